@@ -13,7 +13,7 @@ test: $(VENV)/extra-test
 lint: $(VENV)/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict vhuman
+	$(BIN)/mypy --strict vhuman imitation
 	$(BIN)/lint-imports
 
 benchmark: $(VENV)/extra-benchmark

@@ -6,6 +6,7 @@ import atexit
 import gc
 import logging
 import sys
+from importlib.metadata import entry_points
 from typing import Annotated
 
 import typer
@@ -28,6 +29,9 @@ app.command()(scenes.view)
 app.command()(annotate.annotate)
 app.command()(rig.rig)
 app.command()(grasps.grasps)
+for _point in entry_points(group="vhuman.commands"):
+    for _command in _point.load():
+        app.command()(_command)
 
 
 def _show_version(wanted: bool) -> None:

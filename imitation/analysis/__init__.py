@@ -1,0 +1,1 @@
+"""From a demonstration to grasp events."""

@@ -1,0 +1,5 @@
+"""Analysing demonstrations."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

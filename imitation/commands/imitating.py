@@ -1,0 +1,5 @@
+"""Imitating demonstrations."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

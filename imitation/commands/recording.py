@@ -1,0 +1,5 @@
+"""Recording demonstrations."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

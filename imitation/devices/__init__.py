@@ -1,0 +1,1 @@
+"""Gloves, trackers and captures, behind one interface."""

@@ -1,0 +1,1 @@
+"""Grasp events, and their files."""

@@ -1,0 +1,1 @@
+"""Demonstrations: making them, and their files."""

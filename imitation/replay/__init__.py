@@ -1,0 +1,1 @@
+"""From grasp events to plans."""
