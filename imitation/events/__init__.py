@@ -1,1 +1,25 @@
 """Grasp events, and their files."""
+
+from .joints import joint_turns, posture_of, wrist_directions
+from .model import Category, Contact, Demonstration, Event, Manner, ObjectState, Placement
+from .reading import read_events
+from .relating import placement_of, state_of
+from .writing import events_xml, write_events
+
+__all__ = [
+    "Category",
+    "Contact",
+    "Demonstration",
+    "Event",
+    "Manner",
+    "ObjectState",
+    "Placement",
+    "events_xml",
+    "joint_turns",
+    "placement_of",
+    "posture_of",
+    "read_events",
+    "state_of",
+    "wrist_directions",
+    "write_events",
+]
