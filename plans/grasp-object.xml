@@ -1,11 +1,24 @@
 <plan version="1">
   <name>grasp-object</name>
-  <description>Reach for an object and close the hand on it. Also takes hand, port and grasptype.</description>
+  <description>Reach for an object and close the hand on it. Also takes hand, port, grasptype, and Reach's hints and manner.</description>
   <variable name="object" required="true"/>
   <parallel>
     <behavior type="Reach">
       <param name="object">$OBJECT</param>
       <param name="grasp-port">$PORT</param>
+      <param name="prefer-hand">$PREFER-HAND</param>
+      <param name="prefer-type">$PREFER-TYPE</param>
+      <param name="prefer-port">$PREFER-PORT</param>
+      <param name="posture">$POSTURE</param>
+      <param name="fingers">$FINGERS</param>
+      <param name="palm">$PALM</param>
+      <param name="hold-at">$HOLD-AT</param>
+      <param name="in-hand">$IN-HAND</param>
+      <param name="approach">$APPROACH</param>
+      <param name="heading">$HEADING</param>
+      <param name="opening">$OPENING</param>
+      <param name="arc">$ARC</param>
+      <param name="tempo">$TEMPO</param>
     </behavior>
     <behavior type="GraspOpen"/>
   </parallel>

@@ -21,6 +21,7 @@ from ..world.world import World
 from .anatomy import Anatomy
 from .arm import Arm
 from .events import Collision
+from .style import Style
 
 
 @dataclass(eq=False)
@@ -47,6 +48,7 @@ class Actor:
         for program in (*standing, Relaxed(anatomy.rest, others)):
             self.arbiter.start(program)
         self.clip: Playback | None = None
+        self.style = Style()
         self.has_moved = False
         self._cut()
         self.arms = {side: Arm(self, side) for side in SIDES}

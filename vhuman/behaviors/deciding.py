@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..world.ports import Port
 from .arm import Arm
 from .errand import Errand, approach_of
 from .events import Failure
+from .hints import Hint, Round
 from .travel import Ends, easiest_first
 
 T = TypeVar("T")
@@ -48,6 +50,9 @@ class Wish:
     type: GraspType | None = None
     closes: bool = False  # the fingers close as soon as the hand is there
     onward: Callable[[Arm], Ends] | None = None  # transforms that the thing is to be taken to, with their costs
+    hint: Hint = field(default_factory=Hint)
+    opening: float | None = None
+    arc: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +80,16 @@ def shortfall(reacher: Reacher, point: np.ndarray) -> float:
 
 def decide(arms: list[Arm], wish: Wish) -> Decision:
     thing = wish.thing
-    reachers = {reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(nearer_first(arms, thing.centre))}
+    arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
+    reachers = {reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(arms)}
 
     def attempt(arm: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
-        errand, fingers = Errand.now(arm).toward(thing.box()), grasp.preshape(arm.posture, wish.closes)
+        errand = replace(Errand.now(arm).toward(thing.box()), arc=wish.arc)
+        fingers = grasp.preshape(arm.posture, wish.closes, wish.opening)
         arrive = approach_of(grasp, grasp.wrist_in_world)
+        if (hinted := wish.hint.arrival(grasp, arrive)) is not None:
+            with suppress(Failure):
+                return Decision(errand, grasp, errand.route(angles, fingers, hinted), fingers)
         try:
             return Decision(errand, grasp, errand.route(angles, fingers, arrive), fingers)
         except Failure:  # where there is little room, the hand opens no wider than it has to
@@ -139,13 +149,15 @@ def _best_first(sound: Iterator[_Sound]) -> Iterator[_Sound]:
     yield from waiting
 
 
-def _rounds(reachers: dict[Reacher, Arm], wish: Wish) -> list[tuple[list[Reacher], list[Choice], int]]:
-    """What to try, in order, and how hard: first the nearer hand and the everyday types, and then everything."""
+def _rounds(reachers: dict[Reacher, Arm], wish: Wish) -> list[Round]:
+    """What to try, in order, and how hard: what is hinted, the nearer hand and the everyday types, and everything."""
     hands, thing, stage = list(reachers), wish.thing, next(iter(reachers.values())).actor.stage
     if (pins := stage.pins.get(thing)) and wish.type is None and wish.port is None:
         pairs = sorted(((pin, r) for r in hands for pin in pins), key=lambda pair: pair[0].side != pair[1].hand.side)
         return [([r], [choice], 1) for pin, r in pairs for choice in pin.for_side(r.hand.side, thing).choices(r.hand)]
     types = [wish.type] if wish.type else list(stage.grasps.unasked())
+    liked = wish.type or wish.hint.type
+    hinted = wish.hint.rounds(hands, thing, [liked] if liked else types, wish.port)
     if ports := (wish.port,) if wish.port else thing.ports:
         typed = [port for port in ports if port.grasp_type and not wish.type]
         others = tuple(port for port in ports if port not in typed)
@@ -161,11 +173,12 @@ def _rounds(reachers: dict[Reacher, Arm], wish: Wish) -> list[tuple[list[Reacher
         dishes = [Choice(stage.grasps.find(name), rims, choices[-1].strict) for name in _FOR_DISHES]
         under = [replace(dish, thumb_on_top=True) for dish in dishes]
         return [
+            *hinted,
             (hands[:1], [*everyday, dishes[0]], 1),
             *[([h], under, 5) for h in hands],
             (hands, [*choices, *dishes], 3),
         ]
-    return [(hands[:1], everyday, 1), (hands, choices, 3)]
+    return [*hinted, (hands[:1], everyday, 1), (hands, choices, 3)]
 
 
 def _sound(
@@ -188,6 +201,7 @@ def _sound(
             continue
         needed, thing = grasp.contacts.worst_squeeze(wish.thing), wish.thing
         secure = needed < MOST_SQUEEZE and needed * thing.mass * GRAVITY < strength_of(arm.hand, grasp.type.strength)
+        cost += wish.hint.cost(grasp)
         yield cost, _INSECURE * (not secure) + _onward_cost(errand, grasp, angles, wish), arm, grasp, angles
 
 

@@ -38,6 +38,7 @@ class Errand:
     angles: np.ndarray  # that it starts from
     carried: tuple[Thing, np.ndarray] | None  # and its transform in the wrist's frame
     obstacles: tuple[Thing, ...] = ()
+    arc: float | None = None  # of its routes
 
     @staticmethod
     def now(arm: Arm, limb: Limb | None = None) -> Errand:
@@ -82,7 +83,7 @@ class Errand:
         arrive = np.zeros(3) if arrive is None else arrive
         trip = Trip(self.angles, goal, lambda t: self.load(fingers.at(t)), self._leave(), arrive, bool(self.carried))
         try:
-            route = plan_route(self.limb, self.base, trip, self.solids)
+            route = plan_route(self.limb, self.base, replace(trip, arc=self.arc), self.solids)
         except Blocked as blocked:
             raise self.failure(blocked) from None
         moments = np.linspace(0, 1, _SKIN_CHECKS)

@@ -38,7 +38,7 @@ class GraspClose(HandBehavior):
         hand, self._planned = arm.hand, arm.grasp if arm.pursuit is not None else None
         if arm.grip is not None:
             return
-        if self._planned is not None and self.grasp_type in (None, self._planned.type):
+        if self._planned is not None and (self.grasp_type or self._planned.type).name == self._planned.type.name:
             self._type, self._goal = self._planned.type, self._planned.goal
         else:
             self._type = self.grasp_type or self.actor.stage.grasps.find("cylindrical")

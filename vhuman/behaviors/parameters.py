@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
 import numpy as np
 
+from ..body.hand import LINKS
 from ..body.hanim import ROOT, angle_names
 from ..body.skeleton import SHIFT
+from ..geometry.transforms import unit
 from ..grasping.database import GraspType
 from ..motor.playback import Playback
 from ..motor.program import Priority
@@ -100,6 +102,37 @@ def distance(value: Value, actor: Actor) -> float:
     return value.number(positive=True)
 
 
+def pair(value: Value, actor: Actor) -> np.ndarray:
+    return value.numbers(2)
+
+
+def direction(value: Value, actor: Actor, count: int = 3) -> np.ndarray:
+    if not value.numbers(count).any():
+        raise value.error("must be a direction, but is all zeros. Give one, or leave it out.")
+    return unit(value.numbers(count))
+
+
+def level_direction(value: Value, actor: Actor) -> np.ndarray:
+    return direction(value, actor, 2)
+
+
+def angle(value: Value, actor: Actor) -> float:
+    return float(np.radians(value.number()))
+
+
+def _between(low: float, high: float) -> Callable[[Value, Actor], float]:
+    def parse(value: Value, actor: Actor) -> float:
+        if not low <= value.number() <= high:
+            raise value.error(f"must be from {low:g} to {high:g}, but is {value.text}.")
+        return value.number()
+
+    return parse
+
+
+TEMPOS, ARCS, GAPS = (0.2, 2.0), (0.0, 1.0), (0.0, 1.0)
+tempo, arc, gap = _between(*TEMPOS), _between(*ARCS), _between(*GAPS)
+
+
 def seconds(value: Value, actor: Actor) -> float:
     if not 0 <= value.number() <= LONGEST:
         raise value.error(f"must be from 0 to {LONGEST:.0f} seconds, but is {value.text}.")
@@ -110,17 +143,32 @@ def joint_angles(value: Value, actor: Actor) -> dict[tuple[int, int], float]:
     """`r_elbow.flexion=90 skullbase.twist=-10` as radians, by joint and column."""
     skeleton, found = actor.skeleton, {}
     joints = {name.lower(): name for name in skeleton.names if angle_names(name) and name != ROOT}
-    for entry in re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", value.text).strip(",; ")):
-        if not (match := re.fullmatch(r"(\w+)\.(\w+)=(\S+)", entry.lower())):
-            raise value.error(f"expected joint.angle=degrees, such as r_elbow.flexion=90, but found {entry!r}.")
-        if match[1] not in joints:
-            raise value.error(unknown("joint", match[1], joints.values()))
-        joint, names = skeleton.index[joints[match[1]]], angle_names(joints[match[1]])
-        if match[2] not in names:
-            raise value.error(f"for {match[1]}, " + unknown("angle", match[2], names))
-        degrees, column = Value(value.name, match[3], value.where).number(), names.index(match[2])
+    for name, column, degrees in _angles(value, joints, "r_elbow.flexion=90"):
+        joint = skeleton.index[name]
         low, high = np.degrees(skeleton.limits[joint, column])
         if not low - 0.5 <= degrees <= high + 0.5:
-            raise value.error(f"{match[1]}.{match[2]} goes from {low:.0f} to {high:.0f} degrees, not to {degrees:g}.")
+            spelled = f"{name.lower()}.{angle_names(name)[column]}"
+            raise value.error(f"{spelled} goes from {low:.0f} to {high:.0f} degrees, not to {degrees:g}.")
         found[joint, column] = float(np.radians(np.clip(degrees, low, high)))
     return found
+
+
+def finger_angles(value: Value, actor: Actor) -> np.ndarray:
+    """`index1.flexion=40 thumb1.opposition=70` as a posture for either hand, with NaN for what is left out."""
+    posture = np.full((15, 3), np.nan)
+    for name, column, degrees in _angles(value, {link: f"r_{link}" for link in LINKS[1:]}, "index1.flexion=40"):
+        posture[LINKS.index(name[2:]) - 1, column] = np.radians(degrees)
+    return posture
+
+
+def _angles(value: Value, joints: Mapping[str, str], example: str) -> Iterator[tuple[str, int, float]]:
+    """Each entry's joint, column and degrees. `joints` has the H-Anim names by their spellings, in lower case."""
+    for entry in re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", value.text).strip(",; ")):
+        if not (match := re.fullmatch(r"(\w+)\.(\w+)=(\S+)", entry.lower())):
+            raise value.error(f"expected joint.angle=degrees, such as {example}, but found {entry!r}.")
+        if match[1] not in joints:
+            raise value.error(unknown("joint", match[1], joints))
+        names = angle_names(joints[match[1]])
+        if match[2] not in names:
+            raise value.error(f"for {match[1]}, " + unknown("angle", match[2], names))
+        yield joints[match[1]], names.index(match[2]), Value(value.name, match[3], value.where).number()

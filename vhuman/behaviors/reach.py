@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,14 +17,16 @@ from ..world.objects import Thing
 from ..world.ports import Port
 from . import parameters
 from .arm import Arm
-from .base import HandBehavior
+from .base import HandBehavior, Notes
 from .deciding import Wish, decide, nearer_first, reacher_of, shortfall
 from .errand import Errand, steady
 from .events import Failure
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
+from .hinted import Hinted
 from .parameters import Parameter
-from .travel import Carrying, Travelling
+from .rest import Rest
+from .travel import Carrying
 
 _EYES_LEAD = 0.17  # seconds
 _MOST_ATTEMPTS = 6
@@ -31,8 +34,12 @@ _LONGEST_WATCH = 8.0  # seconds
 _MOVING = 0.02  # metres a second
 
 
-class Reach(Travelling):
-    """Brings a hand to a point, or into place around an object, following the object if it moves."""
+class Reach(Hinted):
+    """Brings a hand to a point, or into place around an object, following the object if it moves.
+
+    A `hand`, `grasp-port` or `grasp-type` is honoured, or the reach fails. A hint is kept as far as it gives a grasp
+    that holds. A hand that has just let go of something goes to rest if the other takes over from it.
+    """
 
     object = Parameter(parameters.thing, "The object to reach for.")
     grasp_port = Parameter(parameters.text, "One of its ports. By default, the best one.", also=("port",))
@@ -45,11 +52,13 @@ class Reach(Travelling):
     _attempts = 1
     _watched = 0.0
     _bumped = False
+    _making_way: Rest | None = None
 
     def check(self) -> None:
         if (self.object is None) == (self.position is None):
             raise InputError("Reach needs an object or a position, and not both. Give one.", self.where)
         self._port = parameters.port_of(self.object, self.grasp_port)
+        self.check_hint()
 
     def start(self) -> None:
         if (thing := self.object) is not None:
@@ -62,13 +71,18 @@ class Reach(Travelling):
             self.actor.look_at(lambda: point)
             if (short := shortfall(reacher_of(arm), point)) > 0.005:
                 raise Failure(f"the point is out of reach, by about {100 * short:.0f} cm")
-            errand, angles = Errand.now(arm).toward(point[None]), natural_reach(reacher_of(arm), point)
+            errand = replace(Errand.now(arm).toward(point[None]), arc=self.manner()[1])
+            angles = natural_reach(reacher_of(arm), point)
             if culprit := errand.in_the_way(angles, arm.posture):
                 raise Failure(f"cannot reach the point: {culprit} is in the way")
             route, arm.pursuit = errand.route(angles, steady(arm.posture)), None
             self.travel(errand, route, *self._times(route.duration))
 
     def update(self, dt: float) -> bool:
+        if self._making_way is not None:
+            if not self._making_way.update(dt):
+                return False
+            self._making_way = None
         if not self.programs:
             self._watched += dt
             if self._watched > _LONGEST_WATCH and self.object is not None:
@@ -99,6 +113,8 @@ class Reach(Travelling):
 
     def halt(self) -> None:
         super().halt()
+        if self._making_way is not None:
+            self._making_way.halt()
         if self.programs:
             self.arm.opening = None
             if self.arm.pursuit is not None:
@@ -150,13 +166,19 @@ class Reach(Travelling):
         following = next((step for step in self.later if not isinstance(step, GraspOpen)), None)
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
         wish, now = Wish(thing, self._port, next(filter(None, types), None), closes, onward), thing.transform
+        opening, arc = self.manner()
+        wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc)
         try:
             thing.transform = rigid(position=drift) @ now  # imagine it where the hand will meet it
             decision = decide(arms, wish)
         finally:
             thing.transform = now
 
-        arm, grasp = self._use(decision.errand.arm), decision.grasp
+        last, arm, grasp = self.notes.arms.get(self.actor), self._use(decision.errand.arm), decision.grasp
+        if not side and last is arm.other and _lingers(last):
+            self._making_way = Rest(self.actor, {}, Notes({self.actor: last}), self.where)
+            self._making_way.start()
+            return
         duration, lead = self._times(decision.route.duration)
         arm.grasp, arm.pursuit = grasp, Pursuit(lambda: grasp.wrist_in_world)
         arm.reach_again = self._again
@@ -174,3 +196,8 @@ class Reach(Travelling):
                     break
                 sequel.append(step)
         return sequel
+
+
+def _lingers(arm: Arm) -> bool:
+    """Is it still where it let go of something?"""
+    return arm.grip is None and arm.grasp is not None and arm.pursuit is None and bool(arm.motion and arm.motion.done)

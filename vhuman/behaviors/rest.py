@@ -7,9 +7,11 @@ import numpy as np
 from ..geometry.transforms import moved, rigid
 from ..grasping.grasp import Grasp
 from ..motor.interpolation import Keys
+from . import parameters
 from .arm import Arm
 from .errand import Errand, steady
 from .events import Failure
+from .parameters import Parameter
 from .travel import Travelling, easiest_first, headings, turned_about
 
 _SECONDS = 0.7
@@ -21,9 +23,12 @@ _FINGERS_RELAX_FROM = 0.3  # of the time; until then they are clear of what they
 class Rest(Travelling):
     """Lets the arms down, around what is in the way, and straightens up. A hand that holds something draws it in."""
 
+    both = Parameter(parameters.flag, "true for both arms at once.")
+
     def start(self) -> None:
         actor, used = self.actor, self.notes.arms.get(self.actor)
         self._arms = [actor.arms[self.hand]] if self.hand else [used] if used else list(actor.arms.values())
+        self._arms = list(actor.arms.values()) if self.both else self._arms
         self.arm, self._freed = self._arms[0], list[np.ndarray]()
         for arm in self._arms:  # fingers that were halted as they closed must first get clear
             if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):

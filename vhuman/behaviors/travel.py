@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from ..motor.program import Priority
 from ..motor.reaching import InverseKinematics
 from ..motor.route import Route
 from ..world.objects import Thing
+from . import parameters
 from .arm import Arm, Grip
 from .base import HandBehavior
 from .crowding import intrusion
 from .errand import Errand, steady
 from .events import Collision, Failure
+from .parameters import Parameter
 
 _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
@@ -54,10 +57,15 @@ def easiest_first(
 class Travelling(HandBehavior):
     """A behavior that takes a hand along a route."""
 
+    tempo = Parameter(parameters.tempo, "Times the natural speed, from 0.2 to 2.")
+
     _known: dict[str, np.ndarray]
     _riding: list[Thing]
     _journeys: dict[Arm, tuple[InverseKinematics, float]] | None = None  # and the last tick's intrusion
     _overdue = 0.0
+
+    def lasting(self, natural: float) -> float:
+        return super().lasting(natural / (self.tempo or self.actor.style.tempo or 1.0))
 
     def travel(self, errand: Errand, route: Route, duration: float, delay: float = 0.0) -> None:
         arm, limb = errand.arm, errand.limb
@@ -119,6 +127,8 @@ class Travelling(HandBehavior):
 class Carrying(Travelling):
     """A behavior that takes what a hand holds somewhere."""
 
+    arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
+
     def held(self) -> Grip:
         if (grip := self.choose_arm(holding=True).grip) is None:
             grasp = self.arm.grasp
@@ -139,6 +149,7 @@ class Carrying(Travelling):
         to_wrist = np.linalg.inv(grip.offset)
         options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
         errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in ends]))
+        errand = replace(errand, arc=self.actor.style.carry_arc if self.arc is None else self.arc)
         reasons, fingers = [], steady(arm.posture)
         for _, angles in options:
             if culprit := errand.in_the_way(angles, arm.posture):

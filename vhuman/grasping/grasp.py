@@ -82,14 +82,19 @@ class Grasp:
             return "the fingers get in each other's way"
         return None
 
-    def preshape(self, start: np.ndarray, flowing: bool) -> Keys:
+    def preshape(self, start: np.ndarray, flowing: bool, opening: float | None = None) -> Keys:
         """The hand's postures during the reach: wider than it needs to be, and then closing in.
 
         `flowing` has the fingers pass through `ready` still moving, for a closing that follows at once.
+        `opening` is how much wider than `closed` they go, in metres, as far as the hand allows.
         """
         hand, extra = self.hand, 0.1 * self.hand.length
         wanted = max(hand.aperture(self.ready) + extra, hand.aperture(start) + extra / 2)
         ladder = [self.ready + share * (self.wide - self.ready) for share in np.linspace(0.1, 1, 10)]
+        if opening is not None:
+            wanted = hand.aperture(self.closed) + opening
+            ladder = [hand.limited(self.ready + share * (self.wide - self.ready)) for share in np.linspace(0, 1.4, 29)]
+            ladder = ladder[: 1 + int(np.argmax([hand.aperture(posture) for posture in ladder]))]
         widest = next((posture for posture in ladder if hand.aperture(posture) >= wanted), ladder[-1])
         passed = 0.72 if flowing else 1.0  # the share of the last stretch's time that is gone as the reach ends
         beyond = widest + (self.ready - widest) / minimum_jerk(passed)

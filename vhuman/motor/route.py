@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..geometry.solids import Solids
-from ..geometry.transforms import Y, between, unit
+from ..geometry.transforms import Y, across, between, unit
 from .bending import bend
 from .chain import Chain
 from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
@@ -20,8 +20,14 @@ from .timing import minimum_jerk, time_of
 
 _CHECKS = 97  # samples for timing a route and for proving it clear
 _FASTEST = np.radians(330)  # a second, for any hinge
+_LONGEST_ARCH = 0.3  # metres; a longer way arches no higher than one of this length can
 # Bulges of the guide to try in turn, in metres: up, back, and out to the limb's side.
 _DETOURS = ((0, 0, 0), (0.08, 0.1, 0), (0.22, 0.12, 0), (0.1, 0.1, 0.18), (0.05, 0.25, 0.05), (0.38, 0.15, 0.05))
+
+
+def natural_time(length: float) -> float:
+    """The seconds in which a wrist travels a path of that many metres."""
+    return 0.36 + 1.08 * float(np.sqrt(length))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +46,7 @@ class Route:
         way = np.r_[0, np.cumsum(np.hypot(travel, 0.05 * turns) + 1e-9)]  # turning on the spot takes time too
         ways = way / way[-1]
         quickest = (turns / np.maximum(np.diff(time_of(ways)), 1e-6)).max() / _FASTEST
-        return Route(chain, base, control, ways, max(0.36 + 1.08 * float(np.sqrt(way[-1])), float(quickest)))
+        return Route(chain, base, control, ways, max(natural_time(way[-1]), float(quickest)))
 
     def at(self, t: float | np.ndarray) -> np.ndarray:
         """The angles at a share of the time."""
@@ -58,6 +64,7 @@ class Trip:
     leave: np.ndarray = field(default_factory=lambda: np.zeros(3))  # the wrist sets off along this, in metres
     arrive: np.ndarray = field(default_factory=lambda: np.zeros(3))  # and comes in along this
     level: bool = False  # turn the hand evenly, and no more than it must: it carries something
+    arc: float | None = None  # the path's height above the straight line, as a share of its length, if there is room
 
 
 def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Route:
@@ -70,8 +77,9 @@ def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Rout
     loads, blocked = corridor.loads(moments), []
     near_end = np.maximum(0, 1 - 3 * u) ** 2 * trip.leave.any() + np.maximum(0, 3 * u - 2) ** 2 * trip.arrive.any()
     pull = np.column_stack([22 + 150 * near_end, (30.0 if trip.level else 0.0) + 8 * near_end])
-    for detour in _DETOURS:
-        guide, times = _guide(first, last, trip, u, _bulge(limb, base, detour)), time_of(u)
+    bulges = [_bulge(limb, base, detour) for detour in _DETOURS]
+    for bulge in bulges if trip.arc is None else [_arching(first, last, trip, trip.arc), *bulges]:
+        guide, times = _guide(first, last, trip, u, bulge), time_of(u)
         control = bend(corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8)
         for push in PUSHES:
             problem = corridor.problem(base, np.zeros(1), times, guide, pull)._replace(push=push)
@@ -89,6 +97,16 @@ def _bulge(limb: Limb, base: np.ndarray, detour: tuple[float, float, float]) -> 
     neutral = limb.chain.tip(np.eye(4), np.zeros(len(limb.chain)))[:3, 3]
     up, back, out = detour
     return np.asarray(base[:3, :3] @ [out * np.sign(neutral[0]), up, -back])
+
+
+def _arching(first: np.ndarray, last: np.ndarray, trip: Trip, arc: float) -> np.ndarray:
+    """The bulge that comes nearest to giving the guide that arc. A load is never brought lower than it would go."""
+    chord = last[:3, 3] - first[:3, 3]
+    up, length = across(Y, unit(chord)), float(np.linalg.norm(chord))
+    bulges = np.linspace(0 if trip.level else -0.15, 1.4, 32)[:, None] * min(length, _LONGEST_ARCH) * up
+    heights = [((_guide(first, last, trip, SAMPLES, b)[:, :3, 3] - first[:3, 3]) @ up).max() for b in bulges]
+    misses = np.abs(np.array(heights) - arc * length) + 0.05 * np.linalg.norm(bulges, axis=1)
+    return np.asarray(bulges[misses.argmin()])
 
 
 def _guide(first: np.ndarray, last: np.ndarray, trip: Trip, u: np.ndarray, bulge: np.ndarray) -> np.ndarray:

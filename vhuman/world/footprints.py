@@ -43,6 +43,9 @@ class Footprint:
             (((other.points + other.middle) @ ways).min(0) - ((self.points + self.middle) @ ways).max(0)).max()
         )
 
+    def covers(self, point: np.ndarray) -> bool:
+        return all((point - self.middle) @ way <= self.reach(way) for way in (*self.axes, *-self.axes))
+
     def at(self, middle: np.ndarray) -> Footprint:
         return Footprint(middle, self.points, self.axes)
 
