@@ -77,12 +77,10 @@ def test_damage_is_named(tmp_path, line, change, message):
         list(read_demonstration(path))
 
 
-def test_reading_takes_no_more_memory_for_a_longer_file(tmp_path):
-    peaks = []
-    for count in (100, 1000):
-        shown = read_demonstration(written(tmp_path / "a.jsonl", count))
-        tracemalloc.start()
-        assert sum(1 for _ in shown) == count
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[1] < 1.5 * peaks[0]
+def test_reading_holds_only_a_little_of_a_long_file(tmp_path):
+    path = written(tmp_path / "a.jsonl", 1500)
+    shown = read_demonstration(path)
+    tracemalloc.start()
+    count, peak = sum(1 for _ in shown), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 1500 and peak < path.stat().st_size / 4

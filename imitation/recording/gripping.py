@@ -1,0 +1,93 @@
+"""Whether a live hand holds a thing.
+
+It takes hold when two of its parts have closed on a thing from opposite sides, and it lingers there. A hand that
+brushes past, or goes through, has not closed. It keeps hold under a looser test, so that jitter drops nothing.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from vhuman.body.hand import Hand
+
+
+@dataclass(frozen=True)
+class Strictness:
+    gap: float  # metres between the skin and the thing, on both sides together
+    closed: float  # metres by which the two parts have neared each other since the hand was open
+    facing: float  # the cosine between two normals must be less than this
+
+
+TAKING, KEEPING = Strictness(0.005, 0.009, -0.35), Strictness(0.01, 0.006, -0.1)
+_DEEPEST = -0.012  # a part that is deeper in has no say
+_MOVED = 0.01  # metres by which a digit must have closed, for going half-way back to mean that it lets go
+_REMEMBERED, _EVERY = 3.0, 0.05  # seconds
+_HEREABOUTS = 0.1  # metres from here, within which that closing counts
+_STEADYING = 0.03  # seconds of half-life, against jitter
+_FASTEST = 0.3  # metres a second, at which a hand can still take hold
+
+Pairs = tuple[np.ndarray, np.ndarray]
+
+
+class Gripping:
+    def __init__(self, hand: Hand) -> None:
+        self._hand, self._steady = hand, np.zeros((15, 3))
+        self._open = self._taken = np.zeros((len(hand.sphere_links), 3))  # the spheres before and after closing
+        self._past: deque[tuple[float, np.ndarray, np.ndarray]] = deque()  # time, wrist position, steadied posture
+        links = hand.sphere_links
+        self._digits = digits = np.where(links == 1, 0, (links + 2) // 3)  # the thumb's ball is of the palm
+        self._may_oppose = (digits[:, None] != digits) | ((np.abs(links[:, None] - links) == 2) & (digits > 0))
+
+    def note(self, time: float, dt: float, position: np.ndarray, posture: np.ndarray) -> None:
+        """Remember where the wrist is, and the user's own posture."""
+        self._steady = posture + (self._steady - posture) * (0.5 ** (dt / _STEADYING) if self._past else 0)
+        if not self._past or time - self._past[-1][0] >= _EVERY - 1e-6:
+            self._past.append((time, position, self._steady))
+        while time - self._past[0][0] > _REMEMBERED:
+            self._past.popleft()
+
+    def forget(self) -> None:
+        self._past.clear()
+
+    def velocity(self, time: float, position: np.ndarray) -> np.ndarray:
+        """Over the last tenth of a second or so."""
+        then, there, _ = self._past[max(len(self._past) - 3, 0)]
+        return np.asarray((position - there) / max(time - then, _EVERY))
+
+    def takes(self, time: float, position: np.ndarray, centres: np.ndarray, nearness: np.ndarray) -> bool:
+        """`nearness` has the thing's normal at each of the hand's spheres, and the gap."""
+        pairs = self._opposing(centres, nearness, TAKING)
+        if not len(pairs[0]) or np.linalg.norm(self.velocity(time, position)) > _FASTEST:
+            return False
+        past = [posture for _, there, posture in self._past if np.linalg.norm(there - position) < _HEREABOUTS]
+        spheres = [self._hand.sphere_centres(posture) for posture in (self._steady, *past[::-2])]
+        closed = np.array([_widths(each, pairs) for each in spheres]) - _widths(spheres[0], pairs)
+        self._open, self._taken = spheres[closed.max(1).argmax()], spheres[0]
+        return bool(closed.max() > TAKING.closed)
+
+    def keeps(self, centres: np.ndarray, nearness: np.ndarray) -> bool:
+        """A thing may lie in the hollow of an open hand, so parts that never closed, or have reopened, do not count."""
+        pairs, now = self._opposing(centres, nearness, KEEPING), self._hand.sphere_centres(self._steady)
+        way = self._taken - self._open
+        travel = np.bincount(self._digits, (way * way).sum(1))
+        back = np.bincount(self._digits, ((self._taken - now) * way).sum(1))
+        reopened = ((back > 0.5 * travel) & (travel > _MOVED**2 * np.bincount(self._digits)))[self._digits]
+        closed = _widths(self._open, pairs) - _widths(now, pairs) > KEEPING.closed
+        return bool((closed & ~reopened[pairs[0]] & ~reopened[pairs[1]]).any())
+
+    def _opposing(self, centres: np.ndarray, nearness: np.ndarray, test: Strictness) -> Pairs:
+        """The spheres that have the thing between them."""
+        near = np.flatnonzero((nearness[:, 3] < test.gap) & (nearness[:, 3] > _DEEPEST))
+        normals, gaps = nearness[near, :3], np.maximum(nearness[near, 3], 0)
+        heights = normals @ centres[near].T
+        behind = heights < heights.diagonal()[:, None]
+        facing = (normals @ normals.T < test.facing) & behind & behind.T & (gaps[:, None] + gaps < test.gap)
+        first, second = np.nonzero(facing & self._may_oppose[near[:, None], near])
+        return near[first], near[second]
+
+
+def _widths(centres: np.ndarray, pairs: Pairs) -> np.ndarray:
+    return np.asarray(np.linalg.norm(centres[pairs[0]] - centres[pairs[1]], axis=1))

@@ -1,0 +1,60 @@
+"""The user's hands in, and moments out. It knows neither devices, nor a clock, nor a window.
+
+    recorder, decoder = Recorder(scene), XrHands()
+    with DemonstrationWriter(path, recorder.setting) as writer:
+        for time, packets in stream:
+            user = {s.part: HandState(s.posture, s.frame) for s in decoder.decode(packets, time)}
+            writer.write(recorder.step(time, user))
+
+An `Outfit` gives `user` from any mix of devices, calibrated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from vhuman.body.hanim import SIDES
+from vhuman.scene.scene import TICK, Scene
+from vhuman.world.world import World
+
+from .demonstration import HAND_LENGTH, HandState, Moment, Prop, Setting
+from .live_hand import LiveHand, sized_hand
+from .surroundings import Surroundings
+
+_LONGEST_CATCH_UP = 0.25  # seconds of physics in one step
+
+
+class Recorder:
+    """The demonstrator stands in for the scene's first character. Its plans are not run."""
+
+    def __init__(self, scene: Scene, hand_length: float = HAND_LENGTH, source: str = "") -> None:
+        scene._admit_newcomers()
+        self.world: World = scene._stage.world
+        things = self.world.things.values()
+        stance = next((actor.base for actor in scene._stage.actors.values()), np.eye(4))
+        props = tuple(Prop(t.name, t.shape, t.transform, t.mass, t.fixed) for t in things)
+        self.setting = Setting(props, hand_length, stance, source)
+        around = Surroundings(self.world)
+        self.hands = {side: LiveHand(sized_hand(side, hand_length)[1], self.world, around) for side in SIDES}
+        self._written = {thing: thing.transform for thing in things if not thing.fixed}
+        self._simulated = -np.inf
+
+    def step(self, time: float, user: Mapping[str, HandState]) -> Moment:
+        """`user` has the posture, and the wrist in the world, of each hand that is tracked."""
+        self._simulated = max(self._simulated, time - _LONGEST_CATCH_UP)
+        while self._simulated + TICK < time + 1e-6:
+            self._simulated += TICK
+            self.world.step(_no_hands, TICK)
+        hands = {side: self.hands[side].follow(time, state) for side, state in user.items()}
+        for side in self.hands.keys() - user.keys():
+            self.hands[side].miss(time)
+        changed = {thing: thing.transform for thing, was in self._written.items() if thing.transform is not was}
+        self._written |= changed
+        return Moment(time, hands, {thing.name: transform for thing, transform in changed.items()})
+
+
+def _no_hands() -> np.ndarray:
+    """A tracked hand goes through things, and would fling them if it could push."""
+    return np.empty((0, 4))

@@ -1,0 +1,90 @@
+"""Finding the table in a CSV file, as spreadsheets and loggers save it."""
+
+from __future__ import annotations
+
+import csv
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from vhuman.support.errors import InputError
+
+from .text import lines_of
+
+_DELIMITERS = ("\t", ";", "|", ",", " ")
+_MOST_TITLE_LINES = 100
+_BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    delimiter: str
+    line: int  # of the header, or else of the first row
+    header: tuple[str, ...]  # empty if there is none
+    width: int
+
+    @property
+    def where(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    def rows(self) -> Iterator[tuple[str, list[str]]]:
+        """Each row's place and cells. Blank lines, comments and repeated headers are left out."""
+        for number, line in lines_of(self.path):
+            if number < self.line or line.lstrip().startswith("#"):
+                continue
+            cells, where = _cells(line, self.delimiter), f"{self.path}:{number}"
+            if not cells or tuple(cells) == self.header:
+                continue
+            short = len(cells) < self.width and line.count(self.delimiter) < self.width - 1
+            if short and not line.endswith("\n"):  # the logger was stopped in the middle of it
+                return
+            if short or len(cells) > self.width:
+                fix = "Correct or delete that line."
+                if self.delimiter == "," and not short:
+                    fix = "If its numbers have decimal commas, save it with semicolons between the cells."
+                raise InputError(f"has {len(cells)} cells, but the table has {self.width} columns. {fix}", where)
+            yield where, cells + [""] * (self.width - len(cells))
+
+
+def find_table(path: Path, known: Callable[[str], bool]) -> Table | None:
+    """It starts at the first line that names two `known` columns, or that is all numbers."""
+    for number, line in islice(lines_of(path), _MOST_TITLE_LINES):
+        for delimiter in _DELIMITERS:
+            cells = _cells(line.lstrip("#"), delimiter)
+            if sum(map(known, cells)) >= 2:
+                return Table(path, delimiter, number, tuple(cells), len(cells))
+            if len(cells) > 3 and not line.startswith("#") and all(_number(cell) is not None for cell in cells):
+                return Table(path, delimiter, number, (), len(cells))
+    return None
+
+
+def number(cell: str, column: str, where: str) -> float:
+    """NaN for a cell with no value."""
+    if cell.lower() in _BLANKS:
+        return math.nan
+    if (value := _number(cell)) is None:
+        raise InputError(f"{column} is {cell[:40]!r}. Write a plain number, with no unit, or leave it empty.", where)
+    return value
+
+
+def _number(cell: str) -> float | None:
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if abs(value) < 1e16 else None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Without the empty ones at the end."""
+    try:
+        quoted = csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True)
+        cells = line.split() if delimiter == " " else [cell.strip() for cell in next(quoted, [])]
+    except csv.Error:
+        return [line]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
