@@ -1,1 +1,34 @@
-"""Show it once: record a demonstration, find its grasp events, and have a character do the same."""
+"""Show it once: record a demonstration, find its grasp events, and have a character do the same.
+
+These names are the public API. Modules below the package are private, and may change.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .replay.generating import generate_plan
+    from .replay.imitating import apply_style, imitate
+    from .replay.learning import learn
+
+__all__ = ["apply_style", "generate_plan", "imitate", "learn"]
+
+_HOMES = {
+    "apply_style": "replay.imitating",
+    "generate_plan": "replay.generating",
+    "imitate": "replay.imitating",
+    "learn": "replay.learning",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `vhuman --help` does not wait for numba."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -64,7 +64,7 @@ class Place(Carrying):
         grip = self.held()
         if not (ends := self.ends(self.arm, grip.thing, grip.taken_from)):
             onto = "anything" if self.onto is None else self.onto.name
-            if self._relative:
+            if self.position is None:
                 where = f"beside {self.beside.name}" if self.beside and not self.onto else f"on {onto}"
                 raise Failure(f"there is no room for {grip.thing.name} {where}")
             raise Failure(f"cannot set {grip.thing.name} down there: it would not stay on {onto}")
@@ -74,7 +74,8 @@ class Place(Carrying):
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         middle, ends = moved(start, thing.shape.bounds.mean(0)), []
-        if self._relative:  # a Reach asks once for each grasp that it weighs
+        crowded = self.onto is not None and not self._spots(arm, thing)
+        if self._relative or crowded:  # remembered, since a Reach asks for each grasp that it weighs
             places = (arm.actor.spot, start, *(other.transform for other in self.world.things.values()))
             if (situation := (arm, thing, np.array(places).tobytes())) != self._remembered[0]:
                 self._remembered = situation, self._relative_ends(arm, thing, start)
@@ -165,5 +166,5 @@ class Place(Carrying):
         spots = np.unique(
             np.clip(grid, middle - half, middle + half) * [1, 0, 1] + (high[1] + room + 0.005) * Y, axis=0
         )
-        free = [spot for spot in spots if set(self.world.near(spot[None], room)) <= {onto, thing}] or list(spots)
+        free = [spot for spot in spots if set(self.world.near(spot[None], room)) <= {onto, thing}]
         return sorted(free, key=lambda spot: float(np.linalg.norm((spot - handy)[::2])))[:_SPOTS]

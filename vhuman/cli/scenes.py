@@ -29,6 +29,7 @@ Fps = Annotated[float, typer.Option(min=1, max=240, help="Frames a second.")]
 Seed = Annotated[int, typer.Option(min=0, help="Another seed gives another grasp.")]
 Plans = Annotated[list[Path] | None, typer.Option(help="A folder to add to the plan database. May be repeated.")]
 Grasps = Annotated[list[Path] | None, typer.Option(help="A folder to add to the grasp database. May be repeated.")]
+StyleFile = Annotated[Path | None, typer.Option("--style", help="A style from `vhuman learn`.")]
 Verify = Annotated[
     bool, typer.Option("--verify", help="Also try each grasp in PyBullet, with gravity from six directions.")
 ]
@@ -43,14 +44,21 @@ def run(
     plans: Plans = None,
     grasps: Grasps = None,
     verify: Verify = False,
+    style: StyleFile = None,
 ) -> None:
     """Run a scene's plans, and write the animation.
 
     Example: vhuman run demo -o demo.glb -o demo.png
     """
-    _check_outputs(output or [], [report], [scene])
+    _check_outputs(output or [], [report], [scene, style])
     with working("Loading"):
         loaded = _load(scene, seed, plans, grasps)
+        if style is not None:
+            from ..behaviors.style_file import read_style
+
+            learned = read_style(style, loaded._stage.grasps)
+            for actor in loaded._stage.actors.values():
+                actor.style = learned
     _bake(loaded, fps, output or [], report, verify)
 
 

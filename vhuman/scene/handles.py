@@ -16,6 +16,7 @@ from ..behaviors.base import Notes
 from ..behaviors.events import Collision
 from ..geometry.transforms import quaternion, rigid
 from ..planning.database import PlanDatabase
+from ..planning.plan import Plan
 from ..planning.refinement import refine
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
@@ -109,8 +110,11 @@ class Character:
         return self._enqueue(Value("plan", os.fspath(plan), where), given)
 
     def _enqueue(self, name: Value, given: Mapping[str, Value]) -> Task:
-        plan, notes = self._plans.find(name), Notes()
-        task = Task(plan.name, self.name, refine(plan, given, self._actor, self._plans, notes, name.where), notes)
+        return self._queue_plan(self._plans.find(name), given, name.where)
+
+    def _queue_plan(self, plan: Plan, given: Mapping[str, Value], where: str) -> Task:
+        notes = Notes()
+        task = Task(plan.name, self.name, refine(plan, given, self._actor, self._plans, notes, where), notes)
         self._queue.append(task)
         self._history.append(task)
         return task
