@@ -92,11 +92,16 @@ def new_scene(data: Path, seed: int) -> tuple[vh.Scene, dict[str, str]]:
     return scene, names
 
 
-def demonstrate(data: Path) -> tuple[ev.Demonstration, np.ndarray, tuple[str, ...]]:
-    """The events, each tick's pose, and the names of the joints."""
-    scene, rng = set_table(data, 0), np.random.default_rng(0)
+def shown_scene(data: Path) -> vh.Scene:
+    scene = set_table(data, 0)
     for name, (x, z) in SHOWN.items():
         scene.add_object(name, position=(x, 0, z), on="Table", **facts_of(data, KINDS[name][name]))
+    return scene
+
+
+def demonstrate(data: Path) -> tuple[ev.Demonstration, np.ndarray, tuple[str, ...]]:
+    """The events, each tick's pose, and the names of the joints."""
+    scene, rng = shown_scene(data), np.random.default_rng(0)
     actor, world = scene["Body"]._actor, scene._stage.world
     objects, poses, events = tuple(map(ev.state_of, world.things.values())), [actor.pose], []
     for name, hand, onto, position in TASK:
@@ -144,8 +149,8 @@ def noted(now: float, arm, thing, path: np.ndarray, apertures: list[float], rng:
     )
 
 
-def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, joints, names) -> None:
-    """Hooks the scene's loop, so that a bake plays the angles and tries each grasp at its time."""
+def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, joints, names) -> vh.Clip:
+    """Plays the angles, and tries each grasp at its time."""
     actor, waiting, tick = scene["Body"]._actor, list(shown.events), scene._tick
     own = np.tile(actor.pose, (len(poses), 1, 1))
     for row, joint in enumerate(joints):
@@ -165,10 +170,6 @@ def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, 
                 actor.arms[event.side].let_go()
 
     scene._tick = ticking
-
-
-def run_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, joints, names) -> vh.Clip:
-    replay_plainly(scene, shown, poses, joints, names)
     with tempfile.TemporaryDirectory() as folder:
         wait = Path(folder, "wait.xml")
         wait.write_text(f'<plan><behavior type="Wait"><param name="end">{len(poses) * TICK}</param></behavior></plan>')
@@ -196,6 +197,13 @@ def misplaced(scene: vh.Scene, before: dict, shown: ev.Demonstration, names: dic
     return faults
 
 
+def same_side(scene: vh.Scene, shown: ev.Demonstration, names: dict[str, str]) -> bool:
+    """Is the mug within 30° of where it was shown, round the plate? That place is often taken, or out of reach."""
+    way = next(event.placement.direction for event in shown.events if event.placement and event.object == "Mug")
+    mug, plate = (Footprint.of(scene[names[name]]._thing).middle for name in ("Mug", "Plate"))
+    return bool(unit(mug - plate) @ way > np.cos(np.radians(30)))
+
+
 def measured(clip: vh.Clip, file: Path, options: argparse.Namespace) -> list[str]:
     if options.measure is None:
         return []
@@ -221,6 +229,14 @@ def parse() -> argparse.Namespace:
 def main(options: argparse.Namespace, folder: Path) -> None:
     shown, poses, joints = demonstrate(options.data)
     ev.write_events(shown, folder / "events.xml")
+    if not options.no_plain:
+        scene, names = shown_scene(options.data), {name: name for name in KINDS}
+        before = {name: thing.transform for name, thing in scene._stage.world.things.items()}
+        replay_plainly(scene, shown, poses, joints, names)
+        faults = misplaced(scene, before, shown, names)
+        print(
+            f"plain replay in the demonstration's own scene: {'; '.join(faults) or 'ends as demonstrated'}", flush=True
+        )
     count, seconds = Counter(), []
     grasps = [event for event in shown.events if event.type == "grasp"]
     for seed in options.seeds:
@@ -234,12 +250,13 @@ def main(options: argparse.Namespace, folder: Path) -> None:
                     print(f"{seed:3} {way}: {error}", flush=True)
                     continue
                 clip = scene.bake()
+                count.update(side=same_side(scene, shown, names))
                 seconds.append(time.process_time() - begun)
                 for grasp, event in zip(task.grasps, grasps, strict=False):
                     count.update(grasps=1, hand=grasp.hand[0].lower() == event.side)
                     count.update(type=grasp.category == event.categories[0].category)
             else:
-                clip = run_plainly(scene, shown, poses, joints, names)
+                clip = replay_plainly(scene, shown, poses, joints, names)
             faults = [task.reason for task in clip.tasks if task.reason] or misplaced(scene, before, shown, names)
             count[way, "ends"] += not faults
             faults = faults or measured(clip, folder / "last.glb", options)
@@ -255,6 +272,7 @@ def main(options: argparse.Namespace, folder: Path) -> None:
         clean = f", {count[way, 'clean']} with no fault" if options.measure else " (no --measure: faults not sought)"
         print(f"{way}: {count[way, 'ends']} of {total} end as demonstrated{clean}")
     print(f"of {count['grasps']} grasps, {count['hand']} keep the hand and {count['type']} the type")
+    print(f"the mug is on the shown side of the plate in {count['side']} of {total}")
     print(f"median bake: {np.median(seconds):.1f} s of processor time")
 
 

@@ -9,13 +9,14 @@ import numpy as np
 
 from ..geometry.likeness import symmetries
 from ..geometry.transforms import Y, moved, rigid, rotation, unit
+from ..motor.interpolation import Keys
 from ..support.errors import InputError
 from ..world.footprints import Footprint, view_from
 from ..world.objects import Thing, resting
 from ..world.world import FLOOR
 from . import parameters
 from .arm import Arm
-from .errand import LIFT_OFF
+from .errand import LIFT_OFF, Errand, approach_of
 from .events import Failure
 from .parameters import Parameter
 from .spots import Surface, spread
@@ -91,6 +92,21 @@ class Place(Carrying):
                 if end is not None and self._stays(thing, end, onto):
                     ends.append((end, cost + 0.5 * rank))
         return ends
+
+    def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterator[np.ndarray]:
+        """Last come the ends at which the hand would have no room to open, and to back away."""
+        arm, cramped = errand.arm, []
+        for angles in options:
+            wrist = errand.limb.chain.tip(errand.base, angles)
+            try:
+                if arm.grasp is not None:
+                    away = rigid(position=-approach_of(arm.grasp, wrist) / 2) @ wrist
+                    errand.check_skin([wrist, wrist, away], Keys((0, 0.5, 1), (arm.posture, *[arm.grasp.ready] * 2)))
+            except Failure:
+                cramped.append(angles)
+            else:
+                yield angles
+        yield from cramped
 
     @property
     def _relative(self) -> bool:

@@ -151,7 +151,7 @@ class Carrying(Travelling):
         errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in ends]))
         errand = replace(errand, arc=self.actor.style.carry_arc if self.arc is None else self.arc)
         reasons, fingers = [], steady(arm.posture)
-        for _, angles in options:
+        for angles in self._in_order(errand, [angles for _, angles in options]):
             if culprit := errand.in_the_way(angles, arm.posture):
                 reasons.append(f"{culprit} is in the way")
                 continue
@@ -166,6 +166,10 @@ class Carrying(Travelling):
             self.travel(errand, route, self.lasting(route.duration))
             return np.asarray(arm.limb.chain.tip(arm.base, angles) @ grip.offset)
         raise Failure(f"cannot take {grip.thing.name} {there}: {reasons[0] if reasons else 'that is out of reach'}")
+
+    def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterable[np.ndarray]:
+        """The arm's angles at each end, in the order in which to try them. They come the easiest first."""
+        return options
 
     def update(self, dt: float) -> bool:
         if self.arm.grip is None:

@@ -20,6 +20,7 @@ from .timing import minimum_jerk, time_of
 
 _CHECKS = 97  # samples for timing a route and for proving it clear
 _FASTEST = np.radians(330)  # a second, for any hinge
+_ARC_PULL = 50.0  # more of it toward the guide, or comfort would flatten an arc that was asked for
 _LONGEST_ARCH = 0.3  # metres; a longer way arches no higher than one of this length can
 # Bulges of the guide to try in turn, in metres: up, back, and out to the limb's side.
 _DETOURS = ((0, 0, 0), (0.08, 0.1, 0), (0.22, 0.12, 0), (0.1, 0.1, 0.18), (0.05, 0.25, 0.05), (0.38, 0.15, 0.05))
@@ -76,9 +77,11 @@ def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Rout
     moments = time_of(np.linspace(0, 1, _CHECKS))
     loads, blocked = corridor.loads(moments), []
     near_end = np.maximum(0, 1 - 3 * u) ** 2 * trip.leave.any() + np.maximum(0, 3 * u - 2) ** 2 * trip.arrive.any()
-    pull = np.column_stack([22 + 150 * near_end, (30.0 if trip.level else 0.0) + 8 * near_end])
-    bulges = [_bulge(limb, base, detour) for detour in _DETOURS]
-    for bulge in bulges if trip.arc is None else [_arching(first, last, trip, trip.arc), *bulges]:
+    usual = np.column_stack([22 + 150 * near_end, (30.0 if trip.level else 0.0) + 8 * near_end])
+    tries = [(_bulge(limb, base, detour), usual) for detour in _DETOURS]
+    if trip.arc is not None:
+        tries.insert(0, (_arching(first, last, trip, trip.arc), usual + np.array([_ARC_PULL, 0])))
+    for bulge, pull in tries:
         guide, times = _guide(first, last, trip, u, bulge), time_of(u)
         control = bend(corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8)
         for push in PUSHES:
