@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import json
+import os
 import socket
+import threading
+import time
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import OscMessageBuilder
 from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
@@ -91,3 +96,82 @@ def free_port() -> int:
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def send(port: int, *packets: bytes) -> None:
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
+        for packet in packets:
+            sender.sendto(packet, ("127.0.0.1", port))
+
+
+def until(condition, seconds: float = 60):
+    """Its first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.002)
+    return value
+
+
+class Cable:
+    """A glove's end of a pseudo-terminal."""
+
+    def __init__(self) -> None:
+        pty, tty = pytest.importorskip("pty"), pytest.importorskip("tty")
+        self._glove, self._host = pty.openpty()
+        tty.setraw(self._host)
+        os.set_blocking(self._glove, False)
+        self.port = os.ttyname(self._host)
+
+    def write(self, data: bytes) -> None:
+        with suppress(BlockingIOError):
+            os.write(self._glove, data)
+
+    def read(self) -> bytes:
+        try:
+            return os.read(self._glove, 4096)
+        except BlockingIOError:
+            return b""
+
+    def close(self) -> None:
+        os.close(self._glove)
+        os.close(self._host)
+
+
+@contextmanager
+def repeating(action, every: float = 0.004):
+    """Call it over and over, in another thread."""
+    stop = threading.Event()
+
+    def loop():
+        while not stop.wait(every):
+            action()
+
+    thread = threading.Thread(target=loop)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+class Sensors:
+    """A CyberGlove on one user's hand: each sensor has its own gain and offset, and some run backwards."""
+
+    def __init__(self, count: int = 22, dead: dict[int, int] | None = None, seed: int = 0) -> None:
+        self._rng, self._dead, self._count = np.random.default_rng(seed), dead or {}, count
+        self._gains = self._rng.uniform(45, 70, 22) * self._rng.choice([-1, 1], 22)
+        self._offsets = self._rng.uniform(122, 134, 22)
+
+    def values(self, posture: np.ndarray) -> np.ndarray:
+        (opposition, flexion, _), p = posture[0], posture
+        angles = [opposition + 0.5 * flexion, p[1, 1], p[2, 0], flexion - 0.4 * opposition]
+        for row in (3, 6, 9, 12):
+            angles += [p[row, 1], p[row + 1, 0], p[row + 2, 0], *([p[row - 3, 0] - p[row, 0]] if row > 3 else [])]
+        values = self._offsets + self._gains * [*angles, 0, 0, 0] + self._rng.normal(0, 0.6, 22)
+        values[list(self._dead)] = list(self._dead.values())
+        return np.delete(np.rint(values).clip(1, 255).astype(np.uint8), [6, 9, 13, 17] if self._count == 18 else [])
+
+    def record(self, posture: np.ndarray) -> bytes:
+        return b"G" + self.values(posture).tobytes() + b"\0"

@@ -19,7 +19,7 @@ from vhuman.body.human import build_hand
 from vhuman.body.postures import HALF_CLOSED
 from vhuman.geometry.linear import solve_positive
 from vhuman.geometry.transforms import moved, unit
-from vhuman.geometry.vectors import add, cross, direction, dot, length, origin, place, put, row, sub, times
+from vhuman.geometry.vectors import Vec, add, cross, direction, dot, length, origin, place, put, row, sub, times
 from vhuman.support.jit import kernel, leaf
 
 _WEBXR = np.array([0, 1, 2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 18, 19, 21, 22, 23, 24])  # no metacarpals
@@ -27,6 +27,7 @@ LAYOUTS = {21: np.arange(21), 25: _WEBXR, 26: _WEBXR + 1}  # MediaPipe, WebXR, a
 
 _TIP_WEIGHT = 4.0  # against each bone's direction
 _EASE = 0.002  # metres a radian: the pull toward a usual posture, which settles what positions leave open
+_PINCHING = 0.035  # metres between the thumb's tip and a finger's
 _ITERATIONS = 30
 
 
@@ -112,9 +113,23 @@ def _solve(
             bone = link_vector(links, 2 + 3 * digit + k, OFFSET) if k < 2 else row(tips, digit)
             way = direction(sub(row(local, 2 + 4 * digit + k), row(local, 1 + 4 * digit + k)))
             put(goals, k, times(way, length(bone)))
-        put(goals, 3, row(local, 4 + 4 * digit))
+        put(goals, 3, _tip_goal(link_vector(links, 1 + 3 * digit, OFFSET), goals, local, digit))
         _fit_digit(links, tips, frames, posture, digit, goals)
     return scale
+
+
+@leaf
+def _tip_goal(root: Vec, bones: np.ndarray, points: np.ndarray, digit: int) -> Vec:
+    """The tracked tip. But a straight digit stays straight, however long it is, unless it is about to pinch."""
+    tip, chord, total, apart = row(points, 4 + 4 * digit), (0.0, 0.0, 0.0), 0.0, np.inf
+    for k in range(3):
+        chord, total = add(chord, row(bones, k)), total + length(row(bones, k))
+    for other in range(1, 5):
+        if digit in (0, other):
+            apart = min(apart, length(sub(row(points, 4), row(points, 4 + 4 * other))))
+    bent, pinching = (0.95 - length(chord) / total) / 0.2, 2.0 - apart / _PINCHING
+    way = sub(tip, root)
+    return add(tip, times(direction(way), (length(chord) - length(way)) * (1.0 - min(max(bent, pinching, 0.0), 1.0))))
 
 
 @leaf

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vhuman.support.errors import InputError
+from vhuman.support.errors import InputError, unknown
 
 from ..recording.demonstration import HandState
 from .calibration import Calibration, usual_map
 from .device import GLOVE, Device, Sample
 
+SIDE_WORDS = {"l": "left", "r": "right"}
 STALE = 0.1  # seconds without a sample that make a dropout
 _SPIKE = 0.35  # radians by which a glove's joint jumps, from one sample to the next, only if a number is garbled
 
@@ -43,7 +44,6 @@ class Outfit:
         self.devices = list(dict.fromkeys(d for w in wirings.values() for d in (w.fingers, w.wrist) if d is not None))
         self.place = np.eye(4)  # from the demonstrator's space to the world
         self.dropouts = 0
-        self.hand_length: float | None = None  # as a device measures it
         self.heard: set[str] = set()  # the parts that samples have been of
         self._latest = {side: _Latest() for side in wirings}
 
@@ -71,7 +71,6 @@ class Outfit:
             latest = self._latest[side]
             for sample in fingers:
                 latest.posture, latest.posture_time = self._posture(side, sample), sample.time
-                self.hand_length = sample.hand_length or self.hand_length
             if wrists:
                 latest.wrist, latest.wrist_time = self._wrist(side, wrists[-1]), wrists[-1].time
             placed = latest.wrist is not None or self.wirings[side].wrist is not None
@@ -81,6 +80,18 @@ class Outfit:
             if tracked and latest.posture is not None:
                 hands[side] = HandState(latest.posture, None if latest.wrist is None else self.place @ latest.wrist)
         return hands
+
+    def silence(self, side: str, what: str = "") -> str:
+        """Say why nothing may have come for a hand, or for `what` of it."""
+        wiring, latest = self.wirings[side], self._latest[side]
+        what = what or ("wrist" if latest.posture is not None else "fingers")
+        text = f"nothing came for the {SIDE_WORDS[side]} hand's {what}."
+        if wiring.tracker is not None and what == "wrist":
+            trackers = sorted(self.heard - {*SIDE_WORDS, GLOVE})
+            return f"{text} {unknown('tracker', wiring.tracker, trackers)}"
+        if self.garbled:
+            return f"{text} {self.garbled} packets made no sense: check the kind of device, and its baud rate."
+        return f"{text} Check that the device is on, and that it sends to this port."
 
     def close(self) -> None:
         for device in self.devices:

@@ -19,6 +19,8 @@ from vhuman.body.hanim import SIDES
 from vhuman.scene.scene import TICK, Scene
 from vhuman.world.world import World
 
+from ..devices.landmarks import model_hand, solve_hand
+from .conforming import slide
 from .demonstration import HAND_LENGTH, HandState, Moment, Prop, Setting
 from .live_hand import LiveHand, sized_hand
 from .surroundings import Surroundings
@@ -40,6 +42,18 @@ class Recorder:
         self.hands = {side: LiveHand(sized_hand(side, hand_length)[1], self.world, around) for side in SIDES}
         self._written = {thing: thing.transform for thing in things if not thing.fixed}
         self._simulated = -np.inf
+
+    def warm_up(self) -> None:
+        """Do now what is slow the first time, so that a live recording does not stall at its first grasp."""
+        world, around = self.world, Surroundings(self.world)
+        LiveHand(self.hands["r"].hand, world, around).follow(0.0, HandState(np.zeros((15, 3)), np.eye(4)))
+        slide(around.solids([]), np.zeros((1, 3)), np.zeros(3))
+        solve_hand(model_hand("r"), np.zeros((21, 3)))
+        for thing in world.things.values():
+            world.bullet.exact(thing.shape)
+            if not thing.fixed:
+                world.bullet.hull(thing.shape)
+                world.supported(thing)
 
     def step(self, time: float, user: Mapping[str, HandState]) -> Moment:
         """`user` has the posture, and the wrist in the world, of each hand that is tracked."""

@@ -21,39 +21,19 @@ _MOST_CACHED = 512
 Legend = tuple[tuple[str, str, bool], ...]  # a key, what it does, and whether that is on
 
 
-class Hud:
-    def __init__(self, recording: Recording) -> None:
-        self._recording = recording
+class Labels:
+    def __init__(self) -> None:
         self._font = ImageFont.load_default(14)  # Pillow's own, so the system needs no fonts
         self._sprites: dict[object, Sprite] = {}
 
-    def frame_under(self, x: float, width: int) -> int:
-        return round((x - _LEFT) / max(width - _LEFT - _RIGHT, 1) * (self._recording.frame_count - 1))
-
-    def timeline(self, frame: int, width: int) -> None:
-        recording, length = self._recording, max(width - _LEFT - _RIGHT, 1)
-        scale, time = length / max(recording.duration, 1e-9), frame / recording.fps
-        _fill(0, 0, width, BAR_HEIGHT, PAPER)
-        _fill(_LEFT, _TRACK_Y - 2, length, 4, (70, 76, 88))
-        _fill(_LEFT, _TRACK_Y - 2, time * scale, 4, FAINT)
-        self.tag(f"{time:.2f} / {recording.duration:.2f} s", 8, _TRACK_Y - 11, INK)
-        free = 0.0
-        for mark in sorted(recording.marks, key=lambda mark: mark.time):
-            x = _LEFT + min(mark.time * scale, length)
-            _fill(x - 1, _TRACK_Y - 7, 3, 14, ACCENT)
-            text = lettering(describe(mark))
-            room = self._font.getlength(text) + 12
-            if (left := min(x - room / 2, width - room)) >= free:  # a crowded mark goes without its name
-                self.tag(text, left, _TRACK_Y + 11, ACCENT)
-                free = left + room
-        _fill(_LEFT + time * scale - 3, _TRACK_Y - 9, 7, 18, INK)
-
     def legend(self, rows: Legend, height: int) -> None:
         if rows not in self._sprites:
-            image, draw = self._panel(226, 20 * len(rows) + 14)
+            column = max(104, *(int(self._font.getlength(key)) + 20 for key, _, _ in rows))
+            width = max(226, *(column + int(self._font.getlength(action)) + 8 for _, action, _ in rows))
+            image, draw = self._panel(width, 20 * len(rows) + 14)
             for line, (key, action, active) in enumerate(rows):
                 draw.text((10, 8 + 20 * line), key, FAINT, self._font)
-                draw.text((104, 8 + 20 * line), action, ACCENT if active else INK, self._font)
+                draw.text((column, 8 + 20 * line), action, ACCENT if active else INK, self._font)
             self._keep(rows, image)
         self._place(rows, 10, height - 10 - self._sprites[rows].height)
 
@@ -90,6 +70,35 @@ class Hud:
     def _place(self, key: object, x: float, y: float) -> None:
         self._sprites[key].position = round(x), round(y), 0
         self._sprites[key].draw()
+
+
+class Hud(Labels):
+    """With a recording's timeline."""
+
+    def __init__(self, recording: Recording) -> None:
+        super().__init__()
+        self._recording = recording
+
+    def frame_under(self, x: float, width: int) -> int:
+        return round((x - _LEFT) / max(width - _LEFT - _RIGHT, 1) * (self._recording.frame_count - 1))
+
+    def timeline(self, frame: int, width: int) -> None:
+        recording, length = self._recording, max(width - _LEFT - _RIGHT, 1)
+        scale, time = length / max(recording.duration, 1e-9), frame / recording.fps
+        _fill(0, 0, width, BAR_HEIGHT, PAPER)
+        _fill(_LEFT, _TRACK_Y - 2, length, 4, (70, 76, 88))
+        _fill(_LEFT, _TRACK_Y - 2, time * scale, 4, FAINT)
+        self.tag(f"{time:.2f} / {recording.duration:.2f} s", 8, _TRACK_Y - 11, INK)
+        free = 0.0
+        for mark in sorted(recording.marks, key=lambda mark: mark.time):
+            x = _LEFT + min(mark.time * scale, length)
+            _fill(x - 1, _TRACK_Y - 7, 3, 14, ACCENT)
+            text = lettering(describe(mark))
+            room = self._font.getlength(text) + 12
+            if (left := min(x - room / 2, width - room)) >= free:  # a crowded mark goes without its name
+                self.tag(text, left, _TRACK_Y + 11, ACCENT)
+                free = left + room
+        _fill(_LEFT + time * scale - 3, _TRACK_Y - 9, 7, 18, INK)
 
 
 def _fill(x: float, y: float, width: float, height: float, color: tuple[int, int, int]) -> None:

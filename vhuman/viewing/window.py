@@ -36,7 +36,7 @@ def show(recording: Recording, title: str = "vhuman") -> None:
         window.close()
 
 
-def open_window(title: str, size: tuple[int, int] = (1100, 720)) -> BaseWindow:
+def open_window(title: str, size: tuple[int, int] = (1100, 720), instead: str = _INSTEAD) -> BaseWindow:
     """A window with OpenGL 3.3, smoothed if the driver can. Raises `InputError` where there can be none."""
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
@@ -44,7 +44,7 @@ def open_window(title: str, size: tuple[int, int] = (1100, 720)) -> BaseWindow:
     try:
         screen = pyglet.display.get_display().get_default_screen()
     except Exception as error:
-        raise InputError(f"there is no display to open a window on ({error}). {_INSTEAD}") from None
+        raise InputError(f"there is no display to open a window on ({error}). {instead}") from None
     try:
         for samples in (4, 0):
             wanted = pyglet.gl.Config(  # type: ignore[abstract]
@@ -63,4 +63,4 @@ def open_window(title: str, size: tuple[int, int] = (1100, 720)) -> BaseWindow:
         cause = "the display offers none"
     except Exception as error:
         cause = str(error) or type(error).__name__
-    raise InputError(f"the window needs OpenGL 3.3 ({cause}). Install a graphics driver, such as Mesa. {_INSTEAD}")
+    raise InputError(f"the window needs OpenGL 3.3 ({cause}). Install a graphics driver, such as Mesa. {instead}")
