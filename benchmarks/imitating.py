@@ -150,7 +150,7 @@ def noted(now: float, arm, thing, path: np.ndarray, apertures: list[float], rng:
 
 
 def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, joints, names) -> vh.Clip:
-    """Plays the angles, and tries each grasp at its time."""
+    """Plays the angles, and tries each grasp at its time. It stops at the first that does not hold."""
     actor, waiting, tick = scene["Body"]._actor, list(shown.events), scene._tick
     own = np.tile(actor.pose, (len(poses), 1, 1))
     for row, joint in enumerate(joints):
@@ -165,7 +165,8 @@ def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, 
             event = waiting.pop(0)
             if event.type == "grasp":
                 kind = scene._stage.grasps.find(event.categories[0].name)
-                actor.arms[event.side].take(scene[names[event.object]]._thing, kind)
+                if fault := actor.arms[event.side].take(scene[names[event.object]]._thing, kind):
+                    task._fail(f"the hand does not hold {names[event.object]}: {fault}")
             else:
                 actor.arms[event.side].let_go()
 
@@ -173,7 +174,7 @@ def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, 
     with tempfile.TemporaryDirectory() as folder:
         wait = Path(folder, "wait.xml")
         wait.write_text(f'<plan><behavior type="Wait"><param name="end">{len(poses) * TICK}</param></behavior></plan>')
-        scene["Body"].run(wait)
+        task = scene["Body"].run(wait)
     return scene.bake()
 
 
@@ -261,11 +262,10 @@ def main(options: argparse.Namespace, folder: Path) -> None:
             count[way, "ends"] += not faults
             faults = faults or measured(clip, folder / "last.glb", options)
             count[way, "clean"] += not faults
-            if way == "imitation":
-                rig, swap = RIGS[seed % len(RIGS)] or "built-in", set(names.values()) - set(names)
-                print(f"{seed:3} {rig:22} {''.join(swap):8} {'; '.join(faults) or 'clean'}", flush=True)
-                for ending in ("glb", "png") if faults and options.keep else ():
-                    clip.save(folder / f"{seed}.{ending}")
+            rig, swap = RIGS[seed % len(RIGS)] or "built-in", set(names.values()) - set(names)
+            print(f"{seed:3} {rig:22} {''.join(swap):8} {way:13} {'; '.join(faults) or 'clean'}", flush=True)
+            for ending in ("glb", "png") if faults and options.keep and way == "imitation" else ():
+                clip.save(folder / f"{seed}.{ending}")
 
     total = len(options.seeds)
     for way in ["imitation", "plain replay"][: 2 - options.no_plain]:

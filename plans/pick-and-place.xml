@@ -1,16 +1,12 @@
 <plan version="1">
   <name>pick-and-place</name>
-  <description>Grasp an object, set it down onto or beside another, and withdraw. Also takes what grasp-object and put-down do.</description>
+  <description>Grasp an object, set it down onto or beside another, and withdraw. Also takes what grasp-object does.</description>
   <variable name="object" required="true"/>
   <call plan="grasp-object"/>
   <behavior type="Place">
     <param name="onto">$ONTO</param>
     <param name="position">$POSITION</param>
-    <param name="offset">$OFFSET</param>
     <param name="beside">$BESIDE</param>
-    <param name="direction">$DIRECTION</param>
-    <param name="gap">$GAP</param>
-    <param name="turn">$TURN</param>
     <param name="arc">$ARC</param>
     <param name="tempo">$TEMPO</param>
   </behavior>

@@ -50,8 +50,8 @@ def test_low_level_features_keep_an_unusual_hold_on_a_box_that_is_moved_turned_a
         return task.grasp._grasp
 
     scene, body, box = table(-0.15, 0, 1)
-    from_above = {"fingers": (0, -0.5, 0.85), "palm": (0, -0.85, -0.5), "hold-at": (0, 0.6, 0), "prefer-type": "palmar"}
-    shown = grasp_of(scene, body.run("grasp-object", object="Box", **from_above))
+    from_above = {"fingers": (0, -0.5, 0.85), "palm": (0, -0.85, -0.5), "point": (0, 0.6, 0), "type": "palmar"}
+    shown = grasp_of(scene, body.run("grasp-object", object="Box", **{f"prefer-{k}": v for k, v in from_above.items()}))
     facts = {"joints": ev.joint_turns("r", shown.closed), "hand": shown.wrist_in_world, "state": ev.state_of(box)}
     file = saved(tmp_path / "e.xml", taking(2, "Box", "r", "palmar", **facts))
 
@@ -114,7 +114,8 @@ def test_a_taken_spot_gives_the_nearest_free_one():
     scene, body = at_table()
     can, squatter = add_can(scene, x=-0.3), add_can(scene, "Squatter", x=0, z=0.46)
     before = squatter.position
-    task = finish(scene, body.run("pick-and-place", object="Can", onto="Table", offset=(0, -0.4)))
+    body.run("grasp-object", object="Can")
+    task = finish(scene, body.run("put-down", onto="Table", offset=(0, -0.4)))
     assert task.status is vh.Status.SUCCEEDED, task
     assert 0.01 < Footprint.of(can._thing).gap(Footprint.of(squatter._thing)) < 0.045
     assert squatter.position == pytest.approx(before)

@@ -167,7 +167,7 @@ def test_with_no_shape_in_the_events_the_type_of_grasp_may_tell_but_only_of_one(
     ("events", "options", "words"),
     [
         ([], [], "has no events"),
-        ([grasp(1, "Pen")], [], "events.xml:3: no one object"),
+        ([grasp(1, "Pen")], [], "events.xml:3: nothing in the scene is named 'Pen'"),
         ([grasp(1, "Can", category="sperical")], [], "Did you mean 'schlesinger:spherical'"),
         ([release(1, "l")], [], "events.xml:3: the left hand lets go"),
         ([grasp(1, "Can"), release(2, onto="Can")], [], "onto or beside itself"),

@@ -112,7 +112,9 @@ class Composer:
         """A user's own plan of that name may take fewer parameters than the shipped one."""
         plan, takes = PLANS[event.type], self._takes(PLANS[event.type])
         manner = {name: value for name, value in manner_of(event).items() if self.low_level and name not in self.styled}
-        given = given | {name.rpartition("_")[2]: spelled(value, 3) for name, value in manner.items()}
+        given = given | {
+            name.rpartition("_")[2]: spelled(value, 3 if name == "opening" else 2) for name, value in manner.items()
+        }
         given = {name if key(name) in takes else _FIRMLY.get(name, name): text for name, text in given.items()}
         if (lacking := [name for name in given if key(name) not in takes]) and plan not in self._warned:
             self._warned.add(plan)

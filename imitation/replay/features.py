@@ -54,7 +54,8 @@ def hints_of(event: Event) -> Parameters:
         for (name, limits), degrees in zip(RANGES[kind(f"r_{link}") or ""].items(), row, strict=False)
         if np.isfinite(degrees)
     ]
-    return _hold(event) | ({"posture": " ".join(angles)} if angles else {})
+    hints = _hold(event) | ({"posture": " ".join(angles)} if angles else {})
+    return {f"prefer-{name}": text for name, text in hints.items()}
 
 
 def manner_of(event: Event) -> dict[str, float]:
@@ -108,7 +109,7 @@ def _hold(event: Event) -> Parameters:
             log.warning(f"{event.where}: the hand-transform is not at {state.name}, so it is not imitated.")
         else:
             found["fingers"], _, found["palm"] = own @ wrist[:3, :3].T @ sight
-            found["hold-at"] = state.transform[:3, :3] @ (moved(to_object, middle) / (state.size / 2)) @ sight
+            found["point"] = state.transform[:3, :3] @ (moved(to_object, middle) / (state.size / 2)) @ sight
             found["in-hand"] = own @ moved(inverse(wrist), middle) / length
     heading = {"heading": spelled(np.degrees(heading_in(sight, state.transform)), 0)} if found else {}
     return {name: spelled(value, 2) for name, value in found.items()} | heading

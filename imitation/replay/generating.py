@@ -76,7 +76,7 @@ def _add(parent: etree._Element, step: Step, depth: int) -> None:
     else:
         element = etree.SubElement(parent, "behavior", type=step.behavior.__name__)
     for value in step.arguments.values():
-        text = _wrapped(value.text, depth + 1) if value.name == "posture" else value.text
+        text = _wrapped(value.text, depth + 1) if value.name == "prefer-posture" else value.text
         etree.SubElement(element, "param", name=value.name).text = text
 
 

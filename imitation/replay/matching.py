@@ -102,9 +102,7 @@ def _do_without(name: str, episodes: list[Episode], things: Mapping[str, Thing])
         placement = episode.placement
         where = (episode.grasp if episode.object == name else episode.release or episode.grasp).where
         if placement is None or name in (episode.object, placement.onto) or placement.onto is None:
-            raise InputError(
-                f"no one object in the scene has the name or the shape of {name!r}: {unknown('object', name, things)} "
-                f'Say which it is with --map "{name}=NAME".',
-                where,
-            )
+            hint = unknown("object", name, things).removeprefix(f"unknown object {name!r}. ")
+            cause = f"nothing in the scene is named {name!r}, and no one object stands out as like it."
+            raise InputError(f'{cause} Say which it is, with --map "{name}=NAME". {hint}', where)
         log.warning(f"{where}: the scene has nothing like {name}, so {episode.object} just goes onto {placement.onto}.")

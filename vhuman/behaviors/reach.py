@@ -37,8 +37,9 @@ _MOVING = 0.02  # metres a second
 class Reach(Hinted):
     """Brings a hand to a point, or into place around an object, following the object if it moves.
 
-    A `hand`, `grasp-port` or `grasp-type` is honoured, or the reach fails. A hint is kept as far as it gives a grasp
-    that holds. A hand that has just let go of something goes to rest if the other takes over from it.
+    A `hand`, `grasp-port` or `grasp-type` is honoured, or the reach fails. What begins with `prefer-` is a hint, and
+    is kept as far as it gives a grasp that holds. A hand that has just let go of something goes to rest if the other
+    takes over from it.
     """
 
     object = Parameter(parameters.thing, "The object to reach for.")
