@@ -1,0 +1,108 @@
+"""Grasp classification on the HUST glove recordings, leaving each subject out in turn, beside an SVM.
+
+The last frame of every trial on a grasp's second and third object is scored. Whatever the new user gives comes from
+the first object, which is never scored. Schlesinger's classes are scored on the 13 Feix types that belong to them.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(REPOSITORY / "tools"))
+
+from glove_trials import Trial, population_of, read_subjects  # noqa: E402
+
+from vhuman.imitation.analysis.classifier import Classifier  # noqa: E402
+from vhuman.imitation.analysis.population import angles_of  # noqa: E402
+from vhuman.imitation.analysis.postures import Example  # noqa: E402
+
+CLASSES = {
+    "cylindrical": (1, 2, 3),
+    "spherical": (11, 13, 26, 28),
+    "hook": (15,),
+    "lateral": (16,),
+    "palmar": (8, 9, 14),
+    "tip": (24,),
+}
+SCHLESINGER = {number: name for name, numbers in CLASSES.items() for number in numbers}
+GIVEN = {  # how many of the three trials on each first object, and whether with their labels
+    "nothing at all": (0, False),
+    "one unlabelled trial of each grasp": (1, False),
+    "one labelled trial of each grasp": (1, True),
+    "the first object's three trials, labelled": (3, True),
+}
+
+
+def angles(trials: list[Trial]) -> np.ndarray:
+    return angles_of(np.array([trial.posture for trial in trials]))
+
+
+def ours(classifier: Classifier, scored: list[Trial]) -> list[list[tuple[bool, float]]]:
+    """For each taxonomy and trial: was it right, and with what confidence?"""
+    coarse, fine = [], []
+    for trial in scored:
+        schlesinger, feix, _ = classifier.classify(trial.posture)
+        fine.append((feix.name == trial.grasp, feix.confidence))
+        if trial.feix in SCHLESINGER:
+            coarse.append((schlesinger.category == SCHLESINGER[trial.feix], schlesinger.confidence))
+    return [coarse, fine]
+
+
+def baseline(others: list[list[Trial]], given: list[Trial], labelled: bool, scored: list[Trial]) -> list[list[bool]]:
+    """An RBF SVM. Unlabelled trials standardise each person's angles; labelled ones join the training, weighing 10."""
+    from sklearn.svm import SVC
+
+    def standard(trials: list[Trial], by: list[Trial]) -> np.ndarray:
+        return (angles(trials) - angles(by).mean(0)) / angles(by).std(0)
+
+    known = [trial for trials in others for trial in trials]
+    weights = np.ones(len(known))
+    if given and not labelled:
+        train, test = np.vstack([standard(trials, trials) for trials in others]), standard(scored, given)
+    else:
+        known, weights = known + given, np.append(weights, np.full(len(given), 10))
+        train, test = standard(known, known), standard(scored, known)
+    right = []
+    for label in (SCHLESINGER.get, str):
+        answers, truths = (np.array([label(trial.feix) or "" for trial in trials]) for trials in (known, scored))
+        machine = SVC(C=3).fit(train[answers != ""], answers[answers != ""], weights[answers != ""])
+        right.append(list((machine.predict(test) == truths)[truths != ""]))
+    return right
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gloves", nargs="?", type=Path, default=REPOSITORY.parent / "shared/data/gloves")
+    folder = parser.parse_args().gloves
+    subjects = read_subjects(folder)
+    if not subjects:
+        print(f"The glove recordings are not in {folder}. Give their folder.")
+        return
+    results = defaultdict(list)
+    for index, trials in enumerate(subjects):
+        others = subjects[:index] + subjects[index + 1 :]
+        population, scored = population_of(others), [trial for trial in trials if trial.object > 0]
+        for name, (repeats, labelled) in GIVEN.items():
+            given = [trial for trial in trials if trial.object == 0 and trial.repeat < repeats]
+            examples = [Example(angles_of(trial.posture), trial.grasp if labelled else None) for trial in given]
+            own = ours(Classifier(examples, population=population), scored)
+            for taxonomy, theirs in enumerate(baseline(others, given, labelled, scored)):
+                results[name, taxonomy] += [(index, a, *b) for a, b in zip(theirs, own[taxonomy], strict=True)]
+    print("Percent right. The settings were chosen on the odd-numbered subjects' scores, so the even ones are apart.")
+    for taxonomy, title in enumerate(("Schlesinger's 6", "Feix's 33")):
+        title = f"{title}, {len(results[name, taxonomy])} trials"
+        print(f"\n{title:<44}   SVM  vhuman  even subjects  worst subject  mean confidence")
+        for name in GIVEN:
+            subject, svm, right, confidence = np.array(results[name, taxonomy], float).T * [[1], [100], [100], [100]]
+            even, worst = right[subject % 2 == 1].mean(), min(right[subject == k].mean() for k in set(subject))
+            print(f"{name:<44}{svm.mean():6.1f}{right.mean():8.1f}{even:15.1f}{worst:15.1f}{confidence.mean():17.1f}")
+
+
+if __name__ == "__main__":
+    main()

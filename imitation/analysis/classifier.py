@@ -1,0 +1,71 @@
+"""Naming a grasp in every taxonomy, from the posture, and from the contacts and the object where they are known."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from scipy.special import softmax
+
+from vhuman.grasping.database import TAXONOMIES, GraspDatabase, GraspType
+
+from ..events import Category, ObjectState
+from ..recording.demonstration import HAND_LENGTH
+from .population import Population, angles_of, shipped_population
+from .postures import Example, PostureModel
+from .touch import contact_log_likelihood, shape_log_likelihood
+
+_RESEMBLANCE = 0.005  # what a type counts for in a class that it only resembles
+_TEMPERATURE = 1.25  # divides the posture's log-likelihoods, so that confidences match how often they are right
+
+
+class Classifier:
+    """With no `examples` it serves anybody. With them it is one user's, and knows any new types that they name."""
+
+    def __init__(
+        self,
+        examples: Sequence[Example] = (),
+        database: GraspDatabase | None = None,
+        population: Population | None = None,
+    ) -> None:
+        database = database or GraspDatabase()
+        self._postures = PostureModel(population or shipped_population(), examples)
+        self._types = [database.find(name) for name in self._postures.names]
+        classes = [database.translate(grasp, TAXONOMIES[0]) for grasp in self._types]
+        self._suits = [grasp.suits or (kin and kin.suits) for grasp, kin in zip(self._types, classes, strict=True)]
+        self._taxonomies = [_membership(database, self._types, taxonomy) for taxonomy in database.taxonomies]
+
+    def classify(
+        self,
+        posture: np.ndarray,
+        sensors: Collection[str] = (),
+        held: ObjectState | None = None,
+        hand_length: float = HAND_LENGTH,
+    ) -> tuple[Category, ...]:
+        """The likeliest category in each taxonomy that has one, with its probability. Schlesinger's comes first."""
+        evidence = self._postures.log_likelihoods(angles_of(posture)) / _TEMPERATURE
+        if sensors:
+            evidence += [contact_log_likelihood(grasp, sensors) for grasp in self._types]
+        if held is not None:
+            pairs = zip(self._types, self._suits, strict=True)
+            evidence += [shape_log_likelihood(*pair, held.form, held.size / hand_length) for pair in pairs]
+        chances, found = softmax(evidence), []
+        for classes, weights in self._taxonomies:
+            votes = chances @ weights
+            # The types that this taxonomy has no word for count against all of its classes.
+            outside = chances[~weights.any(1)].sum()
+            if votes.max(initial=0) > outside or (votes.any() and classes[0].taxonomy in TAXONOMIES):
+                best = classes[int(votes.argmax())]
+                found.append(Category(best.taxonomy, best.category, float(votes.max() / (votes.sum() + outside))))
+        return tuple(found)
+
+
+def _membership(database: GraspDatabase, types: list[GraspType], taxonomy: str) -> tuple[list[GraspType], np.ndarray]:
+    """A taxonomy's classes, and a (types, classes) matrix of what each type counts for in each."""
+    classes = database.of(taxonomy)
+    weights = np.zeros((len(types), len(classes)))
+    for row, grasp in enumerate(types):
+        if (counterpart := database.translate(grasp, taxonomy)) is not None:
+            exact = database.translate(grasp, taxonomy, exact=True)
+            weights[row, classes.index(counterpart)] = 1 if exact else _RESEMBLANCE
+    return classes, weights

@@ -1,0 +1,46 @@
+"""What contacts and an object's shape say about the type of a grasp, going by the grasp database.
+
+The figures here are model-made priors, not fitted ones. They are mild, so that a clear posture outweighs them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from vhuman.body.hanim import DIGITS
+from vhuman.geometry.shape import Form
+from vhuman.grasping.database import GraspType
+
+_MEANT, _IDLE, _CLEAR = 0.85, 0.3, 0.05  # the chance that a digit touches, by its part in the grasp
+_INNER_MEANT, _INNER_IDLE = 0.6, 0.1  # the same for the palm, and for a finger's two inner segments
+_WIDTHS = 0.5  # the standard deviation of the logarithm of an object's width, about a type's typical one
+_MISFIT = 0.15  # the likelihood of a shape that does not suit, where one that does has 1
+
+
+def contact_log_likelihood(grasp: GraspType, sensors: Iterable[str]) -> float:
+    """Of those sensors touching, and no others."""
+    links = {re.sub(r"^sensor_[lr]_", "", sensor).replace("_tip", "3") for sensor in sensors}
+    facts = [("palm" in links, _INNER_MEANT if "palm" in grasp.touches else _INNER_IDLE)]
+    for index, digit in enumerate(DIGITS):
+        whole, inner = {f"{digit}{k}" for k in (1, 2, 3)}, {f"{digit}1", f"{digit}2"}
+        meant = whole & grasp.touches.keys()
+        facts.append((bool(whole & links), _MEANT if meant else _CLEAR if index in grasp.clear else _IDLE))
+        if index and whole & links:
+            facts.append((bool(inner & links), _INNER_MEANT if inner & meant else _INNER_IDLE))
+    return float(sum(np.log(chance if touches else 1 - chance) for touches, chance in facts))
+
+
+def shape_log_likelihood(grasp: GraspType, suits: Form | None, form: Form | None, size: np.ndarray) -> float:
+    """Of an object with that form and size, in hand lengths, where the grasp's class `suits` a form."""
+    fit = 1.0
+    if grasp.lie is not None:  # it may be held across any of its three extents
+        nearest = np.abs(np.log(np.maximum(size, 0.01) / max(grasp.lie.width, 0.01))).min()
+        fit = _MISFIT + (1 - _MISFIT) * np.exp(-0.5 * (nearest / _WIDTHS) ** 2)
+    shortest, middle, longest = np.sort(size)
+    long = longest > 1.4 * middle
+    if (suits == "sphere" and long) or (suits == "cylinder" and (form == "sphere" or shortest < 0.3 * middle)):
+        fit *= _MISFIT
+    return float(np.log(fit))
