@@ -1,0 +1,126 @@
+"""From a recording to its grasp events, in one pass and in bounded memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vhuman.body.hanim import SIDES
+from vhuman.world.objects import Thing
+
+from .. import events
+from ..events import Event, ObjectState, placement_of, state_of
+from ..recording.demonstration import Demonstration, HandState, Moment
+from .classifier import Classifier
+from .describing import grasp_event, release_event, support_of
+from .holding import ByContact, ByPosture
+from .samples import Sample, closure_of
+from .segmenting import MEMORY, Grasped, Released, Segmenter
+from .timeline import Timeline
+
+_RESTING = 0.3  # seconds for which a released object must lie still
+_FALLING = 3.0  # and the longest that it is waited for
+_STIR = 5e-4  # the least change in a transform that is a movement
+_DELAY = MEMORY + _FALLING  # by then, every earlier event is known
+
+
+@dataclass
+class _Landing:
+    release: Event
+    thing: Thing
+    taken_from: np.ndarray
+    transform: np.ndarray  # where it was last seen to move to
+    stirred: float  # and when
+
+
+class Analysis:
+    """Iterate over it, once, for the events in order of time. `timeline` fills as that goes.
+
+    Grasps are found by their contacts if the recording has objects and a tracked wrist, and else by posture alone.
+    """
+
+    def __init__(self, recording: Demonstration, classifier: Classifier | None = None, by_posture: bool = False) -> None:
+        self._recording, self._setting, self._classifier = recording, recording.setting, classifier or Classifier()
+        props = self._setting.objects
+        self._things = {p.name: Thing(p.name, p.shape, p.transform, p.mass, p.fixed) for p in props}
+        self.objects: tuple[ObjectState, ...] = tuple(map(state_of, self._things.values()))
+        tracked = (hand.wrist is not None for moment in recording for hand in moment.hands.values())
+        self.by_posture = by_posture or not props or not any(tracked)
+        self.timeline = Timeline()
+        self._hands = {side: Segmenter(ByPosture() if self.by_posture else ByContact(self._things)) for side in SIDES}
+        self._grasps: dict[str, tuple[Event, np.ndarray | None]] = {}  # each hand's last, and where its object was
+        self._landings: list[_Landing] = []
+        self._ready: list[Event] = []
+
+    def __iter__(self) -> Iterator[Event]:
+        for moment in self._recording:
+            self._see(moment)
+            while self._ready and self._ready[0].time < moment.time - _DELAY:
+                yield self._ready.pop(0)
+        for side, hand in self._hands.items():
+            self._note(side, hand.finish())
+        for landing in self._landings:
+            self._land(landing)
+        yield from self._ready
+
+    def _see(self, moment: Moment) -> None:
+        for name, transform in moment.moved.items():
+            self._things[name].transform = transform
+        for side, hand in self._hands.items():
+            if (state := moment.hands.get(side)) is None or (state.wrist is None and not self.by_posture):
+                self._note(side, hand.miss(moment.time))
+            else:
+                sample = self._sample(moment.time, state)
+                self.timeline.add_sample(side, sample)
+                self._note(side, hand.see(sample))
+        self._landings = [landing for landing in self._landings if not self._has_landed(landing, moment.time)]
+
+    def _sample(self, time: float, state: HandState) -> Sample:
+        names = {contact.object for contact in state.contacts} | ({state.carried} if state.carried else set())
+        posture = state.posture if state.measured is None or not self.by_posture else state.measured
+        return Sample(time, state, closure_of(posture), {name: self._things[name].transform for name in names})
+
+    def _note(self, side: str, changes: Iterator[Grasped | Released]) -> None:
+        for change in changes:
+            if isinstance(change, Grasped):
+                event = grasp_event(side, change, self._setting, self._things, self._classifier)
+                self._grasps[side] = event, change.held[0].touched.get(change.object)
+                self.timeline.add_event(event)
+                self._add(event)
+                continue
+            grasp, taken_from = self._grasps[side]
+            event, thing = release_event(change, grasp, self._setting, self._things), self._things.get(change.object)
+            self.timeline.add_event(event)
+            if thing is None or taken_from is None or thing.fixed or self._is_held(thing):
+                self._add(event)
+            else:
+                self._landings.append(_Landing(event, thing, taken_from, thing.transform, event.time))
+
+    def _is_held(self, thing: Thing) -> bool:
+        return any(hand.holding == thing.name for hand in self._hands.values())
+
+    def _has_landed(self, landing: _Landing, time: float) -> bool:
+        taken_again = self._is_held(landing.thing)
+        if not taken_again and np.abs(landing.thing.transform - landing.transform).max() > _STIR:
+            landing.transform, landing.stirred = landing.thing.transform, time
+        if taken_again or time > min(landing.stirred + _RESTING, landing.release.time + _FALLING):
+            self._land(landing)
+            return True
+        return False
+
+    def _land(self, landing: _Landing) -> None:
+        thing = replace(landing.thing, transform=landing.transform)
+        others = [other for other in self._things.values() if other is not landing.thing and not self._is_held(other)]
+        placement = placement_of(thing, landing.taken_from, support_of(thing, others), others, self._setting.stance)
+        self._add(replace(landing.release, state=state_of(thing), placement=placement))
+
+    def _add(self, event: Event) -> None:
+        self._ready = sorted([*self._ready, event], key=lambda event: event.time)
+
+
+def analyse(recording: Demonstration, classifier: Classifier | None = None) -> events.Demonstration:
+    """All of a recording's events, ready to be written or imitated."""
+    analysis = Analysis(recording, classifier)
+    return events.Demonstration(tuple(analysis), analysis.objects)

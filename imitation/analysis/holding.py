@@ -1,0 +1,117 @@
+"""What a hand seems to hold, moment by moment: going by its contacts, or by its posture alone."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from vhuman.geometry.transforms import inverse, moved, unit
+from vhuman.geometry.tree import signed_distances
+from vhuman.world.objects import Thing
+
+from .samples import Sample, smoothed
+
+SOMETHING = ""  # what a closed hand holds where the recording knows of no objects
+
+_OPPOSED = -0.5  # the cosine between two contacts' normals: 120° or more
+_PROBE = 0.003  # metres
+_CLOSED = 0.3  # the least closure of a grasp
+_RISE = 0.3  # and the least by which it has grown, within `_CLOSING` seconds
+_CLOSING = 2.0
+_HALF_LIFE = 0.02  # seconds, of the filter against jitter
+_NEARLY = 0.9  # of a closing, at which the grasp is dated; a release is dated where as much is still left
+
+
+class Sense(Protocol):
+    def held(self, sample: Sample) -> str | None:
+        """The object's name, `SOMETHING`, or None."""
+
+    def grasp_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+        """When a grasp took place that `held` began to report at `crossed`."""
+
+    def release_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+        """The same, for the end of one."""
+
+
+class ByContact:
+    """A hand holds what it carries, or what it presses from opposite sides, such as a fixed handle."""
+
+    def __init__(self, things: Mapping[str, Thing]) -> None:
+        self._things = things
+
+    def held(self, sample: Sample) -> str | None:
+        if sample.hand.carried is not None:
+            return sample.hand.carried
+        points, anvils = defaultdict(list), set()
+        for sensor, name, point in sample.hand.contacts:
+            points[name].append(point)
+            if "thumb" in sensor or "palm" in sensor:
+                anvils.add(name)
+        for name, own in points.items():
+            if name in anvils and len(own) > 1:
+                normals = self._normals(self._things[name], moved(inverse(sample.touched[name]), own))
+                if (normals @ normals.T).min() < _OPPOSED:
+                    return name
+        return None
+
+    def grasp_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+        return crossed
+
+    def release_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+        return crossed
+
+    @staticmethod
+    def _normals(thing: Thing, points: np.ndarray) -> np.ndarray:
+        probes = points[:, None, None] + _PROBE * np.array([np.eye(3), -np.eye(3)])
+        distances = signed_distances(thing.shape.tree, probes.reshape(-1, 3))[0].reshape(-1, 2, 3)
+        return unit(distances[:, 0] - distances[:, 1])
+
+
+class ByPosture:
+    """A hand holds something from when it has closed markedly, until it has opened halfway again."""
+
+    def __init__(self) -> None:
+        self._level, self._time = 0.0, -np.inf
+        self._lows: deque[tuple[float, float]] = deque()  # times and levels; the first is the lowest of late
+        self._opened = 0.0  # the level from which the last closing began
+        self._peak: float | None = None
+
+    def held(self, sample: Sample) -> str | None:
+        self._level += (sample.closure - self._level) * (1 - 0.5 ** ((sample.time - self._time) / _HALF_LIFE))
+        self._time = sample.time
+        if self._peak is not None:
+            self._peak = max(self._peak, self._level)
+            if self._level > (self._peak + max(self._opened, self._peak - 1)) / 2:
+                return SOMETHING
+            self._peak = None
+            self._lows.clear()
+        while self._lows and self._lows[-1][1] >= self._level:
+            self._lows.pop()
+        self._lows.append((sample.time, self._level))
+        while self._lows[0][0] < sample.time - _CLOSING:
+            self._lows.popleft()
+        if self._level < max(_CLOSED, self._lows[0][1] + _RISE):
+            return None
+        self._opened, self._peak = self._lows[0][1], self._level
+        return SOMETHING
+
+    def grasp_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+        times, levels = _levels(recent, crossed - 1)
+        after = times >= min(crossed, times[-1])
+        nearly = levels.min() + _NEARLY * (np.percentile(levels[after], 75) - levels.min())
+        return float(times[(after & (levels >= nearly)).argmax()])
+
+    def release_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+        times, levels = _levels(recent, crossed - 0.5)
+        nearly = levels.min() + _NEARLY * (np.percentile(levels, 85) - levels.min())
+        still = times[(times <= crossed) & (levels >= nearly)]
+        return float(still[-1]) if len(still) else crossed
+
+
+def _levels(recent: Sequence[Sample], start: float) -> tuple[np.ndarray, np.ndarray]:
+    chosen = [sample for sample in recent if sample.time >= start] or [recent[-1]]
+    times, levels = smoothed([sample.time for sample in chosen], np.array([[s.closure] for s in chosen]), 0.02)
+    return times, levels[:, 0]
