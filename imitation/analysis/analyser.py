@@ -68,6 +68,10 @@ class Analysis:
     def _see(self, moment: Moment) -> None:
         for name, transform in moment.moved.items():
             self._things[name].transform = transform
+        carriers = {state.carried: side for side, state in moment.hands.items()}
+        for name, thing in self._things.items():
+            if name in carriers or thing.holder in moment.hands:
+                thing.holder = carriers.get(name)
         for side, hand in self._hands.items():
             if (state := moment.hands.get(side)) is None or (state.wrist is None and not self.by_posture):
                 self._note(side, hand.miss(moment.time))

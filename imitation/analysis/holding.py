@@ -21,6 +21,7 @@ _PROBE = 0.003  # metres
 _CLOSED = 0.3  # the least closure of a grasp
 _RISE = 0.3  # and the least by which it has grown, within `_CLOSING` seconds
 _CLOSING = 2.0
+_FALL = 0.35  # a fall in closure that ends a grasp, however far the hand had closed
 _HALF_LIFE = 0.02  # seconds, of the filter against jitter
 _NEARLY = 0.9  # of a closing, at which the grasp is dated; a release is dated where as much is still left
 
@@ -37,7 +38,7 @@ class Sense(Protocol):
 
 
 class ByContact:
-    """A hand holds what it carries, or what it presses from opposite sides, such as a fixed handle."""
+    """A hand holds what it carries, or closes on from opposite sides if that is fixed or in the other hand."""
 
     def __init__(self, things: Mapping[str, Thing]) -> None:
         self._things = things
@@ -45,14 +46,17 @@ class ByContact:
     def held(self, sample: Sample) -> str | None:
         if sample.hand.carried is not None:
             return sample.hand.carried
+        if sample.closure < 0:
+            return None
         points, anvils = defaultdict(list), set()
         for sensor, name, point in sample.hand.contacts:
             points[name].append(point)
             if "thumb" in sensor or "palm" in sensor:
                 anvils.add(name)
         for name, own in points.items():
-            if name in anvils and len(own) > 1:
-                normals = self._normals(self._things[name], moved(inverse(sample.touched[name]), own))
+            thing = self._things[name]
+            if (thing.fixed or thing.holder is not None) and name in anvils and len(own) > 1:
+                normals = self._normals(thing, moved(inverse(sample.touched[name]), own))
                 if (normals @ normals.T).min() < _OPPOSED:
                     return name
         return None
@@ -71,7 +75,7 @@ class ByContact:
 
 
 class ByPosture:
-    """A hand holds something from when it has closed markedly, until it has opened halfway again."""
+    """A hand holds something from when it has closed markedly, until it has opened markedly again."""
 
     def __init__(self) -> None:
         self._level, self._time = 0.0, -np.inf
@@ -84,7 +88,7 @@ class ByPosture:
         self._time = sample.time
         if self._peak is not None:
             self._peak = max(self._peak, self._level)
-            if self._level > (self._peak + max(self._opened, self._peak - 1)) / 2:
+            if self._level > self._peak - min((self._peak - self._opened) / 2, _FALL):
                 return SOMETHING
             self._peak = None
             self._lows.clear()

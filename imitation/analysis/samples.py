@@ -11,13 +11,15 @@ from scipy.ndimage import gaussian_filter1d
 
 from vhuman.body.hand import FLEXION, Hand
 from vhuman.body.hand_fitting import fit_hand
-from vhuman.body.human import build_human
+from vhuman.body.human import build_hand
 from vhuman.body.postures import RELAXED_HAND
 
 from ..recording.demonstration import HandState
 
 STEP = 0.02  # seconds between the rows of `smoothed`
 _FIST = np.radians(200)  # a finger's three flexions together
+_OPPOSING = 0.6  # closure for a radian of the thumb's swing: round a wide thing, the fingers hardly bend
+_WIDE_GRASP = 0.6  # the most closure that the swing can lead to
 _FINGERS = np.arange(3, 15), FLEXION[3:]
 
 T = TypeVar("T")
@@ -32,7 +34,7 @@ class Sample(NamedTuple):
 
 @cache
 def _hand() -> tuple[Hand, list[int]]:
-    hand = fit_hand(build_human(), "r")
+    hand = fit_hand(build_hand("r"), "r")
     return hand, [hand.link("thumb3") or 0, hand.link("index3") or 0]
 
 
@@ -53,7 +55,8 @@ def closure_of(posture: np.ndarray) -> float:
     """0 for a relaxed hand, less for an open one, and about 1 for a fist, or for a thumb on the index finger."""
     curl, aperture = _relaxed()
     curled = (float(posture[_FINGERS].sum()) / 4 - curl) / (_FIST - curl)
-    return max(curled, 1 - aperture_of(posture) / aperture)
+    opposed = max(float(posture[0, 0] - RELAXED_HAND[0, 0]), 0)
+    return max(curled, min(curled + _OPPOSING * opposed, _WIDE_GRASP), 1 - aperture_of(posture) / aperture)
 
 
 def smoothed(times: Sequence[float], values: np.ndarray, seconds: float = 0.05) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ class Grasped(NamedTuple):
     time: float
     object: str
     confidence: float
-    before: list[Sample]  # since the last release, as far as is remembered
+    before: list[Sample]  # since the last release or long dropout, as far as is remembered
     held: list[Sample]  # the first moments of the hold
 
 
@@ -137,7 +138,9 @@ class Segmenter:
     def _grasped(self, hold: _Hold) -> Grasped:
         upto = [sample for sample in self._recent if sample.time <= hold.last.time] or [hold.last]
         time = max(self._sense.grasp_time(hold.start, upto), self._free + 0.01)
-        before = [sample for sample in self._recent if self._free <= sample.time <= time] or [hold.first[0]]
+        returns = [b.time for a, b in pairwise(upto) if b.time - a.time > _BRIEF_GAP and b.time <= time]
+        since = max([self._free, *returns])
+        before = [sample for sample in self._recent if since <= sample.time <= time] or [hold.first[0]]
         held = [sample for sample in hold.first if sample.time >= time] or [hold.last]
         hold.told = Grasped(time, hold.object, _confidence(hold, hold.unseen), before, held)
         return hold.told

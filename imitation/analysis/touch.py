@@ -23,6 +23,8 @@ _MISFIT = 0.15  # the likelihood of a shape that does not suit, where one that d
 def contact_log_likelihood(grasp: GraspType, sensors: Iterable[str]) -> float:
     """Of those sensors touching, and no others."""
     links = {re.sub(r"^sensor_[lr]_", "", sensor).replace("_tip", "3") for sensor in sensors}
+    if "thumb1" in links:  # the ball of the thumb
+        links = (links - {"thumb1"}) | {"palm"}
     facts = [("palm" in links, _INNER_MEANT if "palm" in grasp.touches else _INNER_IDLE)]
     for index, digit in enumerate(DIGITS):
         whole, inner = {f"{digit}{k}" for k in (1, 2, 3)}, {f"{digit}1", f"{digit}2"}
