@@ -12,7 +12,8 @@ from vhuman.geometry.transforms import inverse, moved, unit
 from vhuman.geometry.tree import signed_distances
 from vhuman.world.objects import Thing
 
-from .samples import Sample, smoothed
+from .dating import closed_time, meeting_time, opening_time
+from .samples import Sample
 
 SOMETHING = ""  # what a closed hand holds where the recording knows of no objects
 
@@ -23,17 +24,16 @@ _RISE = 0.3  # and the least by which it has grown, within `_CLOSING` seconds
 _CLOSING = 2.0
 _FALL = 0.35  # a fall in closure that ends a grasp, however far the hand had closed
 _HALF_LIFE = 0.02  # seconds, of the filter against jitter
-_NEARLY = 0.9  # of a closing, at which the grasp is dated; a release is dated where as much is still left
 
 
 class Sense(Protocol):
     def held(self, sample: Sample) -> str | None:
         """The object's name, `SOMETHING`, or None."""
 
-    def grasp_time(self, crossed: float, recent: Sequence[Sample]) -> float:
-        """When a grasp took place that `held` began to report at `crossed`."""
+    def grasp_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+        """When a grasp took place that began to be reported at `crossed`. `held` are samples of the hold near then."""
 
-    def release_time(self, crossed: float, recent: Sequence[Sample]) -> float:
+    def release_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
         """The same, for the end of one."""
 
 
@@ -61,11 +61,11 @@ class ByContact:
                     return name
         return None
 
-    def grasp_time(self, crossed: float, recent: Sequence[Sample]) -> float:
-        return crossed
+    def grasp_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+        return meeting_time(crossed, recent, held, closing=True)
 
-    def release_time(self, crossed: float, recent: Sequence[Sample]) -> float:
-        return crossed
+    def release_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+        return meeting_time(crossed, recent, held, closing=False)
 
     @staticmethod
     def _normals(thing: Thing, points: np.ndarray) -> np.ndarray:
@@ -102,20 +102,8 @@ class ByPosture:
         self._opened, self._peak = self._lows[0][1], self._level
         return SOMETHING
 
-    def grasp_time(self, crossed: float, recent: Sequence[Sample]) -> float:
-        times, levels = _levels(recent, crossed - 1)
-        after = times >= min(crossed, times[-1])
-        nearly = levels.min() + _NEARLY * (np.percentile(levels[after], 75) - levels.min())
-        return float(times[(after & (levels >= nearly)).argmax()])
+    def grasp_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+        return closed_time(crossed, recent)
 
-    def release_time(self, crossed: float, recent: Sequence[Sample]) -> float:
-        times, levels = _levels(recent, crossed - 0.5)
-        nearly = levels.min() + _NEARLY * (np.percentile(levels, 85) - levels.min())
-        still = times[(times <= crossed) & (levels >= nearly)]
-        return float(still[-1]) if len(still) else crossed
-
-
-def _levels(recent: Sequence[Sample], start: float) -> tuple[np.ndarray, np.ndarray]:
-    chosen = [sample for sample in recent if sample.time >= start] or [recent[-1]]
-    times, levels = smoothed([sample.time for sample in chosen], np.array([[s.closure] for s in chosen]), 0.02)
-    return times, levels[:, 0]
+    def release_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+        return opening_time(crossed, recent)

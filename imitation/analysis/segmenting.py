@@ -22,7 +22,7 @@ _LAPSE = 0.2  # seconds for which a hold may seem to end, and yet go on
 _SETTLING = 0.6  # the seconds after a hold begins that describe its grasp
 _STEADY = 0.5  # the least share of a hold's first moments in which it must show
 _SLIP = 0.03  # metres by which a hand may move on the object while a hold is still in doubt
-_BRIEF_GAP = 0.3  # seconds of dropout; a change within a longer one is dated to when the hold was seen
+_LONG_GAP = 0.4  # seconds of dropout; a change within a longer one is dated to when the hold was seen
 _ROOM = 400  # samples kept of a carry
 
 
@@ -89,14 +89,14 @@ class Segmenter:
                 return
             hold.missed += 1
             if hold.ended is None:
-                hold.ended = hold.last.time + (gap / 2 if gap < _BRIEF_GAP else 0), gap
+                hold.ended = hold.last.time + (gap / 2 if gap < _LONG_GAP else 0), gap
                 hold.lapsed = sample.time
             # One moment on either side of a dropout is not enough to go by.
             if (sample.time - hold.lapsed < _LAPSE or hold.missed < 3) and (name is None or hold.real):
                 return
             yield from self._end(hold)
         if name is not None:
-            self._hold = _Hold(name, sample.time - (gap / 2 if gap < _BRIEF_GAP else 0), gap, [sample], sample)
+            self._hold = _Hold(name, sample.time - (gap / 2 if gap < _LONG_GAP else 0), gap, [sample], sample)
             self._hold.all.add(sample)
 
     def miss(self, time: float) -> Iterator[Grasped | Released]:
@@ -130,15 +130,16 @@ class Segmenter:
             yield (grasped := self._grasped(hold))
         if hold.ended is not None:
             crossed, unseen = hold.ended
-            time = self._sense.release_time(crossed, self._recent) if unseen < LOST else crossed
+            ending = [sample for sample in self._recent if max(hold.start, crossed - _SETTLING) <= sample.time <= crossed]
+            time = self._sense.release_time(crossed, self._recent, ending) if unseen < _LONG_GAP else crossed
             self._free = time = max(time, grasped.time + 0.01)
             held = [sample for sample in hold.all if sample.time <= time] or [hold.first[0]]
             yield Released(time, hold.object, _confidence(hold, unseen), held)
 
     def _grasped(self, hold: _Hold) -> Grasped:
         upto = [sample for sample in self._recent if sample.time <= hold.last.time] or [hold.last]
-        time = max(self._sense.grasp_time(hold.start, upto), self._free + 0.01)
-        returns = [b.time for a, b in pairwise(upto) if b.time - a.time > _BRIEF_GAP and b.time <= time]
+        time = max(self._sense.grasp_time(hold.start, upto, hold.first), self._free + 0.01)
+        returns = [b.time for a, b in pairwise(upto) if b.time - a.time > _LONG_GAP and b.time <= time]
         since = max([self._free, *returns])
         before = [sample for sample in self._recent if since <= sample.time <= time] or [hold.first[0]]
         held = [sample for sample in hold.first if sample.time >= time] or [hold.last]
@@ -158,5 +159,5 @@ def _slipped(hold: _Hold, sample: Sample) -> bool:
 def _confidence(hold: _Hold, unseen: float) -> float:
     """Less for a hold that is short, that flickers, that is known from posture alone, or that a dropout hides."""
     lasting = 1 - 0.5 ** ((hold.last.time - hold.start) / (SHORTEST / 2))
-    seen = 0.5 + 0.5 ** (1 + max(unseen - 0.05, 0) / _BRIEF_GAP)
+    seen = 0.5 + 0.5 ** (1 + max(unseen - 0.05, 0) / _LONG_GAP)
     return round(float(lasting * hold.steadiness * seen * (0.8 if hold.object == SOMETHING else 1)), 3)

@@ -18,6 +18,7 @@ _MEANT, _IDLE, _CLEAR = 0.85, 0.3, 0.05  # the chance that a digit touches, by i
 _INNER_MEANT, _INNER_IDLE = 0.6, 0.1  # the same for the palm, and for a finger's two inner segments
 _WIDTHS = 0.5  # the standard deviation of the logarithm of an object's width, about a type's typical one
 _MISFIT = 0.15  # the likelihood of a shape that does not suit, where one that does has 1
+_OTHER_FORM = 0.4  # and of flat faces in a grasp for round things, or the reverse
 
 
 def contact_log_likelihood(grasp: GraspType, sensors: Iterable[str]) -> float:
@@ -45,4 +46,6 @@ def shape_log_likelihood(grasp: GraspType, suits: Form | None, form: Form | None
     long = longest > 1.4 * middle
     if (suits == "sphere" and long) or (suits == "cylinder" and (form == "sphere" or shortest < 0.3 * middle)):
         fit *= _MISFIT
+    elif suits is not None and form is not None and (suits == "box") != (form == "box"):
+        fit *= _OTHER_FORM
     return float(np.log(fit))
