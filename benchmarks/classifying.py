@@ -17,7 +17,6 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPOSITORY / "tools"))
 
 from glove_trials import Trial, population_of, read_subjects  # noqa: E402
-
 from vhuman.imitation.analysis.classifier import Classifier  # noqa: E402
 from vhuman.imitation.analysis.population import angles_of  # noqa: E402
 from vhuman.imitation.analysis.postures import Example  # noqa: E402
@@ -67,7 +66,7 @@ def baseline(others: list[list[Trial]], given: list[Trial], labelled: bool, scor
         train, test = np.vstack([standard(trials, trials) for trials in others]), standard(scored, given)
     else:
         known, weights = known + given, np.append(weights, np.full(len(given), 10))
-        train, test = standard(known, known), standard(scored, known)
+        train, test = angles(known), angles(scored)
     right = []
     for label in (SCHLESINGER.get, str):
         answers, truths = (np.array([label(trial.feix) or "" for trial in trials]) for trials in (known, scored))

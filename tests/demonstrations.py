@@ -15,12 +15,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 from staging import TOP, at_table
-from wearing import osc, unity, xr_packet
-
-import vhuman as vh
-from vhuman.body.postures import RELAXED_HAND
-from vhuman.geometry.transforms import X, Y, between, moved, rigid, rotation, unit
-from vhuman.geometry.tree import signed_distances
 from vhuman.imitation.devices.calibration import Calibration, GloveMap
 from vhuman.imitation.devices.cyberglove import SENSORS_22, CyberGlove
 from vhuman.imitation.devices.device import Linked
@@ -31,6 +25,12 @@ from vhuman.imitation.devices.vmc import Vmc
 from vhuman.imitation.devices.xr import XrHands
 from vhuman.imitation.recording.demonstration import Demonstration, Moment
 from vhuman.imitation.recording.recorder import Recorder
+from wearing import osc, unity, xr_packet
+
+import vhuman as vh
+from vhuman.body.postures import RELAXED_HAND
+from vhuman.geometry.transforms import X, Y, between, moved, rigid, rotation, unit
+from vhuman.geometry.tree import signed_distances
 from vhuman.motor.timing import minimum_jerk
 
 RATE = 60
@@ -133,7 +133,8 @@ class Script:
 
     def move(self, name: str, by: np.ndarray | None = None, turn: float | None = None, arc: float = 0.1) -> None:
         side, grip, rng, start = self.sides[name], self._grip(name), self.rng, self.places[name]
-        by = np.array([rng.uniform(-0.05, 0.05), 0, 0.66 - start[2, 3] - 0.22 * (start[2, 3] > 0.55)]) if by is None else by
+        if by is None:
+            by = np.array([rng.uniform(-0.05, 0.05), 0, (0.44 if start[2, 3] > 0.55 else 0.66) - start[2, 3]])
         turn = rng.uniform(-0.4, 0.4) if turn is None else turn
         goal = rigid(rotation(turn * Y) @ start[:3, :3], start[:3, 3] + by)
         self._come_to(name)

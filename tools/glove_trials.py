@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from glove_postures import SENSORS, posture_of
+from vhuman.imitation.analysis.population import Population, angles_of
 
 from vhuman.grasping.database import GraspDatabase
-from vhuman.imitation.analysis.population import Population, angles_of
 
 
 class Trial(NamedTuple):

@@ -41,7 +41,9 @@ class Analysis:
     Grasps are found by their contacts if the recording has objects and a tracked wrist, and else by posture alone.
     """
 
-    def __init__(self, recording: Demonstration, classifier: Classifier | None = None, by_posture: bool = False) -> None:
+    def __init__(
+        self, recording: Demonstration, classifier: Classifier | None = None, by_posture: bool = False
+    ) -> None:
         self._recording, self._setting, self._classifier = recording, recording.setting, classifier or Classifier()
         props = self._setting.objects
         self._things = {p.name: Thing(p.name, p.shape, p.transform, p.mass, p.fixed) for p in props}

@@ -15,7 +15,9 @@ from .population import Population, angles_of, shipped_population
 from .postures import Example, PostureModel
 from .touch import contact_log_likelihood, shape_log_likelihood
 
-_RESEMBLANCE = 0.005  # what a type counts for in a class that it only resembles
+# What a type counts for in a class that it only resembles. Posture alone confuses such rarer types with the class's
+# own, so there they do little but break ties.
+_RESEMBLANCE, _RESEMBLANCE_BY_POSTURE = 0.5, 0.005
 _TEMPERATURE = 1.25  # divides the posture's log-likelihoods, so that confidences match how often they are right
 
 
@@ -32,7 +34,7 @@ class Classifier:
         self._postures = PostureModel(population or shipped_population(), examples)
         self._types = [database.find(name) for name in self._postures.names]
         classes = [database.translate(grasp, TAXONOMIES[0]) for grasp in self._types]
-        self._suits = [grasp.suits or (kin and kin.suits) for grasp, kin in zip(self._types, classes, strict=True)]
+        self._suits = [grasp.suits or (kin or grasp).suits for grasp, kin in zip(self._types, classes, strict=True)]
         self._taxonomies = [_membership(database, self._types, taxonomy) for taxonomy in database.taxonomies]
 
     def classify(
@@ -50,7 +52,8 @@ class Classifier:
             pairs = zip(self._types, self._suits, strict=True)
             evidence += [shape_log_likelihood(*pair, held.form, held.size / hand_length) for pair in pairs]
         chances, found = softmax(evidence), []
-        for classes, weights in self._taxonomies:
+        for classes, matches, resembles in self._taxonomies:
+            weights = matches + resembles * (_RESEMBLANCE if sensors else _RESEMBLANCE_BY_POSTURE)
             votes = chances @ weights
             # The types that this taxonomy has no word for count against all of its classes.
             outside = chances[~weights.any(1)].sum()
@@ -60,12 +63,14 @@ class Classifier:
         return tuple(found)
 
 
-def _membership(database: GraspDatabase, types: list[GraspType], taxonomy: str) -> tuple[list[GraspType], np.ndarray]:
-    """A taxonomy's classes, and a (types, classes) matrix of what each type counts for in each."""
+def _membership(
+    database: GraspDatabase, types: list[GraspType], taxonomy: str
+) -> tuple[list[GraspType], np.ndarray, np.ndarray]:
+    """A taxonomy's classes, and two (types, classes) matrices: which each type matches, and which it resembles."""
     classes = database.of(taxonomy)
-    weights = np.zeros((len(types), len(classes)))
+    matches, resembles = np.zeros((2, len(types), len(classes)))
     for row, grasp in enumerate(types):
         if (counterpart := database.translate(grasp, taxonomy)) is not None:
             exact = database.translate(grasp, taxonomy, exact=True)
-            weights[row, classes.index(counterpart)] = 1 if exact else _RESEMBLANCE
-    return classes, weights
+            (matches if exact else resembles)[row, classes.index(counterpart)] = 1
+    return classes, matches, resembles

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
+from scipy.interpolate import PchipInterpolator
 
 from vhuman.body.hanim import DIGITS
 
@@ -29,21 +30,14 @@ def meeting_time(roughly: float, recent: Sequence[Sample], held: Sequence[Sample
     touching = np.repeat([any(digit in sensor for sensor in sensors) for digit in DIGITS], 9)
     stopped = np.median([sample.hand.posture for sample in held], 0).ravel()
     away = np.array([_own(sample).ravel() - stopped for sample in fresh]) * touching
-    times, away = smoothed([sample.time for sample in fresh], away, 0.015)
-    if closing:  # seen backward, a closing is an opening
-        times, away = times[::-1], away[::-1]
-    free = np.flatnonzero(times <= roughly if closing else times >= roughly)
-    if not len(free):
+    sign = -1 if closing else 1  # seen backward, a closing is an opening
+    times, rows = np.unique([sign * (sample.time - roughly) for sample in fresh], return_index=True)
+    distances = np.linalg.norm(away[rows], axis=1) * (times >= 0)
+    if (widest := int(distances.argmax())) == 0 or distances[widest] < _LEAST_TRAVEL:
         return roughly
-    widest = free[np.linalg.norm(away[free], axis=1).argmax()]
-    if (travel := np.linalg.norm(away[widest])) < _LEAST_TRAVEL:
-        return roughly
-    openness = away[: widest + 1] @ away[widest] / travel**2
-    on = np.flatnonzero(openness <= 1 - _NEARLY)
-    if not len(on):
-        return roughly
-    pair = slice(on[-1], on[-1] + 2)
-    return float(np.interp(1 - _NEARLY, openness[pair], times[pair]))
+    openness = away[rows[: widest + 1]] @ away[rows[widest]] / distances[widest] ** 2
+    crossings = PchipInterpolator(times[: widest + 1], openness).solve(1 - _NEARLY, extrapolate=False)
+    return roughly + sign * float(crossings[-1]) if len(crossings) else roughly
 
 
 def closed_time(roughly: float, recent: Sequence[Sample]) -> float:

@@ -71,7 +71,7 @@ def support_of(thing: Thing, others: Iterable[Thing]) -> Thing:
 def _with_features(
     event: Event, samples: Sequence[Sample], setting: Setting, thing: Thing | None, lay: np.ndarray | None, at: Sample
 ) -> Event:
-    """What the samples have in common, with the thing at the transform `lay`. Without one, the wrist is that of `at`."""
+    """What the samples have in common, with the thing put at `lay`. With no thing, the wrist is that of `at`."""
     joints = joint_turns(event.side or "r", held_posture(samples))
     event = replace(event, joints=joints, hand=at.hand.wrist, hand_length=setting.hand_length, stance=setting.stance)
     if thing is None or lay is None:

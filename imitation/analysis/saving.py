@@ -12,7 +12,7 @@ from ..events import Demonstration, Event, ObjectState, events_xml
 
 def stream_events(events: Iterable[Event], objects: tuple[ObjectState, ...], file: BinaryIO) -> None:
     start = etree.fromstring(events_xml(Demonstration((), objects)))
-    with etree.xmlfile(file, encoding="utf-8") as xml:  # type: ignore[attr-defined]
+    with etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()
         with xml.element(start.tag, start.attrib):
             xml.write(start.text or "\n", *start)

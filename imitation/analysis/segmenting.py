@@ -45,7 +45,6 @@ class Released(NamedTuple):
 class _Hold:
     object: str
     start: float
-    unseen: float  # seconds of dropout just before it
     first: list[Sample]
     last: Sample
     all: Thinned[Sample] = field(default_factory=lambda: Thinned(_ROOM))
@@ -96,7 +95,7 @@ class Segmenter:
                 return
             yield from self._end(hold)
         if name is not None:
-            self._hold = _Hold(name, sample.time - (gap / 2 if gap < _LONG_GAP else 0), gap, [sample], sample)
+            self._hold = _Hold(name, sample.time - (gap / 2 if gap < _LONG_GAP else 0), [sample], sample)
             self._hold.all.add(sample)
 
     def miss(self, time: float) -> Iterator[Grasped | Released]:
@@ -130,11 +129,13 @@ class Segmenter:
             yield (grasped := self._grasped(hold))
         if hold.ended is not None:
             crossed, unseen = hold.ended
-            ending = [sample for sample in self._recent if max(hold.start, crossed - _SETTLING) <= sample.time <= crossed]
+            ending = [
+                sample for sample in self._recent if max(hold.start, crossed - _SETTLING) <= sample.time <= crossed
+            ]
             time = self._sense.release_time(crossed, self._recent, ending) if unseen < _LONG_GAP else crossed
             self._free = time = max(time, grasped.time + 0.01)
             held = [sample for sample in hold.all if sample.time <= time] or [hold.first[0]]
-            yield Released(time, hold.object, _confidence(hold, unseen), held)
+            yield Released(time, hold.object, _confidence(hold, max(unseen, self._unseen(time))), held)
 
     def _grasped(self, hold: _Hold) -> Grasped:
         upto = [sample for sample in self._recent if sample.time <= hold.last.time] or [hold.last]
@@ -143,8 +144,13 @@ class Segmenter:
         since = max([self._free, *returns])
         before = [sample for sample in self._recent if since <= sample.time <= time] or [hold.first[0]]
         held = [sample for sample in hold.first if sample.time >= time] or [hold.last]
-        hold.told = Grasped(time, hold.object, _confidence(hold, hold.unseen), before, held)
+        hold.told = Grasped(time, hold.object, _confidence(hold, self._unseen(time)), before, held)
         return hold.told
+
+    def _unseen(self, time: float) -> float:
+        """The longest dropout at about that time."""
+        steps = [(a.time, b.time) for a, b in pairwise(self._recent)]
+        return max((end - start for start, end in steps if start - 0.1 < time < end + 0.1), default=0.0)
 
 
 def _slipped(hold: _Hold, sample: Sample) -> bool:

@@ -27,7 +27,7 @@ class Episode:
 
 @dataclass
 class Track:
-    """One hand's. A point is the time, the closure, the sensors that touch, the wrist, and the seconds unseen so far."""
+    """One hand's. A point is the time, the closure, the count of contacts, the wrist and the seconds unseen so far."""
 
     points: Thinned[tuple[float, ...]] = field(default_factory=lambda: Thinned(_ROOM))
     episodes: list[Episode] = field(default_factory=list)

@@ -85,10 +85,11 @@ def read_examples(path: Path, database: GraspDatabase) -> list[Example]:
 
 def _example(entry: object, database: GraspDatabase, where: str) -> Example:
     degrees, grasp = (entry.get("degrees"), entry.get("grasp")) if isinstance(entry, dict) else (None, None)
-    sound = isinstance(degrees, list) and all(isinstance(angle, int | float) and abs(angle) <= 360 for angle in degrees)
-    if not sound or np.size(degrees) != 16 or not isinstance(grasp, str | None):
+    angles = degrees if isinstance(degrees, list) else []
+    sound = len(angles) == 16 and all(isinstance(angle, int | float) and abs(angle) <= 360 for angle in angles)
+    if not sound or not isinstance(grasp, str | None):
         raise InputError('needs 16 angles as "degrees", and a name or null as "grasp". Correct or delete it.', where)
     try:
-        return Example(np.radians(np.array(degrees, float)), None if grasp is None else database.find(grasp).name)
+        return Example(np.radians(np.array(angles, float)), None if grasp is None else database.find(grasp).name)
     except InputError as error:
         raise InputError(f"{error} If the type is your own, give its folder with --grasps.", where) from None
