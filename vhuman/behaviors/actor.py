@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..body.hanim import ROOT, SIDES
 from ..body.skeleton import SHIFT, Skeleton
+from ..geometry.transforms import Y, inverse, moved
 from ..grasping.database import GraspDatabase
 from ..grasping.pinning import Pin
 from ..motor.arbiter import Arbiter
+from ..motor.footing import Footing, Sinking, place_of, spots_at
+from ..motor.gait import Walking
 from ..motor.gaze import Gaze
+from ..motor.limb import Limb
 from ..motor.playback import Playback
-from ..motor.standing import HangingArm, Relaxed, Stance, standing_place
+from ..motor.stance import Stance
+from ..motor.standing import HangingArm, Relaxed
 from ..world.objects import Thing
 from ..world.world import World
 from .anatomy import Anatomy
 from .arm import Arm
 from .events import Collision
 from .style import Style
+
+if TYPE_CHECKING:
+    from .base import Behavior
+
+_DEEP_CROUCH = 0.4  # hip heights
+_BEHIND = np.radians(110)
 
 
 @dataclass(eq=False)
@@ -39,27 +52,141 @@ class Actor:
     def __init__(self, name: str, anatomy: Anatomy, spot: np.ndarray, stage: Stage, rng: np.random.Generator) -> None:
         self.name, self.anatomy, self.stage, self.rng = name, anatomy, stage, rng
         self.skeleton = skeleton = anatomy.figure.skeleton
-        self.spot, self.base = spot, spot @ standing_place(skeleton)
+        self.footing = Footing(skeleton, spot)
+        self.base = self.footing.base
         self.arbiter = Arbiter(skeleton, anatomy.rest)
-        self.gaze, stance = Gaze(skeleton, self.base), Stance(skeleton)
+        self.gaze, self._stance = Gaze(skeleton, self.base), Stance(skeleton, anatomy.legs, self.footing)
         self.hanging = {side: HangingArm(skeleton, anatomy.rest, side) for side in SIDES}
-        standing = [stance, self.gaze, *self.hanging.values()]
+        standing = [self._stance, self.gaze, *self.hanging.values()]
         others = np.setdiff1d(np.arange(len(skeleton) + 1), np.concatenate([program.scope for program in standing]))
         for program in (*standing, Relaxed(anatomy.rest, others)):
             self.arbiter.start(program)
         self.clip: Playback | None = None
+        self.walking: Walking | None = None
+        self.seat: Thing | None = None
+        self.under_way: list[Behavior] = []  # those that wait for another behavior to go first
+        self.true_sink: np.ndarray | None = None  # while it imagines another
+        self._sinking: Sinking | None = None
+        self._imagined: np.ndarray | None = None
+        self._limbs: dict[tuple[str, bool, bytes], Limb] = {}
         self.style = Style()
         self.has_moved = False
+        self.frames: np.ndarray
         self._cut()
         self.arms = {side: Arm(self, side) for side in SIDES}
 
     @property
     def pose(self) -> np.ndarray:
-        return self.arbiter.pose
+        return self.arbiter.pose if self._imagined is None else self._imagined
+
+    @property
+    def spot(self) -> np.ndarray:
+        return self.footing.spot
+
+    @property
+    def rest(self) -> np.ndarray:
+        return self.anatomy.rest if self.seat is None else self.anatomy.seated
+
+    @property
+    def is_shifting(self) -> bool:
+        """Are its legs at work?"""
+        return self.walking is not None or (self._sinking is not None and not self._sinking.done)
+
+    @property
+    def can_move(self) -> bool:
+        """May it step or crouch, unasked?"""
+        return self.clip is None and self.seat is None
+
+    @property
+    def is_upright(self) -> bool:
+        return not self.footing.sink.any() and all(arm.is_in for arm in self.arms.values())
+
+    def faces(self, point: np.ndarray) -> bool:
+        x, _, z = moved(inverse(self.frames[self.skeleton.index[ROOT]]), point)
+        return bool(abs(np.arctan2(x, z)) < _BEHIND or np.hypot(x, z) < 0.2 * self.footing.hip_height)
+
+    def limb(self, side: str) -> Limb:
+        """The arm and the trunk, over the legs as they are bent."""
+        limb, sink, seated = self.anatomy.limbs[side], self.footing.sink, self.seat is not None
+        if not sink.any():
+            return limb
+        if (known := (side, seated, sink.round(2).tobytes())) not in self._limbs:
+            stoop = 0.0 if seated else min(1.0, -sink[1] / self.footing.hip_height / _DEEP_CROUCH)
+            pose, bulk, legs = self.rest.copy(), self.anatomy.whole_bulk, self.anatomy.on_legs
+            if not seated:
+                limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop).easiest)
+            frames = self.skeleton.frames(self._stance.standing(pose))[bulk.joints[legs]]
+            centres = moved(frames, bulk.spheres[legs, :3] - self.skeleton.positions[bulk.joints[legs]])
+            limb = limb.over(np.column_stack([centres, bulk.spheres[legs, 3]]), stoop)
+            self._limbs[known] = limb.without_hips() if seated else limb
+        return self._limbs[known]
+
+    @contextmanager
+    def imagining(self, spot: np.ndarray, sink: np.ndarray, pose: np.ndarray | None = None) -> Iterator[None]:
+        """Be somewhere else for the purpose of planning, in that pose or the present one, with what is held."""
+        footing, grips = self.footing, [arm.grip for arm in self.arms.values() if arm.grip]
+        was = footing.spot, footing.sink, footing.soles, footing.rolls, self.base.copy()
+        own, places = (self._imagined, self.frames, self.true_sink), [grip.thing.transform for grip in grips]
+        try:
+            self.true_sink = footing.sink if pose is None else np.zeros(3)
+            footing.stand(spot, sink)
+            self._imagined = (self.pose if pose is None else pose).copy()
+            for side, hanging in self.hanging.items():
+                if (
+                    pose is not None
+                    and self.arms[side].grip is None
+                    and np.array_equal(pose[hanging.scope], self.rest[hanging.scope])
+                ):
+                    self._imagined[hanging.scope] = hanging.hanging(pose)
+            self._imagined = self._stance.standing(self._imagined)
+            self.frames = self.skeleton.frames(self._imagined, self.base)
+            for arm in self.arms.values():
+                if arm.grip is not None:
+                    arm.grip.thing.transform = arm.wrist @ arm.grip.offset
+            yield
+        finally:
+            footing.spot, footing.sink, footing.soles, footing.rolls, self.base[:] = was
+            self._imagined, self.frames, self.true_sink = own
+            for grip, transform in zip(grips, places, strict=True):
+                grip.thing.transform = transform
+
+    def walk(self, walking: Walking) -> None:
+        self.arbiter.start(walking)
+        self.walking = walking
+
+    def sink(self, to: np.ndarray, duration: float) -> Sinking:
+        if self._sinking is not None:
+            self._sinking.done = True
+            self.arbiter.stop(self._sinking)
+        self._sinking = Sinking(self.footing, to, duration)
+        self.arbiter.start(self._sinking)
+        return self._sinking
+
+    def take_seat(self, seat: Thing | None) -> None:
+        self.seat = seat
+        for hanging in self.hanging.values():
+            hanging.lap = None if seat is None else self.rest[hanging.scope]
+
+    def leave_clip(self) -> None:
+        """Stop the clip, and stand where it has brought the body."""
+        from scipy.spatial.transform import Rotation
+
+        root = self.skeleton.index[ROOT]
+        pelvis, rows = self.frames[root], np.array([root, SHIFT])
+        spot = spots_at(place_of(pelvis), self.spot[1, 3])
+        spot[:3, 3] -= spot[:3, :3] @ (self.skeleton.positions[root] * (1 - Y))
+        self.play(None)
+        self.footing.stand(spot, np.zeros(3))
+        seen = inverse(self.base) @ pelvis
+        angles = Rotation.from_matrix(seen[:3, :3]).as_euler("XZY") * [1, -1, 1]
+        self.arbiter.restate(rows, np.array([angles, seen[:3, 3] - self.skeleton.positions[root]]))
 
     def move(self, dt: float) -> None:
         """Resolve the pose, and bring along what the hands hold."""
         self.arbiter.step(dt)
+        if self.walking is not None and self.walking.done:
+            self.arbiter.stop(self.walking)
+            self.walking = None
         self.has_moved = True
         self.frames = self.skeleton.frames(self.pose, self.base)
         for arm in self.arms.values():

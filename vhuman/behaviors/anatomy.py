@@ -10,13 +10,15 @@ from ..body.bulk import Bulk, fit_bulk
 from ..body.figure import Figure
 from ..body.hand import Hand
 from ..body.hand_fitting import fit_hand
-from ..body.hanim import SIDES
+from ..body.hanim import SIDES, kind
+from ..body.legs import Legs, fit_legs
 from ..body.postures import relaxed
 from ..geometry.solids import pack
 from ..motor.corridor import room_of
 from ..motor.limb import Limb, build_limb
 
 _FARTHER_OUT = np.radians(np.arange(0, 41, 1.0))
+_IN_THE_LAP = np.radians([6, 62, 45])  # the shoulder's flexion, the elbow's, and the pronation
 
 
 class Anatomy:
@@ -26,6 +28,30 @@ class Anatomy:
     @cached_property
     def bulk(self) -> Bulk:
         return fit_bulk(self.figure)
+
+    @cached_property
+    def legs(self) -> Legs:
+        return fit_legs(self.figure)
+
+    @cached_property
+    def whole_bulk(self) -> Bulk:
+        """With the shins and feet, which come last."""
+        parts = (self.bulk, self.legs.bulk)
+        return Bulk(np.concatenate([part.joints for part in parts]), np.vstack([part.spheres for part in parts]))
+
+    @cached_property
+    def on_legs(self) -> np.ndarray:
+        """Which spheres of `whole_bulk` the legs carry."""
+        names = self.figure.skeleton.names
+        return np.array([kind(names[joint]) in ("hip", "knee", "ankle") for joint in self.whole_bulk.joints])
+
+    @cached_property
+    def seated(self) -> np.ndarray:
+        """The relaxed pose with the hands beside the thighs of bent legs."""
+        index, pose = self.figure.skeleton.index, self.rest.copy()
+        for side in SIDES:
+            pose[[index[f"{side}_{part}"] for part in ("shoulder", "elbow", "wrist")], 0] = _IN_THE_LAP
+        return pose
 
     @cached_property
     def hands(self) -> dict[str, Hand]:

@@ -38,6 +38,7 @@ class Grip:
     type: GraspType
     offset: np.ndarray  # the thing's transform in the wrist's frame
     taken_from: np.ndarray  # its transform when it was grasped
+    taken_at: np.ndarray  # and the body's spot
     contacts: Contacts
     posture: np.ndarray  # the fingers, and
     up: np.ndarray  # the world's up in the thing's space, when the hold was last tested
@@ -50,6 +51,7 @@ class Arm:
         self.grasp: Grasp | None = None  # the one that it is reaching for, or has, or has just let go of
         self.grip: Grip | None = None
         self.motion: InverseKinematics | None = None  # None while it hangs
+        self.drawn_in: InverseKinematics | None = None  # the last motion that brought what it holds to the body
         self.pursuit: Pursuit | None = None
         self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
         self.reach_again: Callable[[], Behavior] | None = None  # makes a reach for another grasp of the same thing
@@ -73,12 +75,21 @@ class Arm:
     @property
     def limb(self) -> Limb:
         """With the trunk, unless the other arm is moving that. A clip keeps the hips, since it has the legs."""
-        limb = self.actor.anatomy.limbs[self.side]
+        limb = self.actor.limb(self.side)
         return limb.without_trunk() if self.other.moves_trunk else limb.without_hips() if self.actor.clip else limb
 
     @property
     def base(self) -> np.ndarray:
         return self.limb.chain.base(self.actor.base, self.actor.pose)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.motion is not None and not self.motion.done
+
+    @property
+    def is_in(self) -> bool:
+        """Does it hang, or hold its load close, as it does for a walk?"""
+        return self.motion is None or (self.motion is self.drawn_in and self.motion.progress > 1 - 1e-9)
 
     @property
     def moves_trunk(self) -> bool:
@@ -124,7 +135,9 @@ class Arm:
             self.world.settle(thing)
             thing.holder, offset = self, inverse(self.wrist) @ thing.transform
             up = thing.transform[1, :3]
-            self.grip = Grip(thing, grasp_type, offset, thing.transform, contacts, self.posture, up, np.zeros(3))
+            self.grip = Grip(
+                thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up, np.zeros(3)
+            )
         return None
 
     def taken(self, thing: Thing, grasp_type: GraspType, port: Port | None) -> Grasp:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from .events import Collision
 from .parameters import Parameter
 
 Program = TypeVar("Program", bound=TimedProgram)
+Kind = TypeVar("Kind", bound="Behavior")
 
 
 @dataclass(eq=False)
@@ -45,11 +46,13 @@ class Behavior(ABC):
     begin = Parameter(parameters.seconds, "Seconds from the step's turn until it starts.", also=("begin-time",))
     end = Parameter(parameters.seconds, "Seconds from the step's turn until it ends.", also=("end-time",))
 
-    def __init__(self, actor: Actor, given: Mapping[str, Value], notes: Notes, where: str) -> None:
+    prelude: Behavior | None = None
+
+    def __init__(self, actor: Actor, given: Mapping[str, Value], notes: Notes, where: str, **known: object) -> None:
         """Checks the arguments against the scene, and raises `InputError` before anything moves."""
         self.actor, self.notes, self.where = actor, notes, where
         self.world = actor.stage.world
-        self.arguments: dict[str, Any] = {}
+        self.arguments: dict[str, Any] = {name.replace("_", "-"): value for name, value in known.items()}
         self.programs: list[TimedProgram] = []
         self.later: Iterable[Behavior] = ()  # the actor's behaviors that come after this one in the plan
         for name, value in given.items():
@@ -89,6 +92,44 @@ class Behavior(ABC):
         for program in self.programs:
             program.halt()
 
+    def spawn(self, kind: type[Kind], **arguments: object) -> Kind:
+        """Another behavior of the same actor and task, with its arguments as they are once parsed."""
+        return kind(self.actor, {}, self.notes, self.where, **arguments)
+
+    def first(self, prelude: Behavior) -> None:
+        """Have another behavior run in this one's place. When it is done, `start` is called again."""
+        self.prelude = prelude
+        self.actor.under_way.append(self)
+        prelude.start()
+
+    # The interpreter calls these three, which go to the prelude if there is one.
+
+    def tick(self, dt: float) -> bool:
+        if self.prelude is not None:
+            if not self.prelude.tick(dt):
+                return False
+            self._end_prelude()
+            self.start()
+            if self.prelude is not None:
+                return False
+        return self.update(dt)
+
+    def feel(self, collision: Collision) -> None:
+        if self.prelude is None:
+            self.on_collision(collision)
+        else:
+            self.prelude.feel(collision)
+
+    def stop(self) -> None:
+        if self.prelude is not None:
+            self.prelude.stop()
+            self._end_prelude()
+        self.halt()
+
+    def _end_prelude(self) -> None:
+        self.prelude = None
+        self.actor.under_way.remove(self)
+
     def lasting(self, natural: float) -> float:
         """The seconds that it has: those between `begin` and `end`, or else the natural ones."""
         return natural if self.end is None else self.end - (self.begin or 0)
@@ -97,6 +138,20 @@ class Behavior(ABC):
         self.programs.append(program)
         self.actor.arbiter.start(program)
         return program
+
+
+class Script(Behavior):
+    """A behavior that is a series of others, each decided on when the last is done."""
+
+    _steps: Iterator[Behavior] | None = None
+
+    @abstractmethod
+    def steps(self) -> Iterator[Behavior]: ...
+
+    def start(self) -> None:
+        self._steps = self._steps or self.steps()
+        if (step := next(self._steps, None)) is not None:
+            self.first(step)
 
 
 class HandBehavior(Behavior):

@@ -16,7 +16,10 @@ from .posture import Posture
 from .reach import Reach
 from .release import Release
 from .rest import Rest
+from .sit import Sit
+from .sitting import Stand
 from .wait import Wait
+from .walk import Walk
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
     Reach,
@@ -27,6 +30,9 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Place,
     Release,
     Rest,
+    Walk,
+    Sit,
+    Stand,
     Posture,
     Wait,
     Play,

@@ -25,6 +25,21 @@ def body_spheres(actor: Actor) -> np.ndarray:
     return np.column_stack([centres, bulk.spheres[:, 3]])
 
 
+def outline(actor: Actor, space: np.ndarray | None = None, but: Arm | None = None) -> np.ndarray:
+    """The same for the whole body and what it holds, seen through `space`. One arm can be left out."""
+    bulk, skeleton = actor.anatomy.whole_bulk, actor.skeleton
+    centres = moved(actor.frames[bulk.joints], bulk.spheres[:, :3] - skeleton.positions[bulk.joints])
+    left_out = [skeleton.index[f"{but.side}_{part}"] for part in ("shoulder", "elbow")] if but else []
+    parts = [np.column_stack([centres, bulk.spheres[:, 3]])[~np.isin(bulk.joints, left_out)]]
+    for arm in (arm for arm in actor.arms.values() if arm is not but):
+        parts.append(hand_spheres(arm)[::2] + np.array([0, 0, 0, 0.005]))
+        if arm.grip is not None:
+            points = arm.grip.thing.shape.extremes
+            parts.append(np.insert(moved(arm.grip.thing.transform, points[:: 1 + len(points) // 40]), 3, 0.01, axis=1))
+    spheres = np.vstack(parts)
+    return spheres if space is None else np.column_stack([moved(space, spheres[:, :3]), spheres[:, 3]])
+
+
 def overlap(these: np.ndarray, those: np.ndarray) -> float:
     """The depth of the deepest pair of spheres; negative if all are apart."""
     apart = np.linalg.norm(these[:, None, :3] - those[:, :3], axis=2)

@@ -25,7 +25,7 @@ from ..world.port_finding import find_ports
 from ..world.ports import Port
 from .arm import Arm
 from .errand import Errand, approach_of
-from .events import Failure
+from .events import Failure, Hopeless
 from .hints import Hint, Round
 from .travel import Ends, easiest_first
 
@@ -38,7 +38,6 @@ _INSECURE = 20.0  # the cost of a grasp that would not hold upside down
 _USELESS = 100.0  # and of one with which the thing cannot go where the plan takes it
 _FOR_DISHES = ("feix:extension-type", "feix:parallel-extension")
 _BEHIND = np.radians(110)
-_LOW = ": it is too low to get without crouching"
 _EVERYDAY = 10.0  # types with less reluctance than this are tried first
 _RIGHT_HANDED = 0.05  # metres to the left of the body's middle that the right hand still takes
 
@@ -53,6 +52,7 @@ class Wish:
     hint: Hint = field(default_factory=Hint)
     opening: float | None = None
     arc: float | None = None
+    rehearsed: Decision | None = None  # what worked in imagination, before the body got here
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,21 +106,21 @@ def first_that_works(reachers: dict[Reacher, Arm], wish: Wish, attempt: Callable
     shoulder = first.limb.chain.frames(first.base, first.angles)[first.limb.trunk.sum() + 1, :3, 3]
     nearest = outline[np.linalg.norm(outline - shoulder, axis=1).argmin()]
     short = min(shortfall(reacher, nearest) for reacher in reachers)
-    x, y, z = moved(inverse(first.limb.chain.frames(first.base, first.angles)[3]), nearest)  # from the pelvis
+    x, _, z = moved(inverse(first.limb.chain.frames(first.base, first.angles)[3]), nearest)  # from the pelvis
     if short > 0.4 * arm.hand.length:
-        raise Failure(
-            f"{thing.name} is out of reach, by about {100 * short:.0f} cm{_LOW * bool(y < -2 * arm.hand.length)}"
-        )
+        raise Failure(f"{thing.name} is out of reach, by about {100 * short:.0f} cm")
     if abs(np.arctan2(x, z)) > _BEHIND and np.hypot(x, z) > arm.hand.length:
-        raise Failure(f"{thing.name} is behind {arm.actor.name}, who does not turn round. Change the heading")
+        raise Failure(f"{thing.name} is behind {arm.actor.name}, who cannot turn round to it")
 
     if wish.type is not None and wish.type.cannot_lift:
-        raise Failure(f"cannot grasp {thing.name}: {wish.type.cannot_lift}")
+        raise Hopeless(f"cannot grasp {thing.name}: {wish.type.cannot_lift}")
     errands = {r: Errand(own, r.limb, r.base, r.angles, None).toward(thing.box()) for r, own in reachers.items()}
     reasons: Counter[str] = Counter()
 
     def candidates() -> Iterator[_Sound]:
         last_resorts = []
+        if (known := wish.rehearsed) is not None and reachers[first] is known.errand.arm:
+            yield from _sound(iter([Option(first, known.grasp, known.route.control[-1], 0.0)]), errands, wish, reasons)
         for hands, tried, thoroughness in _rounds(reachers, wish):
             near = {other: None for reacher in hands for other in errands[reacher].obstacles if other is not thing}
             options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness)
@@ -136,7 +136,7 @@ def first_that_works(reachers: dict[Reacher, Arm], wish: Wish, attempt: Callable
             return attempt(chosen, grasp, angles)
         except Failure as failure:
             reasons[str(failure)] += 10
-    raise Failure(f"cannot grasp {thing.name}: {_explain(arm, wish, reasons, short)}")
+    raise _explain(arm, wish, reasons, short)
 
 
 def _best_first(sound: Iterator[_Sound]) -> Iterator[_Sound]:
@@ -221,19 +221,22 @@ def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -
     )
 
 
-def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> str:
+def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> Failure:
     widths = find_sites(wish.thing, wish.port).widths
     types = [wish.type] if wish.type else arm.actor.stage.grasps.unasked()
     span = max(arm.hand.aperture(arm.hand.limited(kind.start)) for kind in types)
     kind = f"a {wish.type.category} grasp" if wish.type else "the hand"
     if arm.actor.stage.pins.get(wish.thing) and not (wish.type or wish.port):
         kind = "its pinned grasp"
+    opening = f"cannot grasp {wish.thing.name}: "
     if (narrowest := np.percentile(np.minimum(widths, 1e3), 3)) > 0.9 * span:
-        return f"it is {100 * narrowest:.0f} cm across where it is narrowest, and {kind} spans {100 * span:.0f} cm"
+        sizes = f"it is {100 * narrowest:.0f} cm across where it is narrowest, and {kind} spans {100 * span:.0f} cm"
+        return Hopeless(opening + sizes)
     if heavy := [reason for reason in reasons if "heavy" in reason]:
-        return heavy[0]
-    if short > 0.005 or wish.thing.centre[1] - arm.actor.spot[1, 3] < 0.3 * arm.actor.skeleton.positions[0, 1]:
-        return "it is at the very edge of the arm's reach"
+        strongest = strength_of(arm.hand, max(kind.strength for kind in types))
+        return (Hopeless if 4 * wish.thing.mass * GRAVITY > strongest else Failure)(opening + heavy[0])
+    if short > 0.005:
+        return Failure(opening + "it is at the very edge of the arm's reach")
     if not reasons:
-        return f"there is no room for {kind} to close on it"
-    return f"no placement of {kind} works; with the best ones, {reasons.most_common(1)[0][0]}"
+        return Failure(opening + f"there is no room for {kind} to close on it")
+    return Failure(opening + f"no placement of {kind} works; with the best ones, {reasons.most_common(1)[0][0]}")

@@ -18,6 +18,7 @@ from ..motor.corridor import Blocked, room_of
 from ..motor.interpolation import Keys
 from ..motor.limb import Limb
 from ..motor.route import Route, Trip, plan_route
+from ..motor.timing import minimum_jerk
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .arm import Arm
@@ -27,6 +28,7 @@ _AROUND = 1.9  # hand lengths around the arm's way in which things count as obst
 _SKIN_CHECKS = 48
 _CARRIED_POINTS = 260
 LIFT_OFF = 0.07  # metres along which a thing leaves its support, or comes down on it, straight
+SINKING = 0.75  # the share of a reach's time in which the hips get down
 BACK_OFF = 0.42  # hand lengths along which a hand comes in to a grasp, or leaves one, straight
 
 
@@ -39,17 +41,21 @@ class Errand:
     carried: tuple[Thing, np.ndarray] | None  # and its transform in the wrist's frame
     obstacles: tuple[Thing, ...] = ()
     arc: float | None = None  # of its routes
+    sink: np.ndarray | None = None  # of the hips, if they have yet to get to where `base` has them
 
     @staticmethod
     def now(arm: Arm, limb: Limb | None = None) -> Errand:
         carried = (arm.grip.thing, arm.grip.offset) if arm.grip else None
-        return Errand(arm, limb or arm.limb, arm.base, arm.angles, carried)
+        true, sink = arm.actor.true_sink, arm.actor.footing.sink
+        to_come = None if true is None or np.allclose(true, sink) else sink
+        return Errand(arm, limb or arm.limb, arm.base, arm.angles, carried, sink=to_come)
 
     def toward(self, points: np.ndarray, but: Thing | None = None) -> Errand:
         """With the things near its way to those points as obstacles."""
         joints, carried = self.limb.chain.frames(self.base, self.angles)[1:, :3, 3], self.carried and self.carried[0]
         reach = _AROUND * self.arm.hand.length + (carried.shape.radius if carried else 0)
-        near = self.arm.world.near(np.vstack([joints, points]), reach, but or carried)
+        standing = joints[-1] - self.arm.actor.footing.sink[1] * Y
+        near = self.arm.world.near(np.vstack([joints, standing, points]), reach, but or carried)
         riders = self.arm.world.riders(carried) if carried else []  # they come along, or fall off
         return replace(self, obstacles=(*(thing for thing in near if thing not in riders), *_stand_ins(self.arm.other)))
 
@@ -88,7 +94,20 @@ class Errand:
             raise self.failure(blocked) from None
         moments = np.linspace(0, 1, _SKIN_CHECKS)
         self.check_skin([self.limb.chain.tip(self.base, angles) for angles in route.at(moments)], fingers)
-        return route
+        if self.sink is None or (start := self.arm.actor.true_sink) is None:
+            return route
+        shares = minimum_jerk(np.minimum(moments / SINKING, 1))
+        if culprit := self.hit_while_sinking(route, fingers, moments, np.outer(1 - shares, start - self.sink)):
+            raise Failure(f"{culprit} is in the way of {self.arm}")
+        return replace(route, duration=max(route.duration, crouching_time(self.sink - start) / SINKING))
+
+    def hit_while_sinking(self, route: Route, fingers: Keys, moments: np.ndarray, shifts: np.ndarray) -> str | None:
+        """What the limb would hit at those moments of a route, with the hips shifted from where it was planned."""
+        loads = np.array([self.load(fingers.at(t)) for t in moments])
+        room = room_of(self.limb, self.base @ rigid(position=shifts), route.at(moments), loads, self.solids)
+        lacking = np.minimum(0.001, room[[0, -1], :, 0].min(0) - 0.001) - room[..., 0]
+        worst = np.unravel_index(lacking.argmax(), lacking.shape)
+        return self.obstacles[int(room[worst][2])].name if lacking.max() > 0 else None
 
     def check_skin(self, wrists: list[np.ndarray], fingers: Keys) -> None:
         """The spheres lie within the skin, so the skin has the last word on a way. `wrists` are at even times."""
@@ -132,6 +151,10 @@ def _ball(radius: float) -> Shape:
 def approach_of(grasp: Grasp, wrist: np.ndarray) -> np.ndarray:
     """The last stretch of the way to a grasp, in the world."""
     return np.asarray(BACK_OFF * grasp.hand.length * wrist[:3, :3] @ grasp.approach)
+
+
+def crouching_time(sink: np.ndarray) -> float:
+    return 0.55 + 1.5 * float(np.linalg.norm(sink))
 
 
 def steady(posture: np.ndarray) -> Keys:

@@ -22,3 +22,7 @@ class Collision:
 
 class Failure(Exception):
     """A behavior cannot do what it was asked. The message is the reason, for the user."""
+
+
+class Hopeless(Failure):
+    """It would be no better from anywhere else."""

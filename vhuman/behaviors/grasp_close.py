@@ -59,7 +59,7 @@ class GraspClose(HandBehavior):
         """A sensor stops its whole group. From there the skin goes the last millimetres to what is there now."""
         hand = self.arm.hand
         if self._reach is not None and not self.programs:
-            self._reach.on_collision(collision)
+            self._reach.feel(collision)
         if collision.hand != self.arm.name or not self.programs:
             return
         digit = (hand.sensor_links[hand.sensors.names.index(collision.sensor)] - 1) // 3
@@ -96,14 +96,14 @@ class GraspClose(HandBehavior):
     def halt(self) -> None:
         super().halt()
         if self._reach is not None:
-            self._reach.halt()
+            self._reach.stop()
 
     def _try_again(self, reach: Behavior, dt: float) -> None:
         """Once the fingers are open again, reach for the next grasp, and then close on that."""
         if self.programs and super().update(dt):
             self.programs = []
             reach.start()
-        if not self.programs and reach.update(dt):
+        if not self.programs and reach.tick(dt):
             self._reach = None
             self.start()
 

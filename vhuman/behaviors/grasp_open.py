@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..motor.interpolation import Keys
 from . import parameters
+from .approaching import Approaching
 from .base import HandBehavior
 from .parameters import Parameter
 
@@ -20,6 +21,8 @@ class GraspOpen(HandBehavior):
 
     def update(self, dt: float) -> bool:
         if not self.programs:
+            if any(isinstance(other, Approaching) for other in self.actor.under_way):
+                return False
             arm = self.choose_arm()
             if arm.opening is not None and arm.motion is not None:
                 (posture, seconds), delay = arm.opening, arm.motion.delay

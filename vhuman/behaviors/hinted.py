@@ -9,10 +9,10 @@ from ..world.objects import Thing
 from . import parameters
 from .hints import Hint, hold_on, seen_to_own
 from .parameters import Parameter
-from .travel import Travelling
+from .approaching import Approaching
 
 
-class Hinted(Travelling):
+class Hinted(Approaching):
     prefer_hand = Parameter(parameters.side, "The hand to try first.")
     prefer_type = Parameter(parameters.grasp_type, "The type of grasp to try first.")
     prefer_port = Parameter(parameters.text, "The port, or the kind of port, to try first.")

@@ -10,8 +10,10 @@ from ..geometry.transforms import Y, across, moved, rigid
 from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
+from .carrying import Carrying
 from .parameters import Parameter
-from .travel import Carrying, Ends, turned_about
+from .rest import Rest
+from .travel import Ends, turned_about
 
 _HEIGHT, _LEAST_HEIGHT = 0.15, 0.11
 _DRAWS = (0.0, 0.04, 0.08, 0.12, 0.17)  # metres toward the body; a person draws a thing in while lifting it
@@ -20,12 +22,24 @@ _TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, a
 
 
 class Lift(Carrying):
-    """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm."""
+    """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm.
+
+    From a crouch, it then stands up.
+    """
 
     height = Parameter(parameters.distance, f"Metres. By default {_HEIGHT}, or {_LEAST_HEIGHT} if that is a strain.")
 
     def start(self) -> None:
-        self.carry("up that far")
+        if not self.programs:
+            self.carry("up that far")
+
+    def update(self, dt: float) -> bool:
+        done = super().update(dt)
+        if done and self.actor.footing.sink.any() and self.actor.can_move and not self.arm.other.is_busy:
+            self._journeys = None
+            self.first(self.spawn(Rest, both=True))
+            return False
+        return done
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         shoulder = moved(arm.actor.base, arm.actor.skeleton.positions[arm.actor.skeleton.index[f"{arm.side}_shoulder"]])

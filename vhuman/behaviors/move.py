@@ -9,8 +9,9 @@ from ..support.errors import InputError
 from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
+from .carrying import Carrying
 from .parameters import Parameter
-from .travel import Carrying, Ends, headings, turned_about
+from .travel import Ends, headings, turned_about
 
 
 class Move(Carrying):
@@ -24,7 +25,7 @@ class Move(Carrying):
             raise InputError("Move needs a position or a by, and not both. Give one.", self.where)
 
     def start(self) -> None:
-        self.carry("there")
+        self.carry("there", afoot=self.by is None)
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         middle = moved(start, thing.shape.bounds.mean(0))

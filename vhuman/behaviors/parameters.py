@@ -13,9 +13,9 @@ from ..body.hanim import ROOT, angle_names
 from ..body.skeleton import SHIFT
 from ..geometry.transforms import unit
 from ..grasping.database import GraspType
+from ..motor.footing import standing_place
 from ..motor.playback import Playback
 from ..motor.program import Priority
-from ..motor.standing import standing_place
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
@@ -60,6 +60,13 @@ def thing(value: Value, actor: Actor) -> Thing:
     if value.text not in things:
         raise InputError(unknown("object", value.text, things), value.where)
     return things[value.text]
+
+
+def thing_or_actor(value: Value, actor: Actor) -> Thing | Actor:
+    known: dict[str, Thing | Actor] = {**actor.stage.world.things, **actor.stage.actors}
+    if value.text not in known:
+        raise InputError(unknown("object or character", value.text, known), value.where)
+    return known[value.text]
 
 
 def support(value: Value, actor: Actor) -> Thing:
@@ -131,6 +138,7 @@ def _between(low: float, high: float) -> Callable[[Value, Actor], float]:
 
 TEMPOS, ARCS, GAPS = (0.2, 2.0), (0.0, 1.0), (0.0, 1.0)
 tempo, arc, gap = _between(*TEMPOS), _between(*ARCS), _between(*GAPS)
+pace = _between(0.3, 1.6)
 
 
 def seconds(value: Value, actor: Actor) -> float:

@@ -8,19 +8,20 @@ from functools import partial
 import numpy as np
 
 from ..geometry.likeness import symmetries
-from ..geometry.transforms import Y, moved, rigid, rotation, unit
+from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
 from ..motor.interpolation import Keys
 from ..support.errors import InputError
 from ..world.footprints import Footprint, view_from
 from ..world.objects import Thing, resting
 from ..world.world import FLOOR
 from . import parameters
-from .arm import Arm
+from .arm import Arm, Grip
+from .carrying import Carrying
 from .errand import LIFT_OFF, Errand, approach_of
 from .events import Failure
 from .parameters import Parameter
 from .spots import Surface, spread
-from .travel import Carrying, Ends, headings, turned_about
+from .travel import Ends, headings, turned_about
 
 _SPOTS = 8  # tried when no position is given
 _RELATIVE_SPOTS, _TURNS = 14, 7
@@ -52,6 +53,7 @@ class Place(Carrying):
     turn = Parameter(parameters.angle, "Degrees about the upright since it was taken, as far as the arm allows.")
 
     _remembered: tuple[object, Ends] = (None, [])
+    _seen_from: np.ndarray | None = None  # the spot whose left and forward count
 
     def check(self) -> None:
         if self.position is not None and (self.offset is not None or self.beside is not None):
@@ -63,15 +65,22 @@ class Place(Carrying):
 
     def start(self) -> None:
         grip = self.held()
-        if not (ends := self.ends(self.arm, grip.thing, grip.taken_from)):
+        self._seen_from = self.actor.spot if self._seen_from is None else self._seen_from
+        goal = self.carry("there" if self.onto is None else f"onto {self.onto.name}", -LIFT_OFF * Y, afoot=True)
+        if goal is not None:
+            centre = moved(goal, grip.thing.shape.centre)
+            self.actor.look_at(lambda: centre)
+
+    def options(self, grip: Grip) -> Ends:
+        back = self.onto is None and self.position is None and not self._relative
+        start = grip.taken_from if back else self.actor.spot @ inverse(grip.taken_at) @ grip.taken_from
+        if not (ends := self.ends(self.arm, grip.thing, start)):
             onto = "anything" if self.onto is None else self.onto.name
             if self.position is None:
                 where = f"beside {self.beside.name}" if self.beside and not self.onto else f"on {onto}"
                 raise Failure(f"there is no room for {grip.thing.name} {where}")
             raise Failure(f"cannot set {grip.thing.name} down there: it would not stay on {onto}")
-        goal = self.carry("there" if self.onto is None else f"onto {self.onto.name}", -LIFT_OFF * Y, ends)
-        centre = moved(goal, grip.thing.shape.centre)
-        self.actor.look_at(lambda: centre)
+        return ends
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         middle, ends = moved(start, thing.shape.bounds.mean(0)), []
@@ -122,7 +131,8 @@ class Place(Carrying):
 
     def _relative_ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         """Beside the neighbour, on `onto` or on whatever the neighbour now stands on; failing that, on `onto`."""
-        view, neighbour, own = view_from(arm.actor.spot), self.beside, Footprint.of(thing, start)
+        view = view_from(arm.actor.spot if self._seen_from is None else self._seen_from)
+        neighbour, own = self.beside, Footprint.of(thing, start)
         height = float(np.ptp(moved(start, thing.shape.extremes)[:, 1]))
         if neighbour is not None and neighbour is not thing:
             other = Footprint.of(neighbour)

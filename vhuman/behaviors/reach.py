@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,25 +13,30 @@ from ..grasping.choices import natural_reach
 from ..grasping.grasp import WIDEST_AT
 from ..motor.program import Priority
 from ..motor.pursuit import Pursuit
+from ..motor.route import Route
 from ..support.errors import InputError
 from ..world.objects import Thing
 from ..world.ports import Port
 from . import parameters
 from .arm import Arm
 from .base import HandBehavior, Notes
-from .deciding import Wish, decide, nearer_first, reacher_of, shortfall
+from .carrying import Carrying
+from .deciding import Decision, Wish, decide, nearer_first, reacher_of, shortfall
 from .errand import Errand, steady
 from .events import Failure
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
+from .lift import Lift
 from .parameters import Parameter
 from .rest import Rest
-from .travel import Carrying
+from .stations import EASY, strain
+from .travel import Ends
 
 _EYES_LEAD = 0.17  # seconds
 _MOST_ATTEMPTS = 6
 _LONGEST_WATCH = 8.0  # seconds
+_LARGE = 0.3  # metres of radius
 _MOVING = 0.02  # metres a second
 
 
@@ -53,7 +59,6 @@ class Reach(Hinted):
     _attempts = 1
     _watched = 0.0
     _bumped = False
-    _making_way: Rest | None = None
 
     def check(self) -> None:
         if (self.object is None) == (self.position is None):
@@ -68,22 +73,22 @@ class Reach(Hinted):
             else:
                 self._take_aim(thing, np.zeros(3))
         elif (point := self.position) is not None:
-            arm = self._use(nearer_first([self.actor.arms[side] for side in self.hand or "rl"], point)[0])
             self.actor.look_at(lambda: point)
-            if (short := shortfall(reacher_of(arm), point)) > 0.005:
-                raise Failure(f"the point is out of reach, by about {100 * short:.0f} cm")
-            errand = replace(Errand.now(arm).toward(point[None]), arc=self.manner()[1])
-            angles = natural_reach(reacher_of(arm), point)
-            if culprit := errand.in_the_way(angles, arm.posture):
-                raise Failure(f"cannot reach the point: {culprit} is in the way")
-            route, arm.pursuit = errand.route(angles, steady(arm.posture)), None
-            self.travel(errand, route, *self._times(route.duration))
+            arms = nearer_first([self.actor.arms[side] for side in self.hand or "rl"], point)
+            if planned := self.from_somewhere(arms[:1], point, lambda arms: self._way_to(arms[0], point)):
+                self._use(planned[0].arm).pursuit = None
+                self.travel(planned[0], planned[1], *self._times(planned[1].duration))
+
+    def _way_to(self, arm: Arm, point: np.ndarray) -> tuple[Errand, Route]:
+        if (short := shortfall(reacher_of(arm), point)) > 0.005:
+            raise Failure(f"the point is out of reach, by about {100 * short:.0f} cm")
+        errand = replace(Errand.now(arm).toward(point[None]), arc=self.manner()[1])
+        angles = natural_reach(reacher_of(arm), point)
+        if culprit := errand.in_the_way(angles, arm.posture):
+            raise Failure(f"cannot reach the point: {culprit} is in the way")
+        return errand, errand.route(angles, steady(arm.posture))
 
     def update(self, dt: float) -> bool:
-        if self._making_way is not None:
-            if not self._making_way.update(dt):
-                return False
-            self._making_way = None
         if not self.programs:
             self._watched += dt
             if self._watched > _LONGEST_WATCH and self.object is not None:
@@ -99,7 +104,7 @@ class Reach(Hinted):
             elif pursuit.lost or (self._bumped and motion.done):
                 self._bumped = False
                 self._start_again(thing, np.zeros(3))
-        if done := not self._bumped and super().update(dt) and not self._bumped:
+        if done := self.prelude is None and not self._bumped and super().update(dt) and not self._bumped:
             self.arm.opening = None
         return done
 
@@ -114,8 +119,6 @@ class Reach(Hinted):
 
     def halt(self) -> None:
         super().halt()
-        if self._making_way is not None:
-            self._making_way.halt()
         if self.programs:
             self.arm.opening = None
             if self.arm.pursuit is not None:
@@ -129,7 +132,12 @@ class Reach(Hinted):
         self._take_aim(thing, drift)
         for program in abandoned:
             self.programs.remove(program)
-            self.actor.arbiter.stop(program)
+            if self.prelude is None:
+                self.actor.arbiter.stop(program)
+            else:
+                program.halt()
+        if self.prelude is not None:
+            self._journeys = self.arm.opening = None
 
     def _again(self) -> Reach:
         """A fresh reach like this one, which will find another grasp."""
@@ -163,22 +171,30 @@ class Reach(Hinted):
         if thing.fixed and carrying:
             raise Failure(f"{thing.name} is fixed in place")
         types = (step.arguments.get("grasp-type") for step in (self, *sequel))
-        onward = (lambda arm: carrying[-1].ends(arm, thing, thing.transform)) if carrying else None
+        onward = partial(_onward, carrying, thing) if carrying else None
         following = next((step for step in self.later if not isinstance(step, GraspOpen)), None)
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
         wish, now = Wish(thing, self._port, next(filter(None, types), None), closes, onward), thing.transform
         opening, arc = self.manner()
         wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc)
-        try:
-            thing.transform = rigid(position=drift) @ now  # imagine it where the hand will meet it
-            decision = decide(arms, wish)
-        finally:
-            thing.transform = now
+        wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
+        self._rehearsed, there = None, rigid(position=drift) @ now
+
+        def attempt(arms: list[Arm]) -> Decision:
+            try:
+                thing.transform = there  # imagine it where the hand will meet it
+                return decide(arms, wish)
+            finally:
+                thing.transform = now
+
+        arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
+        nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3]) + drift
+        if (decision := self.from_somewhere(arms, nearest, attempt, thing)) is None:
+            return
 
         last, arm, grasp = self.notes.arms.get(self.actor), self._use(decision.errand.arm), decision.grasp
         if not side and last is arm.other and _lingers(last):
-            self._making_way = Rest(self.actor, {}, Notes({self.actor: last}), self.where)
-            self._making_way.start()
+            self.first(Rest(self.actor, {}, Notes({self.actor: last}), self.where))
             return
         duration, lead = self._times(decision.route.duration)
         arm.grasp, arm.pursuit = grasp, Pursuit(lambda: grasp.wrist_in_world)
@@ -197,6 +213,29 @@ class Reach(Hinted):
                     break
                 sequel.append(step)
         return sequel
+
+
+def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarray:
+    """About where a hand will take hold: at the port, or at the middle, or at the near side of something large."""
+    if port is not None or thing.ports:
+        ports = [port] if port else thing.ports
+        return min(
+            (moved(thing.transform, p.frame[:3, 3]) for p in ports), key=lambda at: float(np.linalg.norm(at - body))
+        )
+    if thing.shape.radius < _LARGE:
+        return thing.centre
+    points = moved(thing.transform, thing.shape.outline)
+    return np.asarray(points[np.linalg.norm(points - body, axis=1).argmin()])
+
+
+def _onward(carrying: list[Carrying], thing: Thing, arm: Arm) -> Ends:
+    """Where the thing is to go, as far as the body will take it from where it stands."""
+    for step in reversed(carrying):
+        ends = step.ends(arm, thing, thing.transform)
+        near = bool(ends) and strain(arm, moved(min(ends, key=lambda end: end[1])[0], thing.shape.centre))[0] < EASY
+        if near or isinstance(step, Lift) or step.walk is False or not arm.actor.can_move:
+            return ends
+    return []
 
 
 def _lingers(arm: Arm) -> bool:

@@ -4,31 +4,37 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry.transforms import moved, rigid
+from ..geometry.transforms import rigid
 from ..grasping.grasp import Grasp
 from ..motor.interpolation import Keys
+from ..motor.route import Route
+from ..motor.timing import minimum_jerk
 from . import parameters
+from .actor import Actor
 from .arm import Arm
-from .errand import Errand, steady
+from .errand import Errand, crouching_time, steady
 from .events import Failure
 from .parameters import Parameter
-from .travel import Travelling, easiest_first, headings, turned_about
+from .travel import Travelling, headings, turned_about
 
 _SECONDS = 0.7
 _SECONDS_OPENING = 0.2
 _SECONDS_BACK = 1.2  # about how long an arm takes to get back to a clip
+# Where a load is carried, in hip heights up and back from the arm's easiest reach, and what each costs.
+_CARRIES = {(0.08, 0.05): 0.0, (0.0, 0.0): 1.0, (0.2, 0.03): 2.0, (0.1, -0.08): 3.0, (-0.15, 0.08): 6.0}
 _FINGERS_RELAX_FROM = 0.3  # of the time; until then they are clear of what they let go only if they stay open
 
 
 class Rest(Travelling):
-    """Lets the arms down, around what is in the way, and straightens up. A hand that holds something draws it in."""
+    """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in."""
 
     both = Parameter(parameters.flag, "true for both arms at once.")
 
     def start(self) -> None:
         actor, used = self.actor, self.notes.arms.get(self.actor)
         self._arms = [actor.arms[self.hand]] if self.hand else [used] if used else list(actor.arms.values())
-        self._arms = list(actor.arms.values()) if self.both else self._arms
+        if self.both:
+            self._arms = sorted(actor.arms.values(), key=lambda arm: (arm.is_in, arm.grip is None))
         self.arm, self._freed = self._arms[0], list[np.ndarray]()
         for arm in self._arms:  # fingers that were halted as they closed must first get clear
             if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):
@@ -39,15 +45,22 @@ class Rest(Travelling):
 
     def _set_off(self) -> None:
         actor = self.actor
-        whole = all(arm in self._arms or arm.motion is None for arm in actor.arms.values())
-        rest = actor.anatomy.rest.copy()
+        whole = all(arm in self._arms or arm.is_in for arm in actor.arms.values())
+        rest = actor.rest.copy()
         if actor.clip is not None:
             rest[actor.clip.scope] = actor.clip.at(actor.clip.time + _SECONDS_BACK)[actor.clip.scope]
-        for arm in self._arms:
-            if arm.grip is not None:
-                self._draw_in(arm)
-            else:
-                self._let_down(arm, rest, whole)
+        hanging = [
+            arm
+            for arm in self._arms[1:]
+            if all(actor.arbiter.owners[rows] is actor.hanging[arm.side] for rows in actor.hanging[arm.side].scope)
+        ]
+        trips = [
+            self._let_down(arm, rest, whole) if arm.grip is None else self._draw_in(arm, whole)
+            for arm in self._arms
+            if not (self.both and arm in hanging)
+        ]
+        if whole and actor.seat is None and actor.footing.sink.any():
+            self._rise(trips)
         if whole:
             actor.look_at(None)
             arms = [np.r_[arm.hand.rows, arm.limb.chain.joints] for arm in actor.arms.values()]
@@ -68,7 +81,7 @@ class Rest(Travelling):
                 arm.motion = arm.grasp = None
         return True
 
-    def _let_down(self, arm: Arm, rest: np.ndarray, whole: bool) -> None:
+    def _let_down(self, arm: Arm, rest: np.ndarray, whole: bool) -> tuple[Errand, Route, Keys]:
         actor, arm.pursuit = self.actor, None
         limb = arm.limb if whole else arm.limb.without_trunk()
         pose = actor.pose.copy()
@@ -82,24 +95,62 @@ class Rest(Travelling):
         duration = self.lasting(max(route.duration, _SECONDS))
         self.travel(errand, route, duration)
         self.run(arm.shaping(fingers, duration))
+        return errand, route, fingers
 
-    def _draw_in(self, arm: Arm) -> None:
-        limb, arm.pursuit = arm.limb, None
-        easy = limb.chain.tip(arm.base, limb.ease(arm.coming_angles))[:3, 3]
-        here = arm.wrist[:3, 3]
-        wrists = [
-            (turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading), cost + 20 * rise)
-            for rise in (0.0, 0.1, 0.2)
-            for spot in [moved(rigid(position=(0, rise, 0)), easy)]
-            for heading, cost in headings(arm, here, spot)
-        ]
-        errand = Errand.now(arm).toward(easy[None])
-        for _, angles in easiest_first(arm, wrists, arm.coming_angles):
-            if not errand.in_the_way(angles, arm.posture):
-                route = errand.route(angles, steady(arm.posture))
-                self.travel(errand, route, self.lasting(route.duration))
+    def _draw_in(self, arm: Arm, whole: bool) -> tuple[Errand, Route, Keys]:
+        arm.pursuit, fingers, reason = None, steady(arm.posture), None
+        ways = _carrying_angles(arm, upright=whole and self.actor.clip is None)
+        errand = Errand.now(arm).toward(np.array([arm.limb.chain.tip(arm.base, a)[:3, 3] for a in (arm.angles, *ways)]))
+        for angles in [angles for angles in ways if not errand.in_the_way(angles, arm.posture)][:3]:
+            try:
+                route = errand.route(angles, fingers)
+            except Failure as failure:
+                reason = failure
+                continue
+            self.travel(errand, route, self.lasting(route.duration))
+            arm.drawn_in = arm.motion
+            return errand, route, fingers
+        raise reason or Failure(f"there is no room for {arm} to rest with what it holds")
+
+    def _rise(self, trips: list[tuple[Errand, Route, Keys]]) -> None:
+        """From a crouch: together with the arms, or as soon after them as there is room."""
+        sink, moments = self.actor.footing.sink, np.linspace(0, 1, 40)
+        seconds, arms = crouching_time(sink), max((program.duration for program in self.programs), default=0.0)
+        for delay in (0.1 * arms, 0.5 * arms, arms):
+            times = moments * max(arms, delay + seconds)
+            shifts = np.outer(minimum_jerk(np.clip((times - delay) / seconds, 0, 1)), -sink)
+            shares = np.minimum(times / max(arms, 1e-9), 1)
+            hits = (errand.hit_while_sinking(route, fingers, shares, shifts) for errand, route, fingers in trips)
+            if not (culprit := next(filter(None, hits), None)):
+                self.programs.append(self.actor.sink(np.zeros(3), seconds))
+                self.programs[-1].delay = delay
                 return
-        raise Failure(f"there is no room for {arm} to rest with what it holds")
+        raise Failure(f"{culprit} leaves {self.actor.name} no room to stand up")
+
+
+def carrying_pose(actor: Actor) -> np.ndarray:
+    """The pose in which it would walk, with what it holds now."""
+    pose = actor.anatomy.rest.copy()
+    for arm in (arm for arm in actor.arms.values() if arm.grip is not None):
+        ways = [] if arm.is_in else _carrying_angles(arm, upright=True)
+        arm.limb.chain.write(pose, np.where(arm.limb.trunk, 0, ways[0] if ways else arm.angles))
+        pose[arm.hand.rows] = actor.pose[arm.hand.rows]
+    return pose
+
+
+def _carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
+    """Ways to hold the load near the body, as level as it is now, the easiest first."""
+    limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
+    start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
+    easy, found = limb.chain.tip(base, start)[:3, 3], []
+    for (rise, back), cost in _CARRIES.items():
+        spot = easy + base[:3, :3] @ [0, rise, -back] * arm.actor.footing.hip_height
+        for heading, turning in headings(arm, here, spot):
+            wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
+            angles, reached, _ = limb.reach(base, wrist, start)
+            if reached:
+                found.append((cost + 0.3 * turning + limb.effort(angles), angles))
+    return [angles for _, angles in sorted(found, key=lambda entry: entry[0])]
 
 
 def _closed_around(arm: Arm, grasp: Grasp) -> bool:

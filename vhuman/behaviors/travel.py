@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,10 +12,10 @@ from ..motor.reaching import InverseKinematics
 from ..motor.route import Route
 from ..world.objects import Thing
 from . import parameters
-from .arm import Arm, Grip
+from .arm import Arm
 from .base import HandBehavior
 from .crowding import intrusion
-from .errand import Errand, steady
+from .errand import SINKING, Errand
 from .events import Collision, Failure
 from .parameters import Parameter
 
@@ -73,6 +71,10 @@ class Travelling(HandBehavior):
         self._riding = self.world.riders(arm.grip.thing) if arm.grip else []
         motion = InverseKinematics(route, self.actor.base, Priority.ACTION, limb.mobility, duration)
         motion.delay, motion.target = delay, arm.pursuit
+        if errand.sink is not None:
+            motion.planned_place = self.actor.footing.base_at(self.actor.spot, errand.sink)
+            self.programs.append(self.actor.sink(errand.sink, SINKING * duration))
+            self.programs[-1].delay = delay
         if (clip := self.actor.clip) is not None:  # its sway goes on in the spine
             then = limb.chain.read(clip.present)
             motion.sway = lambda: (limb.chain.read(clip.present) - then) * limb.trunk
@@ -122,56 +124,3 @@ class Travelling(HandBehavior):
             return
         if (arm.grasp is None or thing is not arm.grasp.thing) and self._known.get(thing.name) is not thing.transform:
             self._recoil(f"{arm} ran into {thing.name}, which moved into its way")
-
-
-class Carrying(Travelling):
-    """A behavior that takes what a hand holds somewhere."""
-
-    arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
-
-    def held(self) -> Grip:
-        if (grip := self.choose_arm(holding=True).grip) is None:
-            grasp = self.arm.grasp
-            fixed = f"{grasp.thing.name} is fixed in place" if grasp is not None and grasp.thing.fixed else None
-            raise Failure(fixed or f"{self.arm} holds nothing")
-        self._thing = grip.thing
-        return grip
-
-    @abstractmethod
-    def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
-        """Where the thing may end, if it starts at that transform. A Reach asks too, to choose a grasp that suits."""
-
-    def carry(self, there: str, arrive: np.ndarray | None = None, ends: Ends | None = None) -> np.ndarray:
-        """Take the held thing to the easiest of its ends, and return that. `there` words it for a failure."""
-        grip, arm = self.held(), self.arm
-        ends = ends or self.ends(arm, grip.thing, grip.thing.transform)
-        self.actor.look_at(lambda: grip.thing.centre)
-        to_wrist = np.linalg.inv(grip.offset)
-        options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
-        errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in ends]))
-        errand = replace(errand, arc=self.actor.style.carry_arc if self.arc is None else self.arc)
-        reasons, fingers = [], steady(arm.posture)
-        for angles in self._in_order(errand, [angles for _, angles in options]):
-            if culprit := errand.in_the_way(angles, arm.posture):
-                reasons.append(f"{culprit} is in the way")
-                continue
-            try:
-                route = errand.route(angles, fingers, arrive)
-            except Failure as failure:
-                reasons.insert(0, str(failure))
-                if len(reasons) > 3:
-                    break
-                continue
-            arm.pursuit = None
-            self.travel(errand, route, self.lasting(route.duration))
-            return np.asarray(arm.limb.chain.tip(arm.base, angles) @ grip.offset)
-        raise Failure(f"cannot take {grip.thing.name} {there}: {reasons[0] if reasons else 'that is out of reach'}")
-
-    def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterable[np.ndarray]:
-        """The arm's angles at each end, in the order in which to try them. They come the easiest first."""
-        return options
-
-    def update(self, dt: float) -> bool:
-        if self.arm.grip is None:
-            raise Failure(f"{self._thing.name} is no longer in {self.arm}")
-        return super().update(dt)

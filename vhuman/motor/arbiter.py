@@ -56,6 +56,11 @@ class Arbiter:
         self._blend_left[:], self._gap[:], self._gap_speed[:] = 0, 0, 0
         self.step(0.0)
 
+    def restate(self, rows: np.ndarray, states: np.ndarray) -> None:
+        """Say the same posture anew, for a body whose base has been moved under it."""
+        self.pose = self.pose.copy()
+        self.pose[rows], self._speed[rows] = states, 0
+
     def step(self, dt: float) -> None:
         owners, awards = self._award()
         pose = self.pose.copy()

@@ -24,6 +24,7 @@ _COMFORT: dict[str, dict[str, tuple[float, float]]] = {
 }
 _STRAIGHTEST_ELBOW = np.radians(10)  # short of the singularity, and of looking locked
 _MOST_TWIST = np.radians(98)
+_STOOP = 0.55  # the share of its forward bend that is easiest for a trunk in a deep crouch
 _HIPS_BACK = np.array([0.0, -0.024, -0.22])  # hip heights for each radian of bending forward, to keep the balance
 
 
@@ -49,6 +50,23 @@ class Limb:
 
     def without_hips(self) -> Limb:
         return replace(self, free=self.free & (self.chain.joints != self.chain.joints[0]))
+
+    def over(self, legs: np.ndarray, stoop: float) -> Limb:
+        """Above bent legs, whose spheres, (S, 4) from the base, take the place of the straight ones.
+
+        With `stoop` from 0 to 1, the trunk finds it ever easier to bend forward.
+        """
+        kept = self.spheres[self.spheres[:, 4] > 0]
+        spheres = np.vstack([np.column_stack([legs, np.zeros(len(legs))]), kept])
+        more, bending = len(spheres) - len(self.spheres), self.trunk & (self.chain.columns == 0)
+        return replace(
+            self,
+            easiest=self.easiest + stoop * _STOOP * bending * self.chain.limits[:, 1],
+            give=self.give * (1 + stoop * bending),
+            spheres=spheres,
+            trunk_spheres=self.trunk_spheres + more,
+            upper_spheres=self.upper_spheres + more,
+        )
 
     def loaded(self, loads: np.ndarray) -> np.ndarray:
         """Its own spheres and then, carried by the wrist, those of each of K loads: (K, S, 5)."""

@@ -23,13 +23,14 @@ class InverseKinematics(TimedProgram):
     """
 
     def __init__(self, route: Route, place: np.ndarray, priority: int, mobility: np.ndarray, duration: float) -> None:
-        """`place` is where the character stands."""
+        """`place` is where the character stands. The path goes along if that moves, unless it has met a target."""
         chain = route.chain
         rows = np.unique(chain.joints[mobility > 0])
         super().__init__(np.r_[rows, SHIFT] if chain.slides and mobility[0] else rows, priority, duration)
         self.route, self.place, self.mobility = route, place, mobility
         self.target: Callable[[float], np.ndarray] | None = None  # given dt, the frame in which the tip should end
         self.sway: Callable[[], np.ndarray] | None = None  # angles to add to the route's, as far as the tip allows
+        self.planned_place = place.copy()
         self.miss = 0.0  # metres from where the tip should be now
         self._planned_end = chain.tip(route.base, route.control[-1])
         self._departure = np.zeros(len(chain))  # from the route's angles
@@ -42,6 +43,8 @@ class InverseKinematics(TimedProgram):
             # The target's move is taken up early, so that the last stretch is as planned, seen from the target.
             share = minimum_jerk(min(1.0, self.progress / 0.7))
             wanted = between(wanted, self.target(dt) @ inverse(self._planned_end) @ wanted, share)
+        if (self.target is None or not self.done) and not np.array_equal(self.place, self.planned_place):
+            wanted = self.place @ inverse(self.planned_place) @ wanted
         planned = planned if self.sway is None else planned + self.sway()
         given = ~mine[chain.joints] | (self.mobility == 0)
         low, high = np.minimum(chain.limits[:, 0], planned), np.maximum(chain.limits[:, 1], planned)

@@ -45,7 +45,7 @@ class Leaf(Step):
 
     def update(self, dt: float) -> bool:
         self._wait -= dt
-        return self._started and self.behavior.update(dt)
+        return self._started and self.behavior.tick(dt)
 
 
 class Sequence(Step):

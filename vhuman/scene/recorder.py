@@ -17,6 +17,7 @@ class Recorder:
         self.collisions: list[tuple[float, Collision]] = []
         self._tick, self._ticks = tick, 0
         self._poses: dict[Actor, list[np.ndarray]] = {actor: [] for actor in stage.actors.values()}
+        self._bases: dict[Actor, list[np.ndarray]] = {actor: [] for actor in self._poses}
         self._touching: dict[Actor, list[np.ndarray]] = {actor: [] for actor in self._poses}
         self._transforms: dict[Thing, list[np.ndarray]] = {thing: [] for thing in stage.world.things.values()}
         self._holders: dict[Thing, object] = dict.fromkeys(self._transforms)
@@ -28,6 +29,7 @@ class Recorder:
         self.collisions += [(time, collision) for collision in collisions]
         for actor, poses in self._poses.items():
             poses.append(actor.pose)
+            self._bases[actor].append(actor.base.copy())
             self._touching[actor].append(np.concatenate([_lit(arm) for arm in actor.arms.values()]))
         for thing, transforms in self._transforms.items():
             transforms.append(thing.transform)
@@ -50,7 +52,8 @@ class Recorder:
             step = poses[after] - poses[before]
             smooth = np.abs(step).max(2, keepdims=True) < 1.0  # else a clip has gone to other angles for the same turn
             poses = poses[before] + share[:, None, None] * step * smooth
-            placements, touching = np.tile(actor.base, (count, 1, 1)), np.array(self._touching[actor])[before]
+            bases, touching = np.array(self._bases[actor]), np.array(self._touching[actor])[before]
+            placements = between(bases[before], bases[after], share)
             characters.append(CharacterTrack(actor.name, actor.anatomy.figure, placements, poses, sensors, touching))
         objects = []
         for thing, kept in self._transforms.items():

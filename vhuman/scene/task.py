@@ -60,7 +60,7 @@ class Task:
     def _stop(self, status: Status, reason: str) -> None:
         if not self.done:
             for behavior in self._step.running():
-                behavior.halt()
+                behavior.stop()
             self.status, self.reason = status, reason
 
     def _update(self, time: float, dt: float, collisions: list[Collision]) -> None:
@@ -70,7 +70,7 @@ class Task:
             for collision in collisions:
                 for behavior in self._step.running():
                     if behavior.actor.name == collision.character:
-                        behavior.on_collision(collision)
+                        behavior.feel(collision)
             self._step.prepare()
             if dt and self._step.update(dt):
                 self.status = Status.SUCCEEDED

@@ -1,0 +1,117 @@
+"""Getting a whole body to a place: arms in, up from a crouch or a seat, and then on foot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..geometry.transforms import inverse
+from ..motor.footing import place_of
+from ..motor.footsteps import footfalls
+from ..motor.gait import RATE, Walking
+from .base import Behavior, Script
+from .events import Failure
+from .navigation import Navigator
+from .sitting import Stand
+from .wait import Wait
+
+_MOST_TRIES = 12
+_PATIENCE = 0.7  # seconds that it waits for somebody to get out of the way, each time
+_LOOK_AHEAD = 1.8  # seconds; it takes most of that to stop
+_GLANCES = 10  # ticks between looks
+_PERSONAL_SPACE = 0.8  # hip heights between the middles of two walkers
+
+
+class Going(Script):
+    """If something comes into the way, it stops and finds another."""
+
+    place: np.ndarray | None = None  # x, z and a heading, which may be NaN; None only to stand up straight
+    pace = 1.0
+
+    def steps(self) -> Iterator[Behavior]:
+        actor = self.actor
+        while actor.is_shifting:  # a halted walk has its last steps to make
+            yield self.spawn(Wait, duration=0.0)
+        if actor.clip is not None:
+            actor.leave_clip()
+            yield self.spawn(Wait, duration=_PATIENCE)
+        yield self.spawn(Stand)
+        if self.place is None:
+            return
+        for _ in range(_MOST_TRIES):
+            navigator = Navigator(actor, self.place[:2])
+            way = navigator.way_to(self.place)
+            if way is None and not any(other.walking for other in navigator.others):
+                there = navigator.room(np.nan_to_num(self.place)[None])
+                raise Failure(
+                    f"{there[1][0]} is where {actor.name} is to stand"
+                    if there[0][0] < 0
+                    else f"{actor.name} finds no way to x = {self.place[0]:.2f}, z = {self.place[1]:.2f}"
+                )
+            if way is not None:
+                striding = self.spawn(_Striding)
+                striding.way, striding.pace = way, self.pace
+                yield striding
+                if striding.arrived:
+                    return
+            yield self.spawn(Wait, duration=_PATIENCE)
+        raise Failure(f"the way of {actor.name} keeps being blocked")
+
+
+class _Striding(Behavior):
+    way: np.ndarray
+    pace: float
+    arrived = False
+    _ticks = 0
+
+    def start(self) -> None:
+        actor = self.actor
+        falls = footfalls(self.way, actor.footing.hip_height, min(self.pace, 1.3) ** 0.5)
+        arms = list(actor.hanging.values())
+        self._walking = Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, arms, self.pace)
+        self._seen = {thing: thing.transform for thing in self.world.things.values()}
+        if falls and self._crossing():
+            self._walking.done = self._walking.halted = True
+        elif falls:
+            actor.walk(self._walking)
+        else:
+            self._walking.done = True
+
+    def update(self, dt: float) -> bool:
+        self._ticks += 1
+        if self._ticks % _GLANCES == 0 and not self._walking.halted and (self._crossing() or self._blocked()):
+            self._walking.halt()
+        self.arrived = not self._walking.halted
+        return self._walking.done
+
+    def halt(self) -> None:
+        self._walking.halt()
+
+    def _ahead(self, walking: Walking, seconds: float) -> np.ndarray:
+        samples = walking.sample + np.arange(0, round(seconds * RATE), 6)
+        return np.asarray(walking.gait.places[np.minimum(samples, len(walking.gait.places) - 1)])
+
+    def _crossing(self) -> bool:
+        """Would it meet somebody who set off before it did?"""
+        own, apart = self._ahead(self._walking, 2 * _LOOK_AHEAD)[:, :2], _PERSONAL_SPACE * self.actor.footing.hip_height
+        for other in self.actor.stage.actors.values():
+            if other is not self.actor and other.walking is not None and other.walking.time >= self._walking.time:
+                gaps = np.linalg.norm(self._ahead(other.walking, 2 * _LOOK_AHEAD)[:, :2] - own, axis=1)
+                if gaps.min() < min(apart, gaps[0] - 0.01):
+                    return True
+        return False
+
+    def _blocked(self) -> bool:
+        """By what has moved since it set off, or by somebody who is standing."""
+        actor, ahead = self.actor, self._ahead(self._walking, _LOOK_AHEAD)
+        moved = [t for t in self.world.things.values() if self._seen.get(t) is not t.transform and t.holder is None]
+        apart = (
+            np.linalg.norm((inverse(actor.spot) @ o.spot)[:3, 3]) for o in actor.stage.actors.values() if o is not actor
+        )
+        if not moved and min(apart, default=np.inf) > 3.5:
+            return False
+        navigator = Navigator(actor, place_of(actor.spot)[:2])
+        navigator.things = [thing for thing in navigator.things if thing in moved]
+        room = navigator.room(ahead)[0]
+        return bool(room.min() < min(-0.03, room[0] - 0.01))

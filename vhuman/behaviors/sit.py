@@ -1,0 +1,33 @@
+"""Sit: walk to a seat, and sit down on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..motor.footing import place_of
+from ..support.errors import InputError
+from . import parameters
+from .base import Behavior, Script
+from .going import Going
+from .parameters import Parameter
+from .sitting import Shifting, seated
+
+
+class Sit(Script):
+    """Walks to a seat and sits down. From there it reaches with the arms and the spine, until a Walk or a Stand."""
+
+    on = Parameter(parameters.thing, "The seat.", also=("object",))
+    heading = Parameter(parameters.angle, "Degrees: the way to face. By default, the seat's own heading.")
+
+    def check(self) -> None:
+        if self.on is None:
+            raise InputError("Sit needs a seat. Name it as on.", self.where)
+
+    def steps(self) -> Iterator[Behavior]:
+        seat = self.arguments["on"]
+        if self.actor.seat is not seat:
+            going, sitting = self.spawn(Going), self.spawn(Shifting)
+            heading = place_of(seat.transform)[2] if self.heading is None else self.heading
+            (going.place, sitting.sink), sitting.seat = seated(self.actor, seat, heading), seat
+            yield going
+            yield sitting

@@ -1,0 +1,103 @@
+"""The floor as a walker sees it: how much room there is at each point, and the best ways between them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..geometry.solids import Solids, distances
+from .objects import Thing
+from .world import solids_of
+
+_CELL = 0.07  # metres, unless that makes too many
+_MOST_CELLS = 200  # along each side
+_AROUND = 3.0  # metres beyond the ends that a way may stray
+_COMFORT = 0.22  # the further room that a walker likes to have
+
+
+class FloorPlan:
+    """Points are x and z. A walker is an upright cylinder, with `radius`, from `floor` up by `height`."""
+
+    def __init__(self, things: Sequence[Thing], discs: np.ndarray, floor: float, height: float, radius: float) -> None:
+        """`discs` are other walkers: rows of x, z and radius."""
+        self.radius, self._discs, self._floor = radius, discs, floor
+        self._heights = floor + np.arange(0.04, height, 0.13)
+        boxes = {thing: thing.box() for thing in things}
+        self._things = {t: box for t, box in boxes.items() if box[1, 1] > floor + 0.01 and box[0, 1] < floor + height}
+        platforms = [thing for thing, box in boxes.items() if abs(box[1, 1] - floor) <= 0.01]
+        self._platforms: Solids | None = solids_of(platforms) if platforms and floor > 0.01 else None
+
+    def room(self, points: np.ndarray) -> np.ndarray:
+        """From each point to the nearest obstacle, up to a little more than a walker likes."""
+        room = np.full(len(points), most := self.radius + 2 * _COMFORT)
+        for thing, (low, high) in self._things.items():
+            near = np.flatnonzero(((points > low[::2] - most) & (points < high[::2] + most)).all(1))
+            if len(near):
+                heights = np.unique(np.clip(self._heights, low[1], high[1]))
+                column = np.insert(np.repeat(points[near], len(heights), 0), 1, np.tile(heights, len(near)), axis=1)
+                found = distances(solids_of([thing]), column).reshape(len(near), -1).min(1)
+                room[near] = np.minimum(room[near], found)
+        for x, z, radius in self._discs:
+            room = np.minimum(room, np.linalg.norm(points - (x, z), axis=1) - radius)
+        if self._platforms is not None:
+            room[distances(self._platforms, np.insert(points, 1, self._floor, axis=1)).min(1) > 0.011] = 0
+        return room
+
+    def is_free(self, start: np.ndarray, end: np.ndarray, least: float) -> bool:
+        line = np.linspace(start, end, 2 + int(np.linalg.norm(end - start) / _CELL))
+        return bool(self.room(line).min() >= least)
+
+    def ways_from(self, start: np.ndarray, toward: np.ndarray) -> Ways:
+        """The ways to everywhere around these two points."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import dijkstra
+
+        low, high = np.minimum(start, toward) - _AROUND, np.maximum(start, toward) + _AROUND
+        cell = max(_CELL, float((high - low).max()) / _MOST_CELLS)
+        low = start - cell * np.ceil((start - low) / cell)
+        shape = np.ceil((high - low) / cell).astype(int) + 1
+        numbers = np.arange(shape.prod()).reshape(shape)
+        points = low + cell * np.indices(shape).reshape(2, -1).T
+        room = self.room(points)
+        toll = 1 + 4 * np.clip((self.radius + _COMFORT - room) / _COMFORT, 0, 1) ** 2
+        pairs = [
+            (numbers[:-1], numbers[1:]),
+            (numbers[:, :-1], numbers[:, 1:]),
+            (numbers[:-1, :-1], numbers[1:, 1:]),
+            (numbers[:-1, 1:], numbers[1:, :-1]),
+        ]
+        a, b = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
+        a, b = (ends[np.minimum(room[a], room[b]) >= self.radius - cell / 2] for ends in (a, b))
+        costs = np.linalg.norm(points[a] - points[b], axis=1) * (toll[a] + toll[b]) / 2
+        origin = numbers[tuple(np.rint((start - low) / cell).astype(int))]
+        graph = coo_array((costs, (a, b)), (len(points), len(points))).tocsr()
+        total, before = dijkstra(graph, False, [int(origin)], True)
+        return Ways(self, points.reshape(*shape, 2), total[0], before[0])
+
+
+class Ways:
+    def __init__(self, plan: FloorPlan, grid: np.ndarray, costs: np.ndarray, before: np.ndarray) -> None:
+        self._plan, self._grid, self._costs, self._before = plan, grid, costs, before
+
+    def cost(self, points: np.ndarray) -> np.ndarray:
+        """In metres, with narrow stretches counting for more. Infinity where there is no way."""
+        return np.asarray(self._costs[self._cells(points)])
+
+    def to(self, point: np.ndarray) -> np.ndarray:
+        """The corners of the way, pulled as straight as it goes with no loss of room."""
+        cells = [int(self._cells(point))]
+        while self._before[cells[-1]] >= 0:
+            cells.append(int(self._before[cells[-1]]))
+        line = np.vstack([self._grid.reshape(-1, 2)[cells[:0:-1] or cells], point])
+        room, corners = np.minimum(self._plan.room(line), self._plan.radius + 0.7 * _COMFORT), [0]
+        while (here := corners[-1]) < len(line) - 1:
+            ahead = range(len(line) - 1, here + 1, -max(1, (len(line) - here) // 25))
+            free = (k for k in ahead if self._plan.is_free(line[here], line[k], room[here : k + 1].min() - 0.01))
+            corners.append(next(free, here + 1))
+        return np.asarray(line[corners])
+
+    def _cells(self, points: np.ndarray) -> np.ndarray:
+        low, shape = self._grid[0, 0], np.array(self._grid.shape[:2])
+        index = np.clip(np.rint((points - low) / (self._grid[1, 1] - low)).astype(int), 0, shape - 1)
+        return np.asarray(index[..., 0] * shape[1] + index[..., 1])
