@@ -11,6 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..geometry.transforms import inverse, moved
+from ..grasping.balance import SURE_FRICTION
 from ..grasping.choices import Choice, Reacher, natural_reach
 from ..grasping.database import GraspType
 from ..grasping.grasp import WIDEST_AT, Grasp
@@ -199,10 +200,17 @@ def _sound(
         if fault:
             reasons[fault] += 1
             continue
-        needed, thing = grasp.contacts.worst_squeeze(wish.thing), wish.thing
-        secure = needed < MOST_SQUEEZE and needed * thing.mass * GRAVITY < strength_of(arm.hand, grasp.type.strength)
         cost += wish.hint.cost(grasp)
-        yield cost, _INSECURE * (not secure) + _onward_cost(errand, grasp, angles, wish), arm, grasp, angles
+        yield cost, _insecurity(grasp) + _onward_cost(errand, grasp, angles, wish), arm, grasp, angles
+
+
+def _insecurity(grasp: Grasp) -> float:
+    """The cost of a grasp that would not hold any way up, or only with no friction and no strength to spare."""
+    thing, strength = grasp.thing, strength_of(grasp.hand, grasp.type.strength)
+    most = min(MOST_SQUEEZE, strength / (thing.mass * GRAVITY))
+    if grasp.contacts.worst_squeeze(thing, SURE_FRICTION) < 0.7 * most:
+        return 0.0
+    return _INSECURE * (0.6 if grasp.contacts.worst_squeeze(thing) < most else 1.2)
 
 
 def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -> float:

@@ -16,19 +16,20 @@ from ..geometry.vectors import Vec, add, cross, direction, row, sub, times
 from ..support.jit import kernel, leaf
 
 FRICTION = 0.7  # dry skin on most things is between 0.5 and 1
+SURE_FRICTION = 0.5  # what a grasp that has a margin gets by with
 LEVER = 0.05  # metres by which torques are divided
 EDGES = 6
 
 
 @leaf
-def add_cone(wrenches: np.ndarray, count: int, arm: Vec, push: Vec, patch: float) -> int:
+def add_cone(wrenches: np.ndarray, count: int, arm: Vec, push: Vec, patch: float, friction: float) -> int:
     """Write a contact's edges after the first `count`. It is at `arm` from the centre of mass, `patch` in radius."""
     u = direction(cross(push, (1.0, 0.0, 0.0) if abs(push[1]) > 0.9 else (0.0, 1.0, 0.0)))
     v = cross(push, u)
     for k in range(EDGES):
         turn = 2.0 * math.pi * k / EDGES
-        force = add(push, times(add(times(u, math.sin(turn)), times(v, math.cos(turn))), FRICTION))
-        torque = add(cross(arm, force), times(push, FRICTION * patch * (1 - 2 * (k % 2))))
+        force = add(push, times(add(times(u, math.sin(turn)), times(v, math.cos(turn))), friction))
+        torque = add(cross(arm, force), times(push, friction * patch * (1 - 2 * (k % 2))))
         for i in range(3):
             wrenches[count + k, i], wrenches[count + k, 3 + i] = force[i], torque[i] / LEVER
     return count + EDGES
@@ -91,11 +92,15 @@ def balance(wrenches: np.ndarray, load: np.ndarray, give: float, steps: int, wor
 
 
 @kernel
-def squeeze(points: np.ndarray, pushes: np.ndarray, centre: np.ndarray, pull: np.ndarray) -> float:
+def squeeze(
+    points: np.ndarray, pushes: np.ndarray, centre: np.ndarray, pull: np.ndarray, friction: float = FRICTION
+) -> float:
     """The total normal force with which point contacts resist a unit pull through the centre, or infinity."""
     wrenches, count = np.empty((EDGES * len(points), 6)), 0
     for k in range(len(points)):
-        count = add_cone(wrenches, count, sub(row(points, k), (centre[0], centre[1], centre[2])), row(pushes, k), 0.0)
+        count = add_cone(
+            wrenches, count, sub(row(points, k), (centre[0], centre[1], centre[2])), row(pushes, k), 0.0, friction
+        )
     load, work = np.zeros(6), np.zeros((9, 6))
     load[0], load[1], load[2] = -pull[0], -pull[1], -pull[2]
     total = left = math.inf

@@ -12,7 +12,7 @@ from ..geometry.solids import distances, pack
 from ..geometry.transforms import Y, inverse, unit
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
-from .balance import squeeze
+from .balance import FRICTION, squeeze
 from .settling import Target, probe
 
 TOUCHING = 0.001  # skin this near to the object touches it
@@ -53,13 +53,13 @@ class Contacts:
         """The total normal force that holds the thing up, in multiples of its weight."""
         return self._squeeze(thing, -thing.transform[:3, :3].T @ Y)
 
-    def worst_squeeze(self, thing: Thing) -> float:
+    def worst_squeeze(self, thing: Thing, friction: float = FRICTION) -> float:
         """The most that it takes with gravity along any of the thing's own axes."""
-        return max(self._squeeze(thing, down) for down in SIX_WAYS)
+        return max(self._squeeze(thing, down, friction) for down in SIX_WAYS)
 
-    def _squeeze(self, thing: Thing, down: np.ndarray) -> float:
+    def _squeeze(self, thing: Thing, down: np.ndarray, friction: float = FRICTION) -> float:
         every = slice(None, None, max(1, len(self.points) // 60))
-        return squeeze(self.points[every].copy(), self.pushes[every].copy(), thing.shape.centre, down)
+        return squeeze(self.points[every].copy(), self.pushes[every].copy(), thing.shape.centre, down, friction)
 
     def _holds_by_halves(self, thing: Thing) -> bool:
         """Does every second contact hold too, either way? If not, the hold hangs on a bump in the surface."""

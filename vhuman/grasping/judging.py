@@ -57,6 +57,7 @@ from .brief import (
 from .imagining import CONTACT, close_hand, link_gap, link_speed, set_digit
 
 _ROOM = 0.004  # that the spheres keep from obstacles
+_FRICTION = 0.58  # less than skin has, so that a grasp does not count on all of it
 _BRUSHING = 0.0004  # at which a fingertip's skin meets one
 
 
@@ -161,7 +162,9 @@ def _touch_cost(hand: HandArrays, brief: Brief, solids: Solids, work: Scratch) -
                 work.contact_links[count // EDGES] = link
                 put(work.contacts[0], count // EDGES, point)
                 put(work.contacts[1], count // EDGES, push)
-                count = add_cone(work.wrenches, count, sub(point, row(brief.vectors, MASS_CENTRE)), push, 0.003)
+                count = add_cone(
+                    work.wrenches, count, sub(point, row(brief.vectors, MASS_CENTRE)), push, 0.003, _FRICTION
+                )
     # The thumb opposes the fingers or, in a fist, the palm.
     cost += 7.0 * max(0.0, min(dot(direction(thumb), direction(fingers)), dot(direction(thumb), palm)) + 0.75)
     # No digit passes through the next, and the thumb's outer segments through none.

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..geometry.transforms import unit
 from ..world.objects import Thing
-from .balance import EDGES, LEVER, add_cone
+from .balance import EDGES, FRICTION, LEVER, add_cone
 from .holding import Contacts
 
 _SAME_FACE = 0.7  # the cosine within which a link's contacts count as one patch
@@ -40,7 +40,7 @@ def quality(contacts: Contacts, thing: Thing) -> float:
     wrenches = np.empty((EDGES * len(found), 6))
     for k, (_, point, push, radius) in enumerate(found):
         (ax, ay, az), (px, py, pz) = point - thing.shape.centre, push
-        add_cone(wrenches, EDGES * k, (ax, ay, az), (px, py, pz), radius)
+        add_cone(wrenches, EDGES * k, (ax, ay, az), (px, py, pz), radius, FRICTION)
     wrenches[:, 3:] *= LEVER / thing.shape.radius
     try:
         return max(0.0, -float(ConvexHull(wrenches, qhull_options="QJ").equations[:, -1].max()))
