@@ -1,11 +1,12 @@
 <plan version="1">
   <name>grasp-object</name>
-  <description>Reach for an object and close the hand on it. Also takes hand, port, grasptype, and Reach's hints and manner.</description>
+  <description>Reach for an object and close the hand on it. Also takes hand, port, grasptype, walk, and Reach's hints and manner.</description>
   <variable name="object" required="true"/>
   <parallel>
     <behavior type="Reach">
       <param name="object">$OBJECT</param>
       <param name="grasp-port">$PORT</param>
+      <param name="walk">$WALK</param>
       <param name="prefer-hand">$PREFER-HAND</param>
       <param name="prefer-type">$PREFER-TYPE</param>
       <param name="prefer-port">$PREFER-PORT</param>

@@ -6,6 +6,7 @@
   <behavior type="Place">
     <param name="onto">$ONTO</param>
     <param name="position">$POSITION</param>
+    <param name="walk">$WALK</param>
     <param name="beside">$BESIDE</param>
     <param name="arc">$ARC</param>
     <param name="tempo">$TEMPO</param>

@@ -209,7 +209,8 @@ def test_a_hand_is_free_again_after_its_object_jumped_out_of_reach():
     can = add_can(scene)
     task, home = body.run("pick-up", object="Can"), can.position
     scene.step(0.5)
-    can.position = (0, CAN[1] / 2, 3)
+    scene.add_object("Ledge", box=(1, 0.1, 1), position=(0, 2.95, 1), fixed=True)
+    can.position = (0, 3 + CAN[1] / 2, 1)
     assert "out of reach" in finish(scene, task).reason
     can.position = home
     scene.step(0.5)
@@ -280,7 +281,11 @@ def test_a_plan_can_be_halted_at_any_tick(plan):
 @pytest.mark.parametrize(
     ("facts", "given", "reason"),
     [
-        ({"cylinder": CAN, "position": (0.69, 0, 0.94)}, {"hand": "right"}, r"X is out of reach, by about \d+ cm"),
+        (
+            {"cylinder": CAN, "position": (0.69, 0, 0.94)},
+            {"hand": "right", "walk": False},
+            r"X is out of reach, by about \d+ cm",
+        ),
         (
             {"sphere": 0.16, "mass": 0.5},
             {"hand": "right", "grasptype": "spherical"},
@@ -324,7 +329,7 @@ def test_place_refuses_a_spot_that_is_taken_or_off_the_table_and_keeps_hold(plan
 @pytest.mark.parametrize(
     ("steps", "reason"),
     [
-        (do("Reach", position="0 1 3"), "the point is out of reach"),
+        (do("Reach", position="0 1 3", walk=False), "the point is out of reach"),
         (do("Reach", position="0 0.85 0.45"), "Table is in the way"),
         (do("Posture", angles="r_shoulder.flexion=80"), "the right hand would hit Table"),
         (do("Posture", angles="r_shoulder.abduction=-40"), "the right hand would hit the body"),

@@ -72,7 +72,7 @@ class Actor:
         self.style = Style()
         self.has_moved = False
         self.frames: np.ndarray
-        self._cut()
+        self.cut()
         self.arms = {side: Arm(self, side) for side in SIDES}
 
     @property
@@ -208,8 +208,9 @@ class Actor:
             self.arbiter.release(np.array([self.skeleton.index[ROOT], SHIFT]))
             self.arbiter.start(clip)
             if not self.has_moved:
-                self._cut()
+                self.cut()
 
-    def _cut(self) -> None:
+    def cut(self) -> None:
+        """Take the programs' states at once: for a first pose."""
         self.arbiter.cut()
         self.frames = self.skeleton.frames(self.pose, self.base)

@@ -60,6 +60,10 @@ class Approaching(Travelling):
         easy = min(strain(arm, point)[0] for arm in arms) < EASY and actor.faces(point)
         if easy and (done := _tried(attempt, arms, reasons)):
             return done[0]
+        if easy and any(
+            not arm.is_in and arm.grip is None and arm.grasp is None for arm in actor.arms.values() if arm not in arms
+        ):
+            raise reasons[0]  # the other hand has been put somewhere, and a step would undo that
         found = stations(arms, point, target, self.walk is not False)
         here, pose = place_of(actor.spot), carrying_pose(actor)
         elsewhere = (

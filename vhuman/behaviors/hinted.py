@@ -7,9 +7,9 @@ import numpy as np
 from ..support.errors import InputError
 from ..world.objects import Thing
 from . import parameters
+from .approaching import Approaching
 from .hints import Hint, hold_on, seen_to_own
 from .parameters import Parameter
-from .approaching import Approaching
 
 
 class Hinted(Approaching):

@@ -11,10 +11,11 @@ from ..geometry.solids import distances
 from ..geometry.surface import merged
 from ..geometry.transforms import Y, inverse, moved
 from ..geometry.tree import cast
-from ..motor.footing import spots_at
+from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import offset
 from ..motor.interpolation import Interpolation, Keys
 from ..motor.program import Priority
+from ..support.errors import InputError, unknown
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .actor import Actor
@@ -50,6 +51,19 @@ def seated(actor: Actor, seat: Thing, heading: float) -> tuple[np.ndarray, np.nd
             if (sink := sink + depth * Y)[1] > top - 0.82 * size:
                 break
     raise Failure(f"{actor.name} does not fit onto {seat.name} facing that way")
+
+
+def start_seated(actor: Actor, name: str) -> None:
+    """Put a new character on a seat, facing the way that it does now."""
+    if name not in (things := actor.stage.world.things):
+        raise InputError(unknown("object to sit on", name, things))
+    try:
+        place, sink = seated(actor, things[name], place_of(actor.spot)[2])
+    except Failure as failure:
+        raise InputError(f"{failure}. Change the seat or the heading.") from None
+    actor.footing.stand(spots_at(place, actor.spot[1, 3]), sink)
+    actor.take_seat(things[name])
+    actor.cut()
 
 
 class Shifting(Behavior):

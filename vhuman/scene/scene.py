@@ -15,6 +15,7 @@ from ..behaviors.actor import Actor, Stage
 from ..behaviors.anatomy import Anatomy
 from ..behaviors.crowding import hand_spheres
 from ..behaviors.events import Collision
+from ..behaviors.sitting import start_seated
 from ..geometry.transforms import Y, rigid, rotation
 from ..grasping.database import GraspDatabase
 from ..grasping.pinning import read_pin
@@ -106,6 +107,7 @@ class Scene:
         hands: PathLike | None = None,
         position: ArrayLike = (0, 0, 0),
         heading: float = 0,
+        seat: str | SceneObject | None = None,
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         self._check_name(name)
@@ -114,7 +116,10 @@ class Scene:
         if recipe not in self._anatomies:
             self._anatomies[recipe] = Anatomy(make_figure(*recipe))
         rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
-        self._stage.actors[name] = actor = Actor(name, self._anatomies[recipe], spot, self._stage, rng)
+        actor = Actor(name, self._anatomies[recipe], spot, self._stage, rng)
+        if seat is not None:
+            start_seated(actor, seat.name if isinstance(seat, SceneObject) else seat)
+        self._stage.actors[name] = actor
         self._characters[name] = Character(actor, self._plans, self._tasks)
         self._newcomers.add(name)
         return self._characters[name]

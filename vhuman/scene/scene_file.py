@@ -35,6 +35,7 @@ _CHARACTER: Readers = {
     "hand-size": lambda v: v.number(positive=True),
     "mapping": lambda v: v.path,
     "hands": lambda v: "builtin" if v.text.lower() == "builtin" else v.path,
+    "seat": lambda v: v.text,
     **_PLACING,
 }
 _OBJECT: Readers = {

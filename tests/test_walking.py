@@ -1,0 +1,170 @@
+"""Walking, crouching and sitting."""
+
+import numpy as np
+import pytest
+from staging import CAN, REPOSITORY, TICK, Take, add_can, at_table, depth_in_box, do, finish, succeed
+
+import vhuman as vh
+from vhuman.body.skeleton import SHIFT
+
+CRATE = (0.1, 0.25, 1.2), (0.6, 0.5, 0.6)
+# Each segment's ends, and its share of the body's mass (Dempster 1955).
+SEGMENTS = [("l_hip", "r_shoulder", 0.25), ("r_hip", "l_shoulder", 0.25), ("skullbase", "skullbase", 0.08)] + [
+    (f"{side}_{a}", f"{side}_{b}", share)
+    for side in "lr"
+    for a, b, share in [
+        ("hip", "knee", 0.1),
+        ("knee", "ankle", 0.06),
+        ("shoulder", "elbow", 0.028),
+        ("elbow", "wrist", 0.022),
+    ]
+]
+
+
+def place(character):
+    spot = character._actor.spot
+    return spot[0, 3], spot[2, 3], np.degrees(np.arctan2(spot[0, 2], spot[2, 2]))
+
+
+def assert_planted_and_smooth(take):
+    """A foot that is down has a point that stays put, and no joint jumps."""
+    low = take.skin(0)[:, 1] < 0.02
+    sides = np.sign((take.skin(0)[low] - take.path("HumanoidRoot")[0]) @ take.track.placements[0, :3, 0])
+    soles = np.array([take.skin(frame)[low] for frame in range(0, len(take.poses), 4)])
+    assert soles[..., 1].min() > -0.012
+    down = (soles[1:, :, 1] < 0.005) & (soles[:-1, :, 1] < 0.005)
+    slides = np.where(down, np.linalg.norm(np.diff(soles[..., ::2], axis=0), axis=2), np.inf)
+    for side in (-1, 1):
+        least = slides[:, sides == side].min(1)
+        assert least[np.isfinite(least)].max() < 0.004
+    assert np.abs(np.diff(take.poses[:, :SHIFT], 2, axis=0)).max() < np.radians(7)
+
+
+@pytest.fixture(scope="module")
+def tidied():
+    return Take.of(vh.Scene.load(REPOSITORY / "scenes/tidying.xml"))
+
+
+def test_a_plan_walks_to_the_floor_and_to_a_high_shelf_by_itself(tidied):
+    can = tidied.scene["Can"]
+    assert can.position[1] == pytest.approx(1.57 + CAN[1] / 2, abs=0.002)
+    assert can.held_by is None
+    assert place(tidied.scene["Body"]) == pytest.approx((-1, 0.5, 0), abs=1e-4)
+
+
+def test_a_walk_goes_round_a_crate_on_planted_feet(tidied):
+    assert max(depth_in_box(tidied.skin(frame), *CRATE) for frame in range(0, len(tidied.poses), 12)) < 0
+    assert_planted_and_smooth(tidied)
+
+
+def test_the_arms_swing_against_the_legs(tidied):
+    ahead, start = tidied.track.placements[:200, :3, 2], slice(200)
+    feet, hands = (((tidied.path(f"l_{j}") - tidied.path(f"r_{j}"))[start] * ahead).sum(1) for j in ("ankle", "wrist"))
+    assert np.ptp(hands) > 0.3
+    assert np.corrcoef(feet, hands)[0, 1] < -0.9
+
+
+def test_a_crouch_keeps_the_weight_over_the_feet(tidied):
+    frame = tidied.marks["grasp"]
+    assert tidied.path("HumanoidRoot")[frame, 1] < 0.7
+    centre = sum(share * (tidied.path(a)[frame] + tidied.path(b)[frame]) / 2 for a, b, share in SEGMENTS)
+    skin, axes = tidied.skin(frame), tidied.track.placements[frame, :3, :3:2]
+    soles = skin[skin[:, 1] < 0.02] @ axes
+    assert (soles.min(0) < centre @ axes).all()
+    assert (centre @ axes < soles.max(0)).all()
+
+
+@pytest.mark.parametrize("goal", [(0, 0, 180), (0.4, 0, 0), (0, -0.5, -30)], ids=["turn", "sideways", "back"])
+def test_small_moves_end_exactly_and_the_feet_never_meet(goal):
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    body.run("walk-to", position=(goal[0], 0, goal[1]), heading=goal[2])
+    take = Take.of(scene)
+    assert np.abs(place(body)) == pytest.approx(np.abs(goal), abs=1e-4)
+    assert np.linalg.norm(take.path("l_ankle") - take.path("r_ankle"), axis=1).min() > 0.1
+    assert_planted_and_smooth(take)
+
+
+@pytest.mark.parametrize("seconds", [0.05, 0.5, 1.3, 1.6])
+def test_a_halted_walk_ends_on_both_feet_and_can_go_on(seconds):
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    task, hips = body.run("walk-to", position=(0, 0, 3)), []
+    for tick in range(240):
+        if tick == round(seconds / TICK):
+            task.halt()
+        scene.step(TICK)
+        hips.append(body.joint("HumanoidRoot")[0])
+    assert np.abs(np.diff(hips, 2, axis=0)).max() / TICK**2 < 12
+    assert hips[-1][2] < 2.4
+    assert body.joint("l_ankle")[0][1:] == pytest.approx(body.joint("r_ankle")[0][1:], abs=1e-3)
+    succeed(scene, body.run("walk-to", position=(0, 0, 3)))
+
+
+def test_a_walker_goes_round_a_thing_that_is_put_in_its_way():
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    task = body.run("walk-to", position=(0, 0, 5))
+    scene.step(1.2)
+    scene.add_object("Wall", box=(1, 2, 0.2), position=(0, 1, 3.4), fixed=True)
+    while not task.done:
+        scene.step(0.1)
+        assert depth_in_box(body.joint("HumanoidRoot")[0][None], (0, 1, 3.4), (1, 2, 0.2)) < -0.15
+    assert place(body)[:2] == pytest.approx((0, 5), abs=1e-4)
+
+
+def test_two_walkers_pass_each_other():
+    scene = vh.Scene()
+    a, b = scene.add_character("A"), scene.add_character("B", position=(0, 0, 4), heading=180)
+    tasks = a.run("walk-to", position=(0.1, 0, 5)), b.run("walk-to", position=(-0.1, 0, -1))
+    while scene.tasks:
+        scene.step(0.1)
+        assert np.linalg.norm(a.joint("HumanoidRoot")[0] - b.joint("HumanoidRoot")[0]) > 0.5
+    assert [task.status for task in tasks] == [vh.Status.SUCCEEDED] * 2
+
+
+def test_a_walk_with_no_way_fails_with_the_reason():
+    scene, body = at_table()
+    assert finish(scene, body.run("walk-to", position=(0, 0, 0.6))).reason == "Table is where Body is to stand"
+    for k, (x, z) in enumerate([(1, 0), (-1, 0), (0, 1), (0, -1)]):
+        scene.add_object(f"Wall{k}", box=(0.1 if x else 2, 2, 0.1 if z else 2), position=(x + 4, 1, z), fixed=True)
+    assert "finds no way" in finish(scene, body.run("walk-to", position=(4, 0, 0))).reason
+
+
+def test_walk_false_keeps_the_feet_where_they_are():
+    scene, body = at_table()
+    add_can(scene, x=0.65, z=0.9)
+    assert "out of reach" in finish(scene, body.run("pick-up", object="Can", hand="right", walk=False)).reason
+    assert place(body) == (0, 0, 0)
+    succeed(scene, body.run("pick-up", object="Can"))
+    assert place(body) != (0, 0, 0)
+
+
+def test_a_character_sits_reaches_and_gets_up():
+    take = Take.of(vh.Scene.load(REPOSITORY / "scenes/sitting.xml"))
+    stool = (0, 0.23, 0), (0.38, 0.46, 0.34)
+    assert -0.01 < depth_in_box(take.skin(take.marks["grasp"]), *stool) < 0.008
+    assert max(depth_in_box(take.skin(frame), *stool) for frame in range(0, len(take.poses), 8)) < 0.01
+    assert take.scene["Can"].held_by is not None
+    assert take.path("HumanoidRoot")[-1, 1] == pytest.approx(take.path("HumanoidRoot")[0, 1], abs=0.002)
+
+
+def test_a_character_can_start_seated_and_refuses_what_is_no_seat():
+    scene = vh.Scene()
+    scene.add_object("Stool", box=(0.4, 0.45, 0.35), position=(0, 0.225, 0), fixed=True)
+    scene.add_object("Bar", box=(0.4, 1.1, 0.35), position=(2, 0.55, 0), fixed=True)
+    assert scene.add_character("Body", seat="Stool").joint("HumanoidRoot")[0][1] < 0.68
+    with pytest.raises(vh.InputError, match="Bar is no seat"):
+        scene.add_character("Other", seat="Bar")
+    assert "Other" not in scene
+
+
+def test_a_walk_sets_off_from_where_a_clip_has_left_the_body(plan, tmp_path):
+    scene = vh.Scene()
+    scene.add_character("Body").run("walk-to", position=(1, 0, 1))
+    scene.bake().save(tmp_path / "walk.bvh")
+    scene = vh.Scene()
+    scene.add_character("Body").run(plan(do("Play", clip="walk.bvh"), do("Walk", position="1 0 2")))
+    hips = Take.of(scene).path("HumanoidRoot")
+    assert np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.03
+    assert hips[-1, ::2] == pytest.approx((1, 2), abs=0.05)
