@@ -9,13 +9,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .analysis.saving import analyze
     from .replay.generating import generate_plan
     from .replay.imitating import apply_style, imitate
     from .replay.learning import learn
 
-__all__ = ["apply_style", "generate_plan", "imitate", "learn"]
+__all__ = ["analyze", "apply_style", "generate_plan", "imitate", "learn"]
 
 _HOMES = {
+    "analyze": "analysis.saving",
     "apply_style": "replay.imitating",
     "generate_plan": "replay.generating",
     "imitate": "replay.imitating",

@@ -15,8 +15,8 @@ from .population import Population, angles_of, shipped_population
 from .postures import Example, PostureModel
 from .touch import contact_log_likelihood, shape_log_likelihood
 
-# What a type counts for in a class that it only resembles. Posture alone confuses such rarer types with the class's
-# own, so there they do little but break ties.
+# What a type counts for in a class that it only resembles. By posture alone, such rarer types draw everyday grasps
+# into the wrong one of Schlesinger's classes, so there they do little but break ties.
 _RESEMBLANCE, _RESEMBLANCE_BY_POSTURE = 0.5, 0.005
 _TEMPERATURE = 1.25  # divides the posture's log-likelihoods, so that confidences match how often they are right
 
@@ -53,7 +53,8 @@ class Classifier:
             evidence += [shape_log_likelihood(*pair, held.form, held.size / hand_length) for pair in pairs]
         chances, found = softmax(evidence), []
         for classes, matches, resembles in self._taxonomies:
-            weights = matches + resembles * (_RESEMBLANCE if sensors else _RESEMBLANCE_BY_POSTURE)
+            wary = not sensors and classes[0].taxonomy == TAXONOMIES[0]
+            weights = matches + resembles * (_RESEMBLANCE_BY_POSTURE if wary else _RESEMBLANCE)
             votes = chances @ weights
             # The types that this taxonomy has no word for count against all of its classes.
             outside = chances[~weights.any(1)].sum()

@@ -44,7 +44,7 @@ def closed_time(roughly: float, recent: Sequence[Sample]) -> float:
     """When a closing that was under way at that time was nearly done."""
     times, levels = _closures(recent, roughly - 1)
     after = times >= min(roughly, times[-1])
-    nearly = levels.min() + _NEARLY * (np.percentile(levels[after], 75) - levels.min())
+    nearly = levels.min() + _NEARLY * (np.percentile(levels[after], 80) - levels.min())
     return float(times[(after & (levels >= nearly)).argmax()])
 
 

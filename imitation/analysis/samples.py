@@ -19,7 +19,7 @@ from ..recording.demonstration import HandState
 STEP = 0.02  # seconds between the rows of `smoothed`
 _FIST = np.radians(200)  # a finger's three flexions together
 _OPPOSING = 0.6  # closure for a radian of the thumb's swing: round a wide thing, the fingers hardly bend
-_WIDE_GRASP = 0.6  # the most closure that the swing can lead to
+_PINCH = 0.04  # hand lengths between the middles of two pads that touch
 _FINGERS = np.arange(3, 15), FLEXION[3:]
 
 T = TypeVar("T")
@@ -56,7 +56,8 @@ def closure_of(posture: np.ndarray) -> float:
     curl, aperture = _relaxed()
     curled = (float(posture[_FINGERS].sum()) / 4 - curl) / (_FIST - curl)
     opposed = max(float(posture[0, 0] - RELAXED_HAND[0, 0]), 0)
-    return max(curled, min(curled + _OPPOSING * opposed, _WIDE_GRASP), 1 - aperture_of(posture) / aperture)
+    pinched = (aperture - aperture_of(posture)) / (aperture - _PINCH)
+    return max(curled + _OPPOSING * opposed * min(max(1 - curled, 0), 1), pinched)
 
 
 def smoothed(times: Sequence[float], values: np.ndarray, seconds: float = 0.05) -> tuple[np.ndarray, np.ndarray]:

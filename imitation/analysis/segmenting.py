@@ -20,6 +20,7 @@ LOST = 3.0  # seconds without tracking, after which a hold is over
 MEMORY = 5.0  # seconds that are remembered, and so the longest reach
 _LAPSE = 0.2  # seconds for which a hold may seem to end, and yet go on
 _SETTLING = 0.6  # the seconds after a hold begins that describe its grasp
+_TIGHTER, _SLOWEST = 0.08, 2.0  # a gain in closure that prolongs those, and the most seconds that they can come to
 _STEADY = 0.5  # the least share of a hold's first moments in which it must show
 _SLIP = 0.03  # metres by which a hand may move on the object while a hold is still in doubt
 _LONG_GAP = 0.4  # seconds of dropout; a change within a longer one is dated to when the hold was seen
@@ -47,6 +48,7 @@ class _Hold:
     start: float
     first: list[Sample]
     last: Sample
+    tightest: Sample  # with nothing to stop them, the fingers may go on closing
     all: Thinned[Sample] = field(default_factory=lambda: Thinned(_ROOM))
     moments: int = 1  # in which the hand was tracked, up to the last of `first`
     missed: int = 0  # since `last`
@@ -95,7 +97,7 @@ class Segmenter:
                 return
             yield from self._end(hold)
         if name is not None:
-            self._hold = _Hold(name, sample.time - (gap / 2 if gap < _LONG_GAP else 0), [sample], sample)
+            self._hold = _Hold(name, sample.time - (gap / 2 if gap < _LONG_GAP else 0), [sample], sample, sample)
             self._hold.all.add(sample)
 
     def miss(self, time: float) -> Iterator[Grasped | Released]:
@@ -115,7 +117,9 @@ class Segmenter:
             hold.moments += hold.missed + 1
         hold.last, hold.ended, hold.missed = sample, None, 0
         hold.all.add(sample)
-        if hold.told is None and sample.time - hold.start >= _SETTLING:
+        if hold.object == SOMETHING and sample.closure > hold.tightest.closure + _TIGHTER:
+            hold.tightest = sample
+        if hold.told is None and sample.time >= min(hold.tightest.time + _SETTLING, hold.start + _SLOWEST):
             if hold.real:
                 yield self._grasped(hold)
             else:

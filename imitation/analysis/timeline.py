@@ -41,6 +41,10 @@ class Timeline:
         self.tracks: dict[str, Track] = {}
         self.start, self.end = np.inf, -np.inf
 
+    @property
+    def grasps(self) -> int:
+        return sum(len(track.episodes) for track in self.tracks.values())
+
     def add_sample(self, side: str, sample: Sample) -> None:
         track = self.tracks.get(side) or self.tracks.setdefault(side, Track(last=sample.time))
         interval = sample.time - track.last

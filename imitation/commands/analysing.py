@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +13,6 @@ import typer
 from vhuman.cli.progress import working
 from vhuman.cli.scenes import Grasps
 from vhuman.support.errors import InputError, log
-from vhuman.support.files import check_writable, replacing
 
 if TYPE_CHECKING:
     from ..events import Event
@@ -46,32 +44,16 @@ def analyze(
 
     Example: vhuman analyze demo.jsonl -o events.xml -o timeline.png
     """
-    outputs = output or []
-    _check_outputs(outputs, (".xml", ".png"), [recording, model])
-    with working("Analysing"), ExitStack() as stack:
-        from vhuman.grasping.database import GraspDatabase
+    outputs, lines = output or [], list[str]()
+    with working("Analysing"):
+        from ..analysis import Analysis
+        from ..analysis.saving import ENDINGS, check_outputs, classifier_for, save
 
-        from ..analysis import Analysis, Classifier
-        from ..analysis.plot import write_plot
-        from ..analysis.saving import stream_events
-        from ..analysis.training import read_examples
-
-        database = GraspDatabase(grasps or ())
-        classifier = Classifier(read_examples(model, database) if model else (), database)
-        analysis = Analysis(_read(recording, hand, user), classifier, by_posture)
-        files = {path.suffix.lower(): stack.enter_context(replacing(path)) for path in outputs}
-        lines: list[str] = []
-        events = _listed(analysis, lines)
-        if ".xml" in files:
-            stream_events(events, analysis.objects, files[".xml"])
-        else:
-            deque(events, maxlen=0)
-        if not analysis.timeline.tracks:
-            raise InputError("shows no hand. Check the device, and record it again.", recording)
-        if ".png" in files:
-            write_plot(analysis.timeline, recording.name, files[".png"])
+        check_outputs(outputs, ENDINGS, [recording, model])
+        analysis = Analysis(_read(recording, hand, user), classifier_for(model, grasps or ()), by_posture)
+        save(analysis, recording, outputs, lambda event: lines.append(_line(event)))
     timeline, going_by = analysis.timeline, "posture alone" if analysis.by_posture else "contacts"
-    count = sum(len(track.episodes) for track in timeline.tracks.values())
+    count = timeline.grasps
     lines.append(f"{count} grasp{'s' * (count != 1)} in {timeline.end - timeline.start:.1f} s, going by {going_by}.")
     typer.echo("\n".join([*lines, *(f"wrote {path}" for path in outputs)]))
     if not count and not analysis.by_posture:
@@ -100,7 +82,6 @@ def train(
 
     Example: vhuman train cans.jsonl keys.jsonl --label cylindrical --label feix:lateral -o me.json
     """
-    _check_outputs([output], (".json",), recordings)
     if label and len(label) != len(recordings):
         counts = f"{len(label)} for {len(recordings)}"
         raise InputError(f"give --label once for each recording, not {counts}. One recording's go apart by commas.")
@@ -108,8 +89,10 @@ def train(
         from vhuman.grasping.database import GraspDatabase
 
         from ..analysis import Analysis
+        from ..analysis.saving import check_outputs
         from ..analysis.training import check_examples, examples_of, labels_in, read_examples, write_examples
 
+        check_outputs([output], (".json",), recordings)
         database = GraspDatabase(grasps or ())
         labels = [labels_in(text, database) for text in label] if label else [[] for _ in recordings]
         examples = read_examples(model, database) if model else []
@@ -127,31 +110,20 @@ def _read(path: Path, hand: Side, user: str | None) -> Demonstration:
     from ..devices.calibration import Calibration, calibration_path
     from ..recording.sources import read_recording
 
-    return read_recording(path, hand.value[0], Calibration.load(calibration_path(user)) if user else None)
+    own = calibration_path(user or "default")
+    if user is not None and not own.exists():
+        raise InputError(f"there is no calibration for {user!r}. Run `vhuman calibrate --user {user}`.", own)
+    return read_recording(path, hand.value[0], Calibration.load(own) if own.exists() else None)
 
 
-def _check_outputs(outputs: list[Path], endings: tuple[str, ...], inputs: Iterable[Path | None]) -> None:
-    sources = {path.resolve() for path in inputs if path is not None}
-    for path in outputs:
-        if path.suffix.lower() not in endings:
-            raise InputError(f"cannot write that kind of file. End its name in {' or '.join(endings)}.", path)
-        if sum(other.suffix.lower() == path.suffix.lower() for other in outputs) > 1:
-            raise InputError(f"is one of several {path.suffix} files. Give one.", path)
-        if path.resolve() in sources:
-            raise InputError("is also an input, and would be lost. Choose another name.", path)
-        check_writable(path)
-
-
-def _listed(events: Iterable[Event], lines: list[str]) -> Iterator[Event]:
-    for event in events:
-        facts = [event.object]
-        if event.type == "grasp":
-            facts += [f"{category.name} {category.confidence:.0%}" for category in event.categories]
-        elif (placement := event.placement) is not None:
-            facts += [f"onto {placement.onto}", placement.beside and f"beside {placement.beside}"]
-        side = "left" if event.side == "l" else "right"
-        lines.append(f"{event.time:8.2f} s  {side:<5} {event.type:<7}  {', '.join(filter(None, facts))}".rstrip())
-        yield event
+def _line(event: Event) -> str:
+    facts = [event.object]
+    if event.type == "grasp":
+        facts += [f"{category.name} {category.confidence:.0%}" for category in event.categories]
+    elif (placement := event.placement) is not None:
+        facts += [f"onto {placement.onto}", placement.beside and f"beside {placement.beside}"]
+    side = "left" if event.side == "l" else "right"
+    return f"{event.time:8.2f} s  {side:<5} {event.type:<7}  {', '.join(filter(None, facts))}".rstrip()
 
 
 COMMANDS: tuple[Callable[..., None], ...] = (analyze, train)
