@@ -133,7 +133,7 @@ def test_a_walk_with_no_way_fails_with_the_reason():
 
 def test_walk_false_keeps_the_feet_where_they_are():
     scene, body = at_table()
-    add_can(scene, x=0.65, z=0.9)
+    add_can(scene, x=0.69, z=0.94)
     assert "out of reach" in finish(scene, body.run("pick-up", object="Can", hand="right", walk=False)).reason
     assert place(body) == (0, 0, 0)
     succeed(scene, body.run("pick-up", object="Can"))

@@ -17,7 +17,7 @@ from .base import Behavior
 from .events import Failure, Hopeless
 from .going import Going
 from .parameters import Parameter
-from .rest import carrying_pose
+from .retreating import carrying_pose
 from .stations import EASY, Station, stations, strain
 from .travel import Travelling
 

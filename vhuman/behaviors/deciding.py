@@ -49,7 +49,7 @@ class Wish:
     port: Port | None = None
     type: GraspType | None = None
     closes: bool = False  # the fingers close as soon as the hand is there
-    onward: Callable[[Arm], Ends] | None = None  # transforms that the thing is to be taken to, with their costs
+    onward: Callable[[Arm], tuple[Ends, bool]] | None = None  # as `onward_ends` gives them
     hint: Hint = field(default_factory=Hint)
     opening: float | None = None
     arc: float | None = None
@@ -218,12 +218,15 @@ def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -
 
     A place that no grasp serves for is for the later behavior to report.
     """
-    if wish.onward is None or not (ends := wish.onward(errand.arm)):
+    ends, real = wish.onward(errand.arm) if wish.onward else ([], True)
+    if not ends:
         return 0.0
     laden = replace(errand, carried=(grasp.thing, inverse(grasp.wrist))).toward(
         np.array([end[:3, 3] for end, _ in ends])
     )
     options = easiest_first(errand.arm, [(end @ grasp.wrist, extra) for end, extra in ends], angles)
+    if not real:
+        return 0.6 * min(options[0][0] if options else np.inf, 80.0)
     return next(
         (0.6 * min(cost, 80.0) for cost, there in options if not laden.in_the_way(there, grasp.closed)), _USELESS
     )

@@ -27,11 +27,9 @@ from .events import Failure
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
-from .lift import Lift
+from .onward import onward_ends
 from .parameters import Parameter
 from .rest import Rest
-from .stations import EASY, strain
-from .travel import Ends
 
 _EYES_LEAD = 0.17  # seconds
 _MOST_ATTEMPTS = 6
@@ -171,7 +169,7 @@ class Reach(Hinted):
         if thing.fixed and carrying:
             raise Failure(f"{thing.name} is fixed in place")
         types = (step.arguments.get("grasp-type") for step in (self, *sequel))
-        onward = partial(_onward, carrying, thing) if carrying else None
+        onward = partial(onward_ends, carrying, thing) if carrying else None
         following = next((step for step in self.later if not isinstance(step, GraspOpen)), None)
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
         wish, now = Wish(thing, self._port, next(filter(None, types), None), closes, onward), thing.transform
@@ -226,16 +224,6 @@ def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarra
         return thing.centre
     points = moved(thing.transform, thing.shape.outline)
     return np.asarray(points[np.linalg.norm(points - body, axis=1).argmin()])
-
-
-def _onward(carrying: list[Carrying], thing: Thing, arm: Arm) -> Ends:
-    """Where the thing is to go, as far as the body will take it from where it stands."""
-    for step in reversed(carrying):
-        ends = step.ends(arm, thing, thing.transform)
-        near = bool(ends) and strain(arm, moved(min(ends, key=lambda end: end[1])[0], thing.shape.centre))[0] < EASY
-        if near or isinstance(step, Lift) or step.walk is False or not arm.actor.can_move:
-            return ends
-    return []
 
 
 def _lingers(arm: Arm) -> bool:

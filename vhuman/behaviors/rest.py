@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry.transforms import rigid
 from ..grasping.grasp import Grasp
 from ..motor.interpolation import Keys
 from ..motor.route import Route
 from ..motor.timing import minimum_jerk
 from . import parameters
-from .actor import Actor
 from .arm import Arm
 from .errand import Errand, crouching_time, steady
 from .events import Failure
 from .parameters import Parameter
-from .travel import Travelling, headings, turned_about
+from .retreating import carrying_angles, way_out
+from .travel import Travelling
 
+_MOST_DETOURS = 2
 _SECONDS = 0.7
 _SECONDS_OPENING = 0.2
 _SECONDS_BACK = 1.2  # about how long an arm takes to get back to a clip
-# Where a load is carried, in hip heights up and back from the arm's easiest reach, and what each costs.
-_CARRIES = {(0.08, 0.05): 0.0, (0.0, 0.0): 1.0, (0.2, 0.03): 2.0, (0.1, -0.08): 3.0, (-0.15, 0.08): 6.0}
 _FINGERS_RELAX_FROM = 0.3  # of the time; until then they are clear of what they let go only if they stay open
 
 
@@ -29,6 +27,8 @@ class Rest(Travelling):
     """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in."""
 
     both = Parameter(parameters.flag, "true for both arms at once.")
+
+    _stuck: Arm | None = None
 
     def start(self) -> None:
         actor, used = self.actor, self.notes.arms.get(self.actor)
@@ -40,8 +40,21 @@ class Rest(Travelling):
             if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):
                 self.run(arm.shaping(Keys((0, 1), (arm.posture, arm.grasp.ready)), _SECONDS_OPENING))
         self._opening = bool(self.programs)
+        self._detours = 0
         if not self._opening:
+            self._go()
+
+    def _go(self) -> None:
+        """Where no one curve leads home, the hand first backs out of where it is."""
+        self._stuck, self._journeys = None, None
+        try:
             self._set_off()
+        except Failure:
+            self._detours += 1
+            if self._stuck is None or self._detours > _MOST_DETOURS or not (found := way_out(self._stuck)):
+                raise
+            self.travel(found[0], found[1], found[1].duration)
+            self._opening = True
 
     def _set_off(self) -> None:
         actor = self.actor
@@ -60,6 +73,7 @@ class Rest(Travelling):
             if not (self.both and arm in hanging)
         ]
         if whole and actor.seat is None and actor.footing.sink.any():
+            self._stuck = None
             self._rise(trips)
         if whole:
             actor.look_at(None)
@@ -69,9 +83,10 @@ class Rest(Travelling):
 
     def update(self, dt: float) -> bool:
         if self._opening:
+            self._watch()
             if all(program.done for program in self.programs):
                 self._opening = False
-                self._set_off()
+                self._go()
             return False
         if not super().update(dt) or any(map(self.actor.arbiter.blending, self._freed)):
             return False
@@ -82,7 +97,7 @@ class Rest(Travelling):
         return True
 
     def _let_down(self, arm: Arm, rest: np.ndarray, whole: bool) -> tuple[Errand, Route, Keys]:
-        actor, arm.pursuit = self.actor, None
+        actor, arm.pursuit, self._stuck = self.actor, None, arm
         limb = arm.limb if whole else arm.limb.without_trunk()
         pose = actor.pose.copy()
         limb.chain.write(pose, np.where(limb.free, limb.chain.read(rest), arm.coming_angles))
@@ -98,8 +113,8 @@ class Rest(Travelling):
         return errand, route, fingers
 
     def _draw_in(self, arm: Arm, whole: bool) -> tuple[Errand, Route, Keys]:
-        arm.pursuit, fingers, reason = None, steady(arm.posture), None
-        ways = _carrying_angles(arm, upright=whole and self.actor.clip is None)
+        arm.pursuit, fingers, reason, self._stuck = None, steady(arm.posture), None, arm
+        ways = carrying_angles(arm, upright=whole and self.actor.clip is None)
         errand = Errand.now(arm).toward(np.array([arm.limb.chain.tip(arm.base, a)[:3, 3] for a in (arm.angles, *ways)]))
         for angles in [angles for angles in ways if not errand.in_the_way(angles, arm.posture)][:3]:
             try:
@@ -126,31 +141,6 @@ class Rest(Travelling):
                 self.programs[-1].delay = delay
                 return
         raise Failure(f"{culprit} leaves {self.actor.name} no room to stand up")
-
-
-def carrying_pose(actor: Actor) -> np.ndarray:
-    """The pose in which it would walk, with what it holds now."""
-    pose = actor.anatomy.rest.copy()
-    for arm in (arm for arm in actor.arms.values() if arm.grip is not None):
-        ways = [] if arm.is_in else _carrying_angles(arm, upright=True)
-        arm.limb.chain.write(pose, np.where(arm.limb.trunk, 0, ways[0] if ways else arm.angles))
-        pose[arm.hand.rows] = actor.pose[arm.hand.rows]
-    return pose
-
-
-def _carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
-    """Ways to hold the load near the body, as level as it is now, the easiest first."""
-    limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
-    start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
-    easy, found = limb.chain.tip(base, start)[:3, 3], []
-    for (rise, back), cost in _CARRIES.items():
-        spot = easy + base[:3, :3] @ [0, rise, -back] * arm.actor.footing.hip_height
-        for heading, turning in headings(arm, here, spot):
-            wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
-            angles, reached, _ = limb.reach(base, wrist, start)
-            if reached:
-                found.append((cost + 0.3 * turning + limb.effort(angles), angles))
-    return [angles for _, angles in sorted(found, key=lambda entry: entry[0])]
 
 
 def _closed_around(arm: Arm, grasp: Grasp) -> bool:

@@ -19,7 +19,7 @@ from .actor import Actor
 from .arm import Arm
 from .crowding import outline
 from .navigation import Navigator
-from .rest import carrying_pose
+from .retreating import carrying_pose
 
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48)

@@ -130,7 +130,8 @@ class Walking(MotorProgram):
             left, ahead, turn = seen_from(was, place)
             vigour = float(np.clip(ahead / (2 * FORWARD * size), 0, 1))
             effort = min(1.0, 0.35 + float(np.linalg.norm([left / size, ahead / size, turn / 2])))
-            feet[:, foot] += (share**2.3 * (3 - 2 * share**1.15))[:, None] * (place - was)
+            along = np.clip((share - 0.04) / 0.9, 0, 1) ** 1.15  # it rises first, and stops before it lands
+            feet[:, foot] += (along**2 * (3 - 2 * along))[:, None] * (place - was)
             lifts[:, foot] += _LIFT * size * effort * np.sin(np.pi * share**0.85) ** 1.3 * (share < 1)
             keys = begin + np.array([-0.45 * step, 0, 0.2 * air, 0.7 * air, air, step + 0.02])
             angles = np.array([0, 0.14, 0.2, 0.1, 0.05, 0]) + vigour * np.array([0, 0.55, 0.72, 0, -0.36, 0])

@@ -1,0 +1,65 @@
+"""Bringing a hand back: out of a tight place, and in to where a load is carried."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+
+from ..geometry.transforms import Y, across, rigid
+from ..motor.route import Route
+from .actor import Actor
+from .arm import Arm
+from .errand import Errand, approach_of, steady
+from .events import Failure
+from .travel import easiest_first, headings, turned_about
+
+# Where a load is carried, in hip heights up and back from the arm's easiest reach, and what each costs.
+_CARRIES = {(0.08, 0.05): 0.0, (0.0, 0.0): 1.0, (0.2, 0.03): 2.0, (0.1, -0.08): 3.0, (-0.15, 0.08): 6.0}
+
+
+def way_out(arm: Arm) -> tuple[Errand, Route] | None:
+    """A short route to where the hand has more room: back the way it came, and up, aside or toward the body."""
+    wrist, size = arm.wrist, arm.hand.length
+    back = -approach_of(arm.grasp, wrist) if arm.grasp is not None and arm.grip is None else np.zeros(3)
+    inward = across(arm.actor.base[:3, 3] - wrist[:3, 3], Y)
+    aside = np.cross(Y, inward)
+    shifts = [
+        back + size * (up * Y + near * inward + side * aside)
+        for up, near, side in product((0, 0.4), (1.0, 0.5, 0), (0, -0.5, 0.5))
+    ]
+    wrists = [(rigid(position=shift) @ wrist, -40 * float(shift @ inward) / size) for shift in shifts if shift.any()]
+    errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
+    free = [
+        angles for _, angles in easiest_first(arm, wrists, arm.angles) if not errand.in_the_way(angles, arm.posture)
+    ]
+    for angles in free[:: 1 + len(free) // 6]:
+        with suppress(Failure):
+            return errand, errand.route(angles, steady(arm.posture))
+    return None
+
+
+def carrying_pose(actor: Actor) -> np.ndarray:
+    """The pose in which it would walk, with what it holds now."""
+    pose = actor.anatomy.rest.copy()
+    for arm in (arm for arm in actor.arms.values() if arm.grip is not None):
+        ways = [] if arm.is_in else carrying_angles(arm, upright=True)
+        arm.limb.chain.write(pose, np.where(arm.limb.trunk, 0, ways[0] if ways else arm.angles))
+        pose[arm.hand.rows] = actor.pose[arm.hand.rows]
+    return pose
+
+
+def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
+    """Ways to hold the load near the body, as level as it is now, the easiest first."""
+    limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
+    start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
+    easy, found = limb.chain.tip(base, start)[:3, 3], []
+    for (rise, back), cost in _CARRIES.items():
+        spot = easy + base[:3, :3] @ [0, rise, -back] * arm.actor.footing.hip_height
+        for heading, turning in headings(arm, here, spot):
+            wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
+            angles, reached, _ = limb.reach(base, wrist, start)
+            if reached:
+                found.append((cost + 0.3 * turning + limb.effort(angles), angles))
+    return [angles for _, angles in sorted(found, key=lambda entry: entry[0])]
