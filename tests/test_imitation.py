@@ -85,7 +85,7 @@ def test_what_cannot_be_grasped_fails_with_the_reason(command, write, tmp_path):
 def test_a_generated_plan_puts_other_objects_on_and_beside_each_other_with_both_hands_at_once(tmp_path):
     beside = ev.Placement("Table", np.zeros(2), "Pot", np.array([-1.0, 0]), 0.04)
     events = [taking(1, "Cup", "l"), taking(1.1, "Can", "r")]
-    events += [ev.Event(3, "release", "l", placement=ev.Placement("Plate", np.zeros(2)))]
+    events += [ev.Event(3, "release", "l", placement=ev.Placement("Plate"))]
     file = saved(tmp_path / "e.xml", *events, ev.Event(3.1, "release", "r", placement=beside))
     imitation.generate_plan(file, tmp_path / "mine" / "lay.xml")
 
@@ -110,15 +110,18 @@ def test_hands_that_would_cross_take_turns(tmp_path):
         assert [[episode.object for episode in bout] for bout in bouts] == expected
 
 
-def test_a_taken_spot_gives_the_nearest_free_one():
+def test_a_taken_spot_gives_the_nearest_free_one_and_a_hand_makes_way_for_the_other(tmp_path):
     scene, body = at_table()
     can, squatter = add_can(scene, x=-0.3), add_can(scene, "Squatter", x=0, z=0.46)
-    before = squatter.position
-    body.run("grasp-object", object="Can")
-    task = finish(scene, body.run("put-down", onto="Table", offset=(0, -0.4)))
-    assert task.status is vh.Status.SUCCEEDED, task
+    add_can(scene, "Far", x=0.55, z=0.33)
+    before, hanging = squatter.position, body.joint("r_wrist")[0]
+    put = ev.Event(2, "release", placement=ev.Placement("Table", np.array([0, -0.4])))
+    file = saved(tmp_path / "e.xml", taking(1, "Can", "r"), put, taking(3, "Far", "r"))
+    task = finish(scene, imitation.imitate(body, file))
+    assert (task.status, [grasp.hand for grasp in task.grasps]) == (vh.Status.SUCCEEDED, ["RightHand", "LeftHand"])
     assert 0.01 < Footprint.of(can._thing).gap(Footprint.of(squatter._thing)) < 0.045
     assert squatter.position == pytest.approx(before)
+    assert body.joint("r_wrist")[0] == pytest.approx(hanging, abs=0.15)
 
 
 def test_a_style_sets_the_hand_type_tempo_opening_and_arc(write):

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..geometry.transforms import inverse, moved
 from ..support.errors import InputError
 from ..world.objects import Thing
 from . import parameters
 from .approaching import Approaching
 from .hints import Hint, hold_on, seen_to_own
 from .parameters import Parameter
+
+_ACROSS = 0.34  # shoulder heights past the body's middle, beyond which a hand is not preferred
 
 
 class Hinted(Approaching):
@@ -57,14 +60,22 @@ class Hinted(Approaching):
                 thing, to_own, (self.prefer_fingers, self.prefer_palm), self.prefer_point, self.prefer_in_hand
             )
         kind = self.prefer_type or (self.actor.stage.grasps.find(habit.type) if habit.type else None)
+        side, approach = self.prefer_hand or (None if hold else habit.side), self.prefer_approach
+        if side is not None and self._far_across(thing, side):
+            side = hold = approach = None
         return Hint(
-            self.prefer_hand or (None if hold else habit.side),
+            side,
             None if kind is None or kind.cannot_lift else kind,
             self.prefer_port.text if self.prefer_port else habit.port,
             self.prefer_posture,
             hold,
-            None if self.prefer_approach is None else np.asarray(to_own @ self.prefer_approach),
+            None if approach is None else np.asarray(to_own @ approach),
         )
+
+    def _far_across(self, thing: Thing, side: str) -> bool:
+        skeleton, left = self.actor.skeleton, moved(inverse(self.actor.spot), thing.centre)[0]
+        shoulder = skeleton.positions[skeleton.index[f"{side}_shoulder"]]
+        return bool(-left * np.sign(shoulder[0]) > _ACROSS * (shoulder[1] - skeleton.positions[:, 1].min()))
 
     def manner(self) -> tuple[float | None, float | None]:
         """The opening and the arc."""

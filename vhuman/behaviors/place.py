@@ -41,7 +41,8 @@ class Place(Carrying):
         "An object, or floor. By default, the topmost one at the position, up to a metre above the object.",
     )
     position = Parameter(
-        parameters.vector, "The middle of the object goes to this x and z. By default, a free spot within easy reach."
+        parameters.vector,
+        "The middle of the object goes to this x and z. By default, a handy free spot, or the middle of a loose support.",
     )
 
     offset = Parameter(
@@ -84,8 +85,8 @@ class Place(Carrying):
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         middle, ends = moved(start, thing.shape.bounds.mean(0)), []
-        crowded = self.onto is not None and not self._spots(arm, thing)
-        if self._relative or crowded:  # remembered, since a Reach asks for each grasp that it weighs
+        anywhere = self.onto is not None and self.position is None
+        if self._relative or (anywhere and not self._spots(arm, thing)):  # remembered: a Reach asks for each grasp
             places = (arm.actor.spot, start, *(other.transform for other in self.world.things.values()))
             if (situation := (arm, thing, np.array(places).tobytes())) != self._remembered[0]:
                 self._remembered = situation, self._relative_ends(arm, thing, start)
@@ -179,10 +180,12 @@ class Place(Carrying):
         return self.world.under(moved(end, thing.shape.centre), but=thing) is onto or self.world.supported(thing, end)
 
     def _spots(self, arm: Arm, thing: Thing) -> list[np.ndarray]:
-        """The position; or the middle of a small support; or free spots on a large one, the handiest first."""
+        """The position; or free spots on furniture, the handiest first. A loose support is filled from its middle."""
         if self.position is not None:
             return [self.position]
         onto, room = self.onto or FLOOR, thing.shape.radius + 0.02
+        if not onto.fixed:
+            return []
         reach = arm.actor.skeleton.positions[arm.actor.skeleton.index[f"{arm.side}_shoulder"]]
         handy = moved(arm.actor.base, [reach[0], 0, 0.3 * reach[1]])
         low, high = onto.box()
