@@ -42,7 +42,7 @@ class Place(Carrying):
     )
     position = Parameter(
         parameters.vector,
-        "The middle of the object goes to this x and z. By default, a handy free spot, or the middle of a loose support.",
+        "The middle of the object goes to this x and z. By default, a handy free spot, or a loose support's middle.",
     )
 
     offset = Parameter(
