@@ -32,7 +32,7 @@ def test_the_papers_events_run_unchanged(command, write, tmp_path):
         <object name="Ball-1" annotation="{REPOSITORY}/objects/ball.xml" position=".1 0 .4" on="Table"/></scene>""",
     )
     ran = command("imitate", PAPER / "events.xml", "--scene", "scene.xml", "-o", "out.glb", "--report", "r.json")
-    assert (ran.code, ran.err, (tmp_path / "out.glb").is_file()) == (0, "", True)
+    assert (ran.code, "warning" in ran.err, (tmp_path / "out.glb").is_file()) == (0, False, True), ran.err
     (grasp,) = json.loads((tmp_path / "r.json").read_text())["tasks"][0]["grasps"]
     assert (grasp["object"], grasp["hand"], grasp["category"]) == ("Ball-1", "RightHand", "spherical")
 

@@ -13,6 +13,7 @@ from .hints import Hint, hold_on, seen_to_own
 from .parameters import Parameter
 
 _ACROSS = 0.34  # shoulder heights past the body's middle, beyond which a hand is not preferred
+_AT_HAND = 0.55  # shoulder heights from where it stands
 
 
 class Hinted(Approaching):
@@ -73,9 +74,11 @@ class Hinted(Approaching):
         )
 
     def _far_across(self, thing: Thing, side: str) -> bool:
-        skeleton, left = self.actor.skeleton, moved(inverse(self.actor.spot), thing.centre)[0]
-        shoulder = skeleton.positions[skeleton.index[f"{side}_shoulder"]]
-        return bool(-left * np.sign(shoulder[0]) > _ACROSS * (shoulder[1] - skeleton.positions[:, 1].min()))
+        """But near enough for the other hand: what is a walk away can be met with either."""
+        skeleton = self.actor.skeleton
+        height = skeleton.positions[skeleton.index[f"{side}_shoulder"], 1] - skeleton.positions[:, 1].min()
+        left, _, ahead = moved(inverse(self.actor.spot), thing.centre) / height
+        return bool((left if side == "r" else -left) > _ACROSS and np.hypot(left, ahead) < _AT_HAND)
 
     def manner(self) -> tuple[float | None, float | None]:
         """The opening and the arc."""
