@@ -82,6 +82,11 @@ def test_opengloves_joints_take_the_place_of_a_curl():
     assert [sample.values[f"index_{joint}"] for joint in ("mcp", "pip", "dip")] == [1, 0, 0.2]
 
 
+def test_a_silent_opengloves_glove_is_told_to_start(cable, worn):
+    (glove,) = worn(f"opengloves:{cable.port}").devices
+    assert glove.read(0) == glove.read(4) == [] and until(cable.read) == b"(ZA)\n"
+
+
 def test_a_digit_lost_from_one_line_does_not_reach_the_hand(cable, worn):
     outfit = worn(f"opengloves12:{cable.port}")
     for step, index in enumerate([4000, 4000, 400, 4000]):

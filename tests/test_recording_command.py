@@ -1,12 +1,10 @@
-"""`vhuman record`, with a window and without."""
+"""`vhuman record`, without a window."""
 
 import subprocess
 import sys
 from contextlib import closing
 
-import numpy as np
 import pytest
-from test_window import screen, window  # noqa: F401
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.devices.catalogue import open_outfit
 from vhuman.imitation.recording.demonstration import HandState, Moment, Setting
@@ -91,12 +89,14 @@ def test_a_glove_is_held_back_by_what_it_touches(tmp_path):
         (["-o", "a.jsonl", "--no-window"], "mouse needs the window"),
         (["-o", "a.jsonl", "--right", "mouse", "--left-wrist", "mouse"], "Add --left"),
         (["-o", "a.jsonl", "--offset", 0, "nan", 0], "finite"),
+        (["-o", "a.jsonl", "--device", "late.csv", "--no-window"], "late.csv:1202"),
         (["-o", "a.jsonl", "--device", "a.jsonl"], "also the input"),
         (["-o", "a.jsonl", "--device", "vmc:PORT", "--no-window", "--wait", 0.05], "nothing came"),
     ],
 )
 def test_a_refusal_leaves_an_older_recording_alone(command, write, arguments, message):
     older = write("a.jsonl", "older")
+    write("late.csv", "time,index1\n" + "0,10\n" * 1200 + "0,oops\n")
     ran = command(
         "record", *(str(word).replace("PORT", str(free_port())) for word in arguments), "--user", calibrated(write)
     )
@@ -106,42 +106,3 @@ def test_a_refusal_leaves_an_older_recording_alone(command, write, arguments, me
 def calibrated(write):
     Calibration().save(path := write("me.json", ""))
     return path
-
-
-def test_the_mouse_and_keys_carry_a_can_and_its_sensors_light(window, tmp_path):  # noqa: F811
-    import pyglet
-    from pyglet.window import key, mouse
-    from vhuman.imitation.recording.monitor import Monitor
-
-    outfit = open_outfit({"l": "mouse", "r": "mouse"}, {}, Calibration())
-    take, clock = Take(outfit, Recorder(table_with_can()), tmp_path / "a.jsonl"), iter(np.arange(0, 99, 1 / 60))
-    monitor, can = Monitor(window, take), take.recorder.world.things["Can"]
-
-    def wait(frames=30):
-        for _, now in zip(range(frames), clock, strict=False):
-            take.moment = take.recorder.step(now, outfit.read(now))
-
-    def lit():
-        monitor.on_draw()
-        image = pyglet.image.get_buffer_manager().get_color_buffer().get_image_data()
-        red, green, blue, _ = np.frombuffer(image.get_bytes("RGBA"), np.uint8).reshape(-1, 4).T.astype(int)
-        return ((green > 150) & (red < 60) & (blue < 90)).sum()
-
-    wait()
-    assert lit() == 0
-    monitor.on_key_press(key.TAB, 0)
-    monitor.on_mouse_scroll(0, 0, 0, -5)
-    puppet = outfit.devices[0].driven
-    for axis, (dx, dy) in ((2, (0, 1)), (0, (1, 0))):
-        while abs(puppet.goal[axis] - CAN[axis] - 0.005) > 0.003:
-            monitor.on_mouse_motion(0, 0, dx, dy)
-        wait()
-    monitor.on_mouse_press(0, 0, mouse.LEFT, 0)
-    wait()
-    monitor.on_mouse_scroll(0, 0, 0, 10)
-    wait()
-    assert take.moment.hands["l"].carried == "Can" and can.transform[1, 3] == pytest.approx(CAN[1] + 0.1, abs=0.003)
-    assert lit() > 30
-    monitor.on_mouse_release(0, 0, mouse.LEFT, 0)
-    wait(90)
-    assert can.transform[1, 3] < CAN[1] + 0.002

@@ -68,6 +68,8 @@ def test_a_table_of_curls_with_a_wrist(write):
         ("a.csv", "index1,index2\n1,2\n", "no column named time"),
         ("a.csv", "time,index1,index2_flexon\n0,1,2\n", "Did you mean 'index2_flexion'"),
         ("a.csv", "time,index1\n0,10\n1,ten\n", r"a.csv:3: index1_flexion is 'ten'"),
+        ("a.csv", "time,index1\n# a note\n#REF!,10\n", "a.csv:3: time is '#REF!'"),
+        ("a.tsv", "x\t1\t1\t1\t1\t1\n0\t1\t1\t1\t1\t1\n", "a.tsv:1: time is 'x'"),
         ("a.csv", "time,index1\n0,10,5\n", "a.csv:2: .*decimal commas"),
         ("a.csv", "time,index1\n1,10\n0,10\n", "a.csv:3: the time goes back"),
         ("a.csv", "time,I_MCP\n0,45\n", "_deg"),

@@ -25,6 +25,7 @@ _JOINTS = {  # a finger's joint A is in the palm
     for digit in DIGITS
 }
 _AGREEING = 3  # lines in a row with a number past 1023 that prove twelve bits
+_SILENCE = 3.0  # seconds
 _FEEDBACK_EVERY = 0.03  # seconds at least
 _FEEDBACK_STEP = 15  # of 1000; less would only make the servos chatter
 
@@ -35,6 +36,7 @@ class OpenGloves(Decoder):
     def __init__(self, bits: int | None = None) -> None:
         self._top, self._highest = 2 ** (bits or 10) - 1, 2 ** (bits or 12) - 1
         self._pending, self._run, self._legacy = b"", 0, False
+        self._heard = np.inf
         self._wanted, self._sent, self._sent_at = np.zeros(5, int), np.zeros(5, int), -np.inf
 
     def decode(self, packets: Iterable[bytes], time: float) -> list[Sample]:
@@ -42,6 +44,7 @@ class OpenGloves(Decoder):
         if len(self._pending) > 1024:
             self._pending, self.garbled = b"", self.garbled + 1
         samples = []
+        self._heard = time if lines else min(self._heard, time)
         for line in filter(None, map(bytes.strip, lines)):
             if line.startswith((b"Z", b"(Z")):  # the firmware's version, and the like
                 continue
@@ -61,6 +64,9 @@ class OpenGloves(Decoder):
         self._wanted = np.rint(1000 * (1 - np.clip(curls, 0, 1))).astype(int)
 
     def request(self, time: float) -> bytes:
+        if time - self._heard > _SILENCE:
+            self._heard = time
+            return b"(ZA)\n"  # some firmware waits to be told to start
         freed = ((self._wanted == 0) & (self._sent > 0)).any()
         changed = freed or np.abs(self._wanted - self._sent).max() >= _FEEDBACK_STEP
         if not changed or time - self._sent_at < _FEEDBACK_EVERY:

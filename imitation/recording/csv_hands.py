@@ -89,7 +89,8 @@ def read_table(path: Path, side: str, calibration: Calibration) -> Demonstration
         (index, unit), start, last = table.general["time"], math.nan, 0.0
         for where, cells, hands in table.rows():
             if math.isnan(stamp := number(cells[index], "time", where) * unit):
-                raise InputError("has no time. Add it, or delete that line.", where)
+                fix = "Add it, or delete that line. Units go into the header, as in: time (ms)."
+                raise InputError(f"has no time. {fix}", where)
             start = stamp if math.isnan(start) else start
             if stamp - start < last - 1e-9:
                 if "trial" not in table.general:

@@ -7,11 +7,13 @@ brushes past, or goes through, has not closed. It keeps hold under a looser test
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from vhuman.body.hand import Hand
+from vhuman.geometry.transforms import unit
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Gripping:
         self._hand, self._steady = hand, np.zeros((15, 3))
         self._open = self._taken = np.zeros((len(hand.sphere_links), 3))  # the spheres before and after closing
         self._past: deque[tuple[float, np.ndarray, np.ndarray]] = deque()  # time, wrist position, steadied posture
+        self._most = np.zeros(6)  # of `_travel`, in this hold
+        self._with_thumb = False
         links = hand.sphere_links
         self._digits = digits = np.where(links == 1, 0, (links + 2) // 3)  # the thumb's ball is of the palm
         self._may_oppose = (digits[:, None] != digits) | ((np.abs(links[:, None] - links) == 2) & (digits > 0))
@@ -66,17 +70,33 @@ class Gripping:
         spheres = [self._hand.sphere_centres(posture) for posture in (self._steady, *past[::-2])]
         closed = np.array([_widths(each, pairs) for each in spheres]) - _widths(spheres[0], pairs)
         self._open, self._taken = spheres[closed.max(1).argmax()], spheres[0]
+        self._most, self._with_thumb = np.zeros(6), False
         return bool(closed.max() > TAKING.closed)
 
-    def keeps(self, centres: np.ndarray, nearness: np.ndarray) -> bool:
-        """A thing may lie in the hollow of an open hand, so parts that never closed, or have reopened, do not count."""
-        pairs, now = self._opposing(centres, nearness, KEEPING), self._hand.sphere_centres(self._steady)
-        way = self._taken - self._open
-        travel = np.bincount(self._digits, (way * way).sum(1))
-        back = np.bincount(self._digits, ((self._taken - now) * way).sum(1))
-        reopened = ((back > 0.5 * travel) & (travel > _MOVED**2 * np.bincount(self._digits)))[self._digits]
-        closed = _widths(self._open, pairs) - _widths(now, pairs) > KEEPING.closed
-        return bool((closed & ~reopened[pairs[0]] & ~reopened[pairs[1]]).any())
+    def keeps(self, centres: np.ndarray, nearness: np.ndarray, is_down: Callable[[], bool]) -> bool:
+        """A thing may lie in the hollow of an open hand, so parts that never closed, or have reopened, do not count.
+
+        Once any digit has plainly eased off, the user may mean to let go, and the rest must pass the strict test.
+        To take the thumb off a thing that has been set down is to let go, whatever the fingers do.
+        """
+        now = self._hand.sphere_centres(self._steady)
+        closed, taken = self._travel(now), self._travel(self._taken)
+        self._most = np.maximum(self._most, closed)
+        eased, thumb_gap = (closed < 0.5 * self._most) & (self._most > 2 * _MOVED), nearness[self._digits == 1, 3].min()
+        self._with_thumb |= bool(thumb_gap < TAKING.gap)
+        slack = thumb_gap > TAKING.gap or closed[1] < taken[1]  # it is off the thing, or at least not pressing
+        if self._with_thumb and eased[1] and slack and is_down():
+            return False
+        test = TAKING if eased.any() else KEEPING
+        reopened = ((closed < 0.5 * taken) & (taken > _MOVED))[self._digits]
+        pairs = self._opposing(centres, nearness, test)
+        pressing = _widths(self._open, pairs) - _widths(now, pairs) > test.closed
+        return bool((pressing & ~reopened[pairs[0]] & ~reopened[pairs[1]]).any())
+
+    def _travel(self, centres: np.ndarray) -> np.ndarray:
+        """How far the palm and each digit have come since the hand was open, on the way that they closed."""
+        way = unit(self._taken - self._open)
+        return np.asarray(np.bincount(self._digits, ((centres - self._open) * way).sum(1)) / np.bincount(self._digits))
 
     def _opposing(self, centres: np.ndarray, nearness: np.ndarray, test: Strictness) -> Pairs:
         """The spheres that have the thing between them."""

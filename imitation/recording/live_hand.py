@@ -10,7 +10,7 @@ from vhuman.body.figure import Figure
 from vhuman.body.hand import FLEXION, HIGH, LOW, Hand
 from vhuman.body.hand_fitting import fit_hand
 from vhuman.body.human import build_hand
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, moved, rigid
 from vhuman.world.objects import Thing
 from vhuman.world.world import FLOOR, TOUCH, World
 
@@ -25,6 +25,7 @@ _DWELL = 0.045  # seconds for which a hold must have stood before it counts
 _GRACE = 0.03  # and for which it must have failed
 _UNSEEN = 2.0  # seconds for which a hand that is not tracked keeps what it holds
 _THROWN = 0.25  # metres a second; a slower release is a setting down
+_LOWER = rigid(position=(0, -0.008, 0))  # a thing that would then meet a support has been set down
 _JUMP = 0.1  # seconds without a sample, after which nothing is known of the way that the hand came
 
 
@@ -112,7 +113,7 @@ class LiveHand:
         count, verdict = len(self.hand.sphere_links), None
         for thing, own in found.items():
             if thing is self.held:
-                verdict = thing if self._gripping.keeps(balls[:count, :3], own[:count]) else None
+                verdict = thing if self._gripping.keeps(balls[:count, :3], own[:count], self._is_down) else None
             elif self.held is None and verdict is None and not thing.fixed:
                 verdict = thing if self._gripping.takes(time, position, balls[:count, :3], own[:count]) else None
         if verdict is not self._changing[0]:
@@ -121,6 +122,9 @@ class LiveHand:
             if verdict is None:
                 self._let_go(self._gripping.velocity(time, position))
             self.held = verdict
+
+    def _is_down(self) -> bool:
+        return self.held is not None and self._world.supported(self.held, _LOWER @ self.held.transform, firmly=False)
 
     def _take(self, thing: Thing, wrist: np.ndarray) -> None:
         self._world.settle(thing)

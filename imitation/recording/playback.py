@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 from vhuman.geometry.transforms import inverse
 
 from ..devices.device import Device, Sample
@@ -12,6 +14,7 @@ _LONGEST_HOLD = 0.5  # seconds for which one moment stands in for the time until
 
 class Playback(Device):
     def __init__(self, shown: Demonstration) -> None:
+        deque(shown, maxlen=0)  # a fault in the file is found before anything is written
         self.setting, self._moments = shown.setting, iter(shown)
         self._current: Moment | None = None
         self.upcoming = next(self._moments, None)

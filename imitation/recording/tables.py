@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -15,6 +16,7 @@ from .text import lines_of
 
 _DELIMITERS = ("\t", ";", "|", ",", " ")
 _MOST_TITLE_LINES = 100
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error
 _BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 
 
@@ -33,7 +35,7 @@ class Table:
     def rows(self) -> Iterator[tuple[str, list[str]]]:
         """Each row's place and cells. Blank lines, comments and repeated headers are left out."""
         for number, line in lines_of(self.path):
-            if number < self.line or line.lstrip().startswith("#"):
+            if number < self.line or _COMMENT.match(line):
                 continue
             cells, where = _cells(line, self.delimiter), f"{self.path}:{number}"
             if not cells or tuple(cells) == self.header:
@@ -50,13 +52,14 @@ class Table:
 
 
 def find_table(path: Path, known: Callable[[str], bool]) -> Table | None:
-    """It starts at the first line that names two `known` columns, or that is all numbers."""
+    """It starts at the first line that names two `known` columns, or that is a row of numbers."""
     for number, line in islice(lines_of(path), _MOST_TITLE_LINES):
         for delimiter in _DELIMITERS:
             cells = _cells(line.lstrip("#"), delimiter)
             if sum(map(known, cells)) >= 2:
                 return Table(path, delimiter, number, tuple(cells), len(cells))
-            if len(cells) > 3 and not line.startswith("#") and all(_number(cell) is not None for cell in cells):
+            numbers = sum(_number(cell) is not None for cell in cells)
+            if numbers > 4 and numbers >= len(cells) - 1 and not _COMMENT.match(line):
                 return Table(path, delimiter, number, (), len(cells))
     return None
 
