@@ -113,13 +113,22 @@ class Actor:
         if (known := (side, seated, sink.round(2).tobytes())) not in self._limbs:
             stoop = 0.0 if seated else min(1.0, -sink[1] / self.footing.hip_height / _DEEP_CROUCH)
             pose, bulk, legs = self.rest.copy(), self.anatomy.whole_bulk, self.anatomy.on_legs
-            if not seated:
-                limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop).easiest)
+            bow = 0.0 if seated else self._most_bow(limb)
+            limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop, bow).easiest)
             frames = self.skeleton.frames(self._stance.standing(pose))[bulk.joints[legs]]
             centres = moved(frames, bulk.spheres[legs, :3] - self.skeleton.positions[bulk.joints[legs]])
-            limb = limb.over(np.column_stack([centres, bulk.spheres[legs, 3]]), stoop)
+            limb = limb.over(np.column_stack([centres, bulk.spheres[legs, 3]]), stoop, bow)
             self._limbs[known] = limb.without_hips() if seated else limb
         return self._limbs[known]
+
+    def _most_bow(self, limb: Limb) -> float:
+        """How far the pelvis can tip forward before the hips run out of flexion."""
+        hip, pose, angles = self.skeleton.index["l_hip"], self.rest.copy(), limb.chain.read(self.rest)
+        for angles[0] in np.linspace(limb.chain.limits[0, 1], 0, 13):
+            limb.chain.write(pose, angles)
+            if self._stance.standing(pose)[hip, 0] < self.skeleton.limits[hip, 0, 1] - 0.03:
+                break
+        return float(angles[0])
 
     @contextmanager
     def imagining(self, spot: np.ndarray, sink: np.ndarray, pose: np.ndarray | None = None) -> Iterator[None]:

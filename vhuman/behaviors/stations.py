@@ -22,7 +22,7 @@ from .navigation import Navigator
 from .retreating import carrying_pose
 
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
-_CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48)
+_CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
 _AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
 _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch

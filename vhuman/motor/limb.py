@@ -51,17 +51,21 @@ class Limb:
     def without_hips(self) -> Limb:
         return replace(self, free=self.free & (self.chain.joints != self.chain.joints[0]))
 
-    def over(self, legs: np.ndarray, stoop: float) -> Limb:
+    def over(self, legs: np.ndarray, stoop: float, most_bow: float = np.inf) -> Limb:
         """Above bent legs, whose spheres, (S, 4) from the base, take the place of the straight ones.
 
-        With `stoop` from 0 to 1, the trunk finds it ever easier to bend forward.
+        With `stoop` from 0 to 1, the trunk finds it ever easier to bend forward. The pelvis tips no farther
+        than `most_bow`, where the thighs meet the belly.
         """
         kept = self.spheres[self.spheres[:, 4] > 0]
         spheres = np.vstack([np.column_stack([legs, np.zeros(len(legs))]), kept])
         more, bending = len(spheres) - len(self.spheres), self.trunk & (self.chain.columns == 0)
+        chain = replace(self.chain, hinges=self.chain.hinges.copy())
+        chain.limits[0, 1] = min(chain.limits[0, 1], most_bow)
         return replace(
             self,
-            easiest=self.easiest + stoop * _STOOP * bending * self.chain.limits[:, 1],
+            chain=chain,
+            easiest=self.easiest + stoop * _STOOP * bending * chain.limits[:, 1],
             give=self.give * (1 + stoop * bending),
             spheres=spheres,
             trunk_spheres=self.trunk_spheres + more,
