@@ -116,6 +116,12 @@ class Arm:
     def wrist(self) -> np.ndarray:
         return np.asarray(self.actor.frames[self.hand.joints[0]])
 
+    def replace_motion(self, motion: InverseKinematics) -> None:
+        if self.motion is not None:
+            self.actor.arbiter.stop(self.motion)
+            self.motion.done = True
+        self.motion = motion
+
     def shaping(self, postures: Keys, duration: float, priority: int = Priority.ACTION) -> Interpolation:
         keys = Keys(postures.times, [self.hand.angles(posture) for posture in postures.states])
         return Interpolation(self.hand.rows, priority, duration, keys)

@@ -10,6 +10,7 @@ from .grasp_in_clip import GraspInClip
 from .grasp_open import GraspOpen
 from .lift import Lift
 from .move import Move
+from .operate import Operate
 from .place import Place
 from .play import Play
 from .posture import Posture
@@ -30,6 +31,7 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Place,
     Release,
     Rest,
+    Operate,
     Walk,
     Sit,
     Stand,

@@ -18,6 +18,7 @@ from ..motor.playback import Playback
 from ..motor.program import Priority
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
+from ..world.annotation import read_opening
 from ..world.objects import Thing
 from ..world.ports import Port
 from ..world.world import FLOOR
@@ -87,6 +88,10 @@ def clip_of(actor: Actor, file: Value, animation: Value | None, loop: bool = Fal
         raise InputError(str(error), file.where) from None
     poses[:, SHIFT] -= standing_place(actor.skeleton)[:3, 3]
     return Playback(poses, np.flatnonzero(moved), Priority.CLIP, loop)
+
+
+def opening(value: Value, actor: Actor) -> float:
+    return read_opening(value)
 
 
 def flag(value: Value, actor: Actor) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from ..motor.program import Priority
 from ..motor.pursuit import Pursuit
 from ..motor.route import Route
 from ..support.errors import InputError
-from ..world.objects import Thing
+from ..world.conveying import foreseen
+from ..world.objects import Thing, supposing
 from ..world.ports import Port
 from . import parameters
 from .arm import Arm
@@ -27,9 +29,12 @@ from .events import Failure
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
+from .intercepting import REACHING, intercept
 from .onward import onward_ends
 from .parameters import Parameter
 from .rest import Rest
+from .travel import Ends
+from .wait import Wait
 
 _EYES_LEAD = 0.17  # seconds
 _MOST_ATTEMPTS = 6
@@ -53,10 +58,11 @@ class Reach(Hinted):
         parameters.vector, "Instead of an object: a point for the hollow of the hand.", also=("point",)
     )
 
+    onward: Callable[[Arm], tuple[Ends, bool]] | None = None  # for a caller that knows where the thing is to go
     _port: Port | None = None
     _attempts = 1
     _watched = 0.0
-    _bumped = False
+    _bumped = _foreseen = False
 
     def check(self) -> None:
         if (self.object is None) == (self.position is None):
@@ -68,8 +74,14 @@ class Reach(Hinted):
         if (thing := self.object) is not None:
             if self.world.is_moving(thing):  # it is falling or rolling: watch it come to rest
                 self.actor.look_at(lambda: thing.centre)
+            elif (meeting := intercept(self, thing)) is not None:
+                self.actor.look_at(lambda: thing.centre)
+                if meeting[0] > 0:
+                    self.first(self.spawn(Wait, duration=meeting[0]))
+                else:
+                    self._take_aim(thing, foreseen(self.world, meeting[1]))
             else:
-                self._take_aim(thing, np.zeros(3))
+                self._take_aim(thing, {})
         elif (point := self.position) is not None:
             self.actor.look_at(lambda: point)
             arms = nearer_first([self.actor.arms[side] for side in self.hand or "rl"], point)
@@ -97,11 +109,11 @@ class Reach(Hinted):
         if thing is not None and pursuit is not None and motion is not None:
             # While the eyes lead, they also see whether it is moving, and so where it will be.
             watched = motion.elapsed >= motion.delay > 0 and motion.progress < 0.1
-            if watched and not pursuit.lost and np.linalg.norm(pursuit.velocity) > _MOVING:
-                self._start_again(thing, pursuit.velocity * motion.duration)
+            if watched and not self._foreseen and not pursuit.lost and np.linalg.norm(pursuit.velocity) > _MOVING:
+                self._start_again(thing, {thing: rigid(position=pursuit.velocity * motion.duration) @ thing.transform})
             elif pursuit.lost or (self._bumped and motion.done):
                 self._bumped = False
-                self._start_again(thing, np.zeros(3))
+                self._start_again(thing, foreseen(self.world, REACHING))
         if done := self.prelude is None and not self._bumped and super().update(dt) and not self._bumped:
             self.arm.opening = None
         return done
@@ -122,12 +134,12 @@ class Reach(Hinted):
             if self.arm.pursuit is not None:
                 self.arm.pursuit.stop()
 
-    def _start_again(self, thing: Thing, drift: np.ndarray) -> None:
+    def _start_again(self, thing: Thing, later: dict[Thing, np.ndarray]) -> None:
         if self._attempts == _MOST_ATTEMPTS:
             raise Failure(f"{thing.name} keeps getting away")
         self._attempts += 1
         abandoned, self.arguments["hand"] = list(self.programs), self.arm.side
-        self._take_aim(thing, drift)
+        self._take_aim(thing, later)
         for program in abandoned:
             self.programs.remove(program)
             if self.prelude is None:
@@ -154,7 +166,8 @@ class Reach(Hinted):
         lead = min(_EYES_LEAD, 0.15 * whole) if self._attempts == 1 else 0.0
         return whole - lead, lead
 
-    def _take_aim(self, thing: Thing, drift: np.ndarray) -> None:
+    def _take_aim(self, thing: Thing, later: dict[Thing, np.ndarray]) -> None:
+        """`later` has moving things where they will be when the hand arrives."""
         sequel = self._sequel()
         side = self.hand or next((step.hand for step in sequel if step.hand), None)
         named = [self.actor.arms[s] for s in side or "rl"]
@@ -169,25 +182,19 @@ class Reach(Hinted):
         if thing.fixed and carrying:
             raise Failure(f"{thing.name} is fixed in place")
         types = (step.arguments.get("grasp-type") for step in (self, *sequel))
-        onward = partial(onward_ends, carrying, thing) if carrying else None
+        onward = partial(onward_ends, carrying, thing) if carrying else self.onward
         following = next((step for step in self.later if not isinstance(step, GraspOpen)), None)
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
-        wish, now = Wish(thing, self._port, next(filter(None, types), None), closes, onward), thing.transform
+        wish = Wish(thing, self._port, next(filter(None, types), None), closes, onward)
         opening, arc = self.manner()
         wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc)
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
-        self._rehearsed, there = None, rigid(position=drift) @ now
-
-        def attempt(arms: list[Arm]) -> Decision:
-            try:
-                thing.transform = there  # imagine it where the hand will meet it
-                return decide(arms, wish)
-            finally:
-                thing.transform = now
-
-        arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
-        nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3]) + drift
-        if (decision := self.from_somewhere(arms, nearest, attempt, thing)) is None:
+        self._rehearsed, self._foreseen = None, thing in later
+        with supposing(later):
+            arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
+            nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3])
+            decision = self.from_somewhere(arms, nearest, lambda arms: decide(arms, wish), thing)
+        if decision is None:
             return
 
         last, arm, grasp = self.notes.arms.get(self.actor), self._use(decision.errand.arm), decision.grasp

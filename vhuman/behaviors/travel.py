@@ -78,10 +78,7 @@ class Travelling(HandBehavior):
         if (clip := self.actor.clip) is not None:  # its sway goes on in the spine
             then = limb.chain.read(clip.present)
             motion.sway = lambda: (limb.chain.read(clip.present) - then) * limb.trunk
-        if arm.motion is not None:
-            self.actor.arbiter.stop(arm.motion)
-            arm.motion.done = True
-        arm.motion = self.run(motion)
+        arm.replace_motion(self.run(motion))
         self._journeys = {**(self._journeys or {}), arm: (motion, intrusion(arm)[0])}
 
     def update(self, dt: float) -> bool:
@@ -120,6 +117,7 @@ class Travelling(HandBehavior):
             or not self.programs
             or thing.holder is arm
             or thing in self._riding
+            or thing.spin
         ):
             return
         if (arm.grasp is None or thing is not arm.grasp.thing) and self._known.get(thing.name) is not thing.transform:

@@ -22,7 +22,7 @@ from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
 from ..world.world import World
-from .arguments import checked
+from .arguments import checked, number
 from .task import Status, Task
 
 
@@ -56,6 +56,18 @@ class SceneObject:
         """The character and the hand."""
         arm = self._thing.holder
         return (arm.actor.name, arm.name) if isinstance(arm, Arm) else None
+
+    @property
+    def opening(self) -> float | None:
+        """Of a part on a hinge or a slider: 0 when closed, and 1 when wide open. None for any other object."""
+        link = self._thing.link
+        return link.opening if link is not None and link.guide is not None else None
+
+    @opening.setter
+    def opening(self, opening: float) -> None:
+        if (link := self._thing.link) is None or link.guide is None:
+            raise InputError(f"{self.name} is on no hinge or slider, so it has no opening.")
+        self._world.turn(link, link.value_at(number("opening", opening, 0, 1)))
 
     @property
     def position(self) -> np.ndarray:

@@ -16,15 +16,19 @@ from ..behaviors.anatomy import Anatomy
 from ..behaviors.crowding import hand_spheres
 from ..behaviors.events import Collision
 from ..behaviors.sitting import start_seated
+from ..formats.meshes import read_mesh
 from ..geometry.transforms import Y, rigid, rotation
 from ..grasping.database import GraspDatabase
 from ..grasping.pinning import read_pin
 from ..planning.database import PlanDatabase
 from ..support.errors import InputError, log, unknown
 from ..world.annotation import up_axis
+from ..world.mechanisms import Link
 from ..world.objects import DENSITY, Thing, resting
+from ..world.urdf import read_urdf
 from ..world.world import FLOOR, World
 from .arguments import checked, number
+from .assembling import assemble
 from .casting import make_figure, read_clip
 from .clip import Clip
 from .handles import Character, SceneObject
@@ -141,6 +145,10 @@ class Scene:
         on: str | SceneObject | None = None,
         fixed: bool = False,
         pin: PathLike | None = None,
+        urdf: PathLike | None = None,
+        opening: float | None = None,
+        belt: ArrayLike | None = None,
+        spin: float = 0,
     ) -> SceneObject:
         """The arguments are those of a scene file's <object>."""
         self._check_name(name)
@@ -148,9 +156,19 @@ class Scene:
         if up not in ("y", "z"):
             raise InputError(f"up must be 'y' or 'z', but is {up!r}.")
         sources = {"model": model, "annotation": annotation, "box": box, "sphere": sphere, "cylinder": cylinder}
+        if urdf is not None:
+            if any(value is not None for value in (*sources.values(), on, belt, pin)) or spin:
+                raise InputError("a URDF takes a position, a heading, one scale and an opening. Leave out the rest.")
+            top = read_urdf(Path(urdf), read_mesh, number("scale", scale, 1e-6, 1e6))
+            return self._add_mechanism(name, assemble(name, top, rigid(turn, spot)), opening)
+        belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
+        fixed = bool(fixed or belt.any() or spin)
         factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
         made = make_model(name, dict(sources), fixed).changed(factors[:, None] * up_axis(up))
-        check_size(name, made, bool(fixed))
+        fixed = fixed or made.guide is not None
+        if opening is not None and made.guide is None:
+            raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")
+        check_size(name, made, fixed)
         for port in made.ports:
             if port.grasp_type:
                 self._stage.grasps.find(port.grasp_type, annotation)
@@ -167,13 +185,35 @@ class Scene:
         )
         files = [*made.pinned] if pin is None else [Path(pin)]
         pins = [read_pin(file, self._stage.grasps, made.linear) for file in files]
-        things[name] = thing = Thing(name, made.shape, transform, weighed, bool(fixed), made.ports, made.keep_off)
+        thing = Thing(name, made.shape, transform, weighed, bool(fixed), made.ports, made.keep_off)
         thing.linear, self._stage.pins[thing] = made.linear, pins
         if on is None and not fixed:
             self._unplaced.append(thing)
-        self._objects[name] = SceneObject(thing, self._stage.world)
-        self._newcomers.add(name)
+        if made.guide is not None:
+            thing.link = Link(made.guide, place=transform, parts={thing: np.eye(4)})
+            return self._add_mechanism(name, [thing], opening or 0.0)
+        thing.belt, thing.spin = belt, float(np.radians(spin))
+        if belt.any() or spin:
+            self._stage.world.drives.append(thing)
+        return self._admit(thing)
+
+    def _add_mechanism(self, name: str, parts: list[Thing], opening: float | None) -> SceneObject:
+        share = number("opening", opening or 0, 0, 1)
+        for part in parts:
+            self._check_name(part.name)
+        for link in dict.fromkeys(part.link for part in parts):
+            if link is not None and link.guide is not None:
+                link.value = link.value_at(share)
+        for part in parts:
+            part.transform = part.link.placed()[part] if part.link else part.transform
+            self._admit(part)
         return self._objects[name]
+
+    def _admit(self, thing: Thing) -> SceneObject:
+        self._stage.world.things[thing.name] = thing
+        self._objects[thing.name] = SceneObject(thing, self._stage.world)
+        self._newcomers.add(thing.name)
+        return self._objects[thing.name]
 
     def step(self, dt: float) -> list[Collision]:
         """Let `dt` seconds pass, in ticks of 1/60 s; what is left over is kept. Returns the sensors' events."""

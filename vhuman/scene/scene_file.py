@@ -12,6 +12,7 @@ from ..planning.plan import read_arguments
 from ..support.errors import InputError, unknown
 from ..support.files import shipped
 from ..support.xml import Node, Value, read_xml
+from ..world.annotation import read_opening
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -49,6 +50,10 @@ _OBJECT: Readers = {
     "mass": lambda v: v.number(positive=True),
     "on": lambda v: "floor" if v.text.lower() == "floor" else v.text,
     "pin": lambda v: v.path,
+    "urdf": _annotation,
+    "opening": read_opening,
+    "belt": lambda v: v.numbers(3),
+    "spin": lambda v: v.number(),
     "fixed": lambda v: v.flag(),
     **_PLACING,
 }
@@ -110,6 +115,7 @@ def _supports_first(objects: list[tuple[Node, dict[str, Any]]]) -> list[tuple[No
     order: TopologicalSorter[int] = TopologicalSorter()
     for k, (node, facts) in enumerate(objects):
         on = facts.get("on", "floor")
+        on = on if on in place else on.partition("/")[0]  # a part of a mechanism comes with the whole
         if on != "floor" and on not in place:
             raise node.error(unknown("object to stand on", on, ["floor", *place]))
         order.add(k, *([place[on]] if on in place else []))

@@ -15,6 +15,7 @@ from ..geometry.surface import Material, Surface
 from ..geometry.transforms import X, Y, Z, rigid, rotation, unit
 from ..support.errors import log
 from ..support.xml import Node, Value, read_xml
+from .mechanisms import Guide
 from .ports import KINDS, Port
 
 FORMS: dict[str, Form] = {"SPHERICAL": "sphere", "CYLINDRICAL": "cylinder", "BOX": "box"}
@@ -32,6 +33,7 @@ class Model:
     keep_off: tuple[Port, ...] = ()  # where no hand may touch it
     pinned: tuple[Path, ...] = ()  # files of grasps to use as they are
     linear: np.ndarray = field(default_factory=lambda: np.eye(3))  # takes the model file's coordinates to these
+    guide: Guide | None = None  # the hinge or the slider that it moves on
 
     def changed(self, linear: np.ndarray) -> Model:
         """Turn and scale it."""
@@ -45,6 +47,7 @@ class Model:
             ports=tuple(port.changed(linear) for port in self.ports),
             keep_off=tuple(region.changed(linear) for region in self.keep_off),
             linear=linear @ self.linear,
+            guide=self.guide and self.guide.changed(rigid(linear)),
         )
 
 
@@ -56,7 +59,10 @@ def up_axis(name: str) -> np.ndarray:
 def read_annotation(path: Path, load: Callable[[Path], list[Surface]] = load_surfaces) -> Model:
     """Ports are given in the model's own units and axes; `scale` and `up` apply to both. `load` reads the model."""
     root = read_xml(path, "annotated-object")
-    root.allow(["version"], ["name", "scale", "up", "mass", "grasp-port", "keep-off", "pinned-grasp", "model"])
+    root.allow(
+        ["version"],
+        ["name", "scale", "up", "mass", "grasp-port", "keep-off", "pinned-grasp", "model", "hinge", "slider"],
+    )
     ports: list[Port] = []
     for node in root.all("grasp-port"):
         port = _port(node, f"port-{len(ports) + 1}")
@@ -78,7 +84,31 @@ def read_annotation(path: Path, load: Callable[[Path], list[Surface]] = load_sur
 
     scale, up, mass = root.get("scale"), root.get("up"), root.get("mass")
     linear = up_axis(up.choice("yz") if up else "y") * (scale.numbers(1, 3, positive=True) if scale else 1.0)
-    return Model(shape, tuple(ports), mass.number(positive=True) if mass else None, keep_off, pinned).changed(linear)
+    model = Model(shape, tuple(ports), mass.number(positive=True) if mass else None, keep_off, pinned)
+    return replace(model, guide=_guide([*root.all("hinge"), *root.all("slider")])).changed(linear)
+
+
+def read_opening(value: Value) -> float:
+    """`open`, `closed`, or a share of the way."""
+    if value.text[:1].isalpha():
+        return float(value.choice(("open", "closed")) == "open")
+    if not 0 <= value.number() <= 1:
+        raise value.error(f"must be open, closed, or from 0 to 1, but is {value.text}.")
+    return value.number()
+
+
+def _guide(nodes: list[Node]) -> Guide | None:
+    if len(nodes) > 1:
+        raise nodes[1].error("an object moves on one hinge or one slider. Keep one, or use URDF for more.")
+    for node in nodes:
+        turns = node.is_("hinge")
+        node.allow(children=["axis", "range", *(["position"] if turns else [])])
+        axis, (closed, wide) = unit(node.need("axis").numbers(3)), node.need("range").numbers(2)
+        if not axis.any() or closed == wide:
+            raise node.error("cannot move. Give it an <axis> with a direction, and a <range> from closed to open.")
+        point, factor = (node.need("position").numbers(3), np.pi / 180) if turns else (np.zeros(3), 1.0)
+        return Guide(turns, point, axis, factor * closed, factor * wide)
+    return None
 
 
 def _pinned(node: Node) -> Path:

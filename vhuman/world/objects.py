@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.transforms import Y, inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
+from .mechanisms import Link
 from .ports import Port
 
 _ABOVE = 0.01  # metres from which a shape is lowered
@@ -26,6 +29,9 @@ class Thing:
     keep_off: tuple[Port, ...] = ()  # where no hand may touch it
     linear: np.ndarray = field(default_factory=lambda: np.eye(3))  # takes its model file's coordinates to its own
     holder: object | None = None  # the hand that it follows
+    link: Link | None = None  # the part of a mechanism that it belongs to
+    belt: np.ndarray = field(default_factory=lambda: np.zeros(3))  # its top's velocity, in its own axes
+    spin: float = 0.0  # radians a second about the upright, as a turntable
 
     @property
     def centre(self) -> np.ndarray:
@@ -36,6 +42,19 @@ class Thing:
         low, high = self.shape.bounds
         middle, half = moved(self.transform, (low + high) / 2), np.abs(self.transform[:3, :3]) @ (high - low) / 2
         return np.array([middle - half, middle + half])
+
+
+@contextmanager
+def supposing(places: Mapping[Thing, np.ndarray]) -> Iterator[None]:
+    """Have things somewhere else for the purpose of planning."""
+    true = {thing: thing.transform for thing in places}
+    try:
+        for thing, transform in places.items():
+            thing.transform = transform
+        yield
+    finally:
+        for thing, transform in true.items():
+            thing.transform = transform
 
 
 def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) -> np.ndarray | None:

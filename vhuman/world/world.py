@@ -14,11 +14,14 @@ from ..geometry.surface import Material
 from ..geometry.transforms import inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
 from .bullet import Bullet, pose_of
+from .conveying import drive, load_of, take_along
+from .mechanisms import Link
 from .objects import Thing
 from .physics import Physics
 
 TOUCH = 0.002  # a sensor this near to a surface touches it: it lies just under the skin
 _RESTING = 0.002  # a thing this near to another can rest on it
+LEVEL = 1 - 1e-9  # the cosine of a tilt that is none
 _LEFT_ALONE = 0.25  # seconds
 
 FLOOR = Thing("floor", primitive("box", np.array([1e3, 1, 1e3]), Material()), rigid(position=(0, -1, 0)), 0, True)
@@ -39,6 +42,7 @@ def solids_of(things: Sequence[Thing]) -> Solids:
 class World:
     def __init__(self) -> None:
         self.things: dict[str, Thing] = {}
+        self.drives: list[Thing] = []  # the belts and turntables among them
         self._physics: Physics | None = None
         self._riders: dict[Thing, tuple[Thing, np.ndarray]] = {}  # what each lies on, and where that was
         self._put: dict[Thing, float] = {}  # the seconds until each is left to gravity
@@ -126,9 +130,29 @@ class World:
 
     def put(self, thing: Thing, transform: np.ndarray) -> None:
         """Take a thing out of any hand, to there. It falls only once it is left alone, so that it can be animated."""
+        if thing.link is not None:  # the whole mechanism goes along
+            root = thing.link.root
+            root.place = transform @ inverse(thing.transform) @ root.place
+            for part, place in root.placed().items():
+                self.disturb(part)
+                part.transform = place
+            return
         self.disturb(thing)
         self.settle(thing)
         thing.transform, thing.holder, self._put[thing] = transform, None, _LEFT_ALONE
+
+    def turn(self, link: Link, value: float) -> None:
+        """Set a hinge or a slider. What stands on its parts goes along."""
+        shift, link.value = link.shift(value), value
+        places = link.placed()
+        for thing in (
+            dict.fromkeys(rider for part in places for rider in load_of(self, part)) if shift[1, 1] > LEVEL else ()
+        ):
+            places[thing] = shift @ thing.transform
+        for thing, place in places.items():
+            if shift[1, 1] <= LEVEL:
+                self.disturb(thing)
+            thing.transform = place
 
     def _wake(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0)) -> None:
         self.disturb(thing)
@@ -154,6 +178,10 @@ class World:
 
     def step(self, hands: Callable[[], np.ndarray], dt: float) -> None:
         """Move whatever is awake, among the spheres of the hands."""
+        for bearer in self.drives:
+            take_along(self, bearer, shift := drive(bearer, dt), dt)
+            if bearer.spin:
+                bearer.transform = shift @ bearer.transform
         for thing in list(self._put):
             self._put[thing] -= dt
             if self._put[thing] < 0:

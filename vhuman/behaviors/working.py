@@ -1,0 +1,210 @@
+"""Moving a hinge or a slider with the hand that is on it, while the feet make room."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ..geometry.solids import distances
+from ..geometry.transforms import Y, inverse, moved, rigid, rotation
+from ..motor.corridor import room_of
+from ..motor.footing import place_of, spots_at
+from ..motor.footsteps import footfalls, offset
+from ..motor.gait import RATE, Walking
+from ..motor.limb import Limb
+from ..motor.timing import minimum_jerk
+from ..motor.tracing import Tracing
+from ..world.conveying import load_of
+from ..world.mechanisms import Link
+from ..world.objects import Thing
+from ..world.world import solids_of
+from .arm import Arm
+from .base import HandBehavior
+from .crowding import outline
+from .errand import Errand, steady
+from .events import Failure
+
+_SAMPLES = 10  # of a sweep, while ways of making it are compared
+_FOLLOWING = (0.0, 0.4, 0.7, 1.0)  # shares of the link's own motion that the body makes
+_STEPS = ((0, 0), (0, -0.2), (0.25, -0.1), (-0.25, -0.1), (0, -0.4), (0.3, -0.35), (-0.3, -0.35), (0, 0.25))  # metres
+_SLIPS = (0.0, 0.35, 0.7)  # shares of a hinge's turn by which a round bar turns within the fingers
+_SPEED = 0.45  # metres a second, of the handle
+
+
+@dataclass(frozen=True, eq=False)
+class _Sweep:
+    """A row for each sample."""
+
+    shares: np.ndarray  # of the link's way
+    places: np.ndarray
+    bases: np.ndarray
+    wrists: np.ndarray
+
+
+class Working(HandBehavior):
+    """The link goes only as far as the hand takes it: if the hand cannot follow, both stop."""
+
+    handle: Thing
+    link: Link
+    goal: float
+    _walking: Walking | None = None
+    may_retry = False  # it failed for a reason that another grasp may not have
+
+    def rehearse(self) -> None:
+        """Find a way to do it, or raise `Failure`."""
+        arm, link = self.choose_arm(), self.link
+        if fault := arm.contacts(self.handle).fault(self.handle, np.inf):
+            raise Failure(f"{arm} has no hold of {self.handle.name}: {fault}")
+        self._from, self._moving, self._wrist = link.value, list(link.placed()), arm.wrist
+        self._moving += [thing for part in list(self._moving) for thing in load_of(self.world, part)]
+        self._still = [thing for thing in self.world.near(arm.wrist[None, :3, 3], 2.0) if thing not in self._moving]
+        if culprit := self._jammed():
+            raise Failure(f"{culprit} is in the way of {self._moving[0].name}")
+        reasons: Counter[str] = Counter()
+        for sweep, slip in self._sweeps():
+            try:
+                self._trace(arm, sweep, steps := bool(np.ptp(sweep.places, axis=0).any()))
+                sweep, seconds = self._timed(sweep, slip, steps)
+                limb, angles = self._trace(arm, sweep, steps)
+            except Failure as failure:
+                reasons[str(failure)] += 1
+                continue
+            self._found = limb, sweep, angles, slip, seconds
+            return
+        self.may_retry = True
+        raise Failure(f"cannot move {self._moving[0].name} that far: {reasons.most_common(1)[0][0]}")
+
+    def start(self) -> None:
+        self._set_off(self.arm, *self._found)
+
+    def update(self, dt: float) -> bool:
+        tracing = self._tracing
+        if tracing.miss > 0.003:
+            raise Failure(f"{self.arm} cannot follow {self.handle.name}")
+        return tracing.done and (self._walking is None or self._walking.done)
+
+    def halt(self) -> None:
+        """On foot, it ends the sweep: the feet could not stop as soon as the hand."""
+        if self._walking is None:
+            super().halt()
+
+    def _shift(self, share: float) -> np.ndarray:
+        there = self.link.frame(self._from + share * (self.goal - self._from))
+        return np.asarray(there @ inverse(self.link.frame(self._from)))
+
+    def _wrist_at(self, share: float, slip: float) -> np.ndarray:
+        back = np.eye(4)
+        if slip and (guide := self.link.guide) is not None:
+            turn = rotation(-slip * share * (self.goal - self._from) * self.link.frame()[:3, :3] @ guide.axis)
+            back = rigid(turn, self._bar - turn @ self._bar)
+        return np.asarray(self._shift(share) @ back @ self._wrist)
+
+    def _jammed(self) -> str | None:
+        others = [t for t in self._still if t.link is None or t.link.root is not self.link.root]
+        points = np.vstack([moved(thing.transform, thing.shape.outline) for thing in self._moving])
+        gaps = np.array(
+            [distances(solids_of(others), moved(self._shift(s), points)).min(0) for s in np.linspace(0, 1, 25)]
+        )
+        lacking = (np.minimum(gaps[0], 0) - 0.002 - gaps).max(0)
+        return others[int(lacking.argmax())].name if lacking.max() > 0 else None
+
+    def _sweeps(self) -> Iterator[tuple[_Sweep, float]]:
+        """The least stepping first."""
+        actor, guide, handle = self.actor, self.link.guide, self.handle
+        self._bar, start, shares = handle.centre, place_of(actor.spot), np.linspace(0, 1, _SAMPLES)
+        parallel = (
+            guide and guide.turns and abs(handle.transform[:3, 1] @ self.link.frame()[:3, :3] @ guide.axis) > 0.999
+        )
+        slips = _SLIPS if parallel and handle.shape.form == "cylinder" else (0.0,)
+        afoot = actor.can_move and not actor.footing.sink.any() and self.arm.other.is_in
+        upright = self._shift(1)[1, 1] > 0.999
+        found = []
+        for following, step in product(_FOLLOWING if upright else (0.0,), _STEPS) if afoot else [(0.0, (0, 0))]:
+            spots = [self._shift(following * share) @ actor.spot for share in shares]
+            places = np.array(
+                [offset(place_of(s), share * np.r_[step, 0]) for s, share in zip(spots, shares, strict=True)]
+            )
+            places[:, 2] = np.unwrap(places[:, 2])
+            places = places if following or any(step) else np.tile(start, (_SAMPLES, 1))
+            bases = actor.footing.base_at(spots_at(places, actor.spot[1, 3]), actor.footing.sink)
+            for slip in slips:
+                wrists = np.array([self._wrist_at(share, slip) for share in shares])
+                cost = np.linalg.norm((places[-1] - places[0]) * [1, 1, 0.3]) + 0.1 * slip
+                found.append((cost, _Sweep(shares, places, bases, wrists), slip))
+        for _, sweep, slip in sorted(found, key=lambda entry: entry[0]):
+            yield sweep, slip
+
+    def _timed(self, rough: _Sweep, slip: float, steps: bool) -> tuple[_Sweep, float]:
+        """The same sweep at even times, with the link keeping pace with the body; and how long it takes."""
+        from scipy.ndimage import gaussian_filter1d
+
+        actor, footing = self.actor, self.actor.footing
+        if steps:
+            falls = footfalls(rough.places, footing.hip_height, 0.6)
+            self._walking = Walking(actor.skeleton, actor.anatomy.legs, footing, falls)
+            gait = self._walking.gait
+            gone = np.r_[0, np.cumsum(np.linalg.norm(np.diff(gait.places, axis=0) * [1, 1, 0.5], axis=1))]
+            gone = gaussian_filter1d(gone, 0.15 * RATE, mode="nearest")
+            pick = np.linspace(0, len(gone) - 1, len(gone) // 6).round().astype(int)
+            shares, places, seconds = ((gone - gone[0]) / np.ptp(gone))[pick], gait.places[pick], (len(gone) - 1) / RATE
+            bases = footing.base_at(spots_at(places, actor.spot[1, 3]), gait.shifts[pick])
+        else:
+            self._walking, shares = None, minimum_jerk(np.linspace(0, 1, 24))
+            places, bases = rough.places[[0] * 24], rough.bases[[0] * 24]
+            seconds = 0.6 + float(np.linalg.norm(np.diff(rough.wrists[:, :3, 3], axis=0), axis=1).sum()) / _SPEED
+        return _Sweep(shares, places, bases, np.array([self._wrist_at(share, slip) for share in shares])), seconds
+
+    def _trace(self, arm: Arm, sweep: _Sweep, steps: bool) -> tuple[Limb, np.ndarray]:
+        """The limb's angles at each sample, if it gets there and nothing is hit. A walk has the hips."""
+        actor, limb = self.actor, arm.limb.without_hips() if steps else arm.limb
+        angles, errand, body = [arm.angles], Errand.now(arm), outline(actor, inverse(actor.base), but=arm)
+        to_own, load = inverse(actor.base) @ arm.base, errand.load(arm.posture)[None]
+        still, moving = solids_of(self._still), solids_of(others := [t for t in self._moving if t is not self.handle])
+        legs = body[body[:, 1] < actor.footing.hip_height]
+        for k, (share, base, wrist) in enumerate(zip(sweep.shares, sweep.bases, sweep.wrists, strict=True)):
+            start = np.where(limb.free | (not steps) | (k == 0), angles[-1], np.where(limb.trunk, 0, angles[-1]))
+            found = limb.reach(base @ to_own, wrist, start)
+            if not found.reached or (k and np.abs(found.angles - angles[-1]).max() > 0.7):
+                raise Failure(f"{arm} cannot turn or reach as it would have to")
+            angles.append(found.angles)
+            for things, solids, back in (
+                (self._still, still, np.eye(4)),
+                (others, moving, inverse(self._shift(share))),
+            ):
+                (room,) = room_of(limb, back @ base @ to_own, found.angles[None], load, solids)
+                gaps = distances(solids, moved(back @ base, legs[:, :3])) - legs[:, 3:]
+                gaps[:, [thing.box()[1, 1] <= actor.spot[1, 3] + 0.01 for thing in things]] = 1
+                if share > 0.02 and room[: len(limb.spheres), 0].min() < -0.002:
+                    raise Failure(f"{things[int(room[room[: len(limb.spheres), 0].argmin(), 2])].name} is in the way")
+                if share > 0.02 and (room[:, 1].min() < -0.02 or gaps.min(initial=1) < 0.004):
+                    raise Failure("the body is in the way")
+        for things, shifts in (
+            (self._still, [np.eye(4)] * len(sweep.shares)),
+            (others, map(self._shift, sweep.shares)),
+        ):
+            wrists = [inverse(shift) @ wrist for shift, wrist in zip(shifts, sweep.wrists, strict=True)]
+            if things:
+                Errand(arm, limb, arm.base, arm.angles, None, tuple(things)).check_skin(wrists, steady(arm.posture))
+        return limb, np.array([arm.angles, *angles[2:]])
+
+    def _set_off(self, arm: Arm, limb: Limb, sweep: _Sweep, angles: np.ndarray, slip: float, seconds: float) -> None:
+        from scipy.interpolate import PchipInterpolator
+
+        actor, share = self.actor, PchipInterpolator(np.linspace(0, 1, len(sweep.shares)), sweep.shares)
+
+        def follow(progress: float) -> np.ndarray:
+            self.world.turn(self.link, self._from + float(share(progress)) * (self.goal - self._from))
+            return self._wrist_at(float(share(progress)), slip)
+
+        if self._walking is not None:
+            actor.walk(self._walking)
+        self._tracing = Tracing(
+            limb, arm.base, actor.base, angles, follow, seconds if self._walking else self.lasting(seconds)
+        )
+        arm.pursuit = None
+        arm.replace_motion(self.run(self._tracing))
+        actor.look_at(lambda: self.handle.centre + 0.1 * Y)
