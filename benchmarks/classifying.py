@@ -17,9 +17,10 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPOSITORY / "tools"))
 
 from glove_trials import Trial, population_of, read_subjects  # noqa: E402
-from vhuman.imitation.analysis.classifier import Classifier  # noqa: E402
+from vhuman.imitation.analysis import Classifier, analyse  # noqa: E402
 from vhuman.imitation.analysis.population import angles_of  # noqa: E402
 from vhuman.imitation.analysis.postures import Example  # noqa: E402
+from vhuman.imitation.recording.demonstration import Demonstration, HandState, Moment, Setting  # noqa: E402
 
 CLASSES = {
     "cylindrical": (1, 2, 3),
@@ -75,6 +76,13 @@ def baseline(others: list[list[Trial]], given: list[Trial], labelled: bool, scor
     return right
 
 
+def found_by_posture(trial: Trial, classifier: Classifier) -> bool:
+    """Does segmentation find one grasp in the trial, with its last frame held for half a second?"""
+    last = len(trial.sensors) - 1
+    moments = [Moment(k / 50, {"r": HandState(trial.posture_in(min(k, last)))}) for k in range(last + 26)]
+    return len(analyse(Demonstration(Setting(), lambda: iter(moments)), classifier).events) == 1
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gloves", nargs="?", type=Path, default=REPOSITORY.parent / "shared/data/gloves")
@@ -101,6 +109,10 @@ def main() -> None:
             subject, svm, right, confidence = np.array(results[name, taxonomy], float).T * [[1], [100], [100], [100]]
             even, worst = right[subject % 2 == 1].mean(), min(right[subject == k].mean() for k in set(subject))
             print(f"{name:<44}{svm.mean():6.1f}{right.mean():8.1f}{even:15.1f}{worst:15.1f}{confidence.mean():17.1f}")
+    classifier = Classifier()
+    some = [trial for trials in subjects for trial in trials if (trial.object, trial.repeat) == (1, 0)]
+    found = np.mean([found_by_posture(trial, classifier) for trial in some])
+    print(f"\nPosture alone finds the grasp in {found:.0%} of {len(some)} first trials on a second object.")
 
 
 if __name__ == "__main__":

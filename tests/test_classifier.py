@@ -15,7 +15,6 @@ from vhuman.imitation.recording.demonstration import HandState, Moment, Setting
 from vhuman.imitation.recording.storage import DemonstrationWriter
 
 from vhuman.body.hand import FLEXION
-from vhuman.grasping.database import GraspDatabase
 
 GLOVES = REPOSITORY.parent / "shared/data/gloves"
 PEOPLE = shipped_population()
@@ -112,10 +111,9 @@ def test_fitting_recovers_the_means():
 @pytest.mark.skipif(not GLOVES.is_dir(), reason=f"the glove recordings are not in {GLOVES}")
 def test_the_shipped_model_reads_a_real_glove(monkeypatch):
     monkeypatch.syspath_prepend(REPOSITORY / "tools")
-    from glove_trials import _trials
+    from glove_trials import read_trials
 
-    names = {grasp.number: grasp.name for grasp in GraspDatabase().of("feix")}
-    trials, classifier = _trials(GLOVES / "subject-01.csv.gz", names), Classifier()
+    trials, classifier = read_trials(GLOVES / "subject-01.csv.gz"), Classifier()
     assert np.mean([classifier.classify(trial.posture)[1].name == trial.grasp for trial in trials]) > 0.5
 
 

@@ -1,13 +1,14 @@
-"""The held posture of every trial in the HUST CyberGlove recordings (Liu, Xiong, Xiong and Huang, 2016)."""
+"""The trials of the HUST CyberGlove recordings (Liu, Xiong, Xiong and Huang, 2016)."""
 
 from __future__ import annotations
 
 import csv
 import gzip
 from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from glove_postures import SENSORS, posture_of
@@ -16,17 +17,25 @@ from vhuman.imitation.analysis.population import Population, angles_of
 from vhuman.grasping.database import GraspDatabase
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trial:
     feix: int
     grasp: str  # the type's name
     object: int  # from 0, in the order in which the subject's file has that grasp's objects
     repeat: int  # from 0
-    posture: np.ndarray  # in the last frame
+    sensors: np.ndarray  # (frames, 16), at 50 Hz
+
+    def posture_in(self, frame: int) -> np.ndarray:
+        return posture_of(self.sensors[frame], (0, 0, 0, 0))
+
+    @cached_property
+    def posture(self) -> np.ndarray:
+        """The held one: a trial ends as the object is held."""
+        return self.posture_in(-1)
 
 
 def read_subjects(folder: Path) -> list[list[Trial]]:
-    names = {grasp.number: grasp.name for grasp in GraspDatabase().of("feix")}
-    return [_trials(path, names) for path in sorted(folder.glob("subject-*.csv.gz"))]
+    return [read_trials(path) for path in sorted(folder.glob("subject-*.csv.gz"))]
 
 
 def population_of(subjects: list[list[Trial]]) -> Population:
@@ -39,13 +48,13 @@ def population_of(subjects: list[list[Trial]]) -> Population:
     return Population.fit(people)
 
 
-def _trials(path: Path, names: dict[int, str]) -> list[Trial]:
+def read_trials(path: Path) -> list[Trial]:
+    names = {grasp.number: grasp.name for grasp in GraspDatabase().of("feix")}
     trials, objects = [], defaultdict(dict)
     with gzip.open(path, "rt", newline="") as file:
         rows = csv.DictReader(file)
         for (feix, thing, _), frames in groupby(rows, lambda row: (int(row["feix"]), row["object"], row["trial"])):
-            *_, last = frames
             objects[feix][thing] = repeat = objects[feix].get(thing, -1) + 1
-            posture = posture_of(np.array([last[name] for name in SENSORS], float), (0, 0, 0, 0))
-            trials.append(Trial(feix, names[feix], list(objects[feix]).index(thing), repeat, posture))
+            sensors = np.array([[frame[name] for name in SENSORS] for frame in frames], float)
+            trials.append(Trial(feix, names[feix], list(objects[feix]).index(thing), repeat, sensors))
     return trials
