@@ -21,7 +21,7 @@ _OPPOSED = -0.5  # the cosine between two contacts' normals: 120° or more
 _PROBE = 0.003  # metres
 _CLOSED = 0.3  # the least closure of a grasp
 _RISE = 0.3  # and the least by which it has grown, within `_CLOSING` seconds
-_CLOSING = 2.0
+_CLOSING = 1.5
 _FALL = 0.35  # a fall in closure that ends a grasp, however far the hand had closed
 _HALF_LIFE = 0.02  # seconds, of the filter against jitter
 
