@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..geometry.solids import distances
 from ..geometry.transforms import inverse, moved
 from ..grasping.balance import SURE_FRICTION
 from ..grasping.choices import Choice, Reacher, natural_reach
@@ -24,6 +25,7 @@ from ..world.objects import Thing
 from ..world.physics import GRAVITY
 from ..world.port_finding import find_ports
 from ..world.ports import Port
+from ..world.world import solids_of
 from .arm import Arm
 from .errand import Errand, approach_of
 from .events import Failure, Hopeless
@@ -49,7 +51,7 @@ class Wish:
     port: Port | None = None
     type: GraspType | None = None
     closes: bool = False  # the fingers close as soon as the hand is there
-    onward: Callable[[Arm], tuple[Ends, bool]] | None = None  # as `onward_ends` gives them
+    onward: Callable[[Arm], tuple[Ends, Ends]] | None = None  # as `onward_ends` gives them
     hint: Hint = field(default_factory=Hint)
     opening: float | None = None
     arc: float | None = None
@@ -218,18 +220,27 @@ def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -
 
     A place that no grasp serves for is for the later behavior to report.
     """
-    ends, real = wish.onward(errand.arm) if wish.onward else ([], True)
+    ends, distant = wish.onward(errand.arm) if wish.onward else ([], [])
     if not ends:
         return 0.0
     laden = replace(errand, carried=(grasp.thing, inverse(grasp.wrist))).toward(
         np.array([end[:3, 3] for end, _ in ends])
     )
     options = easiest_first(errand.arm, [(end @ grasp.wrist, extra) for end, extra in ends], angles)
-    if not real:
+    if distant:
+        if not any(_hand_fits(errand.arm, grasp, end) for end, _ in distant):
+            return _USELESS
         return 0.6 * min(options[0][0] if options else np.inf, 80.0)
     return next(
         (0.6 * min(cost, 80.0) for cost, there in options if not laden.in_the_way(there, grasp.closed)), _USELESS
     )
+
+
+def _hand_fits(arm: Arm, grasp: Grasp, end: np.ndarray) -> bool:
+    """Has the hand room where the thing ends, wherever the body will stand? A rim may be in the fingers' way."""
+    centres = arm.hand.sphere_centres(grasp.closed, end @ grasp.wrist)
+    near = solids_of(arm.world.near(centres, 0.03, but=grasp.thing))
+    return bool((distances(near, centres).min(1, initial=1.0) > arm.hand.arrays.spheres[:, 3]).all())
 
 
 def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> Failure:

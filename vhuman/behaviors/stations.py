@@ -60,13 +60,17 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
     height, seen = point[1] - navigator.floor, moved(inverse(actor.spot), point)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
     others = solids_of([thing for thing in navigator.things if thing is not target])
+    origin = rigid(position=(0, actor.spot[1, 3], 0))
     for (rank, arm), crouch in product(enumerate(arms), crouches):
         sink, out = -crouch * size * np.array([0, 1, _HIPS_BACK]), 1 if arm.side == "l" else -1
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
+        with actor.imagining(origin, np.zeros(3), actor.anatomy.rest):
+            hanging = outline(actor, inverse(origin))  # there must be room to let the arms down afterwards
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
             if z < 0 or not (body := _posed(actor, arm, pose, sink, np.array([x, navigator.floor + height, z]))):
                 continue
             effort, spheres, shoulder = body
+            spheres = np.vstack([spheres, hanging]) if k else spheres
             places = (
                 here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
             )
