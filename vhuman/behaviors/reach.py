@@ -206,6 +206,8 @@ class Reach(Hinted):
         arm.reach_again = self._again
         arm.opening = decision.fingers.states[1], lead + WIDEST_AT * duration
         self.travel(decision.errand, decision.route, duration, lead)
+        if self._foreseen and arm.motion is not None:  # the thing is on its way to where the route ends
+            arm.motion.heeds_from = 0.42
         # The route is clear only for these postures, so the hand takes them unless a GraspOpen knows better.
         self.run(arm.shaping(decision.fingers, duration, Priority.AIDING)).delay = lead
 

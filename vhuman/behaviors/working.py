@@ -32,6 +32,7 @@ _SAMPLES = 10  # of a sweep, while ways of making it are compared
 _FOLLOWING = (0.0, 0.4, 0.7, 1.0)  # shares of the link's own motion that the body makes
 _STEPS = ((0, 0), (0, -0.2), (0.25, -0.1), (-0.25, -0.1), (0, -0.4), (0.3, -0.35), (-0.3, -0.35), (0, 0.25))  # metres
 _SLIPS = (0.0, 0.35, 0.7)  # shares of a hinge's turn by which a round bar turns within the fingers
+_STEPPING = 22.0  # the cost of a metre, in units of the arm's effort
 _SPEED = 0.45  # metres a second, of the handle
 
 
@@ -113,7 +114,7 @@ class Working(HandBehavior):
         return others[int(lacking.argmax())].name if lacking.max() > 0 else None
 
     def _sweeps(self) -> Iterator[tuple[_Sweep, float]]:
-        """The least stepping first."""
+        """First those that leave the arm at ease, with few steps."""
         actor, guide, handle = self.actor, self.link.guide, self.handle
         self._bar, start, shares = handle.centre, place_of(actor.spot), np.linspace(0, 1, _SAMPLES)
         parallel = (
@@ -133,7 +134,10 @@ class Working(HandBehavior):
             bases = actor.footing.base_at(spots_at(places, actor.spot[1, 3]), actor.footing.sink)
             for slip in slips:
                 wrists = np.array([self._wrist_at(share, slip) for share in shares])
-                cost = np.linalg.norm((places[-1] - places[0]) * [1, 1, 0.3]) + 0.1 * slip
+                limb = self.arm.limb.without_hips() if following or any(step) else self.arm.limb
+                angles, reached, _ = limb.reach(bases[-1], wrists[-1], limb.easiest)
+                cost = _STEPPING * (np.linalg.norm((places[-1] - places[0]) * [1, 1, 0.3]) + 0.1 * slip)
+                cost += limb.effort(angles) if reached else 1e3
                 found.append((cost, _Sweep(shares, places, bases, wrists), slip))
         for _, sweep, slip in sorted(found, key=lambda entry: entry[0]):
             yield sweep, slip

@@ -30,6 +30,7 @@ class InverseKinematics(TimedProgram):
         self.route, self.place, self.mobility = route, place, mobility
         self.target: Callable[[float], np.ndarray] | None = None  # given dt, the frame in which the tip should end
         self.sway: Callable[[], np.ndarray] | None = None  # angles to add to the route's, as far as the tip allows
+        self.heeds_from = 0.0  # the share of the time until which it keeps to the route, wherever the target is
         self.planned_place = place.copy()
         self.miss = 0.0  # metres from where the tip should be now
         self._planned_end = chain.tip(route.base, route.control[-1])
@@ -41,7 +42,7 @@ class InverseKinematics(TimedProgram):
         wanted = chain.tip(self.route.base, planned)
         if self.target is not None:
             # The target's move is taken up early, so that the last stretch is as planned, seen from the target.
-            share = minimum_jerk(min(1.0, self.progress / 0.7))
+            share = minimum_jerk(min(1.0, max(0.0, self.progress - self.heeds_from) / (0.7 - self.heeds_from)))
             wanted = between(wanted, self.target(dt) @ inverse(self._planned_end) @ wanted, share)
         if (self.target is None or not self.done) and not np.array_equal(self.place, self.planned_place):
             wanted = self.place @ inverse(self.planned_place) @ wanted
