@@ -16,6 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from demonstrations import RATE, Script, recorded
+
 from vhuman.imitation.recording.demonstration import Demonstration
 from vhuman.imitation.recording.storage import DemonstrationWriter
 

@@ -17,6 +17,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPOSITORY / "tools"))
 
 from glove_trials import Trial, population_of, read_subjects  # noqa: E402
+
 from vhuman.imitation.analysis import Classifier, analyse  # noqa: E402
 from vhuman.imitation.analysis.population import angles_of  # noqa: E402
 from vhuman.imitation.analysis.postures import Example  # noqa: E402

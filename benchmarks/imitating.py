@@ -19,11 +19,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from vhuman.imitation import events as ev
-from vhuman.imitation import imitate
 
 import vhuman as vh
 from vhuman.geometry.transforms import Y, rigid, rotation, unit
+from vhuman.imitation import events as ev
+from vhuman.imitation import imitate
 from vhuman.motor.playback import Playback
 from vhuman.motor.program import Priority
 from vhuman.world.footprints import Footprint

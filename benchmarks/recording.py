@@ -11,13 +11,13 @@ import time
 from pathlib import Path
 
 import numpy as np
-from vhuman.imitation.devices.landmarks import landmarks_of, model_hand, solve_hand
-from vhuman.imitation.recording.demonstration import HandState
-from vhuman.imitation.recording.recorder import Recorder
 
 import vhuman as vh
 from vhuman.body.hand import FLEXION, LINKS
 from vhuman.geometry.transforms import rigid, rotation
+from vhuman.imitation.devices.landmarks import landmarks_of, model_hand, solve_hand
+from vhuman.imitation.recording.demonstration import HandState
+from vhuman.imitation.recording.recorder import Recorder
 from vhuman.support.files import shipped
 
 SEEDS, RATE = 5, 60

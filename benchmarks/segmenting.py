@@ -14,6 +14,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from demonstrations import KINDS, PROTOCOLS, Script, matched, recorded
+
 from vhuman.imitation.analysis import Classifier, analyse
 
 

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from vhuman.imitation import analyze, imitate
-
 import vhuman as vh
+from vhuman.imitation import analyze, imitate
 
 analyze(Path(__file__).parent / "recordings/can.jsonl.gz", "events.xml", "timeline.png")
 

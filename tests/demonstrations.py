@@ -15,6 +15,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 from staging import TOP, at_table
+from wearing import osc, unity, xr_packet
+
+import vhuman as vh
+from vhuman.body.postures import RELAXED_HAND
+from vhuman.geometry.transforms import X, Y, between, moved, rigid, rotation, unit
+from vhuman.geometry.tree import signed_distances
 from vhuman.imitation.devices.calibration import Calibration, GloveMap
 from vhuman.imitation.devices.cyberglove import SENSORS_22, CyberGlove
 from vhuman.imitation.devices.device import Linked
@@ -25,12 +31,6 @@ from vhuman.imitation.devices.vmc import Vmc
 from vhuman.imitation.devices.xr import XrHands
 from vhuman.imitation.recording.demonstration import Demonstration, Moment
 from vhuman.imitation.recording.recorder import Recorder
-from wearing import osc, unity, xr_packet
-
-import vhuman as vh
-from vhuman.body.postures import RELAXED_HAND
-from vhuman.geometry.transforms import X, Y, between, moved, rigid, rotation, unit
-from vhuman.geometry.tree import signed_distances
 from vhuman.motor.timing import minimum_jerk
 
 RATE = 60

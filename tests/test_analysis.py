@@ -9,6 +9,12 @@ import pytest
 from demonstrations import PROTOCOLS, Script, matched, recorded
 from PIL import Image
 from staging import REPOSITORY
+
+from vhuman.body.postures import RELAXED_HAND
+from vhuman.geometry.primitives import primitive
+from vhuman.geometry.surface import Material
+from vhuman.geometry.transforms import X, Y, Z, inverse, moved, rigid, rotation
+from vhuman.geometry.tree import signed_distances
 from vhuman.imitation import analyze
 from vhuman.imitation.analysis import Analysis, analyse, segmenting, timeline
 from vhuman.imitation.analysis.plot import PHASES
@@ -18,12 +24,6 @@ from vhuman.imitation.events import read_events
 from vhuman.imitation.recording.demonstration import Contact, Demonstration, HandState, Moment, Prop, Setting
 from vhuman.imitation.recording.sources import read_recording
 from vhuman.imitation.recording.storage import DemonstrationWriter
-
-from vhuman.body.postures import RELAXED_HAND
-from vhuman.geometry.primitives import primitive
-from vhuman.geometry.surface import Material
-from vhuman.geometry.transforms import X, Y, Z, inverse, moved, rigid, rotation
-from vhuman.geometry.tree import signed_distances
 from vhuman.motor.timing import minimum_jerk
 
 HANDS = REPOSITORY.parent / "shared/data/hands"

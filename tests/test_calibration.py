@@ -6,15 +6,15 @@ from contextlib import closing
 import numpy as np
 import pytest
 import typer
+from wearing import CLOSED, Cable, Sensors, free_port, osc, repeating, send, unity
+
+from vhuman.body.postures import HALF_CLOSED, RELAXED_HAND
+from vhuman.geometry.transforms import X, Y, Z, inverse, rigid, rotation
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.devices.cyberglove import SENSORS_18, SENSORS_22
 from vhuman.imitation.devices.fitting import GLOVE_POSES, fit_glove, fit_mount
 from vhuman.imitation.devices.landmarks import model_hand
 from vhuman.imitation.recording.sources import read_recording
-from wearing import CLOSED, Cable, Sensors, free_port, osc, repeating, send, unity
-
-from vhuman.body.postures import HALF_CLOSED, RELAXED_HAND
-from vhuman.geometry.transforms import X, Y, Z, inverse, rigid, rotation
 from vhuman.support.errors import InputError
 
 MOUNT = rigid(rotation([0.4, -1.1, 2.0]), (0.02, -0.05, 0.03))  # the wrist, in the tracker's frame

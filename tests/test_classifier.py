@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_t
 from staging import REPOSITORY
+
+from vhuman.body.hand import FLEXION
 from vhuman.imitation.analysis import Classifier
 from vhuman.imitation.analysis.population import Population, angles_of, shipped_population
 from vhuman.imitation.analysis.postures import Example, PostureModel
@@ -13,8 +15,6 @@ from vhuman.imitation.devices.quantities import CLENCHED, STRAIGHT, shaped
 from vhuman.imitation.events import ObjectState, read_events
 from vhuman.imitation.recording.demonstration import HandState, Moment, Setting
 from vhuman.imitation.recording.storage import DemonstrationWriter
-
-from vhuman.body.hand import FLEXION
 
 GLOVES = REPOSITORY.parent / "shared/data/gloves"
 PEOPLE = shipped_population()

@@ -7,6 +7,10 @@ from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
+from wearing import CLOSED, Cable, bundle, free_port, handshake, osc, send, unity, until, xr_packet
+
+from vhuman.body.hand import HIGH, LOW
+from vhuman.geometry.transforms import X, Y, Z, moved, rigid, rotation
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.devices.catalogue import open_outfit
 from vhuman.imitation.devices.cyberglove import CyberGlove
@@ -15,10 +19,6 @@ from vhuman.imitation.devices.opengloves import OpenGloves
 from vhuman.imitation.devices.quantities import curls
 from vhuman.imitation.devices.vmc import Vmc
 from vhuman.imitation.devices.xr import XrHands
-from wearing import CLOSED, Cable, bundle, free_port, handshake, osc, send, unity, until, xr_packet
-
-from vhuman.body.hand import HIGH, LOW
-from vhuman.geometry.transforms import X, Y, Z, moved, rigid, rotation
 from vhuman.support.errors import InputError
 
 BONE = "/VMC/Ext/Bone/Pos"

@@ -5,11 +5,11 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 import pytest
 from staging import PAPER, add_can, at_table, needs_paper
-from vhuman.imitation import events as ev
 
 import vhuman as vh
 from vhuman.geometry.transforms import Y, rigid, rotation, unit
 from vhuman.grasping.database import GraspDatabase
+from vhuman.imitation import events as ev
 
 
 def same(one, other) -> bool:

@@ -5,13 +5,13 @@ import json
 import numpy as np
 import pytest
 from staging import PAPER, REPOSITORY, TICK, add_can, at_table, finish, needs_paper
-from vhuman.imitation import events as ev
-from vhuman.imitation.replay.refining import episodes_of
-from vhuman.imitation.replay.scheduling import bouts_of, room_in
 
 import vhuman as vh
 from vhuman import imitation
 from vhuman.geometry.transforms import Y, rigid, rotation, rotation_vector
+from vhuman.imitation import events as ev
+from vhuman.imitation.replay.refining import episodes_of
+from vhuman.imitation.replay.scheduling import bouts_of, room_in
 from vhuman.world.footprints import Footprint
 
 

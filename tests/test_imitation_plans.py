@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 from lxml import etree
 from staging import add_can, at_table
-from vhuman.imitation import events as ev
-from vhuman.imitation.replay.imitating import queue
 
 import vhuman as vh
 from vhuman import imitation
@@ -17,6 +15,8 @@ from vhuman.behaviors.style import Habit, Situation
 from vhuman.behaviors.style_file import read_style
 from vhuman.geometry.transforms import rigid
 from vhuman.grasping.database import GraspDatabase
+from vhuman.imitation import events as ev
+from vhuman.imitation.replay.imitating import queue
 from vhuman.motor.route import natural_time
 
 SIZES = {"sphere": (0.07, 0.07, 0.07), "cylinder": (0.06, 0.13, 0.06), "box": (0.2, 0.02, 0.15)}

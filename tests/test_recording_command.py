@@ -5,12 +5,6 @@ import sys
 from contextlib import closing
 
 import pytest
-from vhuman.imitation.devices.calibration import Calibration
-from vhuman.imitation.devices.catalogue import open_outfit
-from vhuman.imitation.recording.demonstration import HandState, Moment, Setting
-from vhuman.imitation.recording.recorder import Recorder
-from vhuman.imitation.recording.storage import DemonstrationWriter, read_demonstration
-from vhuman.imitation.recording.take import Take
 from wearing import (
     CAN,
     OPEN,
@@ -25,6 +19,13 @@ from wearing import (
     until,
     xr_packet,
 )
+
+from vhuman.imitation.devices.calibration import Calibration
+from vhuman.imitation.devices.catalogue import open_outfit
+from vhuman.imitation.recording.demonstration import HandState, Moment, Setting
+from vhuman.imitation.recording.recorder import Recorder
+from vhuman.imitation.recording.storage import DemonstrationWriter, read_demonstration
+from vhuman.imitation.recording.take import Take
 
 SCENE = """<scene><object name="Table" box="1 0.04 0.6" position="0 0.73 0.5" fixed="true"/>
 <object name="Can" cylinder="0.03 0.12" position="0 0 0.45" on="Table"/>{}</scene>"""

@@ -6,12 +6,12 @@ import json
 import numpy as np
 import pytest
 from staging import PAPER
-from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
-from vhuman.imitation.devices.quantities import SENSORS, curls, estimator
-from vhuman.imitation.recording.sources import read_recording
 
 from vhuman.body.hand import FLEXION
 from vhuman.geometry.transforms import Y, Z
+from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
+from vhuman.imitation.devices.quantities import SENSORS, curls, estimator
+from vhuman.imitation.recording.sources import read_recording
 from vhuman.support.errors import InputError
 
 ANGLES = "time,r_index1_flexion,r_index2,l_thumb1_opposition\n0.5,10.5,20,30\n0.6,,,31\n0.7,12.5,22,32\n"

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from vhuman.imitation.devices.quantities import shaped
-from vhuman.imitation.recording.demonstration import HandState
-from vhuman.imitation.recording.recorder import Recorder
 from wearing import CAN, CLOSED, OPEN, handshake, motion, pick_and_place, table_with_can
 
 from vhuman.geometry.solids import distances
 from vhuman.geometry.transforms import rigid, rotation
+from vhuman.imitation.devices.quantities import shaped
+from vhuman.imitation.recording.demonstration import HandState
+from vhuman.imitation.recording.recorder import Recorder
 from vhuman.world.world import solids_of
 
 

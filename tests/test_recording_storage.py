@@ -5,14 +5,14 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from vhuman.imitation.recording.demonstration import Contact, HandState, Moment, Prop, Setting
-from vhuman.imitation.recording.storage import DemonstrationWriter, read_demonstration
 
 from vhuman.body.postures import RELAXED_HAND
 from vhuman.geometry.primitives import primitive
 from vhuman.geometry.shape import Shape
 from vhuman.geometry.surface import Material
 from vhuman.geometry.transforms import rigid, rotation
+from vhuman.imitation.recording.demonstration import Contact, HandState, Moment, Prop, Setting
+from vhuman.imitation.recording.storage import DemonstrationWriter, read_demonstration
 from vhuman.support.errors import InputError
 
 PLACE = rigid(rotation([0.1, 0.7, -0.2]), (0.1, 0.9, 0.4))

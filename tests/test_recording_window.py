@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pyglet
 import pytest
+from wearing import CAN, table_with_can
+
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.devices.catalogue import open_outfit
 from vhuman.imitation.recording.recorder import Recorder
 from vhuman.imitation.recording.take import Take
-from wearing import CAN, table_with_can
-
 from vhuman.viewing.window import open_window
 
 
@@ -27,6 +27,7 @@ def test_the_mouse_and_keys_carry_a_can_and_its_sensors_light():
 def carry_a_can():
     window = open_window("test", (480, 360))
     from pyglet.window import key, mouse
+
     from vhuman.imitation.recording.monitor import Monitor
 
     outfit = open_outfit({"l": "mouse", "r": "mouse"}, {}, Calibration())

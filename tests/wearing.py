@@ -14,11 +14,11 @@ import numpy as np
 import pytest
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import OscMessageBuilder
-from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
-from vhuman.imitation.devices.quantities import shaped
 
 import vhuman as vh
 from vhuman.geometry.transforms import X, Y, Z, between, quaternion, rigid
+from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
+from vhuman.imitation.devices.quantities import shaped
 
 OPEN, CLOSED = shaped((95, -38, 0, 0), (0, 5, 5)), shaped((95, 0, 35, 35), (55, 65, 40))
 CAN = np.array([0.0, 0.81, 0.45])

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from glove_trials import population_of, read_subjects
-from vhuman.imitation.analysis.population import SHIPPED
 
+from vhuman.imitation.analysis.population import SHIPPED
 from vhuman.support.files import replacing
 
 CREDIT = (

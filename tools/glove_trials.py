@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from glove_postures import SENSORS, posture_of
-from vhuman.imitation.analysis.population import Population, angles_of
 
 from vhuman.grasping.database import GraspDatabase
+from vhuman.imitation.analysis.population import Population, angles_of
 
 
 @dataclass(frozen=True, eq=False)

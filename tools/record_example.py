@@ -11,6 +11,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPOSITORY / "tests"))
 
 from demonstrations import Script, performance  # noqa: E402
+
 from vhuman.imitation.recording.storage import DemonstrationWriter  # noqa: E402
 
 if __name__ == "__main__":
