@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..support.errors import InputError
 from ..world.mechanisms import Link
 from ..world.objects import Thing
 from . import parameters
+from .arm import Arm
 from .base import Behavior, HandBehavior, Script
 from .events import Failure
 from .grasp_close import GraspClose
@@ -18,6 +20,7 @@ from .parameters import Parameter
 from .reach import Reach
 from .release import Release
 from .rest import Rest
+from .travel import Ends
 from .working import Working
 
 _MOST_TRIES = 3
@@ -51,9 +54,11 @@ class Operate(Script, HandBehavior):
             if abs(goal - link.value) < 1e-3:
                 return
             reach, close = self.spawn(Reach, object=handle, hand=self.hand), self.spawn(GraspClose)
-            reach.later, end = [close], link.shift(goal)
-            if end[1, 1] < 0.999:  # the feet cannot make up for a turn about a level axis, so the grasp has to
-                reach.onward = lambda arm, end=end: ([(end @ handle.transform, 0.0)], False)
+            reach.later = [close]
+            if (
+                link.shift(goal)[1, 1] < 0.999
+            ):  # the feet cannot make up for a turn about a level axis, so the grasp has to
+                reach.onward = partial(_there, link.shift(link.value + 0.6 * (goal - link.value)) @ handle.transform)
             yield reach
             yield close
             working = self.spawn(Working)
@@ -70,6 +75,10 @@ class Operate(Script, HandBehavior):
                 return
             if tries == _MOST_TRIES or not working.may_retry:
                 raise failure
+
+
+def _there(end: np.ndarray, arm: Arm) -> tuple[Ends, Ends]:
+    return [(end, 0.0)], [(end, 0.0)]
 
 
 def _handle(link: Link, named: Thing) -> Thing:

@@ -58,7 +58,7 @@ class Reach(Hinted):
         parameters.vector, "Instead of an object: a point for the hollow of the hand.", also=("point",)
     )
 
-    onward: Callable[[Arm], tuple[Ends, bool]] | None = None  # for a caller that knows where the thing is to go
+    onward: Callable[[Arm], tuple[Ends, Ends]] | None = None  # for a caller that knows where the thing is to go
     _port: Port | None = None
     _attempts = 1
     _watched = 0.0

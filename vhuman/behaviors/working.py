@@ -31,7 +31,7 @@ from .events import Failure
 _SAMPLES = 10  # of a sweep, while ways of making it are compared
 _FOLLOWING = (0.0, 0.4, 0.7, 1.0)  # shares of the link's own motion that the body makes
 _STEPS = ((0, 0), (0, -0.2), (0.25, -0.1), (-0.25, -0.1), (0, -0.4), (0.3, -0.35), (-0.3, -0.35), (0, 0.25))  # metres
-_SLIPS = (0.0, 0.35, 0.7)  # shares of a hinge's turn by which a round bar turns within the fingers
+_SLIPS = (0.0, 0.35, 0.7, 1.0)  # shares of a hinge's turn by which a round bar turns within the fingers
 _STEPPING = 22.0  # the cost of a metre, in units of the arm's effort
 _SPEED = 0.45  # metres a second, of the handle
 
