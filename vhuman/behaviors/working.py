@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..motor.corridor import room_of
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import footfalls, offset
 from ..motor.gait import RATE, Walking
+from ..motor.interpolation import Keys
 from ..motor.limb import Limb
 from ..motor.timing import minimum_jerk
 from ..motor.tracing import Tracing
@@ -25,7 +26,7 @@ from ..world.world import solids_of
 from .arm import Arm
 from .base import HandBehavior
 from .crowding import outline
-from .errand import Errand, steady
+from .errand import Errand, approach_of, steady
 from .events import Failure
 
 _SAMPLES = 10  # of a sweep, while ways of making it are compared
@@ -86,6 +87,8 @@ class Working(HandBehavior):
         tracing = self._tracing
         if tracing.miss > 0.003:
             raise Failure(f"{self.arm} cannot follow {self.handle.name}")
+        if (grasp := self.arm.grasp) is not None:  # a bar may have turned within the fingers
+            self.arm.grasp = replace(grasp, wrist=inverse(self.handle.transform) @ self.arm.wrist)
         return tracing.done and (self._walking is None or self._walking.done)
 
     def halt(self) -> None:
@@ -193,6 +196,10 @@ class Working(HandBehavior):
             wrists = [inverse(shift) @ wrist for shift, wrist in zip(shifts, sweep.wrists, strict=True)]
             if things:
                 Errand(arm, limb, arm.base, arm.angles, None, tuple(things)).check_skin(wrists, steady(arm.posture))
+        if (grasp := arm.grasp) is not None:  # at the end, it must have room to open and to back away
+            last, fingers = inverse(self._shift(1)) @ sweep.wrists[-1], Keys((0, 0.4, 1), (arm.posture, *[grasp.ready] * 2))
+            away = [rigid(position=-share * approach_of(grasp, last)) @ last for share in (0, 0, 0, 0.3, 0.6, 1)]
+            Errand(arm, limb, arm.base, arm.angles, None, tuple(self._moving)).check_skin(away, fingers)
         return limb, np.array([arm.angles, *angles[2:]])
 
     def _set_off(self, arm: Arm, limb: Limb, sweep: _Sweep, angles: np.ndarray, slip: float, seconds: float) -> None:
