@@ -55,6 +55,7 @@ class Wish:
     hint: Hint = field(default_factory=Hint)
     opening: float | None = None
     arc: float | None = None
+    vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # raises `Failure` for a grasp that will not serve
     rehearsed: Decision | None = None  # what worked in imagination, before the body got here
 
 
@@ -87,6 +88,8 @@ def decide(arms: list[Arm], wish: Wish) -> Decision:
     reachers = {reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(arms)}
 
     def attempt(arm: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
+        if wish.vet is not None:
+            wish.vet(arm, grasp, angles)
         errand = replace(Errand.now(arm).toward(thing.box()), arc=wish.arc)
         fingers = grasp.preshape(arm.posture, wish.closes, wish.opening)
         arrive = approach_of(grasp, grasp.wrist_in_world)

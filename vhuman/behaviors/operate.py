@@ -23,7 +23,6 @@ from .rest import Rest
 from .travel import Ends
 from .working import Working
 
-_MOST_TRIES = 3
 _HANDY = 0.06  # metres: the thickest part that counts as a handle
 
 
@@ -50,31 +49,18 @@ class Operate(Script, HandBehavior):
     def steps(self) -> Iterator[Behavior]:
         link, named = self._link, self.arguments["object"]
         goal, handle = link.value_at(1.0 if self.to is None else self.to), _handle(link, named)
-        for tries in range(1, _MOST_TRIES + 1):
-            if abs(goal - link.value) < 1e-3:
-                return
-            reach, close = self.spawn(Reach, object=handle, hand=self.hand), self.spawn(GraspClose)
-            reach.later = [close]
-            if (
-                link.shift(goal)[1, 1] < 0.999
-            ):  # the feet cannot make up for a turn about a level axis, so the grasp has to
-                reach.onward = partial(_there, link.shift(link.value + 0.6 * (goal - link.value)) @ handle.transform)
-            yield reach
-            yield close
-            working = self.spawn(Working)
-            working.handle, working.link, working.goal, failure = handle, link, goal, None
-            try:
-                working.rehearse()
-            except Failure as found:
-                failure = found
-            else:
-                yield working
-            yield self.spawn(Release)
-            yield self.spawn(Rest)
-            if failure is None:
-                return
-            if tries == _MOST_TRIES or not working.may_retry:
-                raise failure
+        if abs(goal - link.value) < 1e-3:
+            return
+        reach, close, working = (
+            self.spawn(Reach, object=handle, hand=self.hand),
+            self.spawn(GraspClose),
+            self.spawn(Working),
+        )
+        working.aim(handle, link, goal)
+        reach.later, reach.vet = [close], working.vet
+        if link.shift(goal)[1, 1] < 0.999:  # the feet cannot make up for a turn about a level axis, so the grasp has to
+            reach.onward = partial(_there, link.shift(link.value + 0.6 * (goal - link.value)) @ handle.transform)
+        yield from (reach, close, working, self.spawn(Release), self.spawn(Rest))
 
 
 def _there(end: np.ndarray, arm: Arm) -> tuple[Ends, Ends]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..geometry.transforms import moved, rigid
 from ..grasping.choices import natural_reach
-from ..grasping.grasp import WIDEST_AT
+from ..grasping.grasp import WIDEST_AT, Grasp
 from ..motor.program import Priority
 from ..motor.pursuit import Pursuit
 from ..motor.route import Route
@@ -59,6 +59,7 @@ class Reach(Hinted):
     )
 
     onward: Callable[[Arm], tuple[Ends, Ends]] | None = None  # for a caller that knows where the thing is to go
+    vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # or that has a test of its own for a grasp
     _port: Port | None = None
     _attempts = 1
     _watched = 0.0
@@ -187,7 +188,7 @@ class Reach(Hinted):
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
         wish = Wish(thing, self._port, next(filter(None, types), None), closes, onward)
         opening, arc = self.manner()
-        wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc)
+        wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc, vet=self.vet)
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
         with supposing(later):

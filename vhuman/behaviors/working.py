@@ -11,6 +11,7 @@ import numpy as np
 
 from ..geometry.solids import distances
 from ..geometry.transforms import Y, inverse, moved, rigid, rotation
+from ..grasping.grasp import Grasp
 from ..motor.corridor import room_of
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import footfalls, offset
@@ -29,6 +30,7 @@ from .crowding import outline
 from .errand import Errand, approach_of, steady
 from .events import Failure
 
+_MOST_SWEEPS = 24
 _SAMPLES = 10  # of a sweep, while ways of making it are compared
 _FOLLOWING = (0.0, 0.4, 0.7, 1.0)  # shares of the link's own motion that the body makes
 _STEPS = ((0, 0), (0, -0.2), (0.25, -0.1), (-0.25, -0.1), (0, -0.4), (0.3, -0.35), (-0.3, -0.35), (0, 0.25))  # metres
@@ -50,22 +52,34 @@ class _Sweep:
 class Working(HandBehavior):
     """The link goes only as far as the hand takes it: if the hand cannot follow, both stop."""
 
-    handle: Thing
-    link: Link
-    goal: float
     _walking: Walking | None = None
-    may_retry = False  # it failed for a reason that another grasp may not have
 
-    def rehearse(self) -> None:
-        """Find a way to do it, or raise `Failure`."""
-        arm, link = self.choose_arm(), self.link
-        if fault := arm.contacts(self.handle).fault(self.handle, np.inf):
-            raise Failure(f"{arm} has no hold of {self.handle.name}: {fault}")
-        self._from, self._moving, self._wrist = link.value, list(link.placed()), arm.wrist
-        self._moving += [thing for part in list(self._moving) for thing in load_of(self.world, part)]
-        self._still = [thing for thing in self.world.near(arm.wrist[None, :3, 3], 2.0) if thing not in self._moving]
+    def aim(self, handle: Thing, link: Link, goal: float) -> None:
+        """Raises `Failure` if something stands in the sweep."""
+        self.handle, self.link, self.goal, self._from = handle, link, goal, link.value
+        parts = list(link.placed())
+        self._moving = [*parts, *(thing for part in parts for thing in load_of(self.world, part))]
+        self._still = [thing for thing in self.world.near(handle.centre[None], 2.0) if thing not in self._moving]
         if culprit := self._jammed():
             raise Failure(f"{culprit} is in the way of {self._moving[0].name}")
+
+    def vet(self, arm: Arm, grasp: Grasp, angles: np.ndarray) -> None:
+        """Raises `Failure` if the sweep could not be made with that grasp."""
+        actor, pose = self.actor, self.actor.pose.copy()
+        arm.limb.chain.write(pose, angles)
+        pose[arm.hand.rows] = arm.hand.angles(grasp.closed)
+        with actor.imagining(actor.spot, actor.footing.sink, pose):
+            self._rehearse(arm, grasp)
+
+    def start(self) -> None:
+        arm = self.choose_arm()
+        if fault := arm.contacts(self.handle).fault(self.handle, np.inf):
+            raise Failure(f"{arm} has no hold of {self.handle.name}: {fault}")
+        self.aim(self.handle, self.link, self.goal)
+        self._set_off(arm, *self._rehearse(arm, arm.grasp))
+
+    def _rehearse(self, arm: Arm, grasp: Grasp | None) -> tuple[Limb, _Sweep, np.ndarray, float, float]:
+        self.arm, self._grasp, self._wrist = arm, grasp, arm.wrist
         reasons: Counter[str] = Counter()
         for sweep, slip in self._sweeps():
             try:
@@ -75,13 +89,8 @@ class Working(HandBehavior):
             except Failure as failure:
                 reasons[str(failure)] += 1
                 continue
-            self._found = limb, sweep, angles, slip, seconds
-            return
-        self.may_retry = True
+            return limb, sweep, angles, slip, seconds
         raise Failure(f"cannot move {self._moving[0].name} that far: {reasons.most_common(1)[0][0]}")
-
-    def start(self) -> None:
-        self._set_off(self.arm, *self._found)
 
     def update(self, dt: float) -> bool:
         tracing = self._tracing
@@ -124,7 +133,9 @@ class Working(HandBehavior):
             guide and guide.turns and abs(handle.transform[:3, 1] @ self.link.frame()[:3, :3] @ guide.axis) > 0.999
         )
         slips = _SLIPS if parallel and handle.shape.form == "cylinder" else (0.0,)
-        afoot = actor.can_move and not actor.footing.sink.any() and self.arm.other.is_in
+        afoot = (
+            actor.can_move and not actor.footing.sink.any() and (self.arm.other.is_in or actor.true_sink is not None)
+        )
         upright = self._shift(1)[1, 1] > 0.999
         found = []
         for following, step in product(_FOLLOWING if upright else (0.0,), _STEPS) if afoot else [(0.0, (0, 0))]:
@@ -142,7 +153,7 @@ class Working(HandBehavior):
                 cost = _STEPPING * (np.linalg.norm((places[-1] - places[0]) * [1, 1, 0.3]) + 0.1 * slip)
                 cost += limb.effort(angles) if reached else 1e3
                 found.append((cost, _Sweep(shares, places, bases, wrists), slip))
-        for _, sweep, slip in sorted(found, key=lambda entry: entry[0]):
+        for _, sweep, slip in sorted(found, key=lambda entry: entry[0])[:_MOST_SWEEPS]:
             yield sweep, slip
 
     def _timed(self, rough: _Sweep, slip: float, steps: bool) -> tuple[_Sweep, float]:
@@ -196,8 +207,11 @@ class Working(HandBehavior):
             wrists = [inverse(shift) @ wrist for shift, wrist in zip(shifts, sweep.wrists, strict=True)]
             if things:
                 Errand(arm, limb, arm.base, arm.angles, None, tuple(things)).check_skin(wrists, steady(arm.posture))
-        if (grasp := arm.grasp) is not None:  # at the end, it must have room to open and to back away
-            last, fingers = inverse(self._shift(1)) @ sweep.wrists[-1], Keys((0, 0.4, 1), (arm.posture, *[grasp.ready] * 2))
+        if (grasp := self._grasp) is not None:  # at the end, it must have room to open and to back away
+            last, fingers = (
+                inverse(self._shift(1)) @ sweep.wrists[-1],
+                Keys((0, 0.4, 1), (arm.posture, *[grasp.ready] * 2)),
+            )
             away = [rigid(position=-share * approach_of(grasp, last)) @ last for share in (0, 0, 0, 0.3, 0.6, 1)]
             Errand(arm, limb, arm.base, arm.angles, None, tuple(self._moving)).check_skin(away, fingers)
         return limb, np.array([arm.angles, *angles[2:]])
