@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	$(BIN)/vhuman run demo -o out/demo.glb -o out/demo.png -o out/demo.gif --report out/demo.json
 
 test: $(VENV)/extra-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/extra-lint
 	$(BIN)/ruff check .

@@ -5,15 +5,20 @@ Matrices act on column vectors. Quaternions are x, y, z, w, as in glTF.
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 X, Y, Z = np.eye(3)
+_UNTURNED = np.eye(3)
 
 
 def unit(vectors: ArrayLike) -> np.ndarray:
     """Scale to length 1. A zero vector stays zero."""
     v = np.asarray(vectors, float)
+    if v.ndim == 1:
+        return v / max(math.hypot(*v.tolist()), 1e-12)
     return np.asarray(v / np.maximum(np.linalg.norm(v, axis=-1, keepdims=True), 1e-12))
 
 
@@ -25,6 +30,17 @@ def across(vectors: np.ndarray, axis: np.ndarray) -> np.ndarray:
 def rotation(turn: ArrayLike) -> np.ndarray:
     """The matrix of a rotation vector (axis × radians), by Rodrigues' formula."""
     v = np.asarray(turn, float)
+    if v.ndim == 1:  # one at a time, plain arithmetic is twenty times as fast
+        length = math.hypot(*v.tolist())
+        (x, y, z), s, c = (v / max(length, 1e-12)).tolist(), math.sin(length), math.cos(length)
+        t = 1 - c
+        return np.array(
+            [
+                [c + t * x * x, t * x * y - s * z, t * x * z + s * y],
+                [t * x * y + s * z, c + t * y * y, t * y * z - s * x],
+                [t * x * z - s * y, t * y * z + s * x, c + t * z * z],
+            ]
+        )
     angle = np.linalg.norm(v, axis=-1)[..., None, None]
     skew = np.cross(np.eye(3), unit(v)[..., None, :])
     return np.asarray(np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew)
@@ -59,15 +75,18 @@ def _turn(q: np.ndarray) -> np.ndarray:
 
 def rigid(turn: np.ndarray | None = None, position: ArrayLike = (0, 0, 0)) -> np.ndarray:
     """A transform that rotates by a 3×3 matrix and then moves."""
-    turn, shift = np.eye(3) if turn is None else turn, np.asarray(position, float)
-    matrix = np.zeros((*np.broadcast_shapes(turn.shape[:-2], shift.shape[:-1]), 4, 4))
+    turn, shift = _UNTURNED if turn is None else turn, np.asarray(position, float)
+    one = turn.ndim == 2 and shift.ndim == 1
+    matrix = np.zeros((4, 4) if one else (*np.broadcast_shapes(turn.shape[:-2], shift.shape[:-1]), 4, 4))
     matrix[..., :3, :3], matrix[..., :3, 3], matrix[..., 3, 3] = turn, shift, 1
     return matrix
 
 
 def inverse(matrix: np.ndarray) -> np.ndarray:
     """The inverse of a rigid transform."""
-    back = np.swapaxes(matrix[..., :3, :3], -1, -2)
+    back = matrix[..., :3, :3].swapaxes(-1, -2)
+    if matrix.ndim == 2:
+        return rigid(back, -(back @ matrix[:3, 3]))
     return rigid(back, -np.einsum("...ij,...j->...i", back, matrix[..., :3, 3]))
 
 

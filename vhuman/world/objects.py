@@ -32,6 +32,7 @@ class Thing:
     link: Link | None = None  # the part of a mechanism that it belongs to
     belt: np.ndarray = field(default_factory=lambda: np.zeros(3))  # its top's velocity, in its own axes
     spin: float = 0.0  # radians a second about the upright, as a turntable
+    _boxed: tuple[np.ndarray, np.ndarray] | None = field(default=None, init=False, repr=False)
 
     @property
     def centre(self) -> np.ndarray:
@@ -39,9 +40,12 @@ class Thing:
 
     def box(self) -> np.ndarray:
         """The low and high corners of a level box that holds it, though not tightly if it is turned."""
-        low, high = self.shape.bounds
-        middle, half = moved(self.transform, (low + high) / 2), np.abs(self.transform[:3, :3]) @ (high - low) / 2
-        return np.array([middle - half, middle + half])
+        if self._boxed is None or self._boxed[0] is not self.transform:  # a transform is replaced, never changed
+            low, high = self.shape.bounds
+            middle, half = moved(self.transform, (low + high) / 2), np.abs(self.transform[:3, :3]) @ (high - low) / 2
+            self._boxed = self.transform, np.array([middle - half, middle + half])
+            self._boxed[1].flags.writeable = False
+        return self._boxed[1]
 
 
 @contextmanager

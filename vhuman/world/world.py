@@ -61,8 +61,10 @@ class World:
     def near(self, points: np.ndarray, reach: float, but: Thing | None = None) -> list[Thing]:
         """The things, the floor too, that may come within `reach` of the box around the points."""
         low, high = points.min(0) - reach, points.max(0) + reach
-        boxes = ((thing, thing.box()) for thing in (*self.things.values(), FLOOR) if thing is not but)
-        return [thing for thing, box in boxes if (box[0] <= high).all() and (box[1] >= low).all()]
+        things = [*self.things.values(), FLOOR]
+        boxes = np.array([thing.box() for thing in things])
+        within = ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(1)
+        return [things[k] for k in np.flatnonzero(within) if things[k] is not but]
 
     def touches(self, centres: np.ndarray, radii: np.ndarray) -> list[Touch]:
         """Ask PyBullet what sphere sensors touch. The distance fields spare it the sensors that are far away."""
