@@ -14,11 +14,12 @@ from ..body.hanim import SIDES, kind
 from ..body.legs import Legs, fit_legs
 from ..body.postures import relaxed
 from ..geometry.solids import pack
+from ..geometry.transforms import moved
 from ..motor.corridor import room_of
 from ..motor.limb import Limb, build_limb
 
 _FARTHER_OUT = np.radians(np.arange(0, 41, 1.0))
-_IN_THE_LAP = np.radians([6, 62, 45])  # the shoulder's flexion, the elbow's, and the pronation
+_IN_THE_LAP = np.radians([6, 52, 55])  # the shoulder's flexion, the elbow's, and the pronation
 
 
 class Anatomy:
@@ -47,10 +48,21 @@ class Anatomy:
 
     @cached_property
     def seated(self) -> np.ndarray:
-        """The relaxed pose with the hands beside the thighs of bent legs."""
-        index, pose = self.figure.skeleton.index, self.rest.copy()
-        for side in SIDES:
-            pose[[index[f"{side}_{part}"] for part in ("shoulder", "elbow", "wrist")], 0] = _IN_THE_LAP
+        """The relaxed pose with the elbows as bent as it takes for the hands to clear the thighs of a sitter."""
+        skeleton, pose, bulk = self.figure.skeleton, self.rest.copy(), self.bulk
+        for side, hand in self.hands.items():
+            shoulder, elbow, wrist, hip = (skeleton.index[f"{side}_{p}"] for p in ("shoulder", "elbow", "wrist", "hip"))
+            pose[[shoulder, elbow, wrist], 0], thigh = _IN_THE_LAP, bulk.spheres[bulk.joints == hip]
+            trial = pose.copy()
+            trial[hip, 0] = np.radians(85)
+            for more in _FARTHER_OUT:
+                trial[elbow, 0] = _IN_THE_LAP[1] + more
+                frames = skeleton.frames(trial)
+                legs = moved(frames[hip], thigh[:, :3] - skeleton.positions[hip])
+                apart = np.linalg.norm(hand.sphere_centres(hand.posture(pose), frames[wrist])[:, None] - legs, axis=2)
+                if (apart - hand.arrays.spheres[:, 3:] - thigh[:, 3]).min(initial=1) > 0:
+                    break
+            pose[elbow] = trial[elbow]
         return pose
 
     @cached_property

@@ -18,7 +18,7 @@ def unit(vectors: ArrayLike) -> np.ndarray:
     """Scale to length 1. A zero vector stays zero."""
     v = np.asarray(vectors, float)
     if v.ndim == 1:
-        return v / max(math.hypot(*v.tolist()), 1e-12)
+        return np.asarray(v / max(math.hypot(*v.tolist()), 1e-12))
     return np.asarray(v / np.maximum(np.linalg.norm(v, axis=-1, keepdims=True), 1e-12))
 
 
