@@ -27,7 +27,7 @@ from ..world.objects import Thing
 from ..world.world import World
 from .anatomy import Anatomy
 from .arm import Arm
-from .events import Collision
+from .events import Collision, Failure
 from .style import Style
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Actor:
         self.walking: Walking | None = None
         self.seat: Thing | None = None
         self.under_way: list[Behavior] = []  # those that wait for another behavior to go first
+        self.favour: Behavior | None = None  # what it does outside any task, while its own tasks wait
         self.true_sink: np.ndarray | None = None  # while it imagines another
         self._sinking: Sinking | None = None
         self._imagined: np.ndarray | None = None
@@ -158,6 +159,18 @@ class Actor:
             self._imagined, self.frames, self.true_sink = own
             for grip, transform in zip(grips, places, strict=True):
                 grip.thing.transform = transform
+
+    def oblige(self, dt: float) -> bool:
+        """Go on with the favour, if there is one. Must its own tasks wait?"""
+        if (favour := self.favour) is not None and dt:
+            try:
+                done = favour.tick(dt)
+            except Failure:
+                favour.stop()
+                done = True
+            if done and self.favour is favour:
+                self.favour = None
+        return self.favour is not None
 
     def walk(self, walking: Walking) -> None:
         self.arbiter.start(walking)

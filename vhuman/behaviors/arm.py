@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from .base import Behavior
 
 _RETEST_TILT = np.cos(np.radians(4))
+_RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again
 
 
 @dataclass(eq=False)
@@ -43,6 +44,7 @@ class Grip:
     posture: np.ndarray  # the fingers, and
     up: np.ndarray  # the world's up in the thing's space, when the hold was last tested
     velocity: np.ndarray
+    fellow: Arm | None = None  # another hand that took hold of it too
 
 
 class Arm:
@@ -55,6 +57,7 @@ class Arm:
         self.pursuit: Pursuit | None = None
         self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
         self.reach_again: Callable[[], Behavior] | None = None  # makes a reach for another grasp of the same thing
+        self.keep_clear: tuple[Thing, ...] = ()  # stand-ins for a hand that it is meeting, which its routes go around
         self.touching: set[tuple[int, Thing]] = set()
 
     def __str__(self) -> str:
@@ -71,6 +74,13 @@ class Arm:
     @property
     def other(self) -> Arm:
         return self.actor.arms["l" if self.side == "r" else "r"]
+
+    @property
+    def fellow(self) -> Arm | None:
+        """Another hand, of anybody's, that holds the same thing."""
+        if (grip := self.grip) is None or (fellow := grip.fellow) is None or fellow.grip is None:
+            return None
+        return fellow if fellow.grip.thing is grip.thing and grip.thing.holder in (self, fellow) else None
 
     @property
     def limb(self) -> Limb:
@@ -137,14 +147,22 @@ class Arm:
         if self.pursuit is not None:
             self.pursuit.stop()
         if not thing.fixed:
+            self.grip_on(thing, grasp_type, contacts)
+        return None
+
+    def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> None:
+        """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""
+        offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
+        self.grip = Grip(
+            thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up, np.zeros(3)
+        )
+        if isinstance(first := thing.holder, Arm) and first is not self and first.grip is not None:
+            self.grip.fellow, first.grip.fellow = first, self
+            self.grip.taken_from, self.grip.taken_at = first.grip.taken_from, first.grip.taken_at
+        else:
             self.world.disturb(thing)
             self.world.settle(thing)
-            thing.holder, offset = self, inverse(self.wrist) @ thing.transform
-            up = thing.transform[1, :3]
-            self.grip = Grip(
-                thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up, np.zeros(3)
-            )
-        return None
+            thing.holder = self
 
     def taken(self, thing: Thing, grasp_type: GraspType, port: Port | None) -> Grasp:
         """The grasp that the hand has on a thing now."""
@@ -155,26 +173,62 @@ class Arm:
         )
 
     def let_go(self) -> None:
-        if self.grip is not None:
-            grip, self.grip = self.grip, None
+        """A fellow keeps the thing, if it can hold it alone."""
+        if (grip := self.grip) is None:
+            return
+        fellow, self.grip = self.fellow, None
+        if fellow is not None and fellow.grip is not None:
+            fellow.grip.fellow, grip.thing.holder = None, fellow
+            fellow.grip.offset, fellow.grip.velocity = inverse(fellow.wrist) @ grip.thing.transform, grip.velocity
+            if fellow.grip.contacts.fault(grip.thing, fellow.strength, leeway=1.25):
+                fellow.let_go()
+        else:
             self.world.let_go(grip.thing, grip.velocity.tolist())
+
+    @property
+    def strength(self) -> float:
+        """Of its grip, in newtons."""
+        return strength_of(self.hand, self.grip.type.strength) if self.grip else 0.0
 
     def carry(self, dt: float) -> None:
         """Bring the held thing along, for as long as the contacts hold it."""
         if (grip := self.grip) is None:
             return
         thing, before = grip.thing, grip.thing.centre
-        if thing.holder is not self:  # somebody has taken it out of the hand
-            self.grip = None
+        if thing.holder is not self:
+            if self.fellow is None:  # somebody has taken it out of the hand
+                self.grip = None
             return
         thing.transform = self.wrist @ grip.offset
         grip.velocity = (thing.centre - before) / dt
-        reshaped = np.abs(self.posture - grip.posture).max() > 1e-3
-        if reshaped or thing.transform[1, :3] @ grip.up < _RETEST_TILT:
-            grip.contacts = self.contacts(thing) if reshaped else grip.contacts
-            grip.posture, grip.up = self.posture, thing.transform[1, :3]
-            if grip.contacts.fault(thing, strength_of(self.hand, grip.type.strength), leeway=1.25):
+        fellow, changed = self.fellow, self._touch_again(grip)
+        theirs = fellow.grip if fellow else None
+        if fellow is not None and theirs is not None:
+            changed |= fellow._touch_again(theirs)
+        if not changed and thing.transform[1, :3] @ grip.up >= _RETEST_TILT:
+            return
+        grip.up = thing.transform[1, :3]
+        if fellow is None or theirs is None:
+            if grip.contacts.fault(thing, self.strength, leeway=1.25):
                 self.let_go()
+        elif not (len(grip.contacts.points) and len(theirs.contacts.points)) or grip.contacts.joined(
+            theirs.contacts
+        ).fault(thing, self.strength + fellow.strength, leeway=1.25):
+            (self if grip.contacts.fault(thing, self.strength, leeway=1.25) else fellow).let_go()
+
+    def _touch_again(self, grip: Grip) -> bool:
+        """Find the contacts anew if the fingers have moved, or the hand has on the thing. Have they?"""
+        thing = grip.thing
+        shifted = thing.holder is not self and (
+            np.linalg.norm(moved(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow())
+            > _RETEST_SHIFT
+        )
+        if not shifted and np.abs(self.posture - grip.posture).max() <= 1e-3:
+            return False
+        grip.contacts, grip.posture = self.contacts(thing), self.posture
+        if shifted:
+            grip.offset = inverse(self.wrist) @ thing.transform
+        return True
 
     def sense(self) -> list[Collision]:
         """The sensors that have begun to touch something since the last call."""
@@ -187,3 +241,8 @@ class Arm:
     def hollow(self) -> np.ndarray:
         """The point in the world that the hand would close around."""
         return moved(self.wrist, self.hand.hollow)
+
+
+def holders_of(thing: Thing) -> list[Arm]:
+    """The hands that hold a thing, first the one that it follows."""
+    return [arm for arm in (thing.holder, thing.holder.fellow) if arm] if isinstance(thing.holder, Arm) else []

@@ -8,6 +8,7 @@ from .base import Behavior
 from .grasp_close import GraspClose
 from .grasp_in_clip import GraspInClip
 from .grasp_open import GraspOpen
+from .hand_over import HandOver, SwitchHands
 from .lift import Lift
 from .move import Move
 from .operate import Operate
@@ -30,6 +31,8 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Move,
     Place,
     Release,
+    HandOver,
+    SwitchHands,
     Rest,
     Operate,
     Walk,

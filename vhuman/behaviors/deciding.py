@@ -57,6 +57,7 @@ class Wish:
     arc: float | None = None
     vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # raises `Failure` for a grasp that will not serve
     rehearsed: Decision | None = None  # what worked in imagination, before the body got here
+    hasty: bool = False  # only the first round of the search is worth its time
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,7 @@ def first_that_works(reachers: dict[Reacher, Arm], wish: Wish, attempt: Callable
         last_resorts = []
         if (known := wish.rehearsed) is not None and reachers[first] is known.errand.arm:
             yield from _sound(iter([Option(first, known.grasp, known.route.control[-1], 0.0)]), errands, wish, reasons)
-        for hands, tried, thoroughness in _rounds(reachers, wish):
+        for hands, tried, thoroughness in _rounds(reachers, wish)[: 1 if wish.hasty else None]:
             near = {other: None for reacher in hands for other in errands[reacher].obstacles if other is not thing}
             options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness)
             for entry in _best_first(_sound(options, errands, wish, reasons)):

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from ..geometry.primitives import primitive
-from ..geometry.shape import Shape
 from ..geometry.solids import Solids, distances
-from ..geometry.surface import Material
 from ..geometry.transforms import Y, moved, rigid
 from ..grasping.grasp import Grasp
 from ..grasping.holding import DEEPEST
@@ -23,6 +20,7 @@ from ..world.objects import Thing
 from ..world.world import solids_of
 from .arm import Arm
 from .events import Failure
+from .stand_ins import hands_around
 
 _AROUND = 1.9  # hand lengths around the arm's way in which things count as obstacles
 _SKIN_CHECKS = 48
@@ -57,7 +55,7 @@ class Errand:
         standing = joints[-1] - self.arm.actor.footing.sink[1] * Y
         near = self.arm.world.near(np.vstack([joints, standing, points]), reach, but or carried)
         riders = self.arm.world.riders(carried) if carried else []  # they come along, or fall off
-        return replace(self, obstacles=(*(thing for thing in near if thing not in riders), *_stand_ins(self.arm.other)))
+        return replace(self, obstacles=(*(thing for thing in near if thing not in riders), *hands_around(self.arm)))
 
     @cached_property
     def solids(self) -> Solids:
@@ -129,23 +127,6 @@ class Errand:
         if arm.grasp is not None and np.linalg.norm(arm.grasp.wrist_in_world[:3, 3] - arm.wrist[:3, 3]) < 0.05:
             return -approach_of(arm.grasp, arm.wrist)
         return np.zeros(3)
-
-
-def _stand_ins(arm: Arm) -> list[Thing]:
-    """Balls for a hand and forearm that have been put somewhere, for the other arm to go around."""
-    if arm.motion is None or not arm.motion.done:
-        return []
-    elbow = arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_elbow"], :3, 3]
-    digits = arm.hand.frames(arm.posture, arm.wrist)[[2, 3, 5, 6, 11, 12], :3, 3]
-    size, palm = arm.hand.length, moved(arm.wrist, 0.3 * arm.hand.length * arm.hand.directions[0])
-    balls = [(at, 0.18 * size) for at in (*np.linspace(elbow, arm.wrist[:3, 3], 5)[1:], palm)]
-    balls += [(at, 0.14 * size) for at in digits]
-    return [Thing(str(arm), _ball(radius), rigid(position=at), 0, True) for at, radius in balls]
-
-
-@lru_cache(maxsize=64)
-def _ball(radius: float) -> Shape:
-    return primitive("sphere", np.full(3, radius), Material())
 
 
 def approach_of(grasp: Grasp, wrist: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from ..motor.program import Priority
 from ..world.objects import Thing
 from ..world.world import FLOOR
 from . import parameters
+from .arm import Arm
 from .base import Behavior, HandBehavior
 from .events import Collision, Failure
 from .parameters import Parameter
@@ -30,6 +31,7 @@ class GraspClose(HandBehavior):
 
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 
+    giver: Arm | None = None  # a hand that may be holding the thing
     _tries = 1
     _reach: Behavior | None = None
 
@@ -80,7 +82,7 @@ class GraspClose(HandBehavior):
         if not self.programs:
             return True
         thing = self._thing
-        if isinstance(thing.holder, type(arm)):
+        if isinstance(thing.holder, Arm) and thing.holder is not self.giver:
             fault: str | None = f"it is in {thing.holder} of {thing.holder.actor.name}"
         elif not (fault := arm.take(thing, self._type)):
             self.notes.grasps.append(arm.taken(thing, self._type, self._planned.port if self._planned else None))

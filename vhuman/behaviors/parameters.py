@@ -70,6 +70,12 @@ def thing_or_actor(value: Value, actor: Actor) -> Thing | Actor:
     return known[value.text]
 
 
+def character(value: Value, actor: Actor) -> Actor:
+    if value.text not in actor.stage.actors:
+        raise InputError(unknown("character", value.text, actor.stage.actors), value.where)
+    return actor.stage.actors[value.text]
+
+
 def support(value: Value, actor: Actor) -> Thing:
     return FLOOR if key(value.text) == FLOOR.name else thing(value, actor)
 

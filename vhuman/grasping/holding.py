@@ -49,6 +49,11 @@ class Contacts:
     def parts(self) -> tuple[str, ...]:
         return tuple(LINKS[link] for link in np.unique(self.links))
 
+    def joined(self, other: Contacts) -> Contacts:
+        """Those of two hands on one object."""
+        points, pushes = np.vstack([self.points, other.points]), np.vstack([self.pushes, other.pushes])
+        return Contacts(points, pushes, np.r_[self.links, other.links], max(self.depth, other.depth))
+
     def squeeze(self, thing: Thing) -> float:
         """The total normal force that holds the thing up, in multiples of its weight."""
         return self._squeeze(thing, -thing.transform[:3, :3].T @ Y)

@@ -137,6 +137,8 @@ class Character:
             self._queue[0]._update(time, 0.0, [])
 
     def _think(self, time: float, dt: float, collisions: list[Collision]) -> None:
+        if self._actor.oblige(dt):
+            return
         while self._queue:
             task = self._queue[0]
             if not task.done:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..behaviors.actor import Actor, Stage
-from ..behaviors.arm import Arm
+from ..behaviors.arm import Arm, holders_of
 from ..behaviors.events import Collision
 from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
 from ..geometry.transforms import between
@@ -20,7 +20,7 @@ class Recorder:
         self._bases: dict[Actor, list[np.ndarray]] = {actor: [] for actor in self._poses}
         self._touching: dict[Actor, list[np.ndarray]] = {actor: [] for actor in self._poses}
         self._transforms: dict[Thing, list[np.ndarray]] = {thing: [] for thing in stage.world.things.values()}
-        self._holders: dict[Thing, object] = dict.fromkeys(self._transforms)
+        self._holders: dict[Thing, list[Arm]] = {thing: [] for thing in self._transforms}
         self._marks: list[Mark] = []
         self.take([])
 
@@ -33,11 +33,10 @@ class Recorder:
             self._touching[actor].append(np.concatenate([_lit(arm) for arm in actor.arms.values()]))
         for thing, transforms in self._transforms.items():
             transforms.append(thing.transform)
-            if thing.holder is not self._holders[thing]:
-                for kind, arm in (("release", self._holders[thing]), ("grasp", thing.holder)):
-                    if isinstance(arm, Arm):
-                        self._marks.append(Mark(time, kind, arm.actor.name, arm.side, thing.name))
-                self._holders[thing] = thing.holder
+            were, are = self._holders[thing], holders_of(thing)
+            for kind, arms, others in (("release", were, are), ("grasp", are, were)):
+                self._marks += [Mark(time, kind, a.actor.name, a.side, thing.name) for a in arms if a not in others]
+            self._holders[thing] = are
         self._ticks += 1
 
     def finish(self, fps: float) -> Recording:

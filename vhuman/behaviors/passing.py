@@ -1,0 +1,171 @@
+"""A thing's passage from one hand to another, of one body or of two."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from ..motor.program import Priority
+from ..motor.pursuit import Pursuit
+from ..world.objects import Thing
+from .actor import Actor
+from .arm import Arm
+from .base import Behavior, Notes, Script
+from .deciding import Decision
+from .events import Collision, Failure
+from .grasp_close import GraspClose
+from .offering import Offer, plan_offer
+from .release import Release
+from .rest import Rest
+from .travel import Travelling
+from .wait import Wait
+
+Kind = TypeVar("Kind", bound=Behavior)
+
+_BOTH_HOLD = 0.35  # seconds
+_STOPPING = 0.3  # seconds in which halted hands come to rest
+_HEAD_START = 0.55  # the share of the taker's reach that is left when the thing has been held out
+
+
+class Until(Behavior):
+    """Nothing, for as long as it takes."""
+
+    over: Callable[[], bool]
+
+    def start(self) -> None:
+        pass
+
+    def update(self, dt: float) -> bool:
+        return self.over()
+
+
+class Passing(Script):
+    """Runs in the giver's task, and moves the taker too, whose own tasks wait meanwhile.
+
+    Halted, it leaves the thing with whichever hand it follows, and the empty one withdraws by itself.
+    """
+
+    giver: Arm
+    takers: list[Arm]
+    thing: Thing
+    taker: Arm | None = None  # once it is chosen
+    _over = _letting_go = False
+
+    def steps(self) -> Iterator[Behavior]:
+        giver, thing, other = self.giver, self.thing, self.takers[0].actor
+        if other is not self.actor:
+            waiting = other.favour = Until(other, {}, Notes(), self.where)
+            waiting.over = lambda: self._over or not _present(self.actor)
+        if (grip := giver.grip) is None or grip.thing is not thing:
+            raise Failure(f"{thing.name} is no longer in {giver}")
+        offer = plan_offer(giver, grip, self.takers)
+        self.taker = taker = offer.taking.errand.arm
+        for actor in (self.actor, other):
+            actor.look_at(lambda: thing.centre)
+        meeting = self.spawn(_Meeting)
+        meeting.offer, meeting.reaching = offer, self._by(taker, _Reaching)
+        yield meeting
+        closing = self._by(taker, GraspClose)
+        closing.giver = giver
+        yield closing
+        yield self.spawn(Wait, duration=_BOTH_HOLD)
+        if taker.grip is None or giver.fellow is not taker:
+            raise Failure(f"{thing.name} got away as it changed hands")
+        if other is not self.actor:  # it is the taker's now, to set down as it got it
+            taker.grip.taken_at = other.spot
+        self._letting_go = True
+        yield from self._parting(giver, taker)
+        if taker.grip is None:
+            raise Failure(f"{thing.name} got away as it changed hands")
+        self.notes.arms[other] = taker
+        self._over = True
+
+    def _parting(self, leaving: Arm, keeping: Arm) -> Iterator[Behavior]:
+        if leaving.grip is not None:
+            yield self._by(leaving, Release)
+        yield self._by(leaving, Rest)
+        if keeping.grip is not None:
+            yield self._by(keeping, Rest)
+
+    def _by(self, arm: Arm, kind: type[Kind]) -> Kind:
+        return kind(arm.actor, {}, Notes(grasps=self.notes.grasps), self.where, hand=arm.side)
+
+    def tick(self, dt: float) -> bool:
+        if not _present(other := self.takers[0].actor):
+            raise Failure(f"{other.name} has gone")
+        return super().tick(dt)
+
+    def feel(self, collision: Collision) -> None:
+        if self.prelude is not None and self.prelude.actor is self.actor:
+            super().feel(collision)
+
+    def halt(self) -> None:
+        if self._over or (taker := self.taker) is None:
+            self._over = True
+            return
+        leaving, keeping = (self.giver, taker) if self._letting_go else (taker, self.giver)
+
+        def withdrawal() -> Iterator[Behavior]:
+            yield self.spawn(Wait, duration=_STOPPING)
+            if _present(leaving.actor):
+                yield from self._parting(leaving, keeping if _present(keeping.actor) else leaving)
+
+        ending = self.actor.favour = self.spawn(_Series)
+        ending.series = withdrawal()
+        ending.start()
+        if taker.actor is not self.actor and isinstance(waiting := taker.actor.favour, Until):
+            waiting.over = lambda: self.actor.favour is not ending or not _present(self.actor)
+
+
+class _Series(Script):
+    series: Iterator[Behavior]
+
+    def steps(self) -> Iterator[Behavior]:
+        return self.series
+
+
+class _Meeting(Travelling):
+    """The giver holds the thing out. The taker sets off before it is there."""
+
+    offer: Offer
+    reaching: _Reaching
+
+    def start(self) -> None:
+        offer, reaching = self.offer, self.reaching
+        self.arm, duration = offer.errand.arm, self.lasting(offer.route.duration)
+        self.arm.pursuit = None
+        self.travel(offer.errand, offer.route, duration)
+        reaching.decision, reaching.due = offer.taking, duration
+        reaching.start()
+
+    def update(self, dt: float) -> bool:
+        if self.arm.grip is None:
+            raise Failure(f"{self.offer.taking.grasp.thing.name} is no longer in {self.arm}")
+        return all([super().update(dt), self.reaching.tick(dt)])
+
+    def halt(self) -> None:
+        super().halt()
+        self.reaching.stop()
+
+
+class _Reaching(Travelling):
+    decision: Decision
+    due: float  # seconds until the thing is there
+
+    def start(self) -> None:
+        decision = self.decision
+        arm = self.arm = decision.errand.arm
+        duration = self.lasting(decision.route.duration)
+        delay = max(0.2, self.due - (1 - _HEAD_START) * duration)
+        arm.grasp, arm.pursuit, arm.reach_again = decision.grasp, None, None
+        self.travel(decision.errand, decision.route, duration, delay)
+        self.run(arm.shaping(decision.fingers, duration, Priority.AIDING)).delay = delay
+
+    def update(self, dt: float) -> bool:
+        if done := super().update(dt):
+            self.arm.pursuit = Pursuit(lambda: self.decision.grasp.wrist_in_world)
+        return done
+
+
+def _present(actor: Actor) -> bool:
+    return actor.stage.actors.get(actor.name) is actor

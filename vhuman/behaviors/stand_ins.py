@@ -1,0 +1,78 @@
+"""Simple solids in the place of a hand, so that searches and routes can treat it as they do any obstacle."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..body.hand import Hand
+from ..geometry.primitives import primitive
+from ..geometry.shape import Shape
+from ..geometry.surface import Material
+from ..geometry.transforms import moved, rigid
+from ..world.objects import Thing
+from .arm import Arm
+
+_CLOSE = 1.2  # hand lengths between two hands' hollows, within which each counts finger by finger
+_FOREARM = 0.18  # its radius, in hand lengths
+
+
+def hands_around(arm: Arm) -> list[Thing]:
+    """What an arm's routes go around: the hand that it meets or has just met, and its own other if that is put out."""
+    if arm.keep_clear:
+        return list(arm.keep_clear)
+    found: list[Thing] = []
+    for other in (other for actor in arm.actor.stage.actors.values() for other in actor.arms.values()):
+        if other is arm or other.motion is None or not other.motion.done or other is arm.fellow is arm.other:
+            continue
+        shared = other.grasp is not None and arm.grasp is not None and other.grasp.thing is arm.grasp.thing
+        if shared and np.linalg.norm(other.hollow() - arm.hollow()) < _CLOSE * arm.hand.length:
+            found += likeness(other, other.posture, other.wrist, _elbow(other), 0.0)
+        elif other is arm.other:
+            found += _balls(other)
+    return found
+
+
+def likeness(arm: Arm, posture: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, margin: float) -> list[Thing]:
+    """A solid for each link of a hand, larger by the margin, and balls along the forearm."""
+    frames, name = arm.hand.frames(posture, wrist), f"{arm} of {arm.actor.name}"
+    solids = [(shape, frames[link] @ place) for link, shape, place in _links(arm.hand, margin)]
+    ball = _ball(_FOREARM * arm.hand.length)
+    solids += [(ball, rigid(position=at)) for at in np.linspace(elbow, wrist[:3, 3], 6)[1:]]
+    return [Thing(name, shape, transform, 0, True) for shape, transform in solids]
+
+
+def _elbow(arm: Arm) -> np.ndarray:
+    return np.asarray(arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_elbow"], :3, 3])
+
+
+def _balls(arm: Arm) -> list[Thing]:
+    digits = arm.hand.frames(arm.posture, arm.wrist)[[2, 3, 5, 6, 11, 12], :3, 3]
+    size, palm = arm.hand.length, moved(arm.wrist, 0.3 * arm.hand.length * arm.hand.directions[0])
+    balls = [(at, _FOREARM * size) for at in (*np.linspace(_elbow(arm), arm.wrist[:3, 3], 5)[1:], palm)]
+    balls += [(at, 0.14 * size) for at in digits]
+    return [Thing(str(arm), _ball(radius), rigid(position=at), 0, True) for at, radius in balls]
+
+
+@lru_cache(maxsize=16)
+def _links(hand: Hand, margin: float) -> list[tuple[int, Shape, np.ndarray]]:
+    """A box round the palm's spheres and a cylinder round each segment's, with their places in their links' frames."""
+    found = []
+    for link in np.unique(hand.sphere_links):
+        own = hand.arrays.spheres[hand.sphere_links == link]
+        centres, radii = own[:, :3], own[:, 3:]
+        axes = np.linalg.svd(centres - centres.mean(0))[2][[1, 0, 2]] if link else hand.directions.copy()
+        axes[2] = np.cross(axes[0], axes[1])
+        low, high = (centres @ axes.T - radii).min(0), (centres @ axes.T + radii).max(0)
+        half = (high - low) / 2 + margin
+        if link:
+            half[::2] = half[::2].max()
+        shape = primitive("cylinder" if link else "box", half, Material())
+        found.append((int(link), shape, rigid(axes.T, (low + high) / 2 @ axes)))
+    return found
+
+
+@lru_cache(maxsize=64)
+def _ball(radius: float) -> Shape:
+    return primitive("sphere", np.full(3, radius), Material())
