@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from .base import Behavior
+from .drink import Drink
 from .grasp_close import GraspClose
 from .grasp_in_clip import GraspInClip
 from .grasp_open import GraspOpen
@@ -15,7 +16,9 @@ from .operate import Operate
 from .place import Place
 from .play import Play
 from .posture import Posture
+from .pour import Pour
 from .reach import Reach
+from .regrip import Regrip
 from .release import Release
 from .rest import Rest
 from .sit import Sit
@@ -34,6 +37,9 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     HandOver,
     SwitchHands,
     Rest,
+    Pour,
+    Drink,
+    Regrip,
     Operate,
     Walk,
     Sit,

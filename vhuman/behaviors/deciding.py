@@ -56,6 +56,7 @@ class Wish:
     opening: float | None = None
     arc: float | None = None
     vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # raises `Failure` for a grasp that will not serve
+    drawback: Callable[[Arm, Grasp], float] = lambda arm, grasp: 0.0  # the cost of a grasp for the work to be done
     rehearsed: Decision | None = None  # what worked in imagination, before the body got here
     hasty: bool = False  # only the first round of the search is worth its time
 
@@ -207,7 +208,8 @@ def _sound(
             reasons[fault] += 1
             continue
         cost += wish.hint.cost(grasp)
-        yield cost, _insecurity(grasp) + _onward_cost(errand, grasp, angles, wish), arm, grasp, angles
+        further = _insecurity(grasp) + _onward_cost(errand, grasp, angles, wish) + wish.drawback(arm, grasp)
+        yield cost, further, arm, grasp, angles
 
 
 def _insecurity(grasp: Grasp) -> float:

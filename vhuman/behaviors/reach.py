@@ -24,6 +24,7 @@ from .arm import Arm
 from .base import HandBehavior, Notes
 from .carrying import Carrying
 from .deciding import Decision, Wish, decide, nearer_first, reacher_of, shortfall
+from .demands import demanded
 from .errand import Errand, steady
 from .events import Failure
 from .grasp_close import GraspClose
@@ -189,6 +190,7 @@ class Reach(Hinted):
         wish = Wish(thing, self._port, next(filter(None, types), None), closes, onward)
         opening, arc = self.manner()
         wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc, vet=self.vet)
+        wish = demanded(wish, self.later, arms)
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
         with supposing(later):

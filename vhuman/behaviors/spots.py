@@ -79,3 +79,14 @@ def spread(spots: Iterator[tuple[np.ndarray, float]], count: int) -> list[tuple[
             if len(kept) == count:
                 break
     return kept
+
+
+def nearest_surface(world: World, thing: Thing, within: float) -> Thing | None:
+    """The nearest furniture whose top is wide enough for a held thing, and not far above or below it."""
+
+    def distance(support: Thing) -> float:
+        (low, high), at = support.box(), thing.centre
+        suits = support.fixed and (high - low)[::2].min() > 2.5 * thing.shape.radius and -0.6 < high[1] - at[1] < 0.2
+        return float(np.linalg.norm(np.clip(at, low, high) - at)) if suits else np.inf
+
+    return min((other for other in world.things.values() if distance(other) < within), key=distance, default=None)

@@ -1,0 +1,131 @@
+"""Drink: bring what a hand holds to the lips."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..body.hanim import kind
+from ..geometry.solids import distances, pack
+from ..geometry.transforms import Y, inverse, moved, rotation
+from ..grasping.grasp import Grasp
+from ..motor.interpolation import Interpolation, Keys
+from ..motor.program import Priority
+from ..motor.route import Route
+from ..world.objects import Thing
+from ..world.vessels import mouth_of
+from . import parameters
+from .arm import Arm, Grip
+from .demands import UNSUITABLE
+from .errand import Errand, steady
+from .events import Failure
+from .face import face_of
+from .parameters import Parameter
+from .rest import Rest
+from .routine import Phase, traced
+from .tipping import Tip, easiest_tips, tips
+from .wielding import Wielding, slips
+
+_SAMPLES = 21
+_FIRST_TILT = np.radians(10)
+_TILTS = np.radians([95, 62])  # for a bottle, and for something open
+_NODS = np.radians([20, 12])  # of the head, backward
+_BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel's lip sets off
+_ARRIVES = 0.45  # the share of the way at which it touches them
+_TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
+_PUSHES = np.arange(0, 0.08, 0.001)
+
+
+class Drink(Wielding):
+    """Raises what a hand holds to the lips, tips it as the head goes back, and lowers it again."""
+
+    duration = Parameter(parameters.seconds, "Seconds at the full tilt. By default 1.")
+
+    def drawback(self, arm: Arm, grasp: Grasp) -> float:
+        actor, face = self.actor, face_of(self.actor.anatomy.figure)
+        limb, base = actor.anatomy.limbs[arm.side].without_trunk(), actor.footing.base_at(actor.spot, np.zeros(3))
+        lips = moved(base, actor.skeleton.positions[face.joint] + face.lips)
+        poses = [(float(_TILTS[_is_open(grasp.thing)]), lips), (_FIRST_TILT, lips + base[:3, :3] @ _BEFORE)]
+        for cost, tip, _ in easiest_tips(self._tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:2]:
+            if not slips(grasp, tip.at(np.linspace(0.3, 1, 4) * poses[0][0], lips)):
+                return 0.6 * min(cost, 120.0)
+        return UNSUITABLE
+
+    def phases(self) -> Iterator[Phase]:
+        grip = yield from self.in_hand()
+        arm, actor = self.arm, self.actor
+        if np.abs(arm.angles[arm.limb.trunk]).sum() > 0.15 or (actor.can_move and actor.footing.sink.any()):
+            yield self.spawn(Rest, both=True)
+        neck = np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names])
+        level, back = np.zeros((2, len(neck), 3))
+        back[:, 1] = -_NODS[_is_open(grip.thing)] / max(len(neck), 1)
+        errand, route, wrists, angles = self._plan(grip, neck, back)
+
+        def nod(*keys: np.ndarray) -> None:
+            self.run(Interpolation(neck, Priority.ACTION, self.programs[0].duration, Keys((0, 1), keys)))
+
+        actor.look_at(None)
+        arm.pursuit = None
+        self.travel(errand, route, self.lasting(route.duration))
+        nod(actor.pose[neck], level)
+        yield None
+        self.sweep(errand, wrists, angles, 1.4)
+        nod(level, back)
+        yield None
+        yield 1.0 if self.duration is None else self.duration
+        self.sweep(errand, wrists[::-1], angles[::-1], 1.1)
+        nod(back, level)
+        yield None
+        yield self.spawn(Rest, hand=arm.side)
+        actor.look_at(None)
+
+    def _tips(self, arm: Arm, grasp: Grasp) -> list[Tip]:
+        outward, ahead = -1 if arm.side == "r" else 1, self.actor.spot[:3, 2]
+        towards = [(rotation(outward * np.radians(degrees) * Y) @ -ahead, cost) for degrees, cost in _TOWARDS]
+        return tips(grasp, towards, 0.02)
+
+    def _plan(self, grip: Grip, neck: np.ndarray, back: np.ndarray) -> tuple[Errand, Route, np.ndarray, np.ndarray]:
+        arm, actor, face = self.arm, self.actor, face_of(self.actor.anatomy.figure)
+        shares, poses = np.linspace(0, 1, _SAMPLES), np.tile(actor.pose, (_SAMPLES, 1, 1))
+        poses[:, neck] = shares[:, None, None] * back
+        heads = np.array([actor.skeleton.frames(pose, actor.base)[face.joint] for pose in poses])
+        lips = moved(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
+        tilts = _FIRST_TILT + shares * (_TILTS[_is_open(grip.thing)] - _FIRST_TILT)
+        grasp, reasons = arm.taken(grip.thing, grip.type, None), []
+        errand = Errand.now(arm, arm.limb.without_trunk()).toward(lips)
+        if not (options := self._tips(arm, grasp)):
+            raise Failure(f"cannot drink from {grip.thing.name}: {arm} is over its mouth")
+        ends = [(tilts[-1], lips[-1]), (tilts[0], lips[0])]
+        for _, tip, tipped in easiest_tips(options, grasp, errand.limb, errand.base, errand.angles, ends)[:6]:
+            try:
+                frames = self._clear_of_face(tip.at(tilts, lips), heads, grasp)
+                if slips(grasp, frames[::4]):
+                    raise Failure("it would slip out of the fingers")
+                angles = traced(errand, frames[::-1] @ grasp.wrist, tipped, arm.posture, own=False)[::-1]
+                return errand, errand.route(angles[0], steady(arm.posture)), frames @ grasp.wrist, angles
+            except Failure as failure:
+                reasons.append(str(failure))
+        raise Failure(
+            f"cannot drink from {grip.thing.name}: {reasons[0] if reasons else f'{arm} cannot turn that far'}"
+        )
+
+    def _clear_of_face(self, frames: np.ndarray, heads: np.ndarray, grasp: Grasp) -> np.ndarray:
+        """Each moved forward as far as it takes for the lips, the nose and the chin to be outside it and the hand."""
+        from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+        face, hand = face_of(self.actor.anatomy.figure), grasp.hand
+        solid, pushes = pack([(grasp.thing.shape, np.eye(4))]), []
+        for frame, head in zip(frames, heads, strict=True):
+            skin, way = moved(inverse(frame) @ head, face.skin), frame[:3, :3].T @ head[:3, 2]
+            pushes.append(next((p for p in _PUSHES if distances(solid, skin - p * way).min() > -0.001), _PUSHES[-1]))
+        frames = frames.copy()
+        frames[:, :3, 3] += gaussian_filter1d(maximum_filter1d(pushes, 3), 1, mode="nearest")[:, None] * heads[:, :3, 2]
+        centres = hand.sphere_centres(grasp.closed, inverse(heads[-1]) @ frames[-1] @ grasp.wrist)
+        if (np.linalg.norm(face.skin[::8, None] - centres, axis=2) < hand.arrays.spheres[:, 3]).any():
+            raise Failure("the face is in the way of the hand")
+        return frames
+
+
+def _is_open(thing: Thing) -> int:
+    return int(mouth_of(thing.shape).radius > 0.025)

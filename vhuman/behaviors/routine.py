@@ -1,0 +1,117 @@
+"""A behavior that takes one hand through several movements in turn."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Generator, Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from ..geometry.transforms import between
+from ..motor.corridor import room_of
+from ..motor.timing import minimum_jerk
+from ..motor.tracing import Tracing
+from ..support.errors import InputError
+from ..world.objects import Thing
+from .approaching import Approaching
+from .arm import Arm
+from .base import Behavior
+from .crowding import intrusion
+from .errand import Errand
+from .events import Failure
+
+T = TypeVar("T")
+Phase = Behavior | float | None  # one to run, seconds to pause, or None to wait for the programs that were started
+
+_JUMP = 0.6  # radians between two samples of a path: more is another way of holding the arm
+_SEEDS = 24
+
+
+class Routine(Approaching):
+    """`phases` is a generator. It starts motor programs, and goes on when what it has yielded is over."""
+
+    _phases: Iterator[Phase] | None = None
+    _pause = 0.0
+    _over = False
+
+    @abstractmethod
+    def phases(self) -> Iterator[Phase]: ...
+
+    def start(self) -> None:
+        self._phases = self._phases or self.phases()
+        self.programs, self._journeys, self._overdue = [], None, 0.0
+        self._known, self._riding = {thing.name: thing.transform for thing in self.world.things.values()}, []
+        try:
+            phase = next(self._phases)
+        except StopIteration:
+            self._over = True
+            return
+        if isinstance(phase, Behavior):
+            self.first(phase)
+        elif phase is not None:
+            self._pause = phase
+
+    def update(self, dt: float) -> bool:
+        self._pause -= dt
+        if not self._over and (not self.programs or super().update(dt)) and self._pause < dt / 2:
+            self.start()
+        return self._over
+
+    def check(self) -> None:
+        if self.end is not None:
+            raise InputError(
+                f"{type(self).__name__} is several movements. Give a tempo in place of the end.", self.where
+            )
+
+    def approach(
+        self, arms: list[Arm], point: np.ndarray, attempt: Callable[[list[Arm]], T], target: Thing | None = None
+    ) -> Generator[Phase, None, T]:
+        """`from_somewhere`, for `yield from`."""
+        while (found := self.from_somewhere(arms, point, attempt, target)) is None:
+            yield None
+        return found
+
+    def sweep(self, errand: Errand, wrists: np.ndarray, angles: np.ndarray, seconds: float) -> None:
+        """Take the wrist through frames that `traced` has passed, from rest to rest."""
+        shares = minimum_jerk(np.linspace(0, 1, _SEEDS))
+        seeds = np.column_stack([np.interp(shares, np.linspace(0, 1, len(angles)), column) for column in angles.T])
+        self.follow(errand, lambda t: frame_at(wrists, minimum_jerk(t)), seeds, self.lasting(seconds))
+
+    def follow(self, errand: Errand, path: Callable[[float], np.ndarray], seeds: np.ndarray, seconds: float) -> Tracing:
+        """The same for a wrist frame at each share of the time, with the limb's angles at even times."""
+        arm = errand.arm
+        seeds = seeds + np.outer(np.linspace(1, 0, len(seeds)) ** 2, arm.angles - seeds[0])
+        tracing = Tracing(errand.limb, arm.base, self.actor.base, seeds, path, seconds)
+        self._riding = self.world.riders(arm.grip.thing) if arm.grip else []
+        arm.pursuit = None
+        arm.replace_motion(self.run(tracing))
+        self._journeys = {arm: (tracing, intrusion(arm)[0])}
+        return tracing
+
+
+def frame_at(frames: np.ndarray, share: float) -> np.ndarray:
+    place = share * (len(frames) - 1)
+    k = min(int(place), len(frames) - 2)
+    return between(frames[k], frames[k + 1], place - k)
+
+
+def traced(errand: Errand, wrists: np.ndarray, start: np.ndarray, posture: np.ndarray, own: bool = True) -> np.ndarray:
+    """The limb's angles at each wrist frame, solved from `start` on. Raises `Failure` if there is no clear way.
+
+    Without `own`, the hand and its load may come up to the body.
+    """
+    limb, found = errand.limb, list[np.ndarray]()
+    for wrist in wrists:
+        angles, reached, _ = limb.reach(errand.base, wrist, found[-1] if found else start)
+        if not reached or (found and np.abs(angles - found[-1]).max() > _JUMP):
+            raise Failure(f"{errand.arm} cannot turn or reach as it would have to")
+        found.append(angles)
+    loads = np.tile(errand.load(posture), (len(found), 1, 1))
+    room, arm = room_of(limb, errand.base, np.array(found), loads, errand.solids), len(limb.spheres)
+    lacking = np.where(np.arange(room.shape[1]) < arm, -0.004, 0.001) - room[..., 0]
+    if lacking.max() > 0:
+        raise Failure(f"{errand.obstacles[int(room[..., 2].flat[lacking.argmax()])].name} is in the way")
+    if room[:, : None if own else arm, 1].min() < -0.015:
+        raise Failure("the body is in the way")
+    return np.array(found)
