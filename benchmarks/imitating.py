@@ -151,7 +151,7 @@ def noted(now: float, arm, thing, path: np.ndarray, apertures: list[float], rng:
 
 def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, joints, names) -> vh.Clip:
     """Plays the angles, and tries each grasp at its time. It stops at the first that does not hold."""
-    actor, waiting, tick = scene["Body"]._actor, list(shown.events), scene._tick
+    actor, waiting = scene["Body"]._actor, list(shown.events)
     own = np.tile(actor.pose, (len(poses), 1, 1))
     for row, joint in enumerate(joints):
         if joint in actor.skeleton.index:
@@ -160,7 +160,6 @@ def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, 
     actor.play(Playback(own, np.arange(own.shape[1]), Priority.CLIP))
 
     def ticking() -> None:
-        tick()
         while waiting and waiting[0].time <= scene.time + 1e-6:
             event = waiting.pop(0)
             if event.type == "grasp":
@@ -170,7 +169,7 @@ def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, 
             else:
                 actor.arms[event.side].let_go()
 
-    scene._tick = ticking
+    scene._loop.observers.append(ticking)
     with tempfile.TemporaryDirectory() as folder:
         wait = Path(folder, "wait.xml")
         wait.write_text(f'<plan><behavior type="Wait"><param name="end">{len(poses) * TICK}</param></behavior></plan>')

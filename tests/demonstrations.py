@@ -106,7 +106,7 @@ class Script:
         for lane, kind in enumerate(kinds):
             position, heading = (0.4 * (lane - (len(kinds) - 1) / 2), 0, rng.uniform(0.42, 0.5)), rng.uniform(-25, 25)
             scene.add_object(kind, position=position, heading=heading, on="Table", **KINDS[kind][0])
-        scene._admit_newcomers()
+        scene._loop.admit_newcomers()
         places = {kind: scene._stage.world.things[kind].transform for kind in kinds}
         return cls(rng, scene, dict(zip(kinds, sides, strict=True)), places)
 

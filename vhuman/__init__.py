@@ -9,27 +9,50 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .behaviors.events import Collision
+    from .behaviors.events import Collision, Failure
     from .scene.clip import Clip
+    from .scene.events import Event
+    from .scene.extending import behavior, do
     from .scene.grasp import Grasp
     from .scene.handles import Character, SceneObject
+    from .scene.programs import MotorProgram
     from .scene.scene import Scene
     from .scene.task import Status, Task
     from .support.errors import InputError
 
 __version__ = "0.1.0"
-__all__ = ["Character", "Clip", "Collision", "Grasp", "InputError", "Scene", "SceneObject", "Status", "Task"]
+__all__ = [
+    "Character",
+    "Clip",
+    "Collision",
+    "Event",
+    "Failure",
+    "Grasp",
+    "InputError",
+    "MotorProgram",
+    "Scene",
+    "SceneObject",
+    "Status",
+    "Task",
+    "behavior",
+    "do",
+]
 
 _HOMES = {
     "Character": "scene.handles",
     "Clip": "scene.clip",
     "Collision": "behaviors.events",
+    "Event": "scene.events",
+    "Failure": "behaviors.events",
     "Grasp": "scene.grasp",
     "InputError": "support.errors",
+    "MotorProgram": "scene.programs",
     "Scene": "scene.scene",
     "SceneObject": "scene.handles",
     "Status": "scene.task",
     "Task": "scene.task",
+    "behavior": "scene.extending",
+    "do": "scene.extending",
 }
 
 

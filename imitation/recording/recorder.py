@@ -16,7 +16,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from vhuman.body.hanim import SIDES
-from vhuman.scene.scene import TICK, Scene
+from vhuman.scene.loop import TICK
+from vhuman.scene.scene import Scene
 from vhuman.world.world import World
 
 from ..devices.landmarks import model_hand, solve_hand
@@ -32,7 +33,7 @@ class Recorder:
     """The demonstrator stands in for the scene's first character. Its plans are not run."""
 
     def __init__(self, scene: Scene, hand_length: float = HAND_LENGTH, source: str = "") -> None:
-        scene._admit_newcomers()
+        scene._loop.admit_newcomers()
         self.world: World = scene._stage.world
         things = self.world.things.values()
         stance = next((actor.base for actor in scene._stage.actors.values()), np.eye(4))

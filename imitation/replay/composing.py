@@ -13,7 +13,7 @@ from vhuman.behaviors.release import Release
 from vhuman.behaviors.rest import Rest
 from vhuman.planning.database import PlanDatabase
 from vhuman.planning.plan import Call, Do, Group, Plan
-from vhuman.planning.refinement import variables_of
+from vhuman.planning.variables import variables_of
 from vhuman.support.errors import log
 from vhuman.support.xml import Value, key
 

@@ -11,7 +11,7 @@ from lxml import etree
 
 from vhuman.grasping.database import GraspDatabase
 from vhuman.planning.database import PlanDatabase
-from vhuman.planning.plan import Call, Group, Plan
+from vhuman.planning.plan import Call, Control, Group, Plan
 from vhuman.support.errors import InputError
 from vhuman.support.files import replacing
 from vhuman.support.xml import FORMAT_VERSION, key
@@ -65,7 +65,8 @@ def _plan_xml(plan: Plan, description: str) -> bytes:
     return etree.tostring(root, pretty_print=True, encoding="utf-8")
 
 
-def _add(parent: etree._Element, step: Step, depth: int) -> None:
+def _add(parent: etree._Element, step: Step | Control, depth: int) -> None:
+    assert not isinstance(step, Control), "a demonstration has no conditions or loops"
     if isinstance(step, Group):
         element = etree.SubElement(parent, "parallel" if step.parallel else "sequential")
         for inner in step.steps:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,11 +23,15 @@ from ..motor.limb import Limb
 from ..motor.playback import Playback
 from ..motor.stance import Stance
 from ..motor.standing import HangingArm, Relaxed
+from ..support.slicing import pause, pretending
 from ..world.objects import Thing
 from ..world.world import World
 from .anatomy import Anatomy
 from .arm import Arm
+from .changes import Changes
+from .claims import Claims
 from .events import Collision, Failure
+from .signals import Signals
 from .style import Style
 
 if TYPE_CHECKING:
@@ -46,6 +50,11 @@ class Stage:
     read_clip: Callable[[Path, Skeleton, str | None], tuple[np.ndarray, np.ndarray]]  # poses, and the rows they move
     pins: dict[Thing, list[Pin]] = field(default_factory=dict)
     actors: dict[str, Actor] = field(default_factory=dict)
+    handles: dict[str, Any] = field(default_factory=dict)  # what a Python user holds of each actor and thing
+    time: float = 0.0
+    changes: Changes = field(default_factory=Changes)
+    claims: Claims = field(default_factory=Claims)
+    signals: Signals = field(default_factory=Signals)
 
 
 class Actor:
@@ -135,9 +144,19 @@ class Actor:
     def imagining(self, spot: np.ndarray, sink: np.ndarray, pose: np.ndarray | None = None) -> Iterator[None]:
         """Be somewhere else for the purpose of planning, in that pose or the present one, with what is held."""
         footing, grips = self.footing, [arm.grip for arm in self.arms.values() if arm.grip]
-        was = footing.spot, footing.sink, footing.soles, footing.rolls, self.base.copy()
-        own, places = (self._imagined, self.frames, self.true_sink), [grip.thing.transform for grip in grips]
-        try:
+
+        def read() -> tuple[Any, ...]:
+            feet = footing.spot, footing.sink, footing.soles, footing.rolls, self.base.copy()
+            return feet, (self._imagined, self.frames, self.true_sink), [grip.thing.transform for grip in grips]
+
+        def write(state: tuple[Any, ...]) -> None:
+            footing.spot, footing.sink, footing.soles, footing.rolls, self.base[:] = state[0]
+            self._imagined, self.frames, self.true_sink = state[1]
+            for grip, transform in zip(grips, state[2], strict=True):
+                grip.thing.transform = transform
+
+        pause()
+        with pretending(read, write):
             self.true_sink = footing.sink if pose is None else np.zeros(3)
             footing.stand(spot, sink)
             self._imagined = (self.pose if pose is None else pose).copy()
@@ -154,11 +173,6 @@ class Actor:
                 if arm.grip is not None:
                     arm.grip.thing.transform = arm.wrist @ arm.grip.offset
             yield
-        finally:
-            footing.spot, footing.sink, footing.soles, footing.rolls, self.base[:] = was
-            self._imagined, self.frames, self.true_sink = own
-            for grip, transform in zip(grips, places, strict=True):
-                grip.thing.transform = transform
 
     def oblige(self, dt: float) -> bool:
         """Go on with the favour, if there is one. Must its own tasks wait?"""

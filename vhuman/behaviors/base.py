@@ -12,10 +12,11 @@ from ..grasping.grasp import Grasp
 from ..motor.program import TimedProgram
 from ..support.errors import InputError, unknown
 from ..support.xml import Value
+from ..world.objects import Thing
 from . import parameters
 from .actor import Actor
 from .arm import Arm
-from .events import Collision
+from .events import Collision, Failure
 from .parameters import Parameter
 
 Program = TypeVar("Program", bound=TimedProgram)
@@ -47,6 +48,9 @@ class Behavior(ABC):
     end = Parameter(parameters.seconds, "Seconds from the step's turn until it ends.", also=("end-time",))
 
     prelude: Behavior | None = None
+    inner: Any = None  # the step of a plan, for a behavior that runs one
+    follows = False  # it keeps up with a target that the host moves; otherwise it is started again
+    is_brief = False  # an interruption waits for it, since it could not be taken up again
 
     def __init__(self, actor: Actor, given: Mapping[str, Value], notes: Notes, where: str, **known: object) -> None:
         """Checks the arguments against the scene, and raises `InputError` before anything moves."""
@@ -96,6 +100,17 @@ class Behavior(ABC):
         """Another behavior of the same actor and task, with its arguments as they are once parsed."""
         return kind(self.actor, {}, self.notes, self.where, **arguments)
 
+    def targets(self) -> Iterable[object]:
+        """Among these are all the things and actors that it cannot do without."""
+        return (*self.arguments.values(), *vars(self).values())
+
+    def claim(self, thing: Thing) -> None:
+        """Keep other characters from going for a thing while this runs. Taking one from a hand is no accident."""
+        claims = self.actor.stage.claims
+        if thing.holder is None and (rival := claims.rival(self.actor, thing)) is not None:
+            raise Failure(f"{rival.name} is already going for {thing.name}")
+        claims.add(self, thing)
+
     def first(self, prelude: Behavior) -> None:
         """Have another behavior run in this one's place. When it is done, `start` is called again."""
         self.prelude = prelude
@@ -112,7 +127,9 @@ class Behavior(ABC):
             self.start()
             if self.prelude is not None:
                 return False
-        return self.update(dt)
+        if done := self.update(dt):
+            self.actor.stage.claims.drop(self)
+        return done
 
     def feel(self, collision: Collision) -> None:
         if self.prelude is None:
@@ -124,6 +141,7 @@ class Behavior(ABC):
         if self.prelude is not None:
             self.prelude.stop()
             self._end_prelude()
+        self.actor.stage.claims.drop(self)
         self.halt()
 
     def _end_prelude(self) -> None:
@@ -136,6 +154,7 @@ class Behavior(ABC):
 
     def run(self, program: Program) -> Program:
         self.programs.append(program)
+        program.title = program.title or f"{type(program).__name__}, for {type(self).__name__.lstrip('_')}"
         self.actor.arbiter.start(program)
         return program
 

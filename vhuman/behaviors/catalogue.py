@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from ..support.errors import InputError, unknown
+from functools import cache
+from importlib.metadata import entry_points
+
+from ..support.errors import InputError, log, unknown
 from ..support.xml import Value, key
 from .base import Behavior
 from .drink import Drink
@@ -49,10 +52,34 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Play,
     GraspInClip,
 )
+ENTRY_POINTS = "vhuman.behaviors"
+
+_added: dict[str, type[Behavior]] = {}
+
+
+def add_behavior(behavior: type[Behavior]) -> None:
+    """A user's own. It replaces an earlier one of theirs of that name."""
+    _added[key(behavior.__name__)] = behavior
+
+
+def all_behaviors() -> list[type[Behavior]]:
+    _load_packages()
+    return [*BEHAVIORS, *_added.values()]
 
 
 def find_behavior(name: Value) -> type[Behavior]:
-    for behavior in BEHAVIORS:
-        if key(behavior.__name__) == key(name.text):
-            return behavior
-    raise InputError(unknown("behavior", name.text, [behavior.__name__ for behavior in BEHAVIORS]), name.where)
+    """Other packages are imported only for a name that is not one of ours."""
+    for behaviors in (lambda: BEHAVIORS, all_behaviors):
+        for behavior in behaviors():
+            if key(behavior.__name__) == key(name.text):
+                return behavior
+    raise InputError(unknown("behavior", name.text, [behavior.__name__ for behavior in all_behaviors()]), name.where)
+
+
+@cache
+def _load_packages() -> None:
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            point.load()
+        except Exception as error:  # one broken package must not take the others' behaviors with it
+            log.warning(f"the behaviors of {point.value} cannot be loaded ({error!r}). Repair or uninstall it.")

@@ -16,6 +16,7 @@ from ..motor.interpolation import Keys
 from ..motor.limb import Limb
 from ..motor.route import Route, Trip, plan_route
 from ..motor.timing import minimum_jerk
+from ..support.slicing import pause
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .arm import Arm
@@ -77,6 +78,7 @@ class Errand:
 
     def in_the_way(self, angles: np.ndarray, posture: np.ndarray, own: bool = True) -> str | None:
         """What the arm, at these angles, would be in. `own` counts the body itself."""
+        pause()
         (room,) = room_of(self.limb, self.base, angles[None], self.load(posture)[None], self.solids)
         lacking = np.where(np.arange(len(room)) < len(self.limb.spheres), -0.006, -0.001) - room[:, 0]
         if lacking.max() > 0:
@@ -109,6 +111,7 @@ class Errand:
 
     def check_skin(self, wrists: list[np.ndarray], fingers: Keys) -> None:
         """The spheres lie within the skin, so the skin has the last word on a way. `wrists` are at even times."""
+        pause()
         hand, moments = self.arm.hand, np.linspace(0, 1, len(wrists))
         skins = (hand.skin_points(fingers.at(t), wrist) for t, wrist in zip(moments, wrists, strict=True))
         depths = -np.array([distances(self.solids, skin).min(0) for skin in skins])

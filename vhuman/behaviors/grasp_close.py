@@ -32,6 +32,7 @@ class GraspClose(HandBehavior):
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 
     giver: Arm | None = None  # a hand that may be holding the thing
+    is_brief = True
     _tries = 1
     _reach: Behavior | None = None
 

@@ -51,6 +51,7 @@ class GraspInClip(HandBehavior):
 
     def start(self) -> None:
         actor, thing, body = self.actor, self._thing, self._body
+        self.claim(thing)
         poses = np.tile(actor.anatomy.rest, (len(body.poses), 1, 1))
         poses[:, body.scope] = body.poses[:, body.scope]
         mime, grasped = self._choose([Mime(actor.arms[side], poses) for side in self.hand or "rl"])

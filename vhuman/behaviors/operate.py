@@ -51,6 +51,7 @@ class Operate(Script, HandBehavior):
         goal, handle = link.value_at(1.0 if self.to is None else self.to), _handle(link, named)
         if abs(goal - link.value) < 1e-3:
             return
+        self.claim(handle)
         reach, close, working = (
             self.spawn(Reach, object=handle, hand=self.hand),
             self.spawn(GraspClose),

@@ -41,6 +41,12 @@ class Parameter(Generic[T]):
     def __set_name__(self, owner: type, attribute: str) -> None:
         self.name = attribute.replace("_", "-")
 
+    @property
+    def is_a_name(self) -> bool:
+        """Of something in a scene? Then it can be checked only against one."""
+        kinds = str(self.parse.__annotations__.get("return"))
+        return any(kind in kinds for kind in ("Thing", "Actor", "SceneObject", "Character"))
+
     def answers_to(self, name: str) -> bool:
         return key(name) in map(key, (self.name, *self.also))
 

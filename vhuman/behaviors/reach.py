@@ -61,6 +61,7 @@ class Reach(Hinted):
 
     onward: Callable[[Arm], tuple[Ends, Ends]] | None = None  # for a caller that knows where the thing is to go
     vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # or that has a test of its own for a grasp
+    follows = True
     _port: Port | None = None
     _attempts = 1
     _watched = 0.0
@@ -74,6 +75,7 @@ class Reach(Hinted):
 
     def start(self) -> None:
         if (thing := self.object) is not None:
+            self.claim(thing)
             if self.world.is_moving(thing):  # it is falling or rolling: watch it come to rest
                 self.actor.look_at(lambda: thing.centre)
             elif (meeting := intercept(self, thing)) is not None:

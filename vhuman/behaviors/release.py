@@ -11,6 +11,8 @@ _SECONDS = 0.3
 class Release(HandBehavior):
     """Opens the fingers clear of the object. If nothing is under it, it falls."""
 
+    is_brief = True
+
     def start(self) -> None:
         arm = self.choose_arm(holding=True)
         if arm.grasp is not None:

@@ -96,7 +96,7 @@ class Shifting(Behavior):
                 raise Failure(f"{near[int(room.argmin())].name} leaves {actor.name} no room to get up or down")
         actor.take_seat(self.seat)
         self._rows = rows
-        self.run(Interpolation(rows, Priority.ACTION, duration, keys))
+        self.run(Interpolation(rows, Priority.ACTION, duration, keys)).keeps = False
         self.programs.append(sinking := actor.sink(self.sink, 0.85 * duration))
         sinking.delay = 0.15 * duration * (self.seat is None)
 

@@ -13,7 +13,7 @@ from .glb_nodes import Stage
 from .gltf_builder import Json
 from .gltf_copying import Copier
 from .keyframes import REST, composed, decomposed, interpolated
-from .recording import Mark, ObjectTrack, Recording
+from .recording import Mark, ObjectTrack, Recording, presence_keys
 
 _CARRIED_FPS = 120  # a player moves a prop in straight lines between keys, but a hand in arcs
 
@@ -24,14 +24,16 @@ def write_glb(recording: Recording, file: BinaryIO, *, meshes: bool = True) -> N
     copiers: dict[bytes, Copier] = {}
     characters = {track.name: CharacterNodes(stage, track, copiers) for track in recording.characters}
     hands = {mark: _hand(characters[mark.character], mark) for mark in recording.marks}
+    tops = [(nodes.top, nodes.track.present) for nodes in characters.values()]
     for track in recording.objects:
         node: Json = {"name": track.name, "extras": {"object": track.name}}
         if primitives := [stage.gltf.primitive(s) for s in track.surfaces if meshes and len(s.faces)]:
             node["mesh"] = stage.gltf.add("meshes", {"name": track.name, "primitives": primitives})
-        stage.node(node, None, *_keys(stage, track, hands, recording.fps))
+        tops.append((stage.node(node, None, *_keys(stage, track, hands, recording.fps)), track.present))
     if not stage.channels:  # an animation needs a channel, and its channels are what give it a duration
         stage.channels.append((stage.gltf.node({"name": "Clock"}), "translation", stage.times, np.zeros((1, 3))))
-    index = stage.gltf.timed_animation("Scene", stage.channels)
+    scales = [(top, "scale", *presence_keys(present, stage.times)) for top, present in tops if present is not None]
+    index = stage.gltf.timed_animation("Scene", [*stage.channels, *scales])
     marks = [_described(stage, recording, mark, node) for mark, node in hands.items()]
     stage.gltf.document["animations"][index]["extras"] = {"fps": float(recording.fps), "marks": marks}
     stage.gltf.write(file)

@@ -11,6 +11,8 @@ from ..body.sensors import Sensors
 from ..geometry.surface import Surface
 from ..world.ports import Port
 
+VANISHED = 1e-5  # a scale of 0 has no inverse, which some players need
+
 
 @dataclass(frozen=True, eq=False)
 class CharacterTrack:
@@ -20,6 +22,7 @@ class CharacterTrack:
     poses: np.ndarray  # (F, J + 1, 3)
     sensors: tuple[Sensors, ...]  # the left hand's, then the right's
     touching: np.ndarray  # (F, S) bool, over those sensors in order
+    present: np.ndarray | None = None  # (F,) bool, for one that comes or goes
 
     def frames(self, frame: int) -> np.ndarray:
         """The joints' frames in the world."""
@@ -32,6 +35,7 @@ class ObjectTrack:
     surfaces: tuple[Surface, ...]  # in the object's space, in metres
     ports: tuple[Port, ...]
     transforms: np.ndarray  # (F, 4, 4) rigid
+    present: np.ndarray | None = None  # (F,) bool, for one that comes or goes
 
 
 @dataclass(frozen=True)
@@ -58,3 +62,15 @@ class Recording:
     @property
     def duration(self) -> float:
         return (self.frame_count - 1) / self.fps
+
+
+def is_present(track: CharacterTrack | ObjectTrack, frame: int) -> bool:
+    return track.present is None or bool(track.present[frame])
+
+
+def presence_keys(present: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Times and scales, (K, 3), that make something vanish and appear within a millisecond."""
+    changes = np.flatnonzero(np.diff(present)) + 1
+    keys = np.r_[times[0], np.column_stack([times[changes] - 0.001, times[changes]]).ravel()]
+    shown = np.r_[present[0], np.column_stack([present[changes - 1], present[changes]]).ravel()]
+    return keys, np.outer(np.where(shown, 1.0, VANISHED), np.ones(3))

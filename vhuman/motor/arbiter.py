@@ -29,6 +29,10 @@ class Arbiter:
         self._speed, self._gap, self._gap_speed = np.zeros((3, len(pose), 3))
         self._blend_left = np.zeros(len(pose))
 
+    @property
+    def programs(self) -> tuple[MotorProgram, ...]:
+        return tuple(self._programs)
+
     def blending(self, rows: np.ndarray) -> bool:
         """Is any of these bones still visibly on its way to what its owner asks?"""
         return bool(np.abs(self._gap[rows]).max(initial=0) > 1e-4)
@@ -62,6 +66,8 @@ class Arbiter:
         self.pose[rows], self._speed[rows] = states, 0
 
     def step(self, dt: float) -> None:
+        for program in [program for program in self._programs if program.done and not program.keeps]:
+            self.stop(program)
         owners, awards = self._award()
         pose = self.pose.copy()
         seen = pose.view()
@@ -71,10 +77,12 @@ class Arbiter:
             mine = np.zeros(len(pose), bool)
             mine[rows] = True
             pose[rows] = self._resolved(rows, program.step(seen, mine, dt)[won], program, dt)
-            if program.done and not was_done:  # it keeps what it has, and those that finished before it do not
+            if program.done and not was_done and program.keeps:  # then those that finished before it do not
                 self._programs.remove(program)
                 self.release(rows)
                 self._programs.insert(0, program)
+            elif program.done and not was_done:
+                self.release(rows)
         if len(loose := np.flatnonzero(np.equal(owners, None))):  # type: ignore[call-overload]
             pose[loose] = self._resolved(loose, pose[loose] - self._gap[loose], None, dt)
         self.skeleton.follow(pose)

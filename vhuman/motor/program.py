@@ -25,6 +25,8 @@ class MotorProgram(ABC):
 
     reads_pose = True
     limited = True  # its states are held to the joints' limits
+    keeps = True  # once it is done, it keeps its bones until they are released
+    title = ""  # for people to know it by, in place of its class's name
 
     def __init__(self, scope: np.ndarray, priority: int) -> None:
         self.scope = scope  # rows of the pose

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..geometry.solids import Solids
 from ..geometry.transforms import Y, across, between, unit
+from ..support.slicing import pause
 from .bending import bend
 from .chain import Chain
 from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
@@ -85,6 +86,7 @@ def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Rout
         guide, times = _guide(first, last, trip, u, bulge), time_of(u)
         control = bend(corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8)
         for push in PUSHES:
+            pause()
             problem = corridor.problem(base, np.zeros(1), times, guide, pull)._replace(push=push)
             control = bend(problem, solids, control, 25)
             route = Route.through(chain, base, control)

@@ -15,6 +15,7 @@ class PlanDatabase:
     def __init__(self, folders: Iterable[Path] = ()) -> None:
         self._files: dict[str, tuple[str, Path]] = {}
         self._read: dict[Path, Plan] = {}
+        self._stamps: dict[Path, tuple[int, int] | None] = {}  # of every file that was asked for, sound or not
         for folder in (shipped("plans"), *folders):
             self.add_folder(folder)
 
@@ -29,6 +30,19 @@ class PlanDatabase:
                 found[key(name)] = name, root.file
         self._files |= found
 
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self._files.values()]
+
+    def has(self, name: Value) -> bool:
+        return key(name.text) in self._files or name.path.is_file()
+
+    def refresh(self) -> dict[Path, Plan | None]:
+        """Forget the files that have been saved since they were read. Returns them, with the plans that they held."""
+        saved = [path for path, stamp in self._stamps.items() if stamp_of(path) not in (stamp, None)]
+        self._stamps |= {path: stamp_of(path) for path in saved}
+        return {path: self._read.pop(path, None) for path in saved}
+
     def find(self, name: Value) -> Plan:
         """By its name, or as a file."""
         if key(name.text) in self._files:
@@ -36,7 +50,17 @@ class PlanDatabase:
         elif not (path := name.path).is_file():
             if path.suffix.lower() == ".xml":
                 raise InputError(f"the plan file {path} does not exist. Check the path.", name.where)
-            raise InputError(unknown("plan", name.text, [known for known, _ in self._files.values()]), name.where)
+            raise InputError(unknown("plan", name.text, self.names), name.where)
         if path.resolve() not in self._read:
+            self._stamps[path.resolve()] = stamp_of(path)
             self._read[path.resolve()] = read_plan(path)
         return self._read[path.resolve()]
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """Changes when the file is saved. None while it is missing, as it is for a moment when some editors save."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

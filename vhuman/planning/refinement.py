@@ -2,152 +2,162 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 from ..behaviors import parameters
 from ..behaviors.actor import Actor
 from ..behaviors.base import Behavior, HandBehavior, Notes
 from ..support.errors import InputError, unknown
 from ..support.xml import MOST_DEPTH, Value, key
+from .control import Steering
 from .database import PlanDatabase
-from .interpreter import Leaf, Parallel, Sequence, Step
-from .plan import Call, Do, Group, Plan
+from .leaf import Leaf
+from .plan import Call, Control, Do, Group, Plan, loop_variable
+from .steps import Parallel, Sequence, Step
+from .variables import Variables, check_names, fill, names_in, variables_of, walk
 
 MOST_STEPS = 10_000
 _FORESIGHT = 50  # behaviors that one may look ahead
-_VARIABLE = re.compile(r"\$\$|\$\{([\w-]+)\}|\$([A-Za-z_](?:[\w-]*\w)?)")
-_ALWAYS = ("hand",)  # a plan need not mention these to take them
-
-Variables = Mapping[str, Value]  # by `key`
+_LATER = "\0"  # the value of a loop's variable, before the loop has chosen one
+_SURE_TO_RUN = ("retry", "timeout", "fallback", "repeat")
 
 
 def refine(plan: Plan, given: Variables, actor: Actor, plans: PlanDatabase, notes: Notes, where: str) -> Step:
     """Raises `InputError` for whatever can be known to be wrong before it runs."""
-    refiner = _Refiner(actor, plans, notes)
-    step = refiner.plan(plan, given, {}, (), 0, where)
-    for k, behavior in enumerate(refiner.behaviors):
-        ahead = islice(refiner.behaviors, k + 1, k + 1 + _FORESIGHT)
-        behavior.later = [other for other in ahead if other.actor is behavior.actor]
+    refiner = _Refiner(actor, plans, plan.name)
+    step = refiner.plan(plan, given, _Scope({}, notes, 0, where))
+    refiner.look_ahead(())
     return step
+
+
+def check_values(plan: Plan, actor: Actor) -> None:
+    """Refuse the values that would be wrong in any scene."""
+    for step, bound in walk(plan.body):
+        known = {
+            name: filled
+            for name, value in step.arguments.items()
+            if all(key(used) in plan.defaults.keys() - bound for used in names_in(value))
+            and (filled := fill(value, plan.defaults))
+        }
+        if isinstance(step, Control):
+            numbers = [value for name, value in known.items() if name in ("times", "seconds", "within")]
+            Steering(step, {**step.arguments, **known}, actor, lambda *_: Sequence(())).check(numbers.__contains__)
+        elif isinstance(step, Do):
+            for name, value in known.items():
+                if not (parameter := step.behavior.parameter(name, value.where)).is_a_name:
+                    parameter.parse(value, actor)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scope:
+    variables: Variables
+    notes: Notes
+    depth: int
+    where: str  # of the innermost call
+    absent: frozenset[str] = frozenset()  # names that an `exists` around has asked for, and that are not there yet
+
+    def knows(self, value: Value) -> bool:
+        return _LATER not in value.text and value.text not in self.absent
 
 
 @dataclass
 class _Refiner:
     actor: Actor
     plans: PlanDatabase
-    notes: Notes
-    behaviors: list[Behavior] = field(default_factory=list)
+    title: str
+    behaviors: list[Behavior] = field(default_factory=list)  # in order
+    after: Iterable[Behavior] = ()  # those that follow them all
     steps: int = 0
-    _takes: dict[Plan, dict[str, str]] = field(default_factory=dict)
+    takes: dict[Plan, dict[str, str]] = field(default_factory=dict)
 
-    def plan(
-        self, plan: Plan, given: Variables, inherited: Variables, callers: tuple[Plan, ...], depth: int, where: str
-    ) -> Step:
-        takes = variables_of(plan, self.plans, self._takes)
-        _check_names(plan, given, takes)
-        variables = {**plan.defaults, **inherited, **{name: value for name, value in given.items() if value.text}}
+    def look_ahead(self, after: Iterable[Behavior]) -> None:
+        self.after = after
+        for k, behavior in enumerate(self.behaviors):
+            behavior.later = [other for other in self._following(k + 1) if other.actor is behavior.actor]
+
+    def _following(self, start: int) -> list[Behavior]:
+        return list(islice(chain(self.behaviors[start : start + _FORESIGHT], self.after), _FORESIGHT))
+
+    def plan(self, plan: Plan, given: Variables, scope: _Scope) -> Step:
+        check_names(plan, given, variables_of(plan, self.plans, self.takes))
+        given = {name: value for name, value in given.items() if value.text}
+        variables = {**plan.defaults, **scope.variables, **given}
         for name, spelled in plan.required.items():
             if name not in variables:
-                raise InputError(f"the plan {plan.name} needs the parameter {spelled!r}. Give it.", where)
-        return self.step(plan.body, variables, (*callers, plan), depth, where)
+                raise InputError(f"the plan {plan.name} needs the parameter {spelled!r}. Give it.", scope.where)
+        step = self.step(plan.body, replace(scope, variables=variables))
+        step.label = _label(plan.name, given)
+        return step
 
-    def step(
-        self, step: Do | Call | Group, variables: Variables, callers: tuple[Plan, ...], depth: int, where: str
-    ) -> Step:
+    def step(self, step: Do | Call | Control | Group, scope: _Scope) -> Step:
         self.steps += 1
-        if self.steps > MOST_STEPS or depth > MOST_DEPTH:
+        if self.steps > MOST_STEPS or scope.depth > MOST_DEPTH:
             limit = f"{MOST_STEPS} steps" if self.steps > MOST_STEPS else f"{MOST_DEPTH} levels"
-            raise InputError(f"with its calls, {callers[0].name} passes the limit of {limit}. Split it.", where)
+            raise InputError(f"with its calls, {self.title} passes the limit of {limit}. Split it.", scope.where)
         if isinstance(step, Group):
-            notes, steps = self.notes, []
+            steps = []
             for inner in step.steps:
-                self.notes = notes.branch() if step.parallel else notes
-                steps.append(self.step(inner, variables, callers, depth + 1, where))
-            self.notes = notes
+                notes = scope.notes.branch() if step.parallel else scope.notes
+                steps.append(self.step(inner, replace(scope, notes=notes, depth=scope.depth + 1)))
             return Parallel(steps) if step.parallel else Sequence(steps)
-        arguments = {name: filled for name, value in step.arguments.items() if (filled := _fill(value, variables))}
+        if isinstance(step, Control):
+            return self._control(step, scope)
+        arguments = {name: filled for name, value in step.arguments.items() if (filled := fill(value, scope.variables))}
         if isinstance(step, Call):
-            called = self.plans.find(step.plan)
-            return self.plan(called, arguments, variables, callers, depth, step.plan.where)
+            return self.plan(self.plans.find(step.plan), arguments, replace(scope, where=step.plan.where))
+        return self._leaf(step, arguments, scope)
 
-        actor, named = self.actor, step.character and _fill(step.character, variables)
+    def _leaf(self, step: Do, arguments: dict[str, Value], scope: _Scope) -> Step:
+        actor, named = self.actor, step.character and fill(step.character, scope.variables)
+        label = _label(step.behavior.__name__, arguments)
+        if not all(map(scope.knows, [*arguments.values(), *([named] if named else [])])):
+            for name, value in arguments.items():
+                if scope.knows(value):
+                    step.behavior.parameter(name, value.where).parse(value, actor)
+            return Sequence(())  # this was only a check
         part = key(named.text) if named else "body"
         if named and part not in ("body", *map(key, parameters.SIDE_NAMES)):
             if named.text not in actor.stage.actors:
                 known = dict.fromkeys(["Body", "RightHand", "LeftHand", *actor.stage.actors])
                 raise InputError(unknown("character", named.text, known), named.where)
-            actor, part = actor.stage.actors[named.text], "body"
-        if issubclass(step.behavior, HandBehavior) and (hand := variables.get("hand") if part == "body" else named):
+            actor, part, label = actor.stage.actors[named.text], "body", f"{named.text}: {label}"
+        hand = scope.variables.get("hand") if part == "body" else named
+        if issubclass(step.behavior, HandBehavior) and hand:
             arguments.setdefault("hand", hand)
-        self.behaviors.append(step.behavior(actor, arguments, self.notes, step.where))
-        return Leaf(self.behaviors[-1])
+        leaf = Leaf(partial(step.behavior, actor, arguments, scope.notes, step.where), label)
+        self.behaviors.append(leaf.behavior)
+        return leaf
+
+    def _control(self, control: Control, scope: _Scope) -> Step:
+        """Its steps are refined once now, to find their mistakes and for those before to look ahead to."""
+        given = {name: fill(v, scope.variables) or replace(v, text="") for name, v in control.arguments.items()}
+        inner = replace(scope, depth=scope.depth + 1)  # an element of this kind takes twice the stack
+
+        def refine_now(group: Group, variables: Variables) -> Step:
+            refiner = _Refiner(self.actor, self.plans, self.title)
+            step = refiner.step(group, replace(inner, variables={**scope.variables, **variables}))
+            refiner.look_ahead(() if control.tag == "for-each" else self._following(end))
+            return step
+
+        steering, trial, stage = Steering(control, given, self.actor, refine_now), inner, self.actor.stage
+        if (asked := given.get("exists")) and asked.text not in (*stage.world.things, *stage.actors):
+            trial = replace(inner, absent=scope.absent | {asked.text})
+        if control.tag == "for-each":
+            name = loop_variable(control)
+            trial = replace(inner, variables={**scope.variables, key(name): Value(name, _LATER, control.where)})
+        steering.check(trial.knows)
+        end = len(self.behaviors)
+        alternatives = control.body.steps if control.tag == "fallback" else (control.body, control.otherwise)
+        for k, steps in enumerate(alternatives):
+            self.step(steps, trial)
+            end = len(self.behaviors) if k == 0 and control.tag in _SURE_TO_RUN else end
+        del self.behaviors[end:]
+        return steering.step()
 
 
-def variables_of(
-    plan: Plan, plans: PlanDatabase, known: dict[Plan, dict[str, str]] | None = None, callers: tuple[Plan, ...] = ()
-) -> dict[str, str]:
-    """The names, by `key`, that a plan uses, itself or in the plans that it calls. Refuses endless calls."""
-    known, trail = {} if known is None else known, (*callers, plan)
-    if plan in known:
-        return known[plan]
-    names = [*plan.required.values(), *(value.name for value in plan.defaults.values())]
-    for step in _walk(plan.body):
-        values = [*step.arguments.values(), *([step.character] if isinstance(step, Do) and step.character else [])]
-        names += [(a or b).lower() for value in values for a, b in _VARIABLE.findall(value.text) if a or b]
-        if isinstance(step, Call):
-            called, where = plans.find(step.plan), step.plan.where
-            if called in trail:
-                circle = " > ".join(other.name for other in (*trail[trail.index(called) :], called))
-                raise InputError(f"these plans call each other without end: {circle}. Remove a call.", where)
-            if len(trail) > MOST_DEPTH:
-                raise InputError(f"calls nest deeper than the limit of {MOST_DEPTH}. Flatten them.", where)
-            inner = variables_of(called, plans, known, trail)
-            _check_names(called, step.arguments, inner)
-            names += [name for short, name in inner.items() if short not in step.arguments]
-    known[plan] = {key(name): name for name in (*names, *_ALWAYS)}
-    return known[plan]
-
-
-def check_values(plan: Plan, actor: Actor) -> None:
-    """Refuse the values that would be wrong in any scene."""
-    for step in _walk(plan.body):
-        for name, value in step.arguments.items():
-            if isinstance(step, Do) and (filled := _fill(value, plan.defaults) if _is_set(value, plan) else None):
-                parse = step.behavior.parameter(name, value.where).parse
-                if parse not in (parameters.thing, parameters.support):
-                    parse(filled, actor)
-
-
-def _is_set(value: Value, plan: Plan) -> bool:
-    return all(key(a or b) in plan.defaults for a, b in _VARIABLE.findall(value.text) if a or b)
-
-
-def _check_names(plan: Plan, given: Variables, takes: Mapping[str, str]) -> None:
-    for name, value in given.items():
-        if name not in takes:
-            choices = unknown("parameter", value.name, takes.values())
-            raise InputError(f"for the plan {plan.name}, {choices}", value.where)
-
-
-def _walk(group: Group) -> Iterator[Do | Call]:
-    for step in group.steps:
-        yield from _walk(step) if isinstance(step, Group) else [step]
-
-
-def _fill(value: Value, variables: Variables) -> Value | None:
-    """Put the variables in. A value that is just one variable, and that has no value, counts as not given."""
-    if (whole := _VARIABLE.fullmatch(value.text)) and whole[0] != "$$":
-        found = variables.get(key(whole[1] or whole[2]))
-        return found and replace(found, name=value.name)
-
-    def lookup(match: re.Match[str]) -> str:
-        if match[0] == "$$":
-            return "$"
-        if key(match[1] or match[2]) not in variables:
-            raise value.error(f"{match[0]} has no value. Give it as a parameter, or give it a default.")
-        return variables[key(match[1] or match[2])].text
-
-    return replace(value, text=_VARIABLE.sub(lookup, value.text)) if value.text else None
+def _label(name: str, given: Variables) -> str:
+    words = [value.text for value in given.values() if len(value.text) < 24][:3]
+    return f"{name} {', '.join(words)}".strip()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from ..body.hanim import DIGITS, SIDES
-from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
+from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording, is_present
 from ..geometry.surface import Surface
 from ..geometry.transforms import moved
 
@@ -40,9 +41,11 @@ def frame_at(recording: Recording, time: float) -> int:
 
 
 def surfaces_at(recording: Recording, frame: int) -> list[Surface]:
-    """Every character's skins and then every object's surfaces, in the world."""
-    skins = [surface for track in recording.characters for surface in track.figure.posed(track.frames(frame))]
-    return skins + [surface for track in recording.objects for surface in placed(track, frame)]
+    """Every character's skins and then every object's surfaces, in the world. Those not there then have no faces."""
+    shown: list[tuple[CharacterTrack | ObjectTrack, Sequence[Surface]]] = []
+    shown += [(track, track.figure.posed(track.frames(frame))) for track in recording.characters]
+    shown += [(track, placed(track, frame)) for track in recording.objects]
+    return [s if is_present(track, frame) else replace(s, faces=s.faces[:0]) for track, own in shown for s in own]
 
 
 def placed(track: ObjectTrack, frame: int) -> list[Surface]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.transforms import Y, rigid, rotation
 from ..support.errors import InputError
 
 FARTHEST = 1e4  # metres
@@ -24,3 +25,7 @@ def checked(name: str, value: ArrayLike, count: int = 1, low: float = -FARTHEST,
 
 def number(name: str, value: ArrayLike, low: float = -FARTHEST, high: float = FARTHEST) -> float:
     return float(checked(name, value, 1, low, high)[0])
+
+
+def placement(position: ArrayLike, heading: float) -> np.ndarray:
+    return rigid(rotation(np.radians(number("heading", heading)) * Y), checked("position", position, 3))

@@ -11,7 +11,8 @@ from ..grasping.database import GraspDatabase, read_grasp
 from ..grasping.pinning import read_pin
 from ..planning.database import PlanDatabase
 from ..planning.plan import read_plan
-from ..planning.refinement import check_values, variables_of
+from ..planning.refinement import check_values
+from ..planning.variables import variables_of
 from ..support.xml import read_xml
 from ..world.annotation import read_annotation
 from .scene import Scene

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ..behaviors.events import HAND_NAMES, Collision
-from ..formats.recording import Recording
+from ..formats.recording import Recording, is_present
 from ..geometry.transforms import quaternion
 from ..support.files import replacing
 from .saving import REPORT, writer_for
@@ -71,6 +71,7 @@ class Clip:
             "objects": [
                 {"name": o.name, "position": o.transforms[-1, :3, 3], "rotation": quaternion(o.transforms[-1])}
                 for o in recording.objects
+                if is_present(o, -1)
             ],
             "events": sorted([*touches, *holds], key=lambda event: event["time"]),
         }

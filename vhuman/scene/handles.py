@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pyquaternion import Quaternion
 
-from ..behaviors.actor import Actor
+from ..behaviors.actor import Actor, Stage
 from ..behaviors.arm import Arm
-from ..behaviors.base import Notes
-from ..behaviors.events import Collision
+from ..behaviors.catalogue import all_behaviors
 from ..geometry.transforms import quaternion, rigid
-from ..planning.database import PlanDatabase
-from ..planning.plan import Plan
-from ..planning.refinement import refine
+from ..motor.footing import place_of
+from ..planning.plan import Plan, single
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
-from ..world.world import World
-from .arguments import checked, number
-from .task import Status, Task
+from .agenda import Agenda, Order
+from .arguments import checked, number, placement
+from .editing import move_actor, move_thing, turn_link
+from .programs import Driven, MotorProgram
+from .task import Task
 
 
 def _orientation(transform: np.ndarray) -> Quaternion:
@@ -33,8 +32,8 @@ def _orientation(transform: np.ndarray) -> Quaternion:
 class SceneObject:
     """A rigid object. Setting its position or orientation puts it there, and takes it out of any hand."""
 
-    def __init__(self, thing: Thing, world: World) -> None:
-        self._thing, self._world = thing, world
+    def __init__(self, thing: Thing, stage: Stage) -> None:
+        self._thing, self._stage = thing, stage
 
     def __repr__(self) -> str:
         return f"<SceneObject {self.name}>"
@@ -67,7 +66,7 @@ class SceneObject:
     def opening(self, opening: float) -> None:
         if (link := self._thing.link) is None or link.guide is None:
             raise InputError(f"{self.name} is on no hinge or slider, so it has no opening.")
-        self._world.turn(link, link.value_at(number("opening", opening, 0, 1)))
+        turn_link(_while_in(self._stage, self._thing), link, link.value_at(number("opening", opening, 0, 1)))
 
     @property
     def position(self) -> np.ndarray:
@@ -76,7 +75,7 @@ class SceneObject:
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
-        self._world.put(self._thing, rigid(self._thing.transform[:3, :3], checked("position", position, 3)))
+        self._put(rigid(self._thing.transform[:3, :3], checked("position", position, 3)))
 
     @property
     def orientation(self) -> Quaternion:
@@ -87,15 +86,17 @@ class SceneObject:
         turn = Quaternion(orientation)
         if not 1e-9 < turn.norm < np.inf:
             raise InputError(f"orientation must be a rotation, but is {orientation!r}.")
-        self._world.put(self._thing, rigid(turn.rotation_matrix, self.position))
+        self._put(rigid(turn.rotation_matrix, self.position))
+
+    def _put(self, transform: np.ndarray) -> None:
+        move_thing(_while_in(self._stage, self._thing), self._thing, transform)
 
 
 class Character:
     """A virtual human. Its tasks follow one another."""
 
-    def __init__(self, actor: Actor, plans: PlanDatabase, history: list[Task]) -> None:
-        self._actor, self._plans, self._history = actor, plans, history
-        self._queue: deque[Task] = deque()
+    def __init__(self, agenda: Agenda) -> None:
+        self._agenda, self._actor, self._plans = agenda, agenda.actor, agenda.loop.plans
 
     def __repr__(self) -> str:
         return f"<Character {self.name}>"
@@ -103,6 +104,35 @@ class Character:
     @property
     def name(self) -> str:
         return self._actor.name
+
+    @property
+    def position(self) -> np.ndarray:
+        """The spot that it stands on. Setting this or the heading puts it there at once, with what it holds."""
+        return self._actor.spot[:3, 3].copy()
+
+    @position.setter
+    def position(self, position: ArrayLike) -> None:
+        _while_in(self._actor.stage, self._actor)
+        move_actor(self._agenda, placement(position, self.heading))
+
+    @property
+    def heading(self) -> float:
+        return float(np.degrees(place_of(self._actor.spot)[2]))
+
+    @heading.setter
+    def heading(self, heading: float) -> None:
+        _while_in(self._actor.stage, self._actor)
+        move_actor(self._agenda, placement(self.position, heading))
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        """Those that are running or queued, in turn."""
+        return tuple(self._agenda.tasks)
+
+    @property
+    def thinking(self) -> bool:
+        """Is a search under way, which the scene's budget has spread over several ticks?"""
+        return self._agenda.is_thinking
 
     @property
     def joints(self) -> tuple[str, ...]:
@@ -116,41 +146,46 @@ class Character:
         return frame[:3, 3].copy(), _orientation(frame)
 
     def run(self, plan: str | os.PathLike[str], /, **parameters: object) -> Task:
-        """Queue a plan, by its name or its file. Raises `InputError` if it cannot be run as given."""
-        where = f"{self.name}.run({os.fspath(plan)!r})"
+        """Queue a plan, by its name or its file, or one behavior. Raises `InputError` if it cannot be run as given."""
+        return self._agenda.add(self._order(plan, parameters, f"{self.name}.run({os.fspath(plan)!r})"))
+
+    def interrupt(self, plan: str | os.PathLike[str], /, **parameters: object) -> Task:
+        """As `run`, but at once. The task that was running then goes on, from the start of the step that it was on."""
+        order = self._order(plan, parameters, f"{self.name}.interrupt({os.fspath(plan)!r})")
+        return self._agenda.add(order, interrupt=True)
+
+    def start(self, program: MotorProgram) -> Callable[[], None]:
+        """Run a motor program beside the tasks. Returns a function that stops it."""
+        driven, arbiter = Driven(program, self._actor), self._actor.arbiter
+        arbiter.start(driven)
+        return lambda: arbiter.stop(driven)
+
+    def _order(self, plan: str | os.PathLike[str], parameters: Mapping[str, object], where: str) -> Order:
         given = {key(name): Value(name, _text(value), where) for name, value in parameters.items()}
-        return self._enqueue(Value("plan", os.fspath(plan), where), given)
+        return self._order_of(Value("plan", os.fspath(plan), where), given)
+
+    def _order_of(self, name: Value, given: Mapping[str, Value]) -> Order:
+        """A plan goes before a behavior of the same name, unless the name is spelled just as the behavior's."""
+        known = key(name.text) in map(key, self._plans.names)
+        if name.text not in self._plans.names and (known or not self._plans.has(name)):
+            behaviors = [behavior.__name__ for behavior in all_behaviors()]
+            if name.text in behaviors or (not known and key(name.text) in map(key, behaviors)):
+                return Order(single(name, given), {}, name.where)
+            if not known and name.path.suffix.lower() != ".xml":
+                raise InputError(unknown("plan", name.text, [*behaviors, *self._plans.names]), name.where)
+        return Order(self._plans.find(name), given, name.where)
 
     def _enqueue(self, name: Value, given: Mapping[str, Value]) -> Task:
-        return self._queue_plan(self._plans.find(name), given, name.where)
+        return self._agenda.add(self._order_of(name, given))
 
     def _queue_plan(self, plan: Plan, given: Mapping[str, Value], where: str) -> Task:
-        notes = Notes()
-        task = Task(plan.name, self.name, refine(plan, given, self._actor, self._plans, notes, where), notes)
-        self._queue.append(task)
-        self._history.append(task)
-        return task
+        return self._agenda.add(Order(plan, given, where))
 
-    def _begin(self, time: float) -> None:
-        """Start the first behaviors, with no time passing."""
-        if self._queue and not self._queue[0].done:
-            self._queue[0]._update(time, 0.0, [])
 
-    def _think(self, time: float, dt: float, collisions: list[Collision]) -> None:
-        if self._actor.oblige(dt):
-            return
-        while self._queue:
-            task = self._queue[0]
-            if not task.done:
-                task._update(time, dt, collisions)
-            if not task.done:
-                return
-            self._queue.popleft()
-            if task.started is not None and task.ended is None:
-                task.ended = time
-            if task.status is Status.FAILED:  # those behind it count on its outcome
-                for waiting in self._queue:
-                    waiting._stop(Status.HALTED, f"not started, because {task.plan} failed")
+def _while_in(stage: Stage, subject: Thing | Actor) -> Stage:
+    if subject in stage.changes.gone:
+        raise InputError(f"{subject.name} has been removed from the scene. Add it again first.")
+    return stage
 
 
 def _text(value: object) -> str:

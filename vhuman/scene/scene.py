@@ -1,11 +1,12 @@
-"""The scene, and the one fixed-step loop that serves a game, the window and a bake."""
+"""The scene: what a host adds to, removes from and steps."""
 
 from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -13,34 +14,27 @@ from numpy.typing import ArrayLike
 
 from ..behaviors.actor import Actor, Stage
 from ..behaviors.anatomy import Anatomy
-from ..behaviors.crowding import hand_spheres
 from ..behaviors.events import Collision
 from ..behaviors.sitting import start_seated
-from ..formats.meshes import read_mesh
-from ..geometry.transforms import Y, rigid, rotation
 from ..grasping.database import GraspDatabase
-from ..grasping.pinning import read_pin
 from ..planning.database import PlanDatabase
-from ..support.errors import InputError, log, unknown
-from ..world.annotation import up_axis
-from ..world.mechanisms import Link
-from ..world.objects import DENSITY, Thing, resting
-from ..world.urdf import read_urdf
+from ..support.errors import InputError, unknown
+from ..world.objects import Thing
 from ..world.world import FLOOR, World
-from .arguments import checked, number
-from .assembling import assemble
+from .agenda import Agenda
+from .arguments import number, placement
+from .baking import LONGEST_BAKE, bake
 from .casting import make_figure, read_clip
 from .clip import Clip
+from .editing import parts_of, remove_actor, remove_thing
+from .events import Callback
+from .furnishing import make_furniture, make_thing
 from .handles import Character, SceneObject
-from .making import check_size, make_model
-from .overlaps import overlaps
-from .recorder import Recorder
+from .loop import TICK, Loop
 from .task import Task
+from .warming import prepare, warm_up
 
-TICK = 1 / 60
-LONGEST_BAKE = 3600.0  # seconds
-_TAIL = 0.5  # seconds that a bake goes on after the last plan ends
-_LONGEST_TAIL = 5.0  # while things are still falling or rolling
+_MOST_ANATOMIES = 16  # kept for characters to come
 
 PathLike = str | os.PathLike[str]
 
@@ -51,16 +45,11 @@ class Scene:
     def __init__(self, *, seed: int = 0, plans: Iterable[PathLike] = (), grasps: Iterable[PathLike] = ()) -> None:
         """`plans` and `grasps` are folders to add to the two databases. The same seed gives the same motion."""
         self._seed = int(number("seed", seed, 0, 2**53))
-        self._plans = PlanDatabase(_folders(plans))
         self._stage = Stage(World(), GraspDatabase(_folders(grasps)), read_clip)
-        self._characters: dict[str, Character] = {}
-        self._objects: dict[str, SceneObject] = {}
+        self._loop = Loop(self._stage, PlanDatabase(_folders(plans)))
         self._anatomies: dict[tuple[object, ...], Anatomy] = {}
-        self._tasks: list[Task] = []
-        self._unplaced: list[Thing] = []  # those that may have to fall
-        self._newcomers: set[str] = set()  # not yet tested for overlaps
-        self._ticks, self._owed = 0, 0.0
-        self._fresh: list[Collision] = []
+        self._owed = 0.0
+        self._budget: float | None = None
 
     @classmethod
     def load(
@@ -70,34 +59,46 @@ class Scene:
         from .scene_file import read_scene
 
         scene = read_scene(cls, Path(path), seed, _folders(plans), _folders(grasps))
-        scene._warn_of_overlaps(f"{path}: ")
+        scene._loop.warn_of_overlaps(f"{path}: ")
         return scene
 
     def __getitem__(self, name: str) -> Any:
         """The `Character` or `SceneObject` of that name."""
-        if (found := self._characters.get(name) or self._objects.get(name)) is None:
-            raise InputError(unknown("character or object", str(name), [*self._characters, *self._objects]))
-        return found
+        if name not in self._stage.handles:
+            raise InputError(unknown("character or object", str(name), self._stage.handles))
+        return self._stage.handles[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._characters or name in self._objects
+        return name in self._stage.handles
 
     @property
     def characters(self) -> tuple[Character, ...]:
-        return tuple(self._characters.values())
+        return tuple(self[name] for name in self._stage.actors)
 
     @property
     def objects(self) -> tuple[SceneObject, ...]:
-        return tuple(self._objects.values())
+        return tuple(self[name] for name in self._stage.world.things)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
         """Those that are queued or running."""
-        return tuple(task for task in self._tasks if not task.done)
+        return tuple(task for task in self._loop.tasks if not task.done)
 
     @property
     def time(self) -> float:
-        return self._ticks * TICK
+        return self._stage.time
+
+    @property
+    def budget(self) -> float | None:
+        """Seconds of real time that one `step` may spend on thinking. With None, a search ends within its tick."""
+        return self._budget
+
+    @budget.setter
+    def budget(self, seconds: float | None) -> None:
+        self._budget = None if seconds is None else number("budget", seconds, 1e-4, 1)
+        if seconds is not None:
+            warm_up()
+            prepare(self._stage.world.things.values(), self._stage.world)
 
     def add_character(
         self,
@@ -115,18 +116,20 @@ class Scene:
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         self._check_name(name)
-        spot = rigid(_turn(heading), checked("position", position, 3))
-        recipe = (model, height, build, hand_size, mapping, hands)
-        if recipe not in self._anatomies:
-            self._anatomies[recipe] = Anatomy(make_figure(*recipe))
+        spot, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands)
+        known = self._anatomies
+        known[recipe] = known.pop(recipe) if recipe in known else Anatomy(make_figure(*recipe))
+        if len(self._anatomies) > _MOST_ANATOMIES:
+            del self._anatomies[next(iter(self._anatomies))]
         rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
         actor = Actor(name, self._anatomies[recipe], spot, self._stage, rng)
         if seat is not None:
-            start_seated(actor, seat.name if isinstance(seat, SceneObject) else seat)
-        self._stage.actors[name] = actor
-        self._characters[name] = Character(actor, self._plans, self._tasks)
-        self._newcomers.add(name)
-        return self._characters[name]
+            start_seated(actor, _name_of(seat))
+        self._stage.actors = {**self._stage.actors, name: actor}  # a thought may be going through the old one
+        agenda = self._loop.agendas[actor] = Agenda(actor, self._loop)
+        character = self._stage.handles[name] = Character(agenda)
+        self._loop.newcomers.add(name)
+        return character
 
     def add_object(
         self,
@@ -152,131 +155,92 @@ class Scene:
     ) -> SceneObject:
         """The arguments are those of a scene file's <object>."""
         self._check_name(name)
-        things, spot, turn = self._stage.world.things, checked("position", position, 3), _turn(heading)
+        place = placement(position, heading)
         if up not in ("y", "z"):
             raise InputError(f"up must be 'y' or 'z', but is {up!r}.")
-        sources = {"model": model, "annotation": annotation, "box": box, "sphere": sphere, "cylinder": cylinder}
+        sources: dict[str, object] = {"model": model, "annotation": annotation}
+        sources |= {"box": box, "sphere": sphere, "cylinder": cylinder}
         if urdf is not None:
             if any(value is not None for value in (*sources.values(), on, belt, pin)) or spin:
                 raise InputError("a URDF takes a position, a heading, one scale and an opening. Leave out the rest.")
-            top = read_urdf(Path(urdf), read_mesh, number("scale", scale, 1e-6, 1e6))
-            return self._add_mechanism(name, assemble(name, top, rigid(turn, spot)), opening)
-        belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
-        fixed = bool(fixed or belt.any() or spin)
-        factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
-        made = make_model(name, dict(sources), fixed).changed(factors[:, None] * up_axis(up))
-        fixed = fixed or made.guide is not None
-        if opening is not None and made.guide is None:
-            raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")
-        check_size(name, made, fixed)
-        for port in made.ports:
-            if port.grasp_type:
-                self._stage.grasps.find(port.grasp_type, annotation)
-        transform: np.ndarray | None = rigid(turn, spot)
-        if on is not None:
-            on, supports = on.name if isinstance(on, SceneObject) else on, {FLOOR.name: FLOOR, **things}
-            if on not in supports:
-                raise InputError(unknown("object to stand on", on, supports))
-            transform = resting(made.shape, turn, spot, supports[on])
-        if transform is None:
-            raise InputError(f"{name} is not over {on} at x = {spot[0]:g}, z = {spot[2]:g}. Change its position.")
-        weighed = (
-            made.mass or max(DENSITY * made.shape.volume, 0.002) if mass is None else number("mass", mass, 1e-6, 1e9)
-        )
-        files = [*made.pinned] if pin is None else [Path(pin)]
-        pins = [read_pin(file, self._stage.grasps, made.linear) for file in files]
-        thing = Thing(name, made.shape, transform, weighed, bool(fixed), made.ports, made.keep_off)
-        thing.linear, self._stage.pins[thing] = made.linear, pins
-        if on is None and not fixed:
-            self._unplaced.append(thing)
-        if made.guide is not None:
-            thing.link = Link(made.guide, place=transform, parts={thing: np.eye(4)})
-            return self._add_mechanism(name, [thing], opening or 0.0)
-        thing.belt, thing.spin = belt, float(np.radians(spin))
-        if belt.any() or spin:
-            self._stage.world.drives.append(thing)
-        return self._admit(thing)
+            return self._admit(name, make_furniture(name, Path(urdf), scale, place, opening))
+        facts: dict[str, Any] = {"up": up, "scale": scale, "mass": mass, "fixed": fixed, "pin": pin}
+        facts |= {"on": None if on is None else _name_of(on), "opening": opening, "belt": belt, "spin": spin}
+        thing = make_thing(self._stage, name, sources, place, **facts)
+        if on is None and not thing.fixed:
+            self._loop.unplaced.append(thing)
+        return self._admit(name, [thing])
 
-    def _add_mechanism(self, name: str, parts: list[Thing], opening: float | None) -> SceneObject:
-        share = number("opening", opening or 0, 0, 1)
-        for part in parts:
-            self._check_name(part.name)
-        for link in dict.fromkeys(part.link for part in parts):
-            if link is not None and link.guide is not None:
-                link.value = link.value_at(share)
-        for part in parts:
-            part.transform = part.link.placed()[part] if part.link else part.transform
-            self._admit(part)
-        return self._objects[name]
+    def remove(self, target: str | SceneObject | Character) -> None:
+        """A character drops what it holds. A part of a mechanism takes the whole with it."""
+        handle, stage = self[_name_of(target)], self._stage
+        if not isinstance(target, str) and handle is not target:
+            raise InputError(f"{target!r} is not in this scene. Give the name of the one that is.")
+        with self._loop.herald.holding():
+            if isinstance(handle, Character):
+                remove_actor(handle._agenda)
+                del stage.handles[handle.name]
+                return
+            self._spare_thoughts()
+            for part in parts_of(handle._thing):
+                remove_thing(stage, part)
+                del stage.handles[part.name]
 
-    def _admit(self, thing: Thing) -> SceneObject:
-        self._stage.world.things[thing.name] = thing
-        self._objects[thing.name] = SceneObject(thing, self._stage.world)
-        self._newcomers.add(thing.name)
-        return self._objects[thing.name]
+    def on(self, kind: str, callback: Callback) -> Callable[[], None]:
+        """Call back with each `Event` of a kind, between ticks. Returns a function that ends this."""
+        return self._loop.herald.add(kind, callback)
+
+    def signal(self, name: str, to: str | Character | None = None) -> None:
+        """Send what a plan's <await signal> waits for, to one character or to all."""
+        actors = self._stage.actors
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"{name!r} cannot be a signal's name. Use a word.")
+        if to is not None and _name_of(to) not in actors:
+            raise InputError(unknown("character", _name_of(to), actors))
+        self._stage.signals.send(name, None, actors.values() if to is None else [actors[_name_of(to)]])
 
     def step(self, dt: float) -> list[Collision]:
         """Let `dt` seconds pass, in ticks of 1/60 s; what is left over is kept. Returns the sensors' events."""
         self._owed += number("dt", dt, 0, LONGEST_BAKE)
-        collisions = []
+        collisions, deadline = [], None if self._budget is None else perf_counter() + self._budget
         while self._owed > TICK - 1e-9:
             self._owed -= TICK
-            self._tick()
-            collisions += self._fresh
+            self._loop.tick(deadline)
+            collisions += self._loop.fresh
         return collisions
 
     def bake(self, fps: float = 30) -> Clip:
-        """Run until every task is done and everything is at rest, and return all that happened."""
-        fps, tasks, start = number("fps", fps, 1, 240), self.tasks, self.time
-        self._admit_newcomers()
-        for character in self._characters.values():
-            character._begin(start)  # a clip that starts now is in the first frame
-        recorder, idle = Recorder(self._stage, TICK), 0.0
-        while idle < _TAIL or (idle < _LONGEST_TAIL and not self._stage.world.at_rest):
-            if self.time - start > LONGEST_BAKE:
-                for task in self.tasks:
-                    task._fail(f"the bake passed its limit of {LONGEST_BAKE:.0f} seconds")
-            self._tick()
-            recorder.take(self._fresh)
-            idle = 0.0 if self._tasks else idle + TICK
-        return Clip(recorder.finish(fps), tasks, recorder.collisions, start, self._seed)
+        """Run until every task is done and everything is at rest, and return all that happened. It has no budget."""
+        return bake(self._loop, number("fps", fps, 1, 240), self._seed)
 
-    def _tick(self) -> None:
-        world, actors = self._stage.world, self._stage.actors.values()
-        self._admit_newcomers()
-        for character in self._characters.values():
-            character._think(self.time, TICK, self._fresh)
-        self._tasks[:] = self.tasks
-        for actor in actors:
-            actor.move(TICK)
-        world.step(self._hand_spheres, TICK)
-        self._fresh = [collision for actor in actors for collision in actor.sense()]
-        self._ticks += 1
+    def _admit(self, name: str, things: list[Thing]) -> SceneObject:
+        world = self._stage.world
+        for thing in things:
+            self._check_name(thing.name)
+        self._spare_thoughts()
+        for thing in things:
+            world.things[thing.name], self._stage.handles[thing.name] = thing, SceneObject(thing, self._stage)
+            self._loop.newcomers.add(thing.name)
+            if thing.belt.any() or thing.spin:
+                world.drives = [*world.drives, thing]
+        if self._budget is not None:
+            prepare(things, world)
+        return self[name]  # type: ignore[no-any-return]
 
-    def _admit_newcomers(self) -> None:
-        self._warn_of_overlaps()
-        while self._unplaced:
-            self._stage.world.let_go(self._unplaced.pop(0))
-
-    def _warn_of_overlaps(self, where: str = "") -> None:
-        if self._newcomers:
-            for warning in overlaps(self._stage, self._newcomers):
-                log.warning(where + warning)
-            self._newcomers.clear()
-
-    def _hand_spheres(self) -> np.ndarray:
-        arms = [arm for actor in self._stage.actors.values() for arm in actor.arms.values()]
-        return np.vstack([np.empty((0, 4)), *map(hand_spheres, arms)])
+    def _spare_thoughts(self) -> None:
+        """One that waits may be in the middle of the list of things, and keeps that as it was."""
+        if any(agenda.is_thinking for agenda in self._loop.agendas.values()):
+            self._stage.world.things = dict(self._stage.world.things)
 
     def _check_name(self, name: str) -> None:
         if not isinstance(name, str) or not name or name != name.strip():
             raise InputError(f"{name!r} cannot be a name. Use text that neither starts nor ends with a space.")
-        if name in self._characters or name in self._objects or name.lower() == FLOOR.name:
+        if name in self or name.lower() == FLOOR.name:
             raise InputError(f"the name {name!r} is taken. Give each character and object its own.")
 
 
-def _turn(heading: float) -> np.ndarray:
-    return rotation(np.radians(number("heading", heading)) * Y)
+def _name_of(target: str | SceneObject | Character) -> str:
+    return target.name if isinstance(target, SceneObject | Character) else str(target)
 
 
 def _folders(folders: PathLike | Iterable[PathLike]) -> list[Path]:

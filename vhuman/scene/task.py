@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Generator
 from enum import Enum
+from typing import TYPE_CHECKING, Any
 
 from ..behaviors.base import Notes
 from ..behaviors.events import Collision, Failure
-from ..planning.interpreter import Step
+from ..planning.steps import Sequence, Step
+from .arguments import number
+from .events import ENDINGS, Callback, Event, Listeners
 from .grasp import Grasp
+
+if TYPE_CHECKING:
+    from .agenda import Agenda, Order
+
+LONGEST_WAIT = 3600.0  # seconds
 
 
 class Status(str, Enum):
@@ -21,20 +30,41 @@ class Status(str, Enum):
         return str(self.value)
 
 
+_ENDING = dict(zip((Status.SUCCEEDED, Status.FAILED, Status.HALTED), ENDINGS, strict=True))
+
+
 class Task:
     """A plan that a character is carrying out, or will. Get one from `Character.run`."""
 
-    def __init__(self, plan: str, character: str, step: Step, notes: Notes) -> None:
-        self.plan, self.character = plan, character
+    def __init__(self, plan: str, agenda: Agenda, step: Step, notes: Notes, order: Order | None = None) -> None:
+        self.plan, self.character = plan, agenda.actor.name
         self.status = Status.QUEUED
         self.reason: str | None = None  # why it failed or was halted
         self.started: float | None = None  # in the scene's time
         self.ended: float | None = None
-        self._step, self._notes = step, notes
+        self._agenda, self._step, self._notes, self._order = agenda, step, notes, order
         self._grasps: list[Grasp] = []
+        self._listeners = Listeners()
+        self._interrupts = False
 
     def __repr__(self) -> str:
         return f"<Task {self.plan} of {self.character}: {self.status}{f' ({self.reason})' if self.reason else ''}>"
+
+    def __await__(self) -> Generator[Any, None, Task]:
+        """Something else must step the scene meanwhile. Cancelling the wait cancels the task, as asyncio's own do."""
+        import asyncio
+
+        loop, over = asyncio.get_running_loop(), asyncio.Event()
+        removers = [self.on(kind, lambda _: loop.call_soon_threadsafe(over.set)) for kind in ENDINGS]
+        try:
+            yield from over.wait().__await__()
+        except asyncio.CancelledError:
+            self.cancel()
+            raise
+        finally:
+            for remove in removers:
+                remove()
+        return self
 
     @property
     def done(self) -> bool:
@@ -50,30 +80,57 @@ class Task:
         """The latest grasp."""
         return self.grasps[-1] if self._notes.grasps else None
 
+    def on(self, kind: str, callback: Callback) -> Callable[[], None]:
+        """As `Scene.on`, for this task's events. Of an end that has already come, it tells at once."""
+        remove = self._listeners.add(kind, callback)
+        if _ENDING.get(self.status) == kind:
+            remove()
+            callback(self._ending())
+        return remove
+
+    def wait(self, seconds: float = LONGEST_WAIT) -> Task:
+        """Step the scene until this is done, or for that long at most."""
+        loop = self._agenda.loop
+        end = loop.stage.time + number("seconds", seconds, 0, LONGEST_WAIT) - 1e-9
+        while not self.done and loop.stage.time < end:
+            loop.tick_alone()
+        return self
+
     def halt(self) -> None:
         """Stop it. The body slows to rest where it is, and keeps what it holds."""
-        self._stop(Status.HALTED, "halted")
+        self._agenda.stop(self, Status.HALTED, "halted")
+
+    def cancel(self) -> None:
+        """Halt it. Unless another task follows, the body then goes back to standing relaxed, with what it holds."""
+        self._agenda.stop(self, Status.HALTED, "cancelled", recover=True)
 
     def _fail(self, reason: str) -> None:
-        self._stop(Status.FAILED, reason)
+        self._agenda.stop(self, Status.FAILED, reason)
 
-    def _stop(self, status: Status, reason: str) -> None:
-        if not self.done:
-            for behavior in self._step.running():
-                behavior.stop()
-            self.status, self.reason = status, reason
+    def _end(self, status: Status, reason: str | None) -> None:
+        step, self._step = self._step, Sequence(())  # the host may keep a task for long
+        self.status, self.reason = status, reason
+        self.ended = None if self.started is None else self._agenda.actor.stage.time
+        if status is not Status.SUCCEEDED:
+            step.stop()
+        if self._order is not None:
+            self._agenda.loop.herald.tell(self._ending())
 
-    def _update(self, time: float, dt: float, collisions: list[Collision]) -> None:
-        if self.status is Status.QUEUED:
-            self.status, self.started = Status.RUNNING, time
+    def _ending(self) -> Event:
+        time = self._agenda.actor.stage.time if self.ended is None else self.ended
+        return Event(_ENDING[self.status], time, self.character, self)
+
+    def _update(self, dt: float, collisions: list[Collision]) -> None:
+        self.status = Status.RUNNING
+        self.started = self._agenda.actor.stage.time if self.started is None else self.started
         try:
             for collision in collisions:
-                for behavior in self._step.running():
-                    if behavior.actor.name == collision.character:
-                        behavior.feel(collision)
+                self._step.feel(collision)
             self._step.prepare()
             if dt and self._step.update(dt):
-                self.status = Status.SUCCEEDED
+                self._end(Status.SUCCEEDED, None)
         except Failure as failure:
-            self._fail(str(failure))
-        self.ended = time if self.done else None
+            self._end(Status.FAILED, str(failure))
+        except Exception as error:  # most likely from a user's own behavior. The scene can go on without this task
+            self._end(Status.FAILED, f"it raised {error!r}")
+            raise

@@ -5,12 +5,24 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
+from .slicing import is_sliced, results
+
+T = TypeVar("T")
 _MOST_THREADS = 8
 
 
-def run_all(jobs: Sequence[Callable[[], None]]) -> None:
+def run_all(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    """Work that is sliced leaves a core to the game. If it is abandoned, jobs that have begun end by themselves."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with ThreadPoolExecutor(min(cores, _MOST_THREADS)) as pool:
-        for started in [pool.submit(job) for job in jobs]:
-            started.result()
+    pool = ThreadPoolExecutor(max(1, min(cores - is_sliced(), _MOST_THREADS)))
+    try:
+        return results([pool.submit(job) for job in jobs])
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def aside(job: Callable[[], T]) -> T:
+    """For a long job with no pauses in it, which reads nothing that a tick changes."""
+    return run_all([job])[0] if is_sliced() else job()

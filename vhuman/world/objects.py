@@ -11,6 +11,7 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.transforms import Y, inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
+from ..support.slicing import pretending
 from .mechanisms import Link
 from .ports import Port
 
@@ -51,14 +52,14 @@ class Thing:
 @contextmanager
 def supposing(places: Mapping[Thing, np.ndarray]) -> Iterator[None]:
     """Have things somewhere else for the purpose of planning."""
-    true = {thing: thing.transform for thing in places}
-    try:
-        for thing, transform in places.items():
+
+    def write(transforms: Mapping[Thing, np.ndarray]) -> None:
+        for thing, transform in transforms.items():
             thing.transform = transform
+
+    with pretending(lambda: {thing: thing.transform for thing in places}, write):
+        write(places)
         yield
-    finally:
-        for thing, transform in true.items():
-            thing.transform = transform
 
 
 def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) -> np.ndarray | None:

@@ -23,6 +23,7 @@ TOUCH = 0.002  # a sensor this near to a surface touches it: it lies just under 
 _RESTING = 0.002  # a thing this near to another can rest on it
 LEVEL = 1 - 1e-9  # the cosine of a tilt that is none
 _LEFT_ALONE = 0.25  # seconds
+_MOST_REMOVED = 50
 
 FLOOR = Thing("floor", primitive("box", np.array([1e3, 1, 1e3]), Material()), rigid(position=(0, -1, 0)), 0, True)
 
@@ -46,6 +47,7 @@ class World:
         self._physics: Physics | None = None
         self._riders: dict[Thing, tuple[Thing, np.ndarray]] = {}  # what each lies on, and where that was
         self._put: dict[Thing, float] = {}  # the seconds until each is left to gravity
+        self._removed = 0  # things whose shapes PyBullet still has
 
     @cached_property
     def bullet(self) -> Bullet:
@@ -143,6 +145,19 @@ class World:
         self.settle(thing)
         thing.transform, thing.holder, self._put[thing] = transform, None, _LEFT_ALONE
 
+    def remove(self, thing: Thing) -> None:
+        """What stood on it falls."""
+        riders = [*self.riders(thing), *(rider for rider, (bearer, _) in self._riders.items() if bearer is thing)]
+        self.settle(thing)
+        del self.things[thing.name]
+        self.drives = [bearer for bearer in self.drives if bearer is not thing]
+        self._put.pop(thing, None)
+        self._riders = {rider: on for rider, on in self._riders.items() if thing not in (rider, on[0])}
+        thing.holder, self._removed = None, self._removed + 1
+        for rider in riders:
+            if rider.holder is None and rider not in self._put:
+                self._wake(rider)
+
     def turn(self, link: Link, value: float) -> None:
         """Set a hinge or a slider. What stands on its parts goes along."""
         shift, link.value = link.shift(value), value
@@ -180,6 +195,9 @@ class World:
 
     def step(self, hands: Callable[[], np.ndarray], dt: float) -> None:
         """Move whatever is awake, among the spheres of the hands."""
+        if self._removed > _MOST_REMOVED and self.at_rest:  # PyBullet frees shapes only with its whole simulation
+            self._physics, self._removed = None, 0
+            vars(self).pop("bullet", None)
         for bearer in self.drives:
             take_along(self, bearer, shift := drive(bearer, dt), dt)
             if bearer.spin:

@@ -20,7 +20,7 @@ from ..gltf_builder import continuous, is_constant
 from ..keyframes import decomposed
 from ..readers.x3d_fields import Element
 from ..readers.x3d_shapes import GAMMA
-from ..recording import CharacterTrack, ObjectTrack, Recording
+from ..recording import VANISHED, CharacterTrack, ObjectTrack, Recording
 
 _CLOCK = "Clock"
 
@@ -63,6 +63,7 @@ class _Export:
         """H-Anim turns each joint about a centre that is given in the neutral pose."""
         figure, skeleton = track.figure, track.figure.skeleton
         humanoid = _add(self.scene, "HAnimHumanoid", DEF=prefix, name=track.name, version="1.0")
+        self._show(humanoid, track.present)
         frames = np.array([track.frames(frame) for frame in range(len(track.poses))])
         joints: list[Element] = []
         for index, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents, strict=True)):
@@ -89,6 +90,11 @@ class _Export:
             _add(mesh, "Normal", vector=_numbers(surface.normals, 3))
         self._move(transform, "translation", track.transforms[:, :3, 3])
         self._turn(transform, track.transforms)
+        self._show(transform, track.present)
+
+    def _show(self, node: Element, present: np.ndarray | None) -> None:
+        if present is not None:
+            self._move(node, "scale", np.outer(np.where(present, 1.0, VANISHED), np.ones(3)))
 
     def _skin(self, humanoid: Element, prefix: str, surfaces: list[Surface]) -> None:
         points, normals = (np.vstack([getattr(s, field) for s in surfaces]) for field in ("vertices", "normals"))

@@ -1,0 +1,38 @@
+"""Who is after which thing, so that two characters never go for the same one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..world.objects import Thing
+
+if TYPE_CHECKING:
+    from .actor import Actor
+    from .base import Behavior
+
+
+class Claims:
+    """A claim lasts while its behavior runs, and then while a hand stays in place around the thing."""
+
+    def __init__(self) -> None:
+        self._things: dict[Behavior, Thing] = {}
+
+    def rival(self, actor: Actor, thing: Thing) -> Actor | None:
+        """Somebody else who is after it. Furniture is there for everybody."""
+        if thing.fixed and (thing.link is None or thing.link.guide is None):
+            return None
+        wanted = [(behavior.actor, claimed) for behavior, claimed in self._things.items()]
+        for other in actor.stage.actors.values():
+            arms = (arm for arm in other.arms.values() if arm.pursuit is not None and not arm.pursuit.lost)
+            wanted += [(other, arm.grasp.thing) for arm in arms if arm.grasp is not None]
+        whole = thing.link or thing
+        return next((other for other, t in wanted if other is not actor and (t.link or t) is whole), None)
+
+    def add(self, behavior: Behavior, thing: Thing) -> None:
+        self._things[behavior] = thing
+
+    def drop(self, behavior: Behavior) -> None:
+        self._things.pop(behavior, None)
+
+    def __len__(self) -> int:
+        return len(self._things)

@@ -1,0 +1,34 @@
+"""Running a scene to its end, and keeping all that happens."""
+
+from __future__ import annotations
+
+from .clip import Clip
+from .loop import TICK, Loop
+from .recorder import Recorder
+
+LONGEST_BAKE = 3600.0  # seconds
+_TAIL = 0.5  # seconds that a bake goes on after the last plan ends
+_LONGEST_TAIL = 5.0  # while things are still falling or rolling
+
+
+def bake(loop: Loop, fps: float, seed: int) -> Clip:
+    stage, tasks = loop.stage, dict.fromkeys(task for task in loop.tasks if not task.done)
+    start, idle, loop.tasks[:] = stage.time, 0.0, tasks
+    loop.admit_newcomers()
+    with loop.herald.holding():
+        for agenda in list(loop.agendas.values()):
+            agenda.begin()  # a clip that starts now is in the first frame
+    recorder = Recorder(stage, TICK)
+    loop.observers.append(observer := lambda: recorder.take(loop.fresh))
+    try:
+        while idle < _TAIL or (idle < _LONGEST_TAIL and not stage.world.at_rest):
+            tasks |= dict.fromkeys(loop.tasks)  # callbacks may give more
+            if stage.time - start > LONGEST_BAKE:
+                for task in list(loop.tasks):
+                    task._fail(f"the bake passed its limit of {LONGEST_BAKE:.0f} seconds")
+                break
+            loop.tick_alone()
+            idle = 0.0 if loop.is_busy else idle + TICK
+    finally:
+        loop.observers.remove(observer)
+    return Clip(recorder.finish(fps), tuple(tasks), recorder.collisions, start, seed)

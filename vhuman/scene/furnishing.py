@@ -1,0 +1,83 @@
+"""From the facts that a scene gives about an object, to the things that stand in the world."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..behaviors.actor import Stage
+from ..formats.meshes import read_mesh
+from ..grasping.pinning import read_pin
+from ..support.errors import InputError, unknown
+from ..world.annotation import up_axis
+from ..world.mechanisms import Link
+from ..world.objects import DENSITY, Thing, resting
+from ..world.urdf import read_urdf
+from ..world.world import FLOOR
+from .arguments import checked, number
+from .assembling import assemble
+from .casting import PathLike
+from .making import check_size, make_model
+
+
+def make_furniture(name: str, urdf: Path, scale: ArrayLike, place: np.ndarray, opening: float | None) -> list[Thing]:
+    top = read_urdf(urdf, read_mesh, number("scale", scale, 1e-6, 1e6))
+    return _opened(assemble(name, top, place), opening)
+
+
+def make_thing(
+    stage: Stage,
+    name: str,
+    sources: dict[str, object],
+    place: np.ndarray,
+    *,
+    up: str,
+    scale: ArrayLike,
+    mass: float | None,
+    on: str | None,
+    fixed: bool,
+    pin: PathLike | None,
+    opening: float | None,
+    belt: ArrayLike | None,
+    spin: float,
+) -> Thing:
+    belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
+    fixed = bool(fixed or belt.any() or spin)
+    factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
+    made = make_model(name, sources, fixed).changed(factors[:, None] * up_axis(up))
+    fixed = fixed or made.guide is not None
+    if opening is not None and made.guide is None:
+        raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")
+    check_size(name, made, fixed)
+    for port in made.ports:
+        if port.grasp_type:
+            stage.grasps.find(port.grasp_type, sources["annotation"])
+    if on is not None:
+        supports, spot = {FLOOR.name: FLOOR, **stage.world.things}, place[:3, 3]
+        if on not in supports:
+            raise InputError(unknown("object to stand on", on, supports))
+        if (lowered := resting(made.shape, place[:3, :3], spot, supports[on])) is None:
+            raise InputError(f"{name} is not over {on} at x = {spot[0]:g}, z = {spot[2]:g}. Change its position.")
+        place = lowered
+    weighed = made.mass or max(DENSITY * made.shape.volume, 0.002) if mass is None else number("mass", mass, 1e-6, 1e9)
+    pins = [read_pin(file, stage.grasps, made.linear) for file in (made.pinned if pin is None else [Path(pin)])]
+    thing = Thing(name, made.shape, place, weighed, fixed, made.ports, made.keep_off)
+    if made.guide is None:
+        thing.belt, thing.spin = belt, float(np.radians(spin))
+    else:
+        thing.link = Link(made.guide, place=place, parts={thing: np.eye(4)})
+        _opened([thing], opening)
+    thing.linear, stage.pins[thing] = made.linear, pins
+    return thing
+
+
+def _opened(parts: list[Thing], opening: float | None) -> list[Thing]:
+    share = number("opening", opening or 0, 0, 1)
+    for link in dict.fromkeys(part.link for part in parts):
+        if link is not None and link.guide is not None:
+            link.value = link.value_at(share)
+    for part in parts:
+        part.transform = part.link.placed()[part] if part.link else part.transform
+    return parts

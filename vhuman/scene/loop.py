@@ -1,0 +1,111 @@
+"""The one fixed-step loop that serves a game, the window and a bake."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import perf_counter
+
+import numpy as np
+
+from ..behaviors.actor import Actor, Stage
+from ..behaviors.arm import Arm
+from ..behaviors.crowding import hand_spheres
+from ..behaviors.events import Collision
+from ..planning.database import PlanDatabase
+from ..support.errors import InputError, log
+from ..world.objects import Thing
+from .agenda import Agenda
+from .events import Event, Herald
+from .overlaps import overlaps
+from .task import Task
+
+TICK = 1 / 60
+_PATIENCE = 30  # ticks for which everybody must have waited before it is taken to be for ever
+
+
+class Loop:
+    def __init__(self, stage: Stage, plans: PlanDatabase) -> None:
+        self.stage, self.plans, self.herald = stage, plans, Herald()
+        self.agendas: dict[Actor, Agenda] = {}
+        self.tasks: list[Task] = []  # in the order in which they were given
+        self.unplaced: list[Thing] = []  # those that may have to fall
+        self.newcomers: set[str] = set()  # not yet tested for overlaps
+        self.fresh: list[Collision] = []  # the last tick's
+        self.observers: list[Callable[[], None]] = []  # called after each tick, before the host's callbacks
+        self._ticks = self._blocked = self._turn = 0
+        self._held: dict[Arm, Thing] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return any(agenda.is_busy for agenda in self.agendas.values())
+
+    def tick(self, deadline: float | None = None) -> None:
+        """`deadline`, by `perf_counter`, is when the characters must stop thinking."""
+        if self.herald.is_held:
+            raise InputError("a scene cannot be stepped from its own callback or behavior. Return first.")
+        with self.herald.holding():
+            self.admit_newcomers()
+            for agenda in self._in_turn():
+                if not (agenda.is_thinking and deadline is not None and perf_counter() > deadline):
+                    agenda.think(TICK, self.fresh, deadline)
+            self.tasks[:] = (task for task in self.tasks if not task.done)
+            actors = list(self.agendas)
+            for actor in actors:
+                actor.move(TICK)
+            self.stage.world.step(self._hand_spheres, TICK)
+            self.fresh = [collision for actor in actors for collision in actor.sense()]
+            self._ticks += 1
+            self.stage.time = self._ticks * TICK
+            self._tell()
+            for observer in self.observers:
+                observer()
+
+    def tick_alone(self) -> None:
+        """With no host to step in. Tasks that all wait for one another then fail."""
+        self.tick()
+        world, busy = self.stage.world, [agenda.current for agenda in self.agendas.values() if agenda.is_busy]
+        waits = [task and task._step.blocked() for task in busy]
+        self._blocked = self._blocked + 1 if waits and all(waits) and world.at_rest else 0
+        if self._blocked > _PATIENCE and not (world.drives and any("signal" not in str(wait) for wait in waits)):
+            for task, wait in zip(busy, waits, strict=True):
+                if task is not None:
+                    task._fail(f"it awaits {wait}, and nobody is left to bring that about")
+
+    def admit_newcomers(self) -> None:
+        self.warn_of_overlaps()
+        while self.unplaced:
+            if (thing := self.unplaced.pop(0)) not in self.stage.changes.gone and thing.holder is None:
+                self.stage.world.let_go(thing)
+
+    def warn_of_overlaps(self, where: str = "") -> None:
+        if self.newcomers:
+            for warning in overlaps(self.stage, self.newcomers):
+                log.warning(where + warning)
+            self.newcomers.clear()
+
+    def _in_turn(self) -> list[Agenda]:
+        """Those who are in the middle of a thought come last, and take turns at being the first of those."""
+        thinkers = [agenda for agenda in self.agendas.values() if agenda.is_thinking]
+        self._turn = (self._turn + 1) % max(len(thinkers), 1)
+        others = [agenda for agenda in self.agendas.values() if not agenda.is_thinking]
+        return [*others, *thinkers[self._turn :], *thinkers[: self._turn]]
+
+    def _tell(self) -> None:
+        stage, tell = self.stage, self.herald.tell
+        tasks = {a.name: task for a, agenda in self.agendas.items() if (task := agenda.latest) and task._order}
+        for c in self.fresh:
+            tell(Event("contact", stage.time, c.character, tasks.get(c.character), c.hand, c.object, c.sensor, c.point))
+        held = {arm: arm.grip.thing for actor in self.agendas for arm in actor.arms.values() if arm.grip}
+        for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)):
+            for arm, thing in these.items():
+                if those.get(arm) is not thing:
+                    tell(Event(kind, stage.time, arm.actor.name, tasks.get(arm.actor.name), arm.name, thing.name))
+        self._held = held
+        for signal, sender in stage.signals.fresh:
+            name = sender.name if sender else None
+            tell(Event("signal", stage.time, name, tasks.get(name or ""), signal=signal))
+        stage.signals.fresh.clear()
+
+    def _hand_spheres(self) -> np.ndarray:
+        arms = [arm for actor in self.stage.actors.values() for arm in actor.arms.values()]
+        return np.vstack([np.empty((0, 4)), *map(hand_spheres, arms)])

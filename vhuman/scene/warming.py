@@ -1,0 +1,30 @@
+"""Doing at once what would otherwise hold up the first tick that needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+from ..world.objects import Thing
+from ..world.world import World
+
+
+@cache
+def warm_up() -> None:
+    """Load the kernels and the modules that are loaded on first use, by rehearsing a small errand."""
+    from .scene import Scene
+
+    scene = Scene()
+    body = scene.add_character("Body")
+    scene.add_object("Table", box=(0.8, 0.9, 0.5), position=(0, 0.45, 1.3), fixed=True)
+    scene.add_object("Can", cylinder=(0.03, 0.12), position=(-0.15, 0, 1.2), on="Table")
+    body.run("pick-up", object="Can").wait(20)
+    body.run("Release").wait(2)
+    scene.step(0.2)
+
+
+def prepare(things: Iterable[Thing], world: World) -> None:
+    """What the sensors and PyBullet need of each shape."""
+    for shape in dict.fromkeys(thing.shape for thing in things):
+        _ = shape.outline, shape.radius, shape.form or shape.field
+        world.bullet.exact(shape)

@@ -1,0 +1,121 @@
+"""Long work in slices. Planning is written as straight code, and calls `pause` wherever it could wait for a tick.
+
+Outside a `Thought`, nothing here waits, and the work runs to its end.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, TypeVar
+
+from greenlet import getcurrent, greenlet
+
+from .errors import InputError
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class _Pretence:
+    read: Callable[[], Any]
+    write: Callable[[Any], None]
+    hidden: Any  # the truth while the work runs, and what it pretends while it waits
+
+    def swap(self) -> None:
+        shown, self.hidden = self.hidden, self.read()
+        self.write(shown)
+
+
+class Thought(greenlet):
+    """Work that stops at a `pause` once its time is up, and can be taken up again."""
+
+    def __init__(self, work: Callable[[], None]) -> None:
+        super().__init__(work)
+        self.deadline = 0.0  # by `perf_counter`
+        self.pretences: list[_Pretence] = []
+        self.watches: list[Callable[[], object]] = []
+        self._thread = threading.get_ident()
+
+    def proceed(self, deadline: float) -> bool:
+        """Is it finished? What the work raises passes through."""
+        self._adopt()
+        self.deadline = deadline
+        self.switch()
+        return bool(self.dead)
+
+    def abandon(self) -> None:
+        """Unwind it from where it waits."""
+        self._adopt()
+        self.deadline = float("inf")
+        self.throw()
+
+    def rest(self) -> None:
+        """Called by the work. While it waits, the world is as it really is."""
+        for pretence in reversed(self.pretences):
+            pretence.swap()
+        try:
+            assert self.parent is not None
+            self.parent.switch()
+        finally:
+            for pretence in self.pretences:
+                pretence.swap()
+        for watch in self.watches:
+            watch()
+
+    def _adopt(self) -> None:
+        if threading.get_ident() != self._thread:
+            raise InputError("a scene with a budget belongs to one thread. Step it and halt its tasks from that one.")
+        self.parent = getcurrent()
+
+
+def is_sliced() -> bool:
+    return isinstance(getcurrent(), Thought)
+
+
+def pause() -> None:
+    """Call it only while planning, with nothing half changed: the work may also be abandoned here."""
+    thought = getcurrent()
+    if isinstance(thought, Thought) and perf_counter() > thought.deadline:
+        thought.rest()
+
+
+def results(jobs: Sequence[Future[T]]) -> list[T]:
+    """Wait for jobs that run on other threads, while the ticks go on."""
+    thought = getcurrent()
+    try:
+        while isinstance(thought, Thought) and wait(jobs, min(max(thought.deadline - perf_counter(), 0), 60)).not_done:
+            thought.rest()
+        return [job.result() for job in jobs]
+    finally:
+        for job in jobs:
+            job.cancel()
+
+
+@contextmanager
+def pretending(read: Callable[[], T], write: Callable[[T], None]) -> Iterator[None]:
+    """Let the block change some state for the purpose of planning. Nobody sees that during a pause, or afterwards."""
+    thought, pretence = getcurrent(), _Pretence(read, write, read())
+    pretences = thought.pretences if isinstance(thought, Thought) else []
+    pretences.append(pretence)
+    try:
+        yield
+    finally:
+        pretences.remove(pretence)
+        write(pretence.hidden)
+
+
+@contextmanager
+def watching(check: Callable[[], object]) -> Iterator[None]:
+    """Call `check` after each pause in the block. It raises if the work has become pointless."""
+    thought = getcurrent()
+    watches = thought.watches if isinstance(thought, Thought) else []
+    watches.append(check)
+    try:
+        yield
+    finally:
+        watches.remove(check)
