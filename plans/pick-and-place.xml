@@ -8,6 +8,9 @@
     <param name="position">$POSITION</param>
     <param name="walk">$WALK</param>
     <param name="beside">$BESIDE</param>
+    <param name="into">$INTO</param>
+    <param name="orientation">$ORIENTATION</param>
+    <param name="heading">$HEADING</param>
     <param name="arc">$ARC</param>
     <param name="tempo">$TEMPO</param>
   </behavior>

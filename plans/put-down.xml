@@ -9,6 +9,9 @@
     <param name="direction">$DIRECTION</param>
     <param name="gap">$GAP</param>
     <param name="turn">$TURN</param>
+    <param name="into">$INTO</param>
+    <param name="orientation">$ORIENTATION</param>
+    <param name="heading">$HEADING</param>
     <param name="arc">$ARC</param>
     <param name="tempo">$TEMPO</param>
   </behavior>

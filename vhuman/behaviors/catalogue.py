@@ -9,23 +9,30 @@ from ..support.errors import InputError, log, unknown
 from ..support.xml import Value, key
 from .base import Behavior
 from .drink import Drink
+from .drop import Drop
 from .grasp_close import GraspClose
 from .grasp_in_clip import GraspInClip
 from .grasp_open import GraspOpen
 from .hand_over import HandOver, SwitchHands
 from .lift import Lift
+from .look_at import LookAt
 from .move import Move
 from .operate import Operate
 from .place import Place
 from .play import Play
+from .point import Point
 from .posture import Posture
 from .pour import Pour
+from .press import Press
 from .reach import Reach
 from .regrip import Regrip
 from .release import Release
 from .rest import Rest
 from .sit import Sit
 from .sitting import Stand
+from .stack import Stack
+from .throw import Throw
+from .use import Use
 from .wait import Wait
 from .walk import Walk
 
@@ -43,6 +50,13 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Pour,
     Drink,
     Regrip,
+    Stack,
+    Drop,
+    Throw,
+    Use,
+    Press,
+    LookAt,
+    Point,
     Operate,
     Walk,
     Sit,

@@ -48,7 +48,8 @@ def _demands(later: Iterable[Behavior], thing: Thing) -> list[Demanding]:
     for step in later:
         named = step.arguments.get("object")
         if isinstance(step, Demanding):
-            if not step.leaves_alone(thing) and (named is thing or all(map(step.leaves_alone, others))):
+            held = not step.leaves_alone(thing) and (named is thing or all(map(step.leaves_alone, others)))
+            if held or step.arguments.get("into") is thing:
                 found.append(step)
         elif named is thing or (isinstance(step, Release) and not others):
             break

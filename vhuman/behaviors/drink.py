@@ -8,7 +8,7 @@ import numpy as np
 
 from ..body.hanim import kind
 from ..geometry.solids import distances, pack
-from ..geometry.transforms import Y, inverse, moved, rotation
+from ..geometry.transforms import X, Y, inverse, moved, rigid, rotation
 from ..grasping.grasp import Grasp
 from ..motor.interpolation import Interpolation, Keys
 from ..motor.program import Priority
@@ -46,9 +46,12 @@ class Drink(Wielding):
         actor, face = self.actor, face_of(self.actor.anatomy.figure)
         limb, base = actor.anatomy.limbs[arm.side].without_trunk(), actor.footing.base_at(actor.spot, np.zeros(3))
         lips = moved(base, actor.skeleton.positions[face.joint] + face.lips)
+        head = rigid(base[:3, :3] @ rotation(-_NODS[_is_open(grasp.thing)] * X))
+        head[:3, 3] = lips - head[:3, :3] @ face.lips
         poses = [(float(_TILTS[_is_open(grasp.thing)]), lips), (_FIRST_TILT, lips + base[:3, :3] @ _BEFORE)]
-        for cost, tip, _ in easiest_tips(self._tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:2]:
-            if not slips(grasp, tip.at(np.linspace(0.3, 1, 4) * poses[0][0], lips)):
+        for cost, tip, _ in easiest_tips(self._tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:4]:
+            frames = tip.at(np.linspace(0.3, 1, 4) * poses[0][0], lips)
+            if not self._meets_face(grasp, inverse(head) @ frames[-1]) and not slips(grasp, frames):
                 return 0.6 * min(cost, 120.0)
         return UNSUITABLE
 
@@ -111,20 +114,25 @@ class Drink(Wielding):
         )
 
     def _clear_of_face(self, frames: np.ndarray, heads: np.ndarray, grasp: Grasp) -> np.ndarray:
-        """Each moved forward as far as it takes for the lips, the nose and the chin to be outside it and the hand."""
+        """Each moved forward as far as it takes for the lips, the nose and the chin to be outside it."""
         from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-        face, hand = face_of(self.actor.anatomy.figure), grasp.hand
+        face = face_of(self.actor.anatomy.figure)
         solid, pushes = pack([(grasp.thing.shape, np.eye(4))]), []
         for frame, head in zip(frames, heads, strict=True):
             skin, way = moved(inverse(frame) @ head, face.skin), frame[:3, :3].T @ head[:3, 2]
             pushes.append(next((p for p in _PUSHES if distances(solid, skin - p * way).min() > -0.001), _PUSHES[-1]))
         frames = frames.copy()
         frames[:, :3, 3] += gaussian_filter1d(maximum_filter1d(pushes, 3), 1, mode="nearest")[:, None] * heads[:, :3, 2]
-        centres = hand.sphere_centres(grasp.closed, inverse(heads[-1]) @ frames[-1] @ grasp.wrist)
-        if (np.linalg.norm(face.skin[::8, None] - centres, axis=2) < hand.arrays.spheres[:, 3]).any():
+        if self._meets_face(grasp, inverse(heads[-1]) @ frames[-1]):
             raise Failure("the face is in the way of the hand")
         return frames
+
+    def _meets_face(self, grasp: Grasp, transform: np.ndarray) -> bool:
+        """Does the hand, with the vessel there in the head's frame?"""
+        skin, hand = face_of(self.actor.anatomy.figure).skin[::8], grasp.hand
+        centres = hand.sphere_centres(grasp.closed, transform @ grasp.wrist)
+        return bool((np.linalg.norm(skin[:, None] - centres, axis=2) < hand.arrays.spheres[:, 3]).any())
 
 
 def _is_open(thing: Thing) -> int:

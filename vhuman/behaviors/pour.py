@@ -21,7 +21,7 @@ from .events import Failure
 from .move import Move
 from .parameters import Parameter
 from .routine import Phase, traced
-from .tipping import Tip, easiest_tips, tips
+from .tipping import Tip, covers_mouth, easiest_tips, tips
 from .wielding import Wielding, slips
 
 _SAMPLES = 17
@@ -57,6 +57,8 @@ class Pour(Wielding):
         return thing is self._vessel or super().leaves_alone(thing)
 
     def drawback(self, arm: Arm, grasp: Grasp) -> float:
+        if grasp.thing is self._vessel:
+            return UNSUITABLE * covers_mouth(grasp)
         actor, limb = self.actor, self.actor.anatomy.limbs[arm.side]
         mouth = moved(actor.spot, _HANDY * actor.footing.hip_height * [1 if arm.side == "l" else -1, 1, 1])
         base = actor.footing.base_at(actor.spot, np.zeros(3))

@@ -10,13 +10,10 @@ from ..support.xml import key
 from . import parameters
 from .base import Behavior, HandBehavior, Script
 from .events import Failure
-from .grasp_close import GraspClose
 from .lift import Lift
 from .parameters import Parameter
 from .place import Place
-from .reach import Reach
-from .release import Release
-from .rest import Rest
+from .retaking import Retaking
 from .spots import nearest_surface
 
 _AT_HAND = 0.6  # metres
@@ -45,9 +42,7 @@ class Regrip(Script, HandBehavior):
             back = float(np.linalg.norm((was - thing.transform)[:3, 3]))
             nearer = nearest_surface(self.world, thing, back) if back > _AT_HAND else None
             yield self.spawn(Place, hand=arm.side, onto=self.onto or nearer)
-        yield self.spawn(Release, hand=arm.side)
-        yield self.spawn(Rest, hand=arm.side)
-        reach = self.spawn(Reach, object=thing, hand=arm.side, grasp_port=self.grasp_port, grasp_type=self.grasp_type)
-        close, lift = self.spawn(GraspClose, hand=arm.side), self.spawn(Lift, hand=arm.side)
-        reach.later = [close, lift, *self.later]
-        yield from (reach, close, lift)
+        retaking, lift = self.spawn(Retaking, hand=arm.side), self.spawn(Lift, hand=arm.side)
+        retaking.thing, retaking.port, retaking.type = thing, self.grasp_port, self.grasp_type
+        retaking.later = [lift, *self.later]
+        yield from (retaking, lift)

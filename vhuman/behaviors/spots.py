@@ -7,9 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..geometry.transforms import rigid
+from ..motor.interpolation import Keys
 from ..world.footprints import Footprint
 from ..world.objects import Thing
 from ..world.world import FLOOR, World
+from .errand import Errand, approach_of
+from .events import Failure
 
 CLEAR = 0.012  # metres that a thing is kept from those that it is not meant to be beside
 _LEAST_GAP = 0.005
@@ -90,3 +94,21 @@ def nearest_surface(world: World, thing: Thing, within: float) -> Thing | None:
         return float(np.linalg.norm(np.clip(at, low, high) - at)) if suits else np.inf
 
     return min((other for other in world.things.values() if distance(other) < within), key=distance, default=None)
+
+
+def roomy_first(errand: Errand, options: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """Last come the arm's angles at which the hand would have no room to open, as Release does, and to back away."""
+    arm, cramped = errand.arm, []
+    for angles in options:
+        wrist = errand.limb.chain.tip(errand.base, angles)
+        try:
+            if arm.grasp is not None and arm.grip is not None:
+                stands = arm.world.supported(arm.grip.thing, wrist @ arm.grip.offset, firmly=False)
+                away = rigid(position=-approach_of(arm.grasp, wrist) / 2) @ wrist
+                opened = arm.grasp.ready if stands else arm.grasp.wide
+                errand.check_skin([wrist, wrist, away], Keys((0, 0.5, 1), (arm.posture, opened, opened)))
+        except Failure:
+            cramped.append(angles)
+        else:
+            yield angles
+    yield from cramped

@@ -40,11 +40,16 @@ def tips(grasp: Grasp, towards: Iterable[tuple[np.ndarray, float]], room: float)
     """Over a port named spout, or else any part of the rim that has no handle, and no finger within `room` metres."""
     hand, lips = grasp.hand, _lips(grasp.thing)
     centres, radii = hand.sphere_centres(grasp.closed, grasp.wrist), hand.arrays.spheres[:, 3]
-    mouth = mouth_of(grasp.thing.shape)
-    if (np.linalg.norm(centres - mouth.centre - 0.02 * Y, axis=1) - radii).min() < 0.015:  # the hand covers it
+    if covers_mouth(grasp):
         return []
     free = [entry for entry in lips if (np.linalg.norm(centres - entry[0], axis=1) - radii).min() > room]
     return [Tip(lip, side, toward, a + b) for toward, a in towards for lip, side, b in free]
+
+
+def covers_mouth(grasp: Grasp) -> bool:
+    mouth, spheres = mouth_of(grasp.thing.shape), grasp.hand.arrays.spheres
+    x, y, z = (grasp.hand.sphere_centres(grasp.closed, grasp.wrist) - mouth.centre).T
+    return bool(((np.hypot(x, z) < 0.8 * mouth.radius + spheres[:, 3]) & (y > -0.005) & (y < 0.12)).any())
 
 
 def _lips(thing: Thing) -> list[tuple[np.ndarray, np.ndarray, float]]:

@@ -13,6 +13,7 @@ from .program import MotorProgram, Priority
 from .timing import spring
 
 _HEAD_SHARE = np.array([0.75, 0.55])  # of the turn and of the nod; the eyes do the rest
+_INTENT_SHARE = np.array([0.85, 0.75])
 _HEAD_HALF_LIFE = 0.2  # seconds
 _EYE_HALF_LIFE = 0.08
 
@@ -26,11 +27,13 @@ class Gaze(MotorProgram):
         super().__init__(np.r_[self._neck, self._eyes], Priority.IDLE)
         self.skeleton, self.base = skeleton, base
         self.target: Callable[[], np.ndarray] | None = None
+        self.intent = False  # the head does more of the turn, and all of it if the eyes cannot move
         self._angles, self._speed = np.zeros((len(self.scope), 2)), np.zeros((len(self.scope), 2))
 
     def aim(self, target: Callable[[], np.ndarray] | None) -> None:
         """With something to look at, it takes the head from a clip."""
         self.target, self.priority = target, Priority.IDLE if target is None else Priority.LOOKING
+        self.intent = False
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         necks, wanted = len(self._neck), np.zeros_like(self._angles)
@@ -38,7 +41,8 @@ class Gaze(MotorProgram):
             frames, point = self.skeleton.frames(pose, self.base), self.target()
             chest = frames[self.skeleton.parents[self._neck[0]]].copy()
             chest[:3, 3] = frames[self._neck[-1], :3, 3]
-            wanted[:necks] = _HEAD_SHARE * _bearing(chest, point) / necks
+            share = _HEAD_SHARE if not self.intent else _INTENT_SHARE if len(self._eyes) else 1.0
+            wanted[:necks] = share * _bearing(chest, point) / necks
             for k, eye in enumerate(self._eyes):
                 socket = frames[self.skeleton.parents[eye]].copy()
                 socket[:3, 3] = frames[eye, :3, 3]

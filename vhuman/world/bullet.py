@@ -8,12 +8,15 @@ import weakref
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from ..geometry.shape import Shape
 from ..geometry.transforms import quaternion
+from .decomposing import convex_pieces
+from .vessels import mouth_of
 
 _FACES_A_PIECE = 40_000  # PyBullet refuses more than 131,072 vertices in one shape
 
@@ -46,6 +49,7 @@ class Bullet:
         weakref.finalize(self, self._module.disconnect, physicsClientId=self._client)
         self._exact: dict[Shape, list[int]] = {}
         self._hulls: dict[Shape, int] = {}
+        self._staves: dict[Shape, int] = {}
         self._balls: dict[float, int] = {}
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -79,8 +83,23 @@ class Bullet:
                 ]
         return self._exact[shape]
 
+    def moving(self, shape: Shape) -> int:
+        """What stands in for a shape while it falls or rolls: its hull, or convex pieces if it is a vessel."""
+        if not mouth_of(shape).depth:
+            return self.hull(shape)
+        if shape not in self._staves:
+            lines, count = [], 1
+            for k, (vertices, faces) in enumerate(convex_pieces(shape)):
+                lines += [f"o {k}", *(f"v {x:.6f} {y:.6f} {z:.6f}" for x, y, z in vertices - shape.centre)]
+                lines += [f"f {a} {b} {c}" for a, b, c in faces + count]
+                count += len(vertices)
+            with TemporaryDirectory() as folder:  # only from a file does PyBullet take more than 16 pieces
+                (file := Path(folder) / "pieces.obj").write_text("\n".join(lines) + "\n", encoding="ascii")
+                self._staves[shape] = self.pieces(file)
+        return self._staves[shape]
+
     def hull(self, shape: Shape) -> int:
-        """A convex stand-in, for while the shape falls or rolls. Its origin is the shape's centre of mass."""
+        """A convex stand-in. Its origin is the shape's centre of mass."""
         if shape not in self._hulls:
             half = shape.bounds[1]
             if shape.form == "box":

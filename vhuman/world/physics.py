@@ -6,25 +6,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..geometry.transforms import from_quaternion, rigid
+from ..geometry.transforms import from_quaternion, moved, rigid
 from .bullet import Bullet, pose_of
 from .objects import Thing
 
 GRAVITY = 9.81
-_SUBSTEPS = 8
+_SUBSTEPS = (8, 64)  # in a tick
+_STRIDE = 0.002  # metres in a substep, which is about how far a thing can sink into what it hits
 _SURFACE = {"lateralFriction": 0.8, "restitution": 0.2}
-_STILL = 0.004  # metres a second, of any of its points
+_STILL = 0.001  # metres within which a thing that only trembles stays
+_BLOW = 0.04  # metres a second that a blow must give a thing to wake it
+_HAND = 0.3  # metres
 _FALLS_ASLEEP = 0.25  # seconds of stillness
 
 
 class Physics:
-    """Each thing has bodies only while something is awake: one dynamic hull if it is, and its exact shape if not."""
+    """Each thing has bodies only while something is awake: one dynamic body if it is, and its exact shape if not."""
 
     def __init__(self, bullet: Bullet) -> None:
         self.bullet = bullet
         self.awake: dict[Thing, float] = {}  # how long each has been still
+        self.spared: dict[Thing, float] = {}  # for how much longer the hands near each are left out
         self._bodies: dict[Thing, list[int]] = {}
         self._placed: dict[Thing, np.ndarray] = {}
+        self._anchors: dict[Thing, np.ndarray] = {}  # where each has been still
         self._balls: dict[float, list[int]] = {}
         bullet.setGravity(0, -GRAVITY, 0)
         bullet.changeDynamics(bullet.createMultiBody(0, bullet.plane()), -1, **_SURFACE)
@@ -32,11 +37,12 @@ class Physics:
     def wake(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0)) -> None:
         self.settle(thing)
         position, orientation = pose_of(thing.transform @ rigid(position=thing.shape.centre))
-        body = self.bullet.createMultiBody(thing.mass, self.bullet.hull(thing.shape), -1, position, orientation)
+        body = self.bullet.createMultiBody(thing.mass, self.bullet.moving(thing.shape), -1, position, orientation)
         resistance = {"rollingFriction": 0.0004, "spinningFriction": 0.002, "linearDamping": 0, "angularDamping": 0.2}
         self.bullet.changeDynamics(body, -1, **_SURFACE, **resistance)
         self.bullet.resetBaseVelocity(body, list(velocity))
         self._bodies[thing], self.awake[thing] = [body], 0.0
+        self._anchors[thing] = thing.transform
 
     def settle(self, thing: Thing) -> None:
         """Stop simulating it."""
@@ -44,31 +50,40 @@ class Physics:
             self.bullet.removeBody(body)
         self.awake.pop(thing, None)
         self._placed.pop(thing, None)
+        self._anchors.pop(thing, None)
 
     def step(self, things: Sequence[Thing], balls: np.ndarray, dt: float) -> None:
         """Move what is awake. `balls`, (N, 4), are the spheres of the hands, which push and are not pushed."""
         for thing in things:
             if thing not in self.awake:
                 self._stand(thing)
+        for thing in self.spared:
+            balls = balls[np.linalg.norm(balls[:, :3] - thing.centre, axis=1) > thing.shape.radius + _HAND]
+        self.spared = {thing: left - dt for thing, left in self.spared.items() if left > dt}
         self._put_balls(balls)
-        self.bullet.setTimeStep(dt / _SUBSTEPS)
-        struck: set[int] = set()
-        for _ in range(_SUBSTEPS):
+        fastest = max(np.linalg.norm(self.bullet.getBaseVelocity(self._bodies[thing][0])[0]) for thing in self.awake)
+        substeps = int(np.clip(fastest * dt / _STRIDE, *_SUBSTEPS))
+        self.bullet.setTimeStep(dt / substeps)
+        blows: list[tuple[int, float]] = []  # the body that is struck, and the momentum
+        for _ in range(substeps):
             self.bullet.stepSimulation()
         for thing in list(self.awake):
-            (body,) = self._bodies[thing]
+            (body,), before = self._bodies[thing], thing.transform
             position, orientation = self.bullet.getBasePositionAndOrientation(body)
             thing.transform = rigid(from_quaternion(orientation), position) @ rigid(position=-thing.shape.centre)
-            linear, angular = np.linalg.norm(self.bullet.getBaseVelocity(body), axis=1)
-            speed = linear + angular * thing.shape.radius
-            self.awake[thing] = self.awake[thing] + dt if speed < _STILL else 0.0
-            if speed > 10 * _STILL:
-                struck |= {contact[2] for contact in self.bullet.getContactPoints(body) if contact[8] < 0.001}
+            if _apart(thing, self._anchors[thing]) > _STILL:
+                self._anchors[thing], self.awake[thing] = thing.transform, 0.0
+            self.awake[thing] += dt
+            if (speed := _apart(thing, before) / dt) > _BLOW:
+                blows += [(c[2], speed * thing.mass) for c in self.bullet.getContactPoints(body) if c[8] < 0.001]
             if self.awake[thing] >= _FALLS_ASLEEP:
                 self.settle(thing)
         for thing in things:
-            asleep = thing not in self.awake and not thing.fixed and thing.holder is None
-            if asleep and struck.intersection(self._bodies.get(thing, [])):
+            asleep, own = (
+                thing not in self.awake and not thing.fixed and thing.holder is None,
+                self._bodies.get(thing, []),
+            )
+            if asleep and any(body in own and momentum > _BLOW * thing.mass for body, momentum in blows):
                 self.wake(thing)
 
     def _stand(self, thing: Thing) -> None:
@@ -91,3 +106,9 @@ class Physics:
                 self.bullet.removeBody(bodies.pop())
             for body, centre in zip(bodies, centres, strict=True):
                 self.bullet.resetBasePositionAndOrientation(body, centre, (0, 0, 0, 1))
+
+
+def _apart(thing: Thing, transform: np.ndarray) -> float:
+    """How far any of its points is from where it was at that transform, at the most."""
+    turn = np.linalg.norm(thing.transform[:3, :3] - transform[:3, :3]) / np.sqrt(2)
+    return float(np.linalg.norm(thing.centre - moved(transform, thing.shape.centre)) + turn * thing.shape.radius)

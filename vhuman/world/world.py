@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,10 +14,12 @@ from ..geometry.surface import Material
 from ..geometry.transforms import inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
 from .bullet import Bullet, pose_of
+from .buttons import Spring
 from .conveying import drive, load_of, take_along
 from .mechanisms import Link
 from .objects import Thing
 from .physics import Physics
+from .vessels import contains, is_upright
 
 TOUCH = 0.002  # a sensor this near to a surface touches it: it lies just under the skin
 _RESTING = 0.002  # a thing this near to another can rest on it
@@ -44,6 +46,7 @@ class World:
     def __init__(self) -> None:
         self.things: dict[str, Thing] = {}
         self.drives: list[Thing] = []  # the belts and turntables among them
+        self.springs: dict[Link, Spring] = {}  # the buttons that a finger is at
         self._physics: Physics | None = None
         self._riders: dict[Thing, tuple[Thing, np.ndarray]] = {}  # what each lies on, and where that was
         self._put: dict[Thing, float] = {}  # the seconds until each is left to gravity
@@ -132,6 +135,11 @@ class World:
         else:
             self._wake(thing, velocity)
 
+    def spare(self, thing: Thing, seconds: float) -> None:
+        """Keep the hands from a thing that has just been thrown. They move in leaps of a tick, and would strike it."""
+        if self._physics is not None:
+            self._physics.spared[thing] = seconds
+
     def put(self, thing: Thing, transform: np.ndarray) -> None:
         """Take a thing out of any hand, to there. It falls only once it is left alone, so that it can be animated."""
         if thing.link is not None:  # the whole mechanism goes along
@@ -202,6 +210,10 @@ class World:
             take_along(self, bearer, shift := drive(bearer, dt), dt)
             if bearer.spin:
                 bearer.transform = shift @ bearer.transform
+        for link, spring in list(self.springs.items()):
+            self.turn(link, link.value_at(opening := spring.opening(link, dt)))
+            if not opening and not spring.expected():
+                del self.springs[link]
         for thing in list(self._put):
             self._put[thing] -= dt
             if self._put[thing] < 0:
@@ -211,7 +223,11 @@ class World:
         for rider, (bearer, was) in list(self._riders.items()):
             if np.abs(bearer.transform - was).max() > 1e-4:
                 del self._riders[rider]
-                if rider.holder is None:
+                shifted = replace(rider, transform=bearer.transform @ inverse(was) @ rider.transform)
+                carried = bearer.holder is not None and rider.holder is None and not self.is_moving(rider)
+                if carried and is_upright(bearer) and contains(bearer, shifted):  # the walls keep it in
+                    rider.transform, self._riders[rider] = shifted.transform, (bearer, bearer.transform)
+                elif rider.holder is None and not self.is_moving(rider):
                     self._wake(rider)
         if self._physics is not None and self._physics.awake:
             self._physics.step(list(self.things.values()), hands(), dt)

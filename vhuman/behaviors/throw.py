@@ -1,0 +1,143 @@
+"""Throw: send what a hand holds through the air to a target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry.solids import distances
+from ..geometry.transforms import inverse, moved
+from ..grasping.grasp import Grasp
+from ..grasping.holding import strength_of
+from ..motor.interpolation import Keys
+from ..motor.route import Route
+from ..motor.tracing import Tracing
+from ..support.errors import InputError
+from ..world.objects import Thing
+from ..world.physics import GRAVITY
+from ..world.vessels import is_upright, mouth_in_world, mouth_of
+from ..world.world import solids_of
+from .actor import Actor
+from .aiming import Aiming
+from .arm import Arm, Grip
+from .errand import Errand, steady
+from .events import Failure
+from .rest import Rest
+from .routine import Phase, traced
+from .swings import FASTEST, FOLLOW_THROUGH, TICK, Swing, swings
+from .wielding import Wielding
+
+_AHEAD = np.radians(20)
+_OPENING = 0.07  # seconds
+_NEAR_ENOUGH = 0.05  # metres
+_MOST_SWINGS = 40
+
+
+class Throw(Wielding, Aiming):
+    """Turns to an object or a point, and throws what a hand holds at it, underarm or overarm, up to about four metres.
+
+    It aims into a vessel. From the release on, the flight is PyBullet's; a throw that misses fails.
+    """
+
+    _swinging: tuple[Tracing, Swing, np.ndarray] | None = None  # and the posture to open to
+
+    def check(self) -> None:
+        super().check()
+        if isinstance(self.at, Actor) or (self.at is not None and self.at is self.object):
+            raise InputError(f"{self.at.name} cannot be thrown at. Name another object, or a position.", self.where)
+
+    def aim(self) -> np.ndarray:
+        if isinstance(self.at, Thing) and is_upright(self.at) and mouth_of(self.at.shape).depth:
+            return mouth_in_world(self.at)
+        return super().aim()
+
+    def leaves_alone(self, thing: Thing) -> bool:
+        return thing is self.at or super().leaves_alone(thing)
+
+    def drawback(self, arm: Arm, grasp: Grasp) -> float:
+        return 0.0
+
+    def phases(self) -> Iterator[Phase]:
+        grip = yield from self.in_hand()
+        arm, thing = self.arm, grip.thing
+        if not arm.is_in:
+            yield self.spawn(Rest, hand=arm.side)
+        yield from self.facing(_AHEAD)
+        aim, opened = self.aim(), arm.hand.limited(grip.type.start) if arm.grasp is None else arm.grasp.wide
+        errand, route, swing, angles = self._plan(grip, aim, opened)
+        arm.pursuit = None
+        self.travel(errand, route, self.lasting(route.duration))
+        yield None
+        self._swinging = self.follow(errand, swing.wrist_at, angles, swing.seconds), swing, opened
+        self._riding, self._missed = [thing], np.inf
+        yield None
+        self.actor.look_at(lambda: thing.centre)
+        yield max(swing.flight - FOLLOW_THROUGH, 0) + 0.3
+        if self._missed > _NEAR_ENOUGH:
+            raise Failure(
+                f"{thing.name} missed {self.at.name if self.at else 'the point'} by {100 * self._missed:.0f} cm"
+            )
+
+    def update(self, dt: float) -> bool:
+        if self._swinging is not None:
+            (tracing, swing, opened), arm = self._swinging, self.arm
+            if self._kept is None:
+                self._missed = min(self._missed, self._gap(self._thrown, swing))
+            elif tracing.elapsed > swing.release - dt / 2 and arm.grip is self._kept:
+                self._thrown, self._kept = self._kept.thing, None
+                arm.grip.velocity = swing.velocity
+                arm.let_go()
+                self.world.spare(self._thrown, FOLLOW_THROUGH + 0.1)
+                self.actor.arbiter.start(arm.shaping(Keys((0, 1), (arm.posture, opened)), _OPENING))  # never halted
+        return super().update(dt)
+
+    def _gap(self, thing: Thing, swing: Swing) -> float:
+        """From the target, less the way that it goes in half a tick."""
+        gap = float(np.linalg.norm(thing.centre - self.aim()))
+        if isinstance(self.at, Thing):
+            gap = min(gap, float(distances(solids_of([self.at]), thing.centre[None])[0, 0]))
+        return gap - thing.shape.radius - float(np.linalg.norm(swing.velocity)) * TICK / 2
+
+    def _plan(self, grip: Grip, aim: np.ndarray, opened: np.ndarray) -> tuple[Errand, Route, Swing, np.ndarray]:
+        arm, thing, reasons = self.arm, grip.thing, list[str]()
+        errand = Errand.now(arm).toward(arm.wrist[:3, 3] + 0.5 * np.array([[1, 1, 1], [-1, -1, -1]]))
+        for swing, released in swings(arm, grip, aim)[:_MOST_SWINGS]:
+            wrists = np.array([swing.wrist_at(t) for t in np.linspace(0, 1, round(swing.seconds / TICK) + 1)])
+            try:
+                hurried = replace(thing, mass=thing.mass * (1 + swing.acceleration / GRAVITY))
+                if grip.contacts.fault(hurried, strength_of(arm.hand, grip.type.strength), leeway=1.25):
+                    raise Failure("it is too heavy to throw that far")
+                self._check_flight(thing, swing)
+                self._check_release(grip, swing, opened)
+                angles = traced(errand, wrists, released, arm.posture)
+                if np.abs(np.diff(angles, axis=0)).max() > np.radians(11):
+                    raise Failure(f"{arm} cannot turn that fast")
+                return errand, errand.route(angles[0], steady(arm.posture)), swing, angles
+            except Failure as failure:
+                reasons.append(str(failure))
+        reason = max(reasons, key=reasons.count, default=f"it is beyond a swing of {arm}, at {FASTEST:g} m/s or less")
+        raise Failure(f"cannot throw {thing.name} there: {reason}")
+
+    def _check_flight(self, thing: Thing, swing: Swing) -> None:
+        path = swing.flying(np.arange(0, swing.flight, TICK / 2))
+        path = path[np.linalg.norm(path - self.aim(), axis=1) > 3 * thing.shape.radius + _NEAR_ENOUGH]
+        if not len(path):
+            return
+        others = [other for other in self.world.near(path, thing.shape.radius, but=thing) if other is not self.at]
+        gaps = distances(solids_of(others), path)
+        if isinstance(self.at, Thing):  # it is there once it meets the target
+            gaps = gaps[np.minimum.accumulate(distances(solids_of([self.at]), path)[:, 0]) > thing.shape.radius]
+        if gaps.min(initial=1e3) < thing.shape.radius:
+            raise Failure(f"{others[int(gaps.min(0).argmin())].name} is in the way")
+
+    def _check_release(self, grip: Grip, swing: Swing, opened: np.ndarray) -> None:
+        """The thing must fly clear of the opening hand."""
+        hand, keys, shape = self.arm.hand, Keys((0, 1), (self.arm.posture, opened)), grip.thing.shape
+        solid, flying = solids_of([replace(grip.thing, transform=np.eye(4))]), swing.thing_at(swing.release)
+        for after in np.arange(1, 12) * TICK:
+            flying[:3, 3] += swing.flying(np.array([after]))[0] - moved(flying, shape.centre)
+            wrist = inverse(flying) @ swing.wrist_at(min((swing.release + after) / swing.seconds, 1))
+            if distances(solid, hand.skin_points(keys.at(after / _OPENING), wrist)).min() < -0.0015:
+                raise Failure("it would not come clear of the fingers")

@@ -1,0 +1,58 @@
+"""The ways up in which a shape stays lying on a level surface."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..geometry.shape import Shape
+from ..geometry.transforms import X, Y, rotation, unit
+
+_SIDES = np.radians(np.arange(0, 360, 45))
+_LEANING = np.cos(np.radians(32))
+
+
+@lru_cache(maxsize=64)
+def undersides(shape: Shape, orientation: str) -> list[np.ndarray]:
+    """Directions of the shape that may point down: for `upright`, `upside-down` or `on-side`.
+
+    Each is the normal of the hull's facet, near to the direction asked for, that has the centre of mass lowest.
+    """
+    from scipy.spatial import ConvexHull
+
+    if orientation == "upright":
+        return [-Y]
+    wanted = [Y] if orientation == "upside-down" else [np.array([np.sin(a), 0, np.cos(a)]) for a in _SIDES]
+    planes, found = ConvexHull(shape.extremes - shape.centre, qhull_options="QJ").equations, list[np.ndarray]()
+    for way in wanted:
+        alike = planes[:, :3] @ way
+        normal = planes[np.where(alike > _LEANING, -planes[:, 3] + 0.01 * (1 - alike), np.inf).argmin(), :3]
+        if normal @ way > _LEANING and _stays(shape, normal) and all(normal @ other < 0.99 for other in found):
+            found.append(normal)
+    return found
+
+
+def _stays(shape: Shape, down: np.ndarray) -> bool:
+    """Is the centre of mass over what touches the ground?"""
+    points = (shape.extremes - shape.centre) @ laid(np.eye(3), down).T
+    feet = points[points[:, 1] < points[:, 1].min() + 0.001, ::2]
+    return bool((feet @ [np.cos(_SIDES), np.sin(_SIDES)]).max(0).min() > -0.001)
+
+
+def laid(turn: np.ndarray, underside: np.ndarray) -> np.ndarray:
+    """A shape's rotation, tipped the shortest way until that direction of it points down."""
+    down = turn @ underside
+    axis = np.cross(down, -Y)
+    axis = unit(axis) if np.linalg.norm(axis) > 1e-6 else X
+    return np.asarray(rotation(axis * np.arccos(np.clip(-down[1], -1, 1))) @ turn)
+
+
+def heading_of(turn: np.ndarray) -> float:
+    """About the upright: that of the shape's Z, or of its Y, which points to its top, if it lies on its side."""
+    x, _, z = turn[:3, 2 if abs(turn[1, 1]) > 0.7 else 1]
+    return float(np.arctan2(x, z))
+
+
+def lies(turn: np.ndarray, orientation: str) -> bool:
+    return orientation == ("upright" if turn[1, 1] > 0.7 else "upside-down" if turn[1, 1] < -0.7 else "on-side")
