@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.transforms import Y, rigid, rotation
 from ..world.objects import Thing, resting
-from ..world.vessels import contains, mouth_in_world, mouth_of
+from ..world.vessels import contains, mouth_in_world
 from .travel import Ends
 
 _ABOVE_RIM = (0.005, 0.02, 0.04, 0.07)  # metres, for the thing's lowest point
@@ -24,7 +24,7 @@ def ends_in(vessel: Thing, thing: Thing, start: np.ndarray, turns: list[tuple[fl
         if end is None or not contains(vessel, replace(thing, transform=end)):
             continue
         depth = mouth[1] - (thing.shape.extremes @ end[1, :3]).min() - end[1, 3]
-        inside = [] if aloft else np.arange(0, min(depth, mouth_of(vessel.shape).depth), max(_STEP, depth / 6))
+        inside = np.arange(0, 0 if aloft else depth, max(_STEP, depth / 6))
         for rise in (*inside, *(depth + above for above in _ABOVE_RIM)):
             ends.append((rigid(position=rise * Y) @ end, cost + _FALLING * rise))
     return ends

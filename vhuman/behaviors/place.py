@@ -143,8 +143,15 @@ class Place(Carrying):
                 turns = [(laid(start[:3, :3], way), cost) for way, cost in ways]
                 starts = [(rigid(turn, middle - turn @ thing.shape.bounds.mean(0)), cost) for turn, cost in turns]
             ends = [(end, a + b) for at, a in starts for end, b in self._ends(arm, thing, at, at is not start)]
-            self._remembered = situation, ends
+            self._remembered = situation, [(end, cost + self._awkwardness(arm, end)) for end, cost in ends]
         return self._remembered[1]
+
+    def _awkwardness(self, arm: Arm, end: np.ndarray) -> float:
+        """Half-way, the end that is to be the lower should point to the other hand, which then finishes the turn."""
+        if self.orientation is None or lies(end, self.orientation):
+            return 0.0
+        lower = end[:3, 1] * (1 if self.orientation == "upside-down" else -1)
+        return _HALF_WAY * float(1 - lower @ arm.actor.spot[:3, 0] * (1 if arm.side == "r" else -1))
 
     def _ends(self, arm: Arm, thing: Thing, start: np.ndarray, tipped: bool) -> Ends:
         """For the thing that way up. One that has been `tipped` may face any way."""

@@ -46,7 +46,7 @@ class Swing:
     @cached_property
     def release(self) -> float:
         """The seconds until then: a whole number of ticks."""
-        return TICK * round(2 * np.clip(self.speed**2 / (2 * _ACCELERATION), *_LENGTHS) / self.speed / TICK)
+        return TICK * round(2 * float(np.clip(self.speed**2 / (2 * _ACCELERATION), *_LENGTHS)) / self.speed / TICK)
 
     @property
     def seconds(self) -> float:

@@ -42,6 +42,8 @@ class Throw(Wielding, Aiming):
     """
 
     _swinging: tuple[Tracing, Swing, np.ndarray] | None = None  # and the posture to open to
+    _thrown: Thing
+    _missed = np.inf  # metres
 
     def check(self) -> None:
         super().check()
@@ -71,7 +73,7 @@ class Throw(Wielding, Aiming):
         self.travel(errand, route, self.lasting(route.duration))
         yield None
         self._swinging = self.follow(errand, swing.wrist_at, angles, swing.seconds), swing, opened
-        self._riding, self._missed = [thing], np.inf
+        self._riding = [thing]
         yield None
         self.actor.look_at(lambda: thing.centre)
         yield max(swing.flight - FOLLOW_THROUGH, 0) + 0.3
