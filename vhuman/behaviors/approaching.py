@@ -23,7 +23,7 @@ from .travel import Travelling
 
 T = TypeVar("T")
 
-_MOST_STATIONS = 4
+_MOST_STATIONS, _MOST_FOR_BOTH = 4, 10
 
 
 class Approaching(Travelling):
@@ -66,10 +66,11 @@ class Approaching(Travelling):
             raise reasons[0]  # the other hand has been put somewhere, and a step would undo that
         found = stations(arms, point, target, self.walk is not False)
         here, pose = place_of(actor.spot), carrying_pose(actor)
+        both = arms[0].bears or arms[0].astride is not None
         elsewhere = (
             s for s in found if not (easy and np.allclose(s.place, here) and np.allclose(s.sink, actor.footing.sink))
         )
-        for station in islice(elsewhere, _MOST_STATIONS - 2 * easy):
+        for station in islice(elsewhere, _MOST_FOR_BOTH if both else _MOST_STATIONS - 2 * easy):
             stays = np.allclose(station.place, here)
             ready = stays and (np.allclose(station.sink, actor.footing.sink) or actor.is_upright)
             spot = actor.spot if stays else spots_at(station.place, actor.spot[1, 3])

@@ -58,6 +58,7 @@ class Arm:
         self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
         self.reach_again: Callable[[], Behavior] | None = None  # makes a reach for another grasp of the same thing
         self.keep_clear: tuple[Thing, ...] = ()  # stand-ins for a hand that it is meeting, which its routes go around
+        self.astride: Thing | None = None  # what it is looking for a place to take with both hands
         self.touching: set[tuple[int, Thing]] = set()
 
     def __str__(self) -> str:
@@ -83,6 +84,21 @@ class Arm:
         return fellow if fellow.grip.thing is grip.thing and grip.thing.holder in (self, fellow) else None
 
     @property
+    def bears(self) -> bool:
+        """Does it hold a thing together with the other hand, so that the two must move as one?"""
+        return self.fellow is self.other and self.is_paired
+
+    @property
+    def leads(self) -> bool:
+        return self.grip is not None and self.grip.thing.holder is self
+
+    @property
+    def is_paired(self) -> bool:
+        """Are both hands after one thing, or on it, or just off it?"""
+        right, left = (self.actor.arms[side].grasp for side in "rl")
+        return right is not None and left is not None and right.second is left
+
+    @property
     def limb(self) -> Limb:
         """With the trunk, unless the other arm is moving that. A clip keeps the hips, since it has the legs."""
         limb = self.actor.limb(self.side)
@@ -99,6 +115,8 @@ class Arm:
     @property
     def is_in(self) -> bool:
         """Does it hang, or hold its load close, as it does for a walk?"""
+        if self.bears and not self.leads:
+            return self.other.is_in
         return self.motion is None or (self.motion is self.drawn_in and self.motion.progress > 1 - 1e-9)
 
     @property

@@ -26,12 +26,13 @@ def body_spheres(actor: Actor) -> np.ndarray:
 
 
 def outline(actor: Actor, space: np.ndarray | None = None, but: Arm | None = None) -> np.ndarray:
-    """The same for the whole body and what it holds, seen through `space`. One arm can be left out."""
+    """The same for the whole body and what it holds, seen through `space`. One arm can be left out, or two that work as one."""
     bulk, skeleton = actor.anatomy.whole_bulk, actor.skeleton
     centres = moved(actor.frames[bulk.joints], bulk.spheres[:, :3] - skeleton.positions[bulk.joints])
-    left_out = [skeleton.index[f"{but.side}_{part}"] for part in ("shoulder", "elbow")] if but else []
+    out = [] if but is None else [but, but.other] if but.bears or but.astride else [but]
+    left_out = [skeleton.index[f"{arm.side}_{part}"] for arm in out for part in ("shoulder", "elbow")]
     parts = [np.column_stack([centres, bulk.spheres[:, 3]])[~np.isin(bulk.joints, left_out)]]
-    for arm in (arm for arm in actor.arms.values() if arm is not but):
+    for arm in (arm for arm in actor.arms.values() if arm not in out):
         parts.append(hand_spheres(arm)[::2] + np.array([0, 0, 0, 0.005]))
         if arm.grip is not None:
             points = arm.grip.thing.shape.extremes

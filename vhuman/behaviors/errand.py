@@ -20,14 +20,15 @@ from ..support.slicing import pause
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .arm import Arm
+from .bearing import route_for_both
 from .events import Failure
+from .flesh import SINKING
 from .stand_ins import hands_around
 
 _AROUND = 1.9  # hand lengths around the arm's way in which things count as obstacles
 _SKIN_CHECKS = 48
 _CARRIED_POINTS = 260
 LIFT_OFF = 0.07  # metres along which a thing leaves its support, or comes down on it, straight
-SINKING = 0.75  # the share of a reach's time in which the hips get down
 BACK_OFF = 0.42  # hand lengths along which a hand comes in to a grasp, or leaves one, straight
 
 
@@ -89,7 +90,10 @@ class Errand:
         arrive = np.zeros(3) if arrive is None else arrive
         trip = Trip(self.angles, goal, lambda t: self.load(fingers.at(t)), self._leave(), arrive, bool(self.carried))
         try:
-            route = plan_route(self.limb, self.base, replace(trip, arc=self.arc), self.solids)
+            if self.arm.bears:
+                route = route_for_both(self, goal, trip.leave, arrive)
+            else:
+                route = plan_route(self.limb, self.base, replace(trip, arc=self.arc), self.solids)
         except Blocked as blocked:
             raise self.failure(blocked) from None
         moments = np.linspace(0, 1, _SKIN_CHECKS)

@@ -16,14 +16,19 @@ class GraspOpen(HandBehavior):
 
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 
+    _waited = False
+
     def start(self) -> None:
         """Waits for `update`, since a Reach that starts in the same tick may come after it in the plan."""
 
     def update(self, dt: float) -> bool:
         if not self.programs:
             if any(isinstance(other, Approaching) for other in self.actor.under_way):
+                self._waited = True
                 return False
             arm = self.choose_arm()
+            if self._waited and arm.bears:  # the reach took both hands, and has closed them too
+                return True
             if arm.opening is not None and arm.motion is not None:
                 (posture, seconds), delay = arm.opening, arm.motion.delay
                 seconds = max(seconds - arm.motion.elapsed, 0.1)

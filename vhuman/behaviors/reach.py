@@ -22,17 +22,23 @@ from ..world.ports import Port
 from . import parameters
 from .arm import Arm
 from .base import HandBehavior, Notes
+from .both_hands import wants_both
 from .carrying import Carrying
+from .clasp import Clasping
 from .deciding import Decision, Wish, decide, nearer_first, reacher_of, shortfall
 from .demands import demanded
 from .errand import Errand, steady
-from .events import Failure
+from .events import Failure, Hopeless
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
 from .intercepting import REACHING, intercept
+from .lift import Lift
+from .move import Move
 from .onward import onward_ends
 from .parameters import Parameter
+from .place import Place
+from .release import Release
 from .rest import Rest
 from .travel import Ends
 from .wait import Wait
@@ -41,6 +47,7 @@ _EYES_LEAD = 0.17  # seconds
 _MOST_ATTEMPTS = 6
 _LONGEST_WATCH = 8.0  # seconds
 _LARGE = 0.3  # metres of radius
+_BULKY = 0.12  # hip heights of radius
 _MOVING = 0.02  # metres a second
 
 
@@ -49,7 +56,7 @@ class Reach(Hinted):
 
     A `hand`, `grasp-port` or `grasp-type` is honoured, or the reach fails. What begins with `prefer-` is a hint, and
     is kept as far as it gives a grasp that holds. A hand that has just let go of something goes to rest if the other
-    takes over from it.
+    takes over from it. Where the plan names none of these, both hands take a wide dish, and whatever one cannot.
     """
 
     object = Parameter(parameters.thing, "The object to reach for.")
@@ -65,7 +72,8 @@ class Reach(Hinted):
     _port: Port | None = None
     _attempts = 1
     _watched = 0.0
-    _bumped = _foreseen = False
+    _bumped = _foreseen = _clasped = False
+    _tried_both = ""  # why two hands will not do
 
     def check(self) -> None:
         if (self.object is None) == (self.position is None):
@@ -74,6 +82,8 @@ class Reach(Hinted):
         self.check_hint()
 
     def start(self) -> None:
+        if self._clasped:
+            return
         if (thing := self.object) is not None:
             self.claim(thing)
             if self.world.is_moving(thing):  # it is falling or rolling: watch it come to rest
@@ -103,6 +113,8 @@ class Reach(Hinted):
         return errand, errand.route(angles, steady(arm.posture))
 
     def update(self, dt: float) -> bool:
+        if self._clasped:
+            return True
         if not self.programs:
             self._watched += dt
             if self._watched > _LONGEST_WATCH and self.object is not None:
@@ -195,10 +207,22 @@ class Reach(Hinted):
         wish = demanded(wish, self.later, arms)
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
-        with supposing(later):
-            arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
-            nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3])
-            decision = self.from_somewhere(arms, nearest, lambda arms: decide(arms, wish), thing)
+        both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(wish, sequel)
+        if both and not self._moves and self._prefers_both(wish) and self._take_with_both(wish) is None:
+            return
+        try:
+            with supposing(later):
+                arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
+                nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3])
+                decision = self.from_somewhere(arms, nearest, lambda arms: decide(arms, wish), thing)
+        except Failure as failure:
+            if not both or not (
+                isinstance(failure, Hopeless) or thing.shape.radius > _BULKY * self.actor.footing.hip_height
+            ):
+                raise
+            if reason := self._tried_both or self._take_with_both(wish):
+                raise type(failure)(f"{failure}; and with both hands, {reason}") from None
+            return
         if decision is None:
             return
 
@@ -216,6 +240,26 @@ class Reach(Hinted):
         # The route is clear only for these postures, so the hand takes them unless a GraspOpen knows better.
         self.run(arm.shaping(decision.fingers, duration, Priority.AIDING)).delay = lead
 
+    def _prefers_both(self, wish: Wish) -> bool:
+        hint, thing = wish.hint, wish.thing
+        hinted = hint.side or hint.type or hint.hold or thing.ports or self.actor.stage.pins.get(thing)
+        return not hinted and wants_both(self.actor, thing)
+
+    def _take_with_both(self, wish: Wish) -> str | None:
+        """Set about it, as far as holding it. If that cannot be done, returns why."""
+        clasping = self.spawn(Clasping, walk=self.walk, tempo=self.tempo)
+        thing, (near, distant) = wish.thing, wish.onward(self.actor.arms["r"]) if wish.onward else ([], [])
+        places = [thing.transform, *(end for end, _ in distant or near)]
+        clasping.thing, clasping.lowest = thing, min(moved(place, thing.shape.centre)[1] for place in places)
+        try:
+            clasping.prepare()
+        except Failure as failure:
+            self._tried_both = str(failure)
+            return self._tried_both
+        self._clasped = True
+        self.first(clasping)
+        return None
+
     def _sequel(self) -> list[HandBehavior]:
         """What the plan does with this hand before it reaches for something else."""
         sequel = []
@@ -225,6 +269,13 @@ class Reach(Hinted):
                     break
                 sequel.append(step)
         return sequel
+
+
+def _open_to_both(wish: Wish, sequel: list[HandBehavior]) -> bool:
+    """Does the plan leave the grasp open, and do nothing with the thing that takes one hand?"""
+    plain = (GraspOpen, GraspClose, Lift, Move, Place, Release, Rest)
+    free = wish.closes and not (wish.port or wish.type or wish.thing.fixed)
+    return free and all(type(step) in plain for step in sequel)
 
 
 def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarray:

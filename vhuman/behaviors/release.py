@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from ..motor.interpolation import Keys
 from .base import HandBehavior
+from .clasp import parting
 
 _SECONDS = 0.3
+_SECONDS_FOR_BOTH = 0.45
 
 
 class Release(HandBehavior):
-    """Opens the fingers clear of the object. If nothing is under it, it falls."""
+    """Opens the fingers clear of the object. Two hands on one thing let go together. If nothing is under it, it falls."""
 
     is_brief = True
 
     def start(self) -> None:
         arm = self.choose_arm(holding=True)
+        if arm.bears:
+            self._part_hands()
+            return
         if arm.grasp is not None:
             standing = arm.grip is None or self.world.supported(arm.grip.thing, firmly=False)
             posture = arm.grasp.ready if standing else arm.grasp.wide
@@ -23,6 +28,16 @@ class Release(HandBehavior):
         else:
             return
         self.run(arm.shaping(Keys((0, 1), (arm.posture, posture)), self.lasting(_SECONDS)))
+
+    def _part_hands(self) -> None:
+        arms, duration = self.actor.arms.values(), self.lasting(_SECONDS_FOR_BOTH)
+        for arm in arms:
+            arm.let_go()
+        for arm in arms:
+            if (motion := parting(arm, duration)) is not None:
+                arm.replace_motion(self.run(motion))
+            if arm.grasp is not None:
+                self.run(arm.shaping(Keys((0, 0.6, 1), (arm.posture, arm.grasp.ready, arm.grasp.ready)), duration))
 
     def update(self, dt: float) -> bool:
         if done := super().update(dt):

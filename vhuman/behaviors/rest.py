@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 import numpy as np
 
 from ..grasping.grasp import Grasp
@@ -35,6 +37,8 @@ class Rest(Travelling):
         self._arms = [actor.arms[self.hand]] if self.hand else [used] if used else list(actor.arms.values())
         if self.both:
             self._arms = sorted(actor.arms.values(), key=lambda arm: (arm.is_in, arm.grip is None))
+        if self._arms[0].is_paired:
+            self._arms = [actor.arms[side] for side in "rl"]
         self.arm, self._freed = self._arms[0], list[np.ndarray]()
         for arm in self._arms:  # fingers that were halted as they closed must first get clear
             if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):
@@ -62,17 +66,21 @@ class Rest(Travelling):
         rest = actor.rest.copy()
         if actor.clip is not None:
             rest[actor.clip.scope] = actor.clip.at(actor.clip.time + _SECONDS_BACK)[actor.clip.scope]
+        rises = whole and actor.seat is None and actor.footing.sink.any()
         hanging = [
             arm
             for arm in self._arms[1:]
             if all(actor.arbiter.owners[rows] is actor.hanging[arm.side] for rows in actor.hanging[arm.side].scope)
         ]
-        trips = [
-            self._let_down(arm, rest, whole) if arm.grip is None else self._draw_in(arm, whole)
-            for arm in self._arms
-            if not (self.both and arm in hanging)
-        ]
-        if whole and actor.seat is None and actor.footing.sink.any():
+        if rises and self._arms[0].bears:
+            trips, rises = [self._draw_in(self._arms[0], whole, rising=True)], False
+        else:
+            trips = [
+                self._let_down(arm, rest, whole) if arm.grip is None else self._draw_in(arm, whole)
+                for arm in self._arms
+                if not (self.both and arm in hanging) and (arm.leads or not arm.bears)
+            ]
+        if rises:
             self._stuck = None
             self._rise(trips)
         if whole:
@@ -112,19 +120,24 @@ class Rest(Travelling):
         self.run(arm.shaping(fingers, duration))
         return errand, route, fingers
 
-    def _draw_in(self, arm: Arm, whole: bool) -> tuple[Errand, Route, Keys]:
-        arm.pursuit, fingers, reason, self._stuck = None, steady(arm.posture), None, arm
+    def _draw_in(self, arm: Arm, whole: bool, rising: bool = False) -> tuple[Errand, Route, Keys]:
+        """With `rising`, the legs straighten as it does, which takes the knees out of the way of a large load."""
+        arm.pursuit, fingers, self._stuck = None, steady(arm.posture), arm
+        with self.actor.imagining(self.actor.spot, np.zeros(3)) if rising else nullcontext():
+            errand, route = self._way_in(arm, whole, fingers)
+        self.travel(errand, route, self.lasting(route.duration))
+        arm.drawn_in = arm.motion
+        return errand, route, fingers
+
+    def _way_in(self, arm: Arm, whole: bool, fingers: Keys) -> tuple[Errand, Route]:
+        reason = None
         ways = carrying_angles(arm, upright=whole and self.actor.clip is None)
         errand = Errand.now(arm).toward(np.array([arm.limb.chain.tip(arm.base, a)[:3, 3] for a in (arm.angles, *ways)]))
         for angles in [angles for angles in ways if not errand.in_the_way(angles, arm.posture)][:3]:
             try:
-                route = errand.route(angles, fingers)
+                return errand, errand.route(angles, fingers)
             except Failure as failure:
                 reason = failure
-                continue
-            self.travel(errand, route, self.lasting(route.duration))
-            arm.drawn_in = arm.motion
-            return errand, route, fingers
         raise reason or Failure(f"there is no room for {arm} to rest with what it holds")
 
     def _rise(self, trips: list[tuple[Errand, Route, Keys]]) -> None:

@@ -11,6 +11,7 @@ from ..geometry.transforms import Y, across, rigid
 from ..motor.route import Route
 from .actor import Actor
 from .arm import Arm
+from .bearing import carries
 from .errand import Errand, approach_of, steady
 from .events import Failure
 from .travel import easiest_first, headings, turned_about
@@ -52,6 +53,8 @@ def carrying_pose(actor: Actor) -> np.ndarray:
 
 def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
     """Ways to hold the load near the body, as level as it is now, the easiest first."""
+    if arm.bears:
+        return [pair.first if arm.leads else pair.second for pair in carries(arm if arm.leads else arm.other, upright)]
     limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
     start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
     easy, found = limb.chain.tip(base, start)[:3, 3], []

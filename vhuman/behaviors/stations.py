@@ -11,6 +11,7 @@ import numpy as np
 from ..geometry.solids import distances
 from ..geometry.transforms import inverse, moved, rigid
 from ..grasping.choices import Reacher, natural_reach
+from ..grasping.clasping import Girth
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import offset
 from ..world.objects import Thing
@@ -24,6 +25,7 @@ from .retreating import carrying_pose
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
 _AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
+_AHEAD_OF_BOTH, _ASKEW = (0.36, 0.43, 0.5, 0.58, 0.66, 0.76), 60.0
 _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
 # Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
@@ -39,6 +41,7 @@ class Station:
     sink: np.ndarray
     arm: Arm
     cost: float
+    ahead: float = 0.0  # how far the point is
 
 
 def strain(arm: Arm, point: np.ndarray) -> tuple[float, np.ndarray]:
@@ -64,8 +67,13 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
     for (rank, arm), crouch in product(enumerate(arms), crouches):
         sink, out = -crouch * size * np.array([0, 1, _HIPS_BACK]), 1 if arm.side == "l" else -1
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
+        if load := arm.grip.thing if arm.grip and arm.bears else arm.astride:  # straight ahead, and past the knees
+            least = (0.14 + 0.55 * crouch) * size + Girth(load).narrowest / 2
+            offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
         with actor.imagining(origin, np.zeros(3), actor.anatomy.rest):
-            hanging = outline(actor, inverse(origin))  # there must be room to let the arms down afterwards
+            hanging = outline(
+                actor, inverse(origin), arm if arm.bears else None
+            )  # there must be room to let the arms down afterwards
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
             if z < 0 or not (body := _posed(actor, arm, pose, sink, np.array([x, navigator.floor + height, z]))):
                 continue
@@ -81,15 +89,23 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
             costs = (
                 costs + 4 * np.clip(1 - room / 0.08, 0, 1) + (_WALKING * (2 + navigator.lengths(places)) if k else 0)
             )
+            if load:
+                costs = costs + _askew(arm, places[:, 2], x / size)
             fits = (room > _ROOM) & np.isfinite(costs)
-            found += [Station(place, sink, arm, cost) for place, cost in zip(places[fits], costs[fits], strict=True)]
+            found += [Station(place, sink, arm, cost, z) for place, cost in zip(places[fits], costs[fits], strict=True)]
 
     offered: list[Station] = []
-    for station in sorted(found, key=lambda station: station.cost)[:150]:
+    for station in sorted(found, key=lambda station: station.cost)[: 600 if arms[0].bears or arms[0].astride else 150]:
         if not any(_alike(station, other, size) for other in offered):
             offered.append(station)
             if np.array_equal(station.place, here) or navigator.way_to(station.place) is not None:
                 yield station
+
+
+def _askew(arm: Arm, headings: np.ndarray, aside: float) -> np.ndarray:
+    """The cost, for two hands, of a point off to one side, and of a thing whose sides are not square to the body."""
+    widths, slants = Girth(arm.astride).across(headings) if arm.astride else (0 * headings, 0 * headings)
+    return np.asarray(_ASKEW * (abs(aside) + slants**2 + np.maximum(0, widths - 0.5)))
 
 
 def _posed(
@@ -110,5 +126,7 @@ def _posed(
 
 def _alike(a: Station, b: Station, size: float) -> bool:
     turn = np.abs((a.place[2] - b.place[2] + np.pi) % (2 * np.pi) - np.pi)
+    if a.arm.bears or a.arm.astride:  # two arms have less choice of distance and depth than of heading
+        return bool(np.array_equal(a.sink, b.sink) and a.ahead == b.ahead and turn < 2.0)
     near = np.linalg.norm(a.place[:2] - b.place[:2]) < 0.15 * size and abs(a.sink[1] - b.sink[1]) < 0.13 * size
     return bool(near and turn < 0.5 and a.arm is b.arm)

@@ -14,9 +14,11 @@ from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
 from .base import HandBehavior
+from .bearing import easiest_for_both
 from .crowding import intrusion
-from .errand import SINKING, Errand
+from .errand import Errand
 from .events import Collision, Failure
+from .flesh import SINKING
 from .parameters import Parameter
 
 _MISS = 0.002  # metres by which a wrist may end off its goal
@@ -44,6 +46,8 @@ def easiest_first(
     arm: Arm, wrists: Iterable[tuple[np.ndarray, float]], start: np.ndarray
 ) -> list[tuple[float, np.ndarray]]:
     """Of wrist frames, each with a cost of its own, the angles for those within reach, and their whole cost."""
+    if arm.bears:
+        return easiest_for_both(arm, wrists, start)
     limb, found = arm.limb, []
     for wrist, cost in wrists:
         angles, reached, _ = limb.reach(arm.base, wrist, start)

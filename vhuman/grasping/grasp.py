@@ -52,6 +52,7 @@ class Grasp:
     goal: np.ndarray  # the one that it closes toward, which is inside the thing
     closed: np.ndarray  # the one in which the skin stops it
     contacts: Contacts
+    second: Grasp | None = None  # the left hand's, where this is the right's and they hold only together
 
     @property
     def wrist_in_world(self) -> np.ndarray:

@@ -47,12 +47,12 @@ class Contacts:
 
     @property
     def parts(self) -> tuple[str, ...]:
-        return tuple(LINKS[link] for link in np.unique(self.links))
+        return tuple(LINKS[link % len(LINKS)] for link in np.unique(self.links))
 
     def joined(self, other: Contacts) -> Contacts:
-        """Those of two hands on one object."""
+        """Those of two hands on one object. The second hand's links are numbered on from the first's."""
         points, pushes = np.vstack([self.points, other.points]), np.vstack([self.pushes, other.pushes])
-        return Contacts(points, pushes, np.r_[self.links, other.links], max(self.depth, other.depth))
+        return Contacts(points, pushes, np.r_[self.links, other.links + len(LINKS)], max(self.depth, other.depth))
 
     def squeeze(self, thing: Thing) -> float:
         """The total normal force that holds the thing up, in multiples of its weight."""

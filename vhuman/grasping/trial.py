@@ -19,6 +19,7 @@ from ..world.bullet import Bullet
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
 from .balance import FRICTION, LEVER
+from .grasp import Grasp
 from .holding import SIX_WAYS, Contacts
 from .proof import patches
 
@@ -32,12 +33,24 @@ _MARGIN = 3.0  # a hand squeezes this many times as hard as it just has to, if i
 
 
 def directions_held(
-    hand: Hand, posture: np.ndarray, wrist: np.ndarray, contacts: Contacts, thing: Thing, strength: float
+    hand: Hand,
+    posture: np.ndarray,
+    wrist: np.ndarray,
+    contacts: Contacts,
+    thing: Thing,
+    strength: float,
+    second: Grasp | None = None,
 ) -> int:
-    """Of gravity along ±x, ±y and ±z, how many leave it within 5 mm and 10°. `wrist` is in the object's space."""
+    """Of gravity along ±x, ±y and ±z, how many leave it within 5 mm and 10°. `wrist` is in the object's space.
+
+    With a `second` hand, the contacts and the strength are those of both.
+    """
     bullet, centre, weight = Bullet(), thing.shape.centre, thing.mass * GRAVITY
     bullet.setPhysicsEngineParameter(fixedTimeStep=_STEP, numSolverIterations=60, enableFileCaching=0)
     centres, radii = hand.sphere_centres(posture, wrist), hand.arrays.spheres[:, 3]
+    if second is not None:
+        centres = np.vstack([centres, second.hand.sphere_centres(second.closed, second.wrist)])
+        radii = np.r_[radii, second.hand.arrays.spheres[:, 3]]
     found = patches(contacts)
     body = _free_body(
         bullet, thing, np.vstack([centres, contacts.points]), np.r_[radii, np.zeros(len(contacts.points))]

@@ -15,6 +15,7 @@ from ..grasping import grasp as grasping
 from ..grasping.holding import strength_of
 from ..grasping.pinning import Pin, pin_xml
 from ..grasping.proof import patches, quality
+from ..support.errors import InputError
 from ..support.files import replacing
 
 
@@ -24,34 +25,43 @@ class Grasp:
     def __init__(self, grasp: grasping.Grasp) -> None:
         self._grasp, self._held = grasp, list[int]()
         self.object = grasp.thing.name
-        self.hand = HAND_NAMES[grasp.hand.side]
+        self._hands = [grasp] if grasp.second is None else [grasp, grasp.second]
+        self._contacts = grasp.contacts if grasp.second is None else grasp.contacts.joined(grasp.second.contacts)
+        self.hand = "+".join(HAND_NAMES[own.hand.side] for own in self._hands)
         self.category, self.taxonomy = grasp.type.category, grasp.type.taxonomy
         self.port = grasp.port.name if grasp.port else None
-        self.touching = grasp.contacts.parts  # of the hand: palm, thumb3, index2...
-        self.depth = grasp.contacts.depth  # metres by which the deepest skin is pressed in
-        self.squeeze = grasp.contacts.squeeze(grasp.thing)  # the total normal force that it takes, in weights
+        self.touching = tuple(map(self._part, np.unique(self._contacts.links)))  # of the hand: palm, thumb3, index2...
+        self.depth = self._contacts.depth  # metres by which the deepest skin is pressed in
+        self.squeeze = self._contacts.squeeze(grasp.thing)  # the total normal force that it takes, in weights
 
     def __repr__(self) -> str:
         return f"<Grasp of {self.object}: {self.category}, {self.hand}>"
 
+    def _part(self, link: int) -> str:
+        """In a two-handed hold, with r_ or l_ before it."""
+        hand, own = divmod(link, len(LINKS))
+        return LINKS[own] if len(self._hands) == 1 else f"{self._hands[hand].hand.side}_{LINKS[own]}"
+
     @property
     def contacts(self) -> list[tuple[str, np.ndarray, np.ndarray]]:
         """For each patch of skin: the part of the hand, a point and the way that it pushes, in the object's space."""
-        return [(LINKS[link], point, push) for link, point, push, _ in patches(self._grasp.contacts)]
+        return [(self._part(link), point, push) for link, point, push, _ in patches(self._contacts)]
 
     @cached_property
     def quality(self) -> float:
         """Ferrari and Canny's ε. Above 0, the hand can resist any push and any turn."""
-        return quality(self._grasp.contacts, self._grasp.thing)
+        return quality(self._contacts, self._grasp.thing)
 
     def verify(self) -> int:
         """Of six directions of gravity, in how many the free object stays in the squeezing hand, in PyBullet."""
         from ..grasping.trial import directions_held
 
         if not self._held:
-            grasp, strength = self._grasp, strength_of(self._grasp.hand, self._grasp.type.strength)
+            grasp, strength = self._grasp, sum(strength_of(own.hand, own.type.strength) for own in self._hands)
             self._held.append(
-                directions_held(grasp.hand, grasp.closed, grasp.wrist, grasp.contacts, grasp.thing, strength)
+                directions_held(
+                    grasp.hand, grasp.closed, grasp.wrist, self._contacts, grasp.thing, strength, grasp.second
+                )
             )
         return self._held[0]
 
@@ -61,6 +71,8 @@ class Grasp:
             self._write(file, mirrored)
 
     def _write(self, file: BinaryIO, mirrored: bool = False) -> None:
+        if len(self._hands) > 1:
+            raise InputError(f"{self.object} is in both hands, and only one hand's grasp can be saved. Name a hand.")
         pin, thing = Pin.of(self._grasp), self._grasp.thing
         file.write(pin_xml(pin.for_side("l" if pin.side == "r" else "r", thing) if mirrored else pin, thing.linear))
 

@@ -1,0 +1,149 @@
+"""Choosing a two-handed hold, and a route to it for each arm, before anything moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..geometry.transforms import Y, rigid
+from ..grasping.balance import SURE_FRICTION
+from ..grasping.clasping import Girth, Manner, clasped, manners, paired, placed, ready_posture, two_handed
+from ..grasping.grasp import Grasp
+from ..grasping.holding import MOST_SQUEEZE, strength_of, target_of
+from ..motor.footing import place_of
+from ..motor.interpolation import Keys
+from ..motor.pairing import Pair, reach_both
+from ..world.objects import Thing
+from ..world.physics import GRAVITY
+from ..world.world import solids_of
+from .actor import Actor
+from .deciding import Decision
+from .errand import Errand, approach_of
+from .events import Failure, Hopeless
+from .flesh import Flesh
+
+_GUESSES = 110
+_ENOUGH, _MOST_SETTLED, _MOST_ROUTES = 16, 60, 5
+_SHAPED_AT = 0.6  # of a reach's time
+_DISH = 0.22, 0.3  # a dish is wider than this many hip heights, and flatter than this share of its width
+_CARRIED_PITCH = 0.6  # radians; fingers that point farther down wring the wrists once the thing is carried
+_PITCHES = (0.15, 0.9), (0.75, 0.35)  # at heights in hip heights, the least at which the hands get down there
+_RISING = 120.0  # the cost of a metre of hands higher on a thing, or lower on one that is to go far down
+_LIFT = rigid(position=0.12 * Y)
+_MOST_CROSSING = 0.022  # hand lengths
+
+
+@dataclass(frozen=True, eq=False)
+class Clasp:
+    right: Decision
+    left: Decision
+    manner: Manner
+
+
+def wants_both(actor: Actor, thing: Thing) -> bool:
+    """Is it a wide dish or a tray, or a plain solid that is wider every way than a hand is long?"""
+    size = actor.arms["r"].hand.length
+    if 2 * thing.shape.radius < 0.8 * size:
+        return False
+    girth = Girth(thing)
+    dish = girth.narrowest > _DISH[0] * actor.footing.hip_height and girth.height < _DISH[1] * girth.narrowest
+    return dish or (thing.shape.form is not None and min(girth.narrowest, girth.height) > 0.85 * size)
+
+
+def decide_on_both(actor: Actor, thing: Thing, lowest: float, most_effort: float, known: Manner | None = None) -> Clasp:
+    """`lowest` is the least height at which the thing will be held. `known` is a manner to try first."""
+    arms, reasons = (actor.arms["r"], actor.arms["l"]), Counter[str]()
+    errands = [Errand.now(arm).toward(thing.box()) for arm in arms]
+    for manner, grasps, pair in _holds(errands, thing, lowest, most_effort, known, reasons):
+        try:
+            return Clasp(*_routes(errands, grasps, pair), manner)
+        except Failure as failure:
+            reasons[str(failure)] += 100
+    reason = reasons.most_common(1)[0][0] if reasons else "it is out of reach"
+    strength = 2 * strength_of(arms[0].hand, two_handed(actor.stage.grasps).strength)
+    raise (Hopeless if "heavy" in reason and thing.mass * GRAVITY > strength else Failure)(reason)
+
+
+def _holds(
+    errands: list[Errand], thing: Thing, lowest: float, most_effort: float, known: Manner | None, reasons: Counter[str]
+) -> Iterator[tuple[Manner, list[Grasp], Pair]]:
+    """Those that hold and that the arms get to, the best first."""
+    actor, hands = errands[0].arm.actor, [errand.arm.hand for errand in errands]
+    kind, girth, own = two_handed(actor.stage.grasps), Girth(thing), solids_of([thing])
+    limbs, base = [errand.limb for errand in errands], errands[0].base
+    target = target_of(thing, [other for other in errands[0].obstacles if other is not thing])
+    strength = sum(strength_of(hand, kind.strength) for hand in hands)
+    easy = [limb.ease(errand.angles) for limb, errand in zip(limbs, errands, strict=True)]
+    least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
+
+    def guess(manner: Manner) -> tuple[Manner, list[np.ndarray], Pair] | None:
+        postures = [ready_posture(hand, kind, manner) for hand in hands]
+        found = (placed(hand, ready, manner, thing, girth, own) for hand, ready in zip(hands, postures, strict=True))
+        wrists = [wrist for wrist in found if wrist is not None]
+        if len(wrists) < 2 or not (pair := reach_both(limbs, base, wrists, easy)) or pair.effort > most_effort:
+            return None
+        for errand, angles, ready in zip(errands, pair[1:], postures, strict=True):
+            if (culprit := errand.in_the_way(angles, ready)) is not None:
+                reasons[f"{culprit} is in the way"] += 1
+                return None
+        if not (lifted := reach_both(limbs, base, [_LIFT @ wrist for wrist in wrists], pair[1:])):
+            return None
+        awkward = (
+            150 * max(0.0, manner.pitch - _CARRIED_PITCH - 0.2 * manner.by_edge) ** 2
+            + 400 * max(0.0, least_pitch - manner.pitch) ** 2
+        )
+        awkward += _RISING * manner.rise * girth.height * (-1 if lowest < thing.centre[1] - 0.4 else 1)
+        return manner, wrists, pair._replace(effort=(pair.effort + lifted.effort) / 2 + awkward)
+
+    def settle(manner: Manner, wrists: list[np.ndarray], rough: Pair) -> tuple[float, list[Grasp], Pair] | None:
+        found = (clasped(hand, kind, manner, wrist, thing, target) for hand, wrist in zip(hands, wrists, strict=True))
+        grasps = [grasp for grasp in found if grasp is not None and len(grasp.contacts.parts) > 1]
+        if len(grasps) < 2 or any(g.hand.crossing(g.closed) > _MOST_CROSSING * g.hand.length for g in grasps):
+            reasons["the fingers find no hold on it"] += 1
+            return None
+        contacts = grasps[0].contacts.joined(grasps[1].contacts)
+        if any(region.outside(contacts.points).min() == 0 for region in thing.keep_off):
+            return None
+        if fault := contacts.fault(thing, strength):
+            reasons[fault] += 3
+            return None
+        if not (pair := reach_both(limbs, base, [grasp.wrist_in_world for grasp in grasps], rough[1:])):
+            return None
+        insecurity = min(contacts.worst_squeeze(thing, SURE_FRICTION), MOST_SQUEEZE)
+        touching = sum(len({part.rstrip("123") for part in grasp.contacts.parts}) for grasp in grasps)
+        under = np.mean((contacts.pushes @ thing.transform[1, :3]) > 0.5)  # the share that bears it from below
+        return rough.effort + 3 * insecurity + 3 * contacts.squeeze(thing) - 5 * touching - 8 * under, grasps, pair
+
+    if known is not None and (guessed := guess(known)) and (settled := settle(*guessed)):
+        yield known, settled[1], settled[2]
+    for usual in (True, False):
+        guesses = map(guess, manners(girth, place_of(actor.spot)[2], hands[0].length, _GUESSES, actor.rng, usual))
+        sound = []
+        for guessed in sorted(filter(None, guesses), key=lambda entry: entry[2].effort)[:_MOST_SETTLED]:
+            if settled := settle(*guessed):
+                sound.append((settled[0], guessed[0], settled[1], settled[2]))
+                if len(sound) == _ENOUGH:
+                    break
+        yield from (entry[1:] for entry in sorted(sound, key=lambda entry: entry[0])[:_MOST_ROUTES])
+
+
+def _routes(errands: list[Errand], grasps: list[Grasp], pair: Pair) -> tuple[Decision, Decision]:
+    """Each arm is planned over a trunk that bends evenly, and both keep one pace, so they agree about the trunk."""
+    actor, thing = errands[0].arm.actor, grasps[0].thing
+    flesh, arms = Flesh(actor, errands[0].obstacles, errands[0].sink), [errand.arm for errand in errands]
+    postures = {arm: grasp.ready for arm, grasp in zip(arms, grasps, strict=True)}
+    flesh.check_body(thing, {arms[0]: pair.first[None], arms[1]: pair.second[None]}, np.ones(1), postures=postures)
+    decisions = []
+    for errand, grasp, angles in zip(errands, (paired(*grasps), grasps[1]), pair[1:], strict=True):
+        alone = replace(errand, limb=errand.limb.without_trunk())
+        fingers = Keys((0, _SHAPED_AT, 1), (errand.arm.posture, grasp.ready, grasp.ready))
+        route = alone.route(angles, fingers, approach_of(grasp, grasp.wrist_in_world))
+        decisions.append(Decision(alone if decisions else errand, grasp, route, fingers))
+    ways, duration = np.mean([d.route.ways for d in decisions], axis=0), max(d.route.duration for d in decisions)
+    right, left = (replace(d, route=replace(d.route, ways=ways, duration=duration)) for d in decisions)
+    moments = np.array([0.35, 0.5, 0.65, 0.8])
+    flesh.check_body(thing, {d.errand.arm: d.route.at(moments) for d in (right, left)}, moments, postures=postures)
+    return right, left
