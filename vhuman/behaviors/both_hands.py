@@ -32,6 +32,7 @@ _DISH = 0.22, 0.3  # a dish is wider than this many hip heights, and flatter tha
 _CARRIED_PITCH = 0.6  # radians; fingers that point farther down wring the wrists once the thing is carried
 _PITCHES = (0.15, 0.9), (0.75, 0.35)  # at heights in hip heights, the least at which the hands get down there
 _RISING = 120.0  # the cost of a metre of hands higher on a thing, or lower on one that is to go far down
+_WIDEST = 0.85  # hip heights
 _LIFT = rigid(position=0.12 * Y)
 _MOST_CROSSING = 0.022  # hand lengths
 
@@ -62,9 +63,15 @@ def decide_on_both(actor: Actor, thing: Thing, lowest: float, most_effort: float
             return Clasp(*_routes(errands, grasps, pair), manner)
         except Failure as failure:
             reasons[str(failure)] += 100
-    reason = reasons.most_common(1)[0][0] if reasons else "it is out of reach"
-    strength = 2 * strength_of(arms[0].hand, two_handed(actor.stage.grasps).strength)
-    raise (Hopeless if "heavy" in reason and thing.mass * GRAVITY > strength else Failure)(reason)
+    raise Failure(reasons.most_common(1)[0][0] if reasons else "it is out of reach")
+
+
+def refuse_the_hopeless(actor: Actor, thing: Thing) -> None:
+    strength = 2 * strength_of(actor.arms["r"].hand, two_handed(actor.stage.grasps).strength)
+    if thing.mass * GRAVITY > strength:
+        raise Hopeless(f"it is too heavy: {thing.mass:.3g} kg, and they lift at most {strength / GRAVITY:.0f} kg")
+    if (narrowest := Girth(thing).narrowest) > _WIDEST * actor.footing.hip_height:
+        raise Hopeless(f"it is too wide: {100 * narrowest:.0f} cm")
 
 
 def _holds(
@@ -136,7 +143,7 @@ def _routes(errands: list[Errand], grasps: list[Grasp], pair: Pair) -> tuple[Dec
     flesh, arms = Flesh(actor, errands[0].obstacles, errands[0].sink), [errand.arm for errand in errands]
     postures = {arm: grasp.ready for arm, grasp in zip(arms, grasps, strict=True)}
     flesh.check_body(thing, {arms[0]: pair.first[None], arms[1]: pair.second[None]}, np.ones(1), postures=postures)
-    decisions = []
+    decisions: list[Decision] = []
     for errand, grasp, angles in zip(errands, (paired(*grasps), grasps[1]), pair[1:], strict=True):
         alone = replace(errand, limb=errand.limb.without_trunk())
         fingers = Keys((0, _SHAPED_AT, 1), (errand.arm.posture, grasp.ready, grasp.ready))

@@ -20,9 +20,9 @@ from ..world.objects import Thing
 from .approaching import Approaching
 from .arm import Arm
 from .bearing import follow
-from .both_hands import Clasp, decide_on_both
+from .both_hands import Clasp, decide_on_both, refuse_the_hopeless
 from .errand import Errand
-from .events import Failure, Hopeless
+from .events import Failure
 
 _EYES_LEAD = 0.17  # seconds
 _CLOSING = 0.28
@@ -41,6 +41,7 @@ class Clasping(Approaching):
     def prepare(self) -> None:
         """Find a hold, or a place to go to for one. Raises `Failure` before anything has moved."""
         actor, thing = self.actor, self.thing
+        refuse_the_hopeless(actor, thing)
         known = self._rehearsed.manner if isinstance(self._rehearsed, Clasp) else None
         spot, sink, arrived = actor.spot, actor.footing.sink, self._station is not None
 
@@ -52,8 +53,8 @@ class Clasping(Approaching):
         with _astride(actor.arms["r"], thing):
             try:
                 self._clasp = self.from_somewhere([actor.arms["r"]], thing.centre, attempt, thing)
-            except Failure as failure:
-                if isinstance(failure, Hopeless) or not fussy:
+            except Failure:
+                if not fussy:
                     raise
                 self._clasp = decide_on_both(actor, thing, self.lowest, np.inf)
 

@@ -26,7 +26,7 @@ def body_spheres(actor: Actor) -> np.ndarray:
 
 
 def outline(actor: Actor, space: np.ndarray | None = None, but: Arm | None = None) -> np.ndarray:
-    """The same for the whole body and what it holds, seen through `space`. One arm can be left out, or two that work as one."""
+    """The same for the whole body and what it holds, seen through `space`. `but` leaves out an arm, or a pair."""
     bulk, skeleton = actor.anatomy.whole_bulk, actor.skeleton
     centres = moved(actor.frames[bulk.joints], bulk.spheres[:, :3] - skeleton.positions[bulk.joints])
     out = [] if but is None else [but, but.other] if but.bears or but.astride else [but]

@@ -1,4 +1,4 @@
-"""The last word on a movement with something large: the whole skin, and the whole of the thing."""
+"""The last word on a movement with a load: the whole skin, and the whole of the thing."""
 
 from __future__ import annotations
 

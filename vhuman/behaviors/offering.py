@@ -22,6 +22,7 @@ from .crowding import overlap
 from .deciding import Decision, Wish, first_that_works
 from .errand import Errand, approach_of, steady
 from .events import Failure, Hopeless
+from .flesh import Flesh
 from .stand_ins import likeness
 from .travel import turned_about
 
@@ -116,6 +117,8 @@ def _taking(offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, table
     def attempt(_: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
         if _tangled(giver, grip, wrist, grasp):
             raise Failure(f"{giver} of {giver.actor.name} could not let go")
+        arms = {taker: angles[None]} | ({giver: offered[None]} if giver.actor is taker.actor else {})
+        Flesh(taker.actor).check_body(thing, arms, np.ones(1), postures={taker: grasp.closed})  # a wide cuff
         with _keeping_clear(taker, hand):
             errand = Errand.now(taker, limb).toward(thing.box())
         arrive = approach_of(grasp, grasp.wrist_in_world)

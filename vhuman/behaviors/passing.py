@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+import numpy as np
+
+from ..geometry.transforms import Y, moved, rigid
 from ..motor.program import Priority
 from ..motor.pursuit import Pursuit
 from ..world.objects import Thing
 from .actor import Actor
-from .arm import Arm
+from .arm import Arm, Grip
 from .base import Behavior, Notes, Script
 from .deciding import Decision
 from .events import Collision, Failure
@@ -17,7 +20,7 @@ from .grasp_close import GraspClose
 from .offering import Offer, plan_offer
 from .release import Release
 from .rest import Rest
-from .travel import Travelling
+from .travel import Travelling, turned_about
 from .wait import Wait
 
 Kind = TypeVar("Kind", bound=Behavior)
@@ -65,14 +68,14 @@ class Passing(Script):
         meeting = self.spawn(_Meeting)
         meeting.offer, meeting.reaching = offer, self._by(taker, _Reaching)
         yield meeting
+        self.is_brief = True
         closing = self._by(taker, GraspClose)
         closing.giver = giver
         yield closing
         yield self.spawn(Wait, duration=_BOTH_HOLD)
         if taker.grip is None or giver.fellow is not taker:
             raise Failure(f"{thing.name} got away as it changed hands")
-        if other is not self.actor:  # it is the taker's now, to set down as it got it
-            taker.grip.taken_at = other.spot
+        taker.grip.taken_at = _as_if_taken(taker.grip, other.spot)
         self._letting_go = True
         yield from self._parting(giver, taker)
         if taker.grip is None:
@@ -81,7 +84,7 @@ class Passing(Script):
         self._over = True
 
     def _parting(self, leaving: Arm, keeping: Arm) -> Iterator[Behavior]:
-        if leaving.grip is not None:
+        if leaving.grip is not None or self._letting_go:
             yield self._by(leaving, Release)
         yield self._by(leaving, Rest)
         if keeping.grip is not None:
@@ -165,6 +168,16 @@ class _Reaching(Travelling):
         if done := super().update(dt):
             self.arm.pursuit = Pursuit(lambda: self.decision.grasp.wrist_in_world)
         return done
+
+
+def _as_if_taken(grip: Grip, spot: np.ndarray) -> np.ndarray:
+    """Where the taker would have stood to pick the thing up with the hold that it has now."""
+    turn, centre = (
+        grip.thing.transform[:3, :3] @ grip.taken_from[:3, :3].T,
+        moved(grip.taken_from, grip.thing.shape.centre),
+    )
+    heading = np.arctan2(turn[0, 2] - turn[2, 0], turn[0, 0] + turn[2, 2])
+    return turned_about(rigid(position=(centre - grip.thing.centre) * (1 - Y)) @ spot, centre, -heading)
 
 
 def _present(actor: Actor) -> bool:

@@ -11,7 +11,7 @@ _SECONDS_FOR_BOTH = 0.45
 
 
 class Release(HandBehavior):
-    """Opens the fingers clear of the object. Two hands on one thing let go together. If nothing is under it, it falls."""
+    """Opens the fingers clear of the object. Two hands let go together. If nothing is under it, it falls."""
 
     is_brief = True
 
@@ -21,7 +21,7 @@ class Release(HandBehavior):
             self._part_hands()
             return
         if arm.grasp is not None:
-            standing = arm.grip is None or self.world.supported(arm.grip.thing, firmly=False)
+            standing = arm.grip is None or arm.fellow is not None or self.world.supported(arm.grip.thing, firmly=False)
             posture = arm.grasp.ready if standing else arm.grasp.wide
         elif arm.grip is not None:
             posture = arm.hand.limited(arm.grip.type.start)
