@@ -33,12 +33,8 @@ from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
 from .intercepting import REACHING, intercept
-from .lift import Lift
-from .move import Move
 from .onward import onward_ends
 from .parameters import Parameter
-from .place import Place
-from .release import Release
 from .rest import Rest
 from .travel import Ends
 from .wait import Wait
@@ -273,9 +269,9 @@ class Reach(Hinted):
 
 def _open_to_both(wish: Wish, sequel: list[HandBehavior]) -> bool:
     """Does the plan leave the grasp open, and do nothing with the thing that takes one hand?"""
-    plain = (GraspOpen, GraspClose, Lift, Move, Place, Release, Rest)
+    plain = ("GraspOpen", "GraspClose", "Lift", "Move", "Place", "Release", "Rest")  # some of them import Reach
     free = wish.closes and not (wish.port or wish.type or wish.thing.fixed)
-    return free and all(type(step) in plain for step in sequel)
+    return free and all(type(step).__name__ in plain for step in sequel)
 
 
 def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarray:
