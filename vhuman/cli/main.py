@@ -13,7 +13,7 @@ import typer
 
 from .. import __version__
 from ..support.errors import InputError, log
-from . import annotate, grasps, rig, scenes
+from . import annotate, grasps, rig, scenes, shell
 
 app = typer.Typer(
     help="Virtual humans that really hold what they pick up.",
@@ -26,6 +26,8 @@ app.command()(scenes.run)
 app.command()(scenes.grasp)
 app.command()(scenes.check)
 app.command()(scenes.view)
+app.command()(shell.shell)
+app.command()(shell.schema)
 app.command()(annotate.annotate)
 app.command()(rig.rig)
 app.command()(grasps.grasps)

@@ -143,17 +143,25 @@ def check(
 
 
 def view(scene: SceneFile, seed: Seed = 0, plans: Plans = None, grasps: Grasps = None) -> None:
-    """Run a scene's plans, and play the result in a window.
+    """Run a scene's plans, and play the result in a window. Saving the scene or a plan runs them again.
 
     Example: vhuman view demo
     """
+
+    def tell(outcome: Clip | InputError) -> None:
+        if isinstance(outcome, InputError):
+            typer.echo(f"error: {outcome}", err=True)
+        else:
+            _tell(outcome)
+
     with working("Thinking"):
+        from ..viewing.showing import Showing
         from ..viewing.window import show
 
-        clip = _load(scene, seed, plans, grasps).bake(60)
-    _tell(clip)
-    show(clip._recording, f"{scene.name} - vhuman")
-    raise typer.Exit(0 if clip.succeeded else 1)
+        showing = Showing(_find(scene), partial(_load, scene, seed, plans, grasps), tell)
+    _tell(showing.clip)
+    show(showing.clip._recording, f"{scene.name} - vhuman", showing)
+    raise typer.Exit(0 if showing.clip.succeeded else 1)
 
 
 def _find(scene: Path) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ..support.errors import InputError, unknown
@@ -15,7 +16,7 @@ class PlanDatabase:
     def __init__(self, folders: Iterable[Path] = ()) -> None:
         self._files: dict[str, tuple[str, Path]] = {}
         self._read: dict[Path, Plan] = {}
-        self._stamps: dict[Path, tuple[int, int] | None] = {}  # of every file that was asked for, sound or not
+        self.stamps: dict[Path, tuple[int, int] | None] = {}  # of every file that was asked for, sound or not
         for folder in (shipped("plans"), *folders):
             self.add_folder(folder)
 
@@ -37,11 +38,14 @@ class PlanDatabase:
     def has(self, name: Value) -> bool:
         return key(name.text) in self._files or name.path.is_file()
 
-    def refresh(self) -> dict[Path, Plan | None]:
-        """Forget the files that have been saved since they were read. Returns them, with the plans that they held."""
-        saved = [path for path, stamp in self._stamps.items() if stamp_of(path) not in (stamp, None)]
-        self._stamps |= {path: stamp_of(path) for path in saved}
-        return {path: self._read.pop(path, None) for path in saved}
+    def refresh(self) -> list[Path]:
+        """Read anew the files that have been saved since, and return them. One with a mistake stays as it was."""
+        saved = [path for path, stamp in list(self.stamps.items()) if stamp_of(path) not in (stamp, None)]
+        for path in saved:
+            self.stamps[path] = stamp_of(path)
+            with suppress(InputError):
+                self._read[path] = read_plan(path)
+        return saved
 
     def find(self, name: Value) -> Plan:
         """By its name, or as a file."""
@@ -52,7 +56,7 @@ class PlanDatabase:
                 raise InputError(f"the plan file {path} does not exist. Check the path.", name.where)
             raise InputError(unknown("plan", name.text, self.names), name.where)
         if path.resolve() not in self._read:
-            self._stamps[path.resolve()] = stamp_of(path)
+            self.stamps[path.resolve()] = stamp_of(path)
             self._read[path.resolve()] = read_plan(path)
         return self._read[path.resolve()]
 

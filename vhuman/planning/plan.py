@@ -53,6 +53,7 @@ class Plan:
     body: Group
     defaults: dict[str, Value]  # by `key`
     required: dict[str, str]  # names by `key`
+    file: Path | None = None
 
 
 def plan_name(root: Node) -> str:
@@ -73,7 +74,7 @@ def read_plan(path: Path) -> Plan:
             required[key(name)] = name
     if not body.steps:
         raise root.error("the plan has no steps. Add a <behavior> or a <call>.")
-    return Plan(plan_name(root), body, defaults, required)
+    return Plan(plan_name(root), body, defaults, required, path.resolve())
 
 
 def read_arguments(node: Node) -> dict[str, Value]:

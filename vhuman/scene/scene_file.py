@@ -29,7 +29,7 @@ def _annotation(value: Value) -> Path:
 
 
 _PLACING: Readers = {"position": lambda v: v.numbers(3), "heading": lambda v: v.number()}
-_CHARACTER: Readers = {
+CHARACTER: Readers = {
     "model": lambda v: v.path,
     "height": lambda v: v.number(positive=True),
     "build": lambda v: v.number(),
@@ -39,7 +39,7 @@ _CHARACTER: Readers = {
     "seat": lambda v: v.text,
     **_PLACING,
 }
-_OBJECT: Readers = {
+OBJECT: Readers = {
     "model": lambda v: v.path,
     "annotation": _annotation,
     "box": lambda v: v.numbers(3, positive=True),
@@ -65,8 +65,8 @@ def read_scene(kind: type[Scene], path: Path, seed: int, plans: list[Path], gras
     if len(root.children) > MOST_ELEMENTS:
         raise root.error(f"has more than the limit of {MOST_ELEMENTS} elements. Split it.")
     scene = kind(seed=seed, plans=[*_folders(root, "plans"), *plans], grasps=[*_folders(root, "grasps"), *grasps])
-    characters = [(node, _facts(node, _CHARACTER)) for node in root.all("character")]
-    objects = _supports_first([(node, _facts(node, _OBJECT)) for node in root.all("object")])
+    characters = [(node, _facts(node, CHARACTER)) for node in root.all("character")]
+    objects = _supports_first([(node, _facts(node, OBJECT)) for node in root.all("object")])
     for add, entries in ((scene.add_object, objects), (scene.add_character, characters)):
         for node, facts in entries:
             with _at(node):

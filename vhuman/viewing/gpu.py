@@ -1,4 +1,4 @@
-"""The few OpenGL objects that the window needs. They live as long as its context."""
+"""The few OpenGL objects that the window needs. All but models live as long as its context."""
 
 from __future__ import annotations
 
@@ -69,6 +69,11 @@ class Model:
             gl.glBindVertexArray(part.array)
             gl.glDrawElements(gl.GL_TRIANGLES, part.count, gl.GL_UNSIGNED_INT, 0)
 
+    def delete(self) -> None:
+        _delete(gl.glDeleteTextures, self._matrices, *(part.image for part in self._parts))
+        _delete(gl.glDeleteVertexArrays, *(part.array for part in self._parts))
+        _delete(gl.glDeleteBuffers, *(buffer for part in self._parts for buffer in part.buffers))
+
 
 class ShadowMap:
     def __init__(self, sampler: str) -> None:
@@ -102,13 +107,13 @@ class _Part:
         self.count = surface.faces.size
         colors = (np.ones_like(surface.vertices) if surface.colors is None else surface.colors) * material.color
         uv = np.zeros((len(colors), 2)) if surface.uv is None else np.nan_to_num(surface.uv)
-        self.array = new(gl.glGenVertexArrays)
+        self.array, self.buffers = new(gl.glGenVertexArrays), list[int]()
         gl.glBindVertexArray(self.array)
         for location, values in enumerate([surface.vertices, surface.normals, colors, uv, skin.joints, skin.weights]):
-            _buffer(gl.GL_ARRAY_BUFFER, np.ascontiguousarray(values, np.float32))
+            self.buffers.append(_buffer(gl.GL_ARRAY_BUFFER, np.ascontiguousarray(values, np.float32)))
             gl.glEnableVertexAttribArray(location)
             gl.glVertexAttribPointer(location, values.shape[1], gl.GL_FLOAT, gl.GL_FALSE, 0, 0)
-        _buffer(gl.GL_ELEMENT_ARRAY_BUFFER, np.ascontiguousarray(surface.faces, np.uint32))
+        self.buffers.append(_buffer(gl.GL_ELEMENT_ARRAY_BUFFER, np.ascontiguousarray(surface.faces, np.uint32)))
         gl.glBindVertexArray(0)
 
         image = Image.new("RGBA", (1, 1), "white")
@@ -145,6 +150,11 @@ def _bind(sampler: str, texture: int) -> None:
     gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
 
 
-def _buffer(target: int, data: np.ndarray) -> None:
-    gl.glBindBuffer(target, new(gl.glGenBuffers))
+def _buffer(target: int, data: np.ndarray) -> int:
+    gl.glBindBuffer(target, name := new(gl.glGenBuffers))
     gl.glBufferData(target, data.nbytes, data.ctypes.data, gl.GL_STATIC_DRAW)
+    return name
+
+
+def _delete(delete: Callable[..., Any], *names: int) -> None:
+    delete(len(names), (gl.GLuint * len(names))(*names))

@@ -12,6 +12,7 @@ from pyglet.sprite import Sprite
 from ..formats.recording import Recording
 from ..rendering.moments import describe, lettering
 from ..rendering.studio import ACCENT, FAINT, INK, PAPER
+from .panels import Line
 
 BAR_HEIGHT = 52
 _LEFT, _RIGHT = 132, 24  # margins of the timeline; the clock is in the left one
@@ -36,6 +37,17 @@ class Labels:
                 draw.text((column, 8 + 20 * line), action, ACCENT if active else INK, self._font)
             self._keep(rows, image)
         self._place(rows, 10, height - 10 - self._sprites[rows].height)
+
+    def panel(self, lines: Sequence[Line], right: int, top: int) -> None:
+        if lines and lines not in self._sprites:
+            texts = [(10 + 12 * indent, lettering(text), color) for indent, text, color in lines]
+            width = max(x + int(self._font.getlength(text)) + 10 for x, text, _ in texts)
+            image, draw = self._panel(width, 18 * len(lines) + 12)
+            for row, (x, text, color) in enumerate(texts):
+                draw.text((x, 6 + 18 * row), text, color, self._font)
+            self._keep(lines, image)
+        if lines:
+            self._place(lines, right - self._sprites[lines].width, top - self._sprites[lines].height)
 
     def tag(self, text: str, x: float, y: float, color: tuple[int, int, int] = INK) -> None:
         text = lettering(text)
@@ -77,13 +89,13 @@ class Hud(Labels):
 
     def __init__(self, recording: Recording) -> None:
         super().__init__()
-        self._recording = recording
+        self.recording = recording
 
     def frame_under(self, x: float, width: int) -> int:
-        return round((x - _LEFT) / max(width - _LEFT - _RIGHT, 1) * (self._recording.frame_count - 1))
+        return round((x - _LEFT) / max(width - _LEFT - _RIGHT, 1) * (self.recording.frame_count - 1))
 
     def timeline(self, frame: int, width: int) -> None:
-        recording, length = self._recording, max(width - _LEFT - _RIGHT, 1)
+        recording, length = self.recording, max(width - _LEFT - _RIGHT, 1)
         scale, time = length / max(recording.duration, 1e-9), frame / recording.fps
         _fill(0, 0, width, BAR_HEIGHT, PAPER)
         _fill(_LEFT, _TRACK_Y - 2, length, 4, (70, 76, 88))

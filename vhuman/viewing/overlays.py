@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -27,12 +28,14 @@ def rigid_skin(surface: Surface, owners: np.ndarray | int = 0) -> Skin:
     return Skin(surface, joints, weights)
 
 
-def bones(skeleton: Skeleton) -> Skin:
+def bones(skeleton: Skeleton, color: tuple[int, int, int] | None = None) -> Skin:
     """A tapering rod from each joint to each of its children. It follows the joints' frames."""
     children = np.flatnonzero(skeleton.parents >= 0)
     ends = skeleton.offsets[children]
     radii = np.minimum(0.08 * np.linalg.norm(ends, axis=1), 0.006 * np.ptp(skeleton.positions, axis=0).max())
-    return _skin(*_rods(np.zeros_like(ends), ends, radii, 0.3), skeleton.parents[children], BONE)
+    material = BONE if color is None else replace(BONE, color=tuple((np.array(color) / 255) ** 3))
+    radii = radii if color is None else 1.6 * radii
+    return _skin(*_rods(np.zeros_like(ends), ends, radii, 0.3), skeleton.parents[children], material)
 
 
 def sensor_balls(hands: Sequence[Sensors], material: Material) -> Skin:

@@ -2,37 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 import numpy as np
 from pyglet import gl
 
+from ..body.figure import Skin
 from ..formats.recording import CharacterTrack, ObjectTrack
 from ..geometry.transforms import moved
+from ..motor.program import Priority
 from ..rendering.camera import Camera
 from ..rendering.staging import corners
 from ..rendering.studio import lamps
 from . import overlays, shaders
 from .gpu import Model, Program, ShadowMap, new
+from .panels import RANK_COLORS
 from .state import Snapshot
 
 
 class Stage:
     """Takes only meshes, sensors and ports from the tracks. All motion comes from the snapshots."""
 
+    _solids: list[Model]
+    _bones: list[Model]
+    _idle: list[Model]
+    _touching: list[Model]
+    _ranked: list[dict[Priority, Model]]
+    _ports: list[Model]
+
     def __init__(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
-        self._characters, self._corners = characters, [corners(track) for track in objects]
         self._surface, self._caster = Program(shaders.SKIN, shaders.SURFACE), Program(shaders.SKIN, shaders.CASTER)
         self._backdrop, self._screen = Program(shaders.SCREEN, shaders.BACKDROP), new(gl.glGenVertexArrays)
         self._near_map, self._far_map = ShadowMap("near_map"), ShadowMap("far_map")
-        self._solids = [Model(track.figure.skins) for track in characters]
-        self._solids += [Model([overlays.rigid_skin(surface) for surface in track.surfaces]) for track in objects]
-        self._bones = [Model([overlays.bones(track.figure.skeleton)], overlay=True) for track in characters]
-        self._ports = [Model([overlays.port_cages(track.ports)], overlay=True) for track in objects]
-        self._idle, self._touching = (
-            [Model([overlays.sensor_balls(track.sensors, material)], overlay=True) for track in characters]
-            for material in (overlays.IDLE, overlays.TOUCHING)
-        )
+        self._models: dict[tuple[str, int], tuple[object, Model]] = {}  # by its part and its source's id
+        self.cast(characters, objects)
+
+    def cast(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
+        """Show these from now on. What was there before keeps its models."""
+        old, self._models = self._models, {}
+
+        def model(part: str, source: object, make: Callable[[], Sequence[Skin]]) -> Model:
+            name = (part, id(source))
+            self._models[name] = old.pop(name, None) or (source, Model(make(), overlay=not part.startswith("solid")))
+            return self._models[name][1]
+
+        self._characters, self._corners = characters, [corners(track) for track in objects]
+        self._solids, self._bones, self._idle, self._touching, self._ranked, self._ports = [], [], [], [], [], []
+        for k, track in enumerate(characters):
+            figure, balls = track.figure, partial(overlays.sensor_balls, track.sensors)
+            self._solids.append(model(f"solid {k}", figure, partial(list, figure.skins)))
+            self._bones.append(model(f"bones {k}", figure, _one(overlays.bones, figure.skeleton)))
+            self._idle.append(model(f"idle {k}", figure, _one(balls, overlays.IDLE)))
+            self._touching.append(model(f"touching {k}", figure, _one(balls, overlays.TOUCHING)))
+            colored = {rank: _one(overlays.bones, figure.skeleton, color) for rank, color in RANK_COLORS.items()}
+            self._ranked.append({rank: model(f"{rank} {k}", figure, make) for rank, make in colored.items()})
+        for thing in objects:
+            skins = partial(list, map(overlays.rigid_skin, thing.surfaces))
+            self._solids.append(model(f"solid {thing.name}", thing.surfaces, skins))
+            self._ports.append(model(f"ports {thing.name}", thing.surfaces, _one(overlays.port_cages, thing.ports)))
+        for _, unused in old.values():
+            unused.delete()
 
     def draw(self, snapshot: Snapshot, camera: Camera, size: tuple[int, int], shown: Collection[str]) -> None:
         """Fill a framebuffer of this size. `shown` may hold "skeleton", "sensors" and "ports"."""
@@ -68,7 +98,12 @@ class Stage:
 
     def _overlays(self, snapshot: Snapshot, shown: Collection[str]) -> list[Model]:
         posed: list[tuple[Model, np.ndarray]] = []
-        if "skeleton" in shown:
+        for models, joints, ranks in zip(self._ranked, snapshot.joints, snapshot.ranks, strict=False):
+            for rank in set(ranks.tolist()) & models.keys():
+                owned = np.ones((len(ranks), 1, 4))
+                owned[ranks != rank, :, :3] = 0  # the other bones shrink to nothing
+                posed.append((models[rank], joints * owned))
+        if "skeleton" in shown and not snapshot.ranks:
             posed += zip(self._bones, snapshot.joints, strict=True)
         if "sensors" in shown:
             for k, track in enumerate(self._characters):
@@ -86,6 +121,10 @@ class Stage:
         every = np.vstack(points or [np.zeros(3)])
         low, high = np.floor(every.min(0) * 2 - 0.5) / 2, np.ceil(every.max(0) * 2 + 0.5) / 2
         return (low + high) / 2, float(np.linalg.norm(high - low) / 2)
+
+
+def _one(make: Callable[..., Skin], *arguments: object) -> Callable[[], list[Skin]]:
+    return lambda: [make(*arguments)]
 
 
 def projection(camera: Camera, aspect: float) -> np.ndarray:

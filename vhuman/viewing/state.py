@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..formats.recording import Recording
+from ..formats.recording import CharacterTrack, ObjectTrack, Recording, is_present
 from ..rendering.camera import Camera, bearing
 
 _END_PAUSE = 0.7  # seconds on the last frame, before playing again
@@ -20,13 +20,14 @@ class Snapshot:
     joints: tuple[np.ndarray, ...]  # for each character: (J, 4, 4) in the world
     touching: tuple[np.ndarray, ...]  # for each character: (S,) bool
     objects: tuple[np.ndarray, ...]  # for each object: (4, 4)
+    ranks: tuple[np.ndarray, ...] = ()  # for each character, to color its bones by: (J,) the priority of each owner
 
     @classmethod
     def of(cls, recording: Recording, frame: int) -> Snapshot:
         return cls(
-            tuple(track.frames(frame) for track in recording.characters),
+            tuple(track.frames(frame) * _scale(track, frame) for track in recording.characters),
             tuple(track.touching[frame] for track in recording.characters),
-            tuple(track.transforms[frame] for track in recording.objects),
+            tuple(track.transforms[frame] * _scale(track, frame) for track in recording.objects),
         )
 
 
@@ -78,6 +79,11 @@ class Orbit:
 
     def approach(self, clicks: float) -> None:
         self.zoom = float(np.clip(self.zoom * 0.88**clicks, 0.02, 20.0))
+
+
+def _scale(track: CharacterTrack | ObjectTrack, frame: int) -> np.ndarray:
+    """What is not there shrinks to nothing."""
+    return np.ones(4) if is_present(track, frame) else np.array([0.0, 0, 0, 1])
 
 
 def _angles(camera: Camera) -> tuple[float, float]:

@@ -1,7 +1,8 @@
-"""Opening a window on a recording."""
+"""Opening a window on a recording, or on a live scene."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import pyglet
@@ -12,26 +13,43 @@ from ..support.errors import InputError
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
+    from ..scene.scene import Scene
+    from .showing import Showing
+    from .viewer import Viewer
+
 _INSTEAD = "Write a file instead: -o OUT.png, -o OUT.gif or -o OUT.glb."
 
 
-def show(recording: Recording, title: str = "vhuman") -> None:
-    """Play the recording in a loop until the user closes the window."""
-    window = open_window(title)
+def show(recording: Recording, title: str = "vhuman", showing: Showing | None = None) -> None:
+    """Play the recording in a loop until the user closes the window. `showing` is where it comes from."""
+
+    def player(window: BaseWindow) -> Viewer:
+        from .player import Player
+
+        return Player(window, recording, showing)
+
+    _run(open_window(title), player)
+
+
+def show_live(window: BaseWindow, scene: Scene, advance: Callable[[float], str | None]) -> None:
+    from .live import LiveViewer
+
+    _run(window, lambda window: LiveViewer(window, scene, advance))
+
+
+def _run(window: BaseWindow, make: Callable[[BaseWindow], Viewer]) -> None:
     try:
         from pyglet.graphics.shader import ShaderException  # only now is OpenGL known to load
 
-        from .player import Player
-
         try:
-            player = Player(window, recording)
+            viewer = make(window)
         except ShaderException as error:
             raise InputError(f"the graphics driver refuses the window's shaders ({error}). {_INSTEAD}") from None
-        pyglet.clock.schedule_interval(player.tick, 1 / 60)
+        pyglet.clock.schedule_interval(viewer.tick, 1 / 60)
         try:
             pyglet.app.run(None)
         finally:
-            pyglet.clock.unschedule(player.tick)
+            pyglet.clock.unschedule(viewer.tick)
     finally:
         window.close()
 
