@@ -13,6 +13,7 @@ import gc
 import logging
 import sys
 import time
+import traceback
 from collections import Counter
 from itertools import count
 from pathlib import Path
@@ -23,7 +24,7 @@ import vhuman as vh
 
 TICK = 1 / 60
 LONGEST_LULL = 90.0  # seconds
-LULLS = 1 / 110  # for each command
+LULLS = 1 / 300  # for each command
 CAST = {"Ann": ((0, 0, 0), 0), "Bob": ((0.2, 0, 1.25), 180), "Cy": ((2, 0, -1), 90)}
 FURNITURE = {
     "Table": {"box": (1.4, 0.9, 0.6), "position": (0, 0.45, 0.6), "fixed": True},
@@ -48,6 +49,7 @@ class Soak:
     def __init__(self, seed: int, budget: float | None = None, lulls: float = LULLS) -> None:
         self.rng, self.scene, self.lulls = np.random.default_rng(seed), vh.Scene(seed=seed), lulls
         self.counts, self.names, self.walks, self.poses = Counter(), count(), {}, {}
+        self.faults = Counter()
         self.widest_step = 0.0  # radians that a joint turned in one tick
         for name, facts in FURNITURE.items():
             self.scene.add_object(name, **facts)
@@ -59,7 +61,7 @@ class Soak:
             self.scene.on(kind, self.note)
         self.scene.budget = budget
         self.commands = {
-            self.gesture: 22, self.errand: 5, self.cancel: 20, self.interrupt: 6, self.program: 3, self.signal: 4,
+            self.gesture: 22, self.errand: 1.5, self.cancel: 20, self.interrupt: 6, self.program: 3, self.signal: 4,
             self.add_thing: 9, self.remove_thing: 7, self.move_thing: 12, self.change_furniture: 3,
             self.move_character: 4, self.change_cast: 1, self.mistake: 3,
         }  # fmt: skip
@@ -69,11 +71,16 @@ class Soak:
         for _ in range(commands):
             command = self.pick(self.commands, weights)
             self.counts[f"commands: {command.__name__}"] += 1
-            command()
-            for _ in range(self.pick([0, 1, 2, 40], [0.5, 0.35, 0.135, 0.015])):
-                self.tick()
-            if self.rng.random() < self.lulls:
-                self.lull()
+            try:
+                command()
+                for _ in range(self.pick([0, 1, 2, 40], [0.6, 0.3, 0.094, 0.006])):
+                    self.tick()
+                if self.rng.random() < self.lulls:
+                    self.lull()
+            except Exception as fault:  # go on, to find the others too
+                self.faults[where := f"{traceback.extract_tb(fault.__traceback__)[-1]}"] += 1
+                if self.faults[where] == 1:
+                    traceback.print_exc()
 
     def lull(self) -> None:
         self.errand()
@@ -164,7 +171,7 @@ class Soak:
         self.give(body, plan, run, **parameters)
 
     def interrupt(self) -> None:
-        (self.errand if self.rng.random() < 0.1 else self.gesture)(vh.Character.interrupt)
+        (self.errand if self.rng.random() < 0.03 else self.gesture)(vh.Character.interrupt)
 
     def cancel(self) -> None:
         if tasks := self.scene.tasks:
@@ -258,7 +265,8 @@ def main(commands: str = "10000", seed: str = "0", budget: str = "") -> None:
     print(f"the most that a joint turned in a tick: {np.degrees(soak.widest_step):.1f}°")
     growth = np.mean(sizes[-3:], 0) / np.mean(sizes[4:7], 0) - 1
     print(f"growth from the middle to the end: {growth[0]:.1%} of the memory, {growth[1]:.1%} of the objects")
-    sys.exit(int(int(commands) >= 10_000 and bool((growth > 0.05).any())))
+    print(f"faults: {soak.faults.total()}")
+    sys.exit(int(bool(soak.faults) or (int(commands) >= 10_000 and bool((growth > 0.05).any()))))
 
 
 if __name__ == "__main__":

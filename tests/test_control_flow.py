@@ -78,7 +78,7 @@ def test_a_loop_of_steps_that_take_no_time_lets_ticks_pass(table, plan):
 
 
 def test_a_branch_that_is_given_up_stops_moving(table, plan):
-    scene, body = table
+    _, body = table
     turn = '<timeout seconds="0.5"><Posture angles="skullbase.twist=20" end="2"/></timeout>'
     body.run(plan(f'<fallback>{turn}<Wait duration="1.6"/></fallback>')).wait()
     assert 0 < degrees(body, "skullbase")[0] < 10

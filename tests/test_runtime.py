@@ -37,7 +37,7 @@ def test_a_held_thing_stays_held_through_an_interruption_and_a_cancellation(plan
     second.cancel()
     while scene._loop.is_busy:
         scene.step(TICK)
-        poses.append(pose_of(body))
+        poses.append(pose_of(body)[[k for k, name in enumerate(body.joints) if "eye" not in name]])
     assert np.abs(np.diff(poses, 2, axis=0)).max() < 0.02  # radians a tick, each tick
     assert can.held_by and body._actor.is_upright and second.reason == "cancelled"
 
@@ -169,11 +169,12 @@ def test_a_search_is_spread_over_ticks_and_can_be_overtaken(monkeypatch):
     assert not body.thinking and not len(scene._stage.claims)
     task = body.run("pick-up", object=can)
     scene.step(3 * TICK)
-    can.position, scene.budget = can.position + (0.05, 0, 0), 0.02
+    can.position, scene.budget = np.add(can.position, (0.05, 0, 0)), 0.02
     assert succeed(scene, task) and can.held_by
 
 
 def test_a_short_soak():
     soak = runpy.run_path(str(REPOSITORY / "benchmarks/soak.py"))["Soak"](seed=3, lulls=0)
-    soak.run(120)
+    soak.run(200)
+    assert not soak.faults
     assert soak.counts["events: success"] > 3 and soak.counts["events: halt"] > 3

@@ -73,6 +73,7 @@ class Errand:
 
     def load(self, posture: np.ndarray) -> np.ndarray:
         """The spheres of the hand and of what it holds, in the wrist's frame."""
+        pause()
         hand = self.arm.hand
         spheres = np.column_stack([hand.sphere_centres(posture), hand.arrays.spheres[:, 3]])
         return np.vstack([spheres, self._carried_points])
@@ -115,13 +116,16 @@ class Errand:
 
     def check_skin(self, wrists: list[np.ndarray], fingers: Keys) -> None:
         """The spheres lie within the skin, so the skin has the last word on a way. `wrists` are at even times."""
-        pause()
         hand, moments = self.arm.hand, np.linspace(0, 1, len(wrists))
         skins = (hand.skin_points(fingers.at(t), wrist) for t, wrist in zip(moments, wrists, strict=True))
-        depths = -np.array([distances(self.solids, skin).min(0) for skin in skins])
+        depths = -np.array([self._gaps(skin) for skin in skins])
         excess = (depths - np.maximum(DEEPEST, depths[0] + 0.0003)).max(0)
         if excess.max(initial=0) > 0:
             raise self.failure(Blocked(int(excess.argmax())))
+
+    def _gaps(self, points: np.ndarray) -> np.ndarray:
+        pause()
+        return np.asarray(distances(self.solids, points).min(0))
 
     def failure(self, blocked: Blocked) -> Failure:
         culprit = "the body" if blocked.solid is None else self.obstacles[blocked.solid].name

@@ -86,7 +86,8 @@ class _Striding(Behavior):
         return self._walking.done
 
     def halt(self) -> None:
-        self._walking.halt()
+        if self.actor.walking is not None:  # else it was still working out its steps
+            self.actor.walking.halt()
 
     def _ahead(self, walking: Walking, seconds: float) -> np.ndarray:
         samples = walking.sample + np.arange(0, round(seconds * RATE), 6)

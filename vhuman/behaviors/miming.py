@@ -14,7 +14,7 @@ from ..motor.ik import solve
 from ..motor.interpolation import Keys
 from ..motor.limb import Limb
 from ..motor.playback import RATE
-from ..world.objects import resting
+from ..world.objects import resting, supposing
 from .errand import LIFT_OFF, Errand, approach_of, steady
 from .events import Failure
 from .mime import Mime
@@ -107,8 +107,7 @@ def bend_mime(
     if released is not None:
         end, now = min(end, released + _WITHDRAWAL), thing.transform
         relaxing = Keys((0, 0.3, 1), (grasp.ready, grasp.ready, resting_hand))
-        try:
-            thing.transform = now if down is None else down  # imagine it where it will be
+        with supposing({thing: now if down is None else down}):
             stretch(
                 free,
                 released,
@@ -118,8 +117,6 @@ def bend_mime(
                 -approach_of(grasp, wrist),
                 still,
             )
-        finally:
-            thing.transform = now
     pauses = [grasped] if released is None else [grasped, released]
     return Bent(_paused(mime, angles, pauses), grasp, fingers, start, grasped, released, end)
 

@@ -11,6 +11,7 @@ from ..geometry.solids import distances
 from ..geometry.transforms import inverse, moved
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import offset, seen_from
+from ..support.slicing import pause
 from ..world.floor_plan import FloorPlan, Ways
 from ..world.objects import Thing
 from ..world.world import FLOOR, solids_of
@@ -67,6 +68,7 @@ class Navigator:
 
     def room(self, places: np.ndarray, spheres: np.ndarray | None = None) -> tuple[np.ndarray, list[str]]:
         """How much the spheres have at each place, and from what. Characters that are walking do not count."""
+        pause()
         spheres = self.spheres if spheres is None else spheres
         centres = moved(spots_at(places, self.floor)[:, None], spheres[:, :3])
         low, high = centres.min((0, 1)) - 0.3, centres.max((0, 1)) + 0.3

@@ -207,7 +207,7 @@ class Reach(Hinted):
         if both and not self._moves and self._prefers_both(wish) and self._take_with_both(wish) is None:
             return
         try:
-            with supposing(later):
+            with supposing({thing: thing.transform, **later}):  # a search of several ticks sees it stand still
                 arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
                 nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3])
                 decision = self.from_somewhere(arms, nearest, lambda arms: decide(arms, wish), thing)

@@ -10,6 +10,7 @@ from ..geometry.transforms import Y, rigid, rotation
 from ..motor.program import Priority
 from ..motor.reaching import InverseKinematics
 from ..motor.route import Route
+from ..support.slicing import pause
 from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
@@ -50,6 +51,7 @@ def easiest_first(
         return easiest_for_both(arm, wrists, start)
     limb, found = arm.limb, []
     for wrist, cost in wrists:
+        pause()
         angles, reached, _ = limb.reach(arm.base, wrist, start)
         if reached:
             found.append((cost + limb.effort(angles), angles))

@@ -20,6 +20,7 @@ from ..motor.interpolation import Keys
 from ..motor.limb import Limb
 from ..motor.timing import minimum_jerk
 from ..motor.tracing import Tracing
+from ..support.slicing import pause
 from ..world.conveying import load_of
 from ..world.mechanisms import Link
 from ..world.objects import Thing
@@ -139,6 +140,7 @@ class Working(HandBehavior):
         upright = self._shift(1)[1, 1] > 0.999
         found = []
         for following, step in product(_FOLLOWING if upright else (0.0,), _STEPS) if afoot else [(0.0, (0, 0))]:
+            pause()
             spots = [self._shift(following * share) @ actor.spot for share in shares]
             places = np.array(
                 [offset(place_of(s), share * np.r_[step, 0]) for s, share in zip(spots, shares, strict=True)]
@@ -147,6 +149,7 @@ class Working(HandBehavior):
             places = places if following or any(step) else np.tile(start, (_SAMPLES, 1))
             bases = actor.footing.base_at(spots_at(places, actor.spot[1, 3]), actor.footing.sink)
             for slip in slips:
+                pause()
                 wrists = np.array([self._wrist_at(share, slip) for share in shares])
                 limb = self.arm.limb.without_hips() if following or any(step) else self.arm.limb
                 angles, reached, _ = limb.reach(bases[-1], wrists[-1], limb.easiest)
@@ -184,6 +187,7 @@ class Working(HandBehavior):
         still, moving = solids_of(self._still), solids_of(others := [t for t in self._moving if t is not self.handle])
         legs = body[body[:, 1] < actor.footing.hip_height]
         for k, (share, base, wrist) in enumerate(zip(sweep.shares, sweep.bases, sweep.wrists, strict=True)):
+            pause()
             start = np.where(limb.free | (not steps) | (k == 0), angles[-1], np.where(limb.trunk, 0, angles[-1]))
             found = limb.reach(base @ to_own, wrist, start)
             if not found.reached or (k and np.abs(found.angles - angles[-1]).max() > 0.7):

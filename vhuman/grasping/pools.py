@@ -13,6 +13,7 @@ from ..geometry.primitives import primitive
 from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
+from ..support.slicing import pause
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
 from ..world.ports import Port
@@ -44,6 +45,7 @@ class Pool:
         thoroughness: int,
         rng: np.random.Generator,
     ) -> None:
+        pause()
         self.reacher, self.choice, self.rng = reacher, choice, rng
         hand, limb, placement = reacher.hand, reacher.limb, choice.placement
         comfort = np.array([limb.easiest, limb.give, limb.mobility])

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass
-from functools import cache
+from copy import copy
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,8 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.solids import Solids, distances
 from ..support.cache import Arrays, cached, digest
-from ..support.threads import run_all
+from ..support.slicing import pause
+from ..support.threads import aside, run_all
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .brief import CLOSED, READY, RESTING, WIDE
@@ -63,14 +65,15 @@ def search(
     for k, (hand, chosen, port) in enumerate(found["indices"]):
         reacher, choice = reachers[hand], choices[chosen]
         imagined = Imagined._make([found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]])
-        grasp = settle(reacher.hand, thing, choice, choice.ports[port] if port >= 0 else None, target, imagined)
+        at = choice.ports[port] if port >= 0 else None
+        grasp = replace(aside(partial(settle, reacher.hand, copy(thing), choice, at, target, imagined)), thing=thing)
         yield Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
 
 
 def _finalists(
     reachers: Sequence[Reacher], thing: Thing, choices: Sequence[Choice], solids: Solids, seed: int, thoroughness: int
 ) -> Arrays:
-    rng, sites = np.random.default_rng(seed), cache(lambda port: find_sites(thing, port))
+    rng, sites = np.random.default_rng(seed), cache(lambda port: aside(partial(find_sites, copy(thing), port)))
     pools = [Pool(r, choice, thing, sites, thoroughness, rng) for r in reachers for choice in choices]
     run_all([job for pool in pools for job in pool.improve(solids, len(pool.costs), 0, 0.0)])
     more = thoroughness**0.5  # placements, and nudges for each
@@ -102,6 +105,7 @@ def _finalists(
 
 def _touching(pool: Pool, k: int, solids: Solids) -> np.ndarray:
     """Which digits a placement has on the object."""
+    pause()
     hand = pool.reacher.hand
     centres = hand.sphere_centres(pool.postures[k, CLOSED], pool.wrists[k])
     gaps = distances(solids, centres)[:, 0] - hand.arrays.spheres[:, 3]

@@ -15,6 +15,7 @@ from ..body.hanim import ROOT, SIDES, kind
 from ..body.legs import Legs
 from ..body.skeleton import SHIFT, Skeleton
 from ..geometry.transforms import Y, moved, rigid, rotation
+from ..support.threads import aside
 from .footing import Footing, place_of, spots_at
 from .footsteps import FORWARD, Footfall, seen_from
 from .program import MotorProgram, Priority
@@ -65,7 +66,7 @@ class Walking(MotorProgram):
         self.skeleton, self.legs, self.footing, self.arms, self.pace = skeleton, legs, footing, arms, pace
         self.falls, self.time, self.halted = list(falls), 0.0, False
         self._start, self._floor = place_of(footing.spot), float(footing.spot[1, 3])
-        self.gait = self._plan()
+        self.gait = aside(self._plan)
 
     @property
     def sample(self) -> int:

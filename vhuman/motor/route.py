@@ -7,12 +7,13 @@ travelled at a minimum-jerk pace along the wrist's path, which gives the wrist o
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from ..geometry.solids import Solids
 from ..geometry.transforms import Y, across, between, unit
-from ..support.slicing import pause
+from ..support.threads import aside
 from .bending import bend
 from .chain import Chain
 from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
@@ -84,11 +85,10 @@ def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Rout
         tries.insert(0, (_arching(first, last, trip, trip.arc), usual + np.array([_ARC_PULL, 0])))
     for bulge, pull in tries:
         guide, times = _guide(first, last, trip, u, bulge), time_of(u)
-        control = bend(corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8)
+        control = aside(partial(bend, corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8))
         for push in PUSHES:
-            pause()
             problem = corridor.problem(base, np.zeros(1), times, guide, pull)._replace(push=push)
-            control = bend(problem, solids, control, 25)
+            control = aside(partial(bend, problem, solids, control, 25))
             route = Route.through(chain, base, control)
             times = time_of(np.interp(u, np.linspace(0, 1, _CHECKS), route.ways))
             if push > PUSHES[0]:

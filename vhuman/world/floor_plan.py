@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..geometry.solids import Solids, distances
+from ..support.slicing import pause
 from .objects import Thing
 from .world import solids_of
 
@@ -32,6 +33,7 @@ class FloorPlan:
         """From each point to the nearest obstacle, up to a little more than a walker likes."""
         room = np.full(len(points), most := self.radius + 2 * _COMFORT)
         for thing, (low, high) in self._things.items():
+            pause()
             near = np.flatnonzero(((points > low[::2] - most) & (points < high[::2] + most)).all(1))
             if len(near):
                 heights = np.unique(np.clip(self._heights, low[1], high[1]))
@@ -60,6 +62,7 @@ class FloorPlan:
         numbers = np.arange(shape.prod()).reshape(shape)
         points = low + cell * np.indices(shape).reshape(2, -1).T
         room = self.room(points)
+        pause()
         toll = 1 + 4 * np.clip((self.radius + _COMFORT - room) / _COMFORT, 0, 1) ** 2
         pairs = [
             (numbers[:-1], numbers[1:]),
@@ -70,8 +73,10 @@ class FloorPlan:
         a, b = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
         a, b = (ends[np.minimum(room[a], room[b]) >= self.radius - cell / 2] for ends in (a, b))
         costs = np.linalg.norm(points[a] - points[b], axis=1) * (toll[a] + toll[b]) / 2
+        pause()
         origin = numbers[tuple(np.rint((start - low) / cell).astype(int))]
         graph = coo_array((costs, (a, b)), (len(points), len(points))).tocsr()
+        pause()
         total, before = dijkstra(graph, False, [int(origin)], True)
         return Ways(self, points.reshape(*shape, 2), total[0], before[0])
 

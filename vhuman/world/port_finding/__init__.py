@@ -12,6 +12,7 @@ import numpy as np
 
 from ...geometry.shape import Shape
 from ...support.cache import Arrays, cached, digest
+from ...support.threads import aside
 from ..ports import Port
 
 __all__ = ["find_ports"]
@@ -23,7 +24,7 @@ _known: WeakKeyDictionary[Shape, tuple[Port, ...]] = WeakKeyDictionary()
 def find_ports(shape: Shape) -> tuple[Port, ...]:
     """At least one port, the best first."""
     if shape not in _known:
-        arrays = cached("ports", digest(*shape.mesh, _version()), lambda: _packed(_ranked(shape)))
+        arrays = cached("ports", digest(*shape.mesh, _version()), lambda: aside(lambda: _packed(_ranked(shape))))
         rows = zip(arrays["words"].tolist(), arrays["frames"], arrays["halves"], arrays["reluctances"], strict=True)
         _known[shape] = tuple(
             Port(name, form, frame, half, None, kind, float(reluctance))
