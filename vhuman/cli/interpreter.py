@@ -131,7 +131,7 @@ class Interpreter:
 
     def do_list(self) -> None:
         """list: Where everybody and everything is."""
-        for target in (*self.scene.characters, *self.scene.objects):
+        for target in self.scene._stage.handles.values():
             held, opening = getattr(target, "held_by", None), getattr(target, "opening", None)
             state = f", in the {held[1]} of {held[0]}" if held else "" if opening is None else f", {opening:.0%} open"
             self.say(f"{target.name} at {','.join(f'{round(x, 2) + 0:g}' for x in target.position)}{state}")
@@ -212,7 +212,7 @@ class Interpreter:
             told = f"{task.plan} {task.status}{f': {task.reason}' if task.reason else ''}"
         else:
             told = f"{event.kind} {event.signal or f'of {event.object}, {event.hand}'}"
-        self.say(f"{event.time:.2f} s  {event.character or 'You'}: {told}")
+        self.say(f"{self.scene.time:.2f} s  {event.character or 'You'}: {told}")
 
 
 def _form(command: Callable[..., None]) -> tuple[str, str]:

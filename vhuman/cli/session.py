@@ -19,6 +19,7 @@ from ..scene.scene import Scene
 from ..support.errors import InputError
 from .interpreter import Interpreter
 
+BUDGET = 0.008  # seconds of thinking for each frame
 _LONGEST_STEP = 0.1  # seconds; a slow window slows the scene, and does not make it leap
 
 
@@ -68,6 +69,7 @@ class Session:
                 line = self._lines.get_nowait()
                 self._execute(line)
                 self._lines.task_done()
+        self.scene.budget = min(max(BUDGET, dt / 2), 0.5)  # a slow window must not starve the thinking
         self.scene.step(min(dt, _LONGEST_STEP))
         return None if self.interpreter.is_over else self._notice
 

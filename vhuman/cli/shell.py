@@ -13,8 +13,6 @@ from ..support.errors import InputError, log
 from .progress import working
 from .scenes import Grasps, Plans, Seed, _load
 
-_BUDGET = 0.008  # seconds of thinking for each frame
-
 
 def shell(
     scene: Annotated[
@@ -35,7 +33,7 @@ def shell(
 
         from ..scene.scene import Scene
         from ..viewing.window import open_window, show_live
-        from .session import Session
+        from .session import BUDGET, Session
 
         if scene is None:
             loaded = Scene(seed=seed, plans=plans or (), grasps=grasps or ())
@@ -48,7 +46,7 @@ def shell(
         except InputError as error:
             log.warning(str(error))
         if opened is not None or typed:
-            loaded.budget = _BUDGET
+            loaded.budget = BUDGET
     if typed:
         typer.echo("Tab completes, help lists the commands, and quit or Ctrl-D leaves.")
     with patch_stdout() if typed else nullcontext():

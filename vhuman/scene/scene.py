@@ -95,8 +95,8 @@ class Scene:
 
     @budget.setter
     def budget(self, seconds: float | None) -> None:
-        self._budget = None if seconds is None else number("budget", seconds, 1e-4, 1)
-        if seconds is not None:
+        before, self._budget = self._budget, None if seconds is None else number("budget", seconds, 1e-4, 1)
+        if before is None and seconds is not None:
             warm_up()
             prepare(self._stage.world.things.values(), self._stage.world)
 

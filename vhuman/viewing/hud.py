@@ -38,16 +38,18 @@ class Labels:
             self._keep(rows, image)
         self._place(rows, 10, height - 10 - self._sprites[rows].height)
 
-    def panel(self, lines: Sequence[Line], right: int, top: int) -> None:
+    def panel(self, lines: Sequence[Line], x: int, top: int, window_width: int) -> None:
+        """A negative `x` is from the window's right edge to the panel's."""
         if lines and lines not in self._sprites:
             texts = [(10 + 12 * indent, lettering(text), color) for indent, text, color in lines]
             width = max(x + int(self._font.getlength(text)) + 10 for x, text, _ in texts)
             image, draw = self._panel(width, 18 * len(lines) + 12)
-            for row, (x, text, color) in enumerate(texts):
-                draw.text((x, 6 + 18 * row), text, color, self._font)
+            for row, (left, text, color) in enumerate(texts):
+                draw.text((left, 6 + 18 * row), text, color, self._font)
             self._keep(lines, image)
         if lines:
-            self._place(lines, right - self._sprites[lines].width, top - self._sprites[lines].height)
+            sprite = self._sprites[lines]
+            self._place(lines, x if x >= 0 else window_width + x - sprite.width, top - sprite.height)
 
     def tag(self, text: str, x: float, y: float, color: tuple[int, int, int] = INK) -> None:
         text = lettering(text)

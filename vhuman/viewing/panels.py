@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -28,19 +28,19 @@ _STATES = {"done": ("+", FAINT), "running": (">", ACCENT), "waiting": ("-", INK)
 _WIDEST = 48  # characters
 
 
-def insight_lines(insights: Sequence[Insight], shown: Collection[str], most: int) -> tuple[Line, ...]:
-    """`shown` may hold "plan" and "owners". The characters share the room, of `most` lines."""
+def insight_lines(insights: Sequence[Insight], topic: str, most: int) -> tuple[Line, ...]:
+    """`topic` is "plan" or "owners". The characters share the room, of `most` lines."""
     lines: list[Line] = []
-    for k, insight in enumerate(insights if "plan" in shown or "owners" in shown else ()):
-        own: list[Line] = [(0, insight.character + ("" if insight.plan else ": no task"), INK)]
-        for depth, label, state in insight.plan if "plan" in shown else ():
+    for k, insight in enumerate(insights):
+        own: list[Line] = [(0, insight.character + ("" if insight.plan or topic != "plan" else ": no task"), INK)]
+        for depth, label, state in insight.plan if topic == "plan" else ():
             own.append((1 + min(depth, 12), f"{_STATES[state][0]} {_short(label)}", _STATES[state][1]))
-        for owner in insight.owners if "owners" in shown else ():
+        for owner in insight.owners if topic == "owners" else ():
             own.append((1, f"{owner.program} ({owner.priority.name.lower()})", RANK_COLORS[owner.priority]))
             own += [(2, _short(owner.bones), FAINT)] * (owner.priority > Priority.IDLE)
         room = max(2, (most - len(lines)) // (len(insights) - k))
         lines += own if len(own) <= room else [*own[: room - 1], (1, f"and {len(own) - room + 1} more lines", FAINT)]
-    return tuple(lines[:most])
+    return tuple(lines[: max(most, 0)])
 
 
 def notice_lines(notice: str, width: int) -> tuple[Line, ...]:

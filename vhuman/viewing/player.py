@@ -19,6 +19,7 @@ class Player(Viewer):
     """Plays a recording."""
 
     _hud: Hud
+    _cameras: dict[int, list[Camera]]  # for each frame
 
     def __init__(self, window: BaseWindow, recording: Recording, showing: Showing | None = None) -> None:
         super().__init__(window)

@@ -44,7 +44,8 @@ class Stage:
 
         def model(part: str, source: object, make: Callable[[], Sequence[Skin]]) -> Model:
             name = (part, id(source))
-            self._models[name] = old.pop(name, None) or (source, Model(make(), overlay=not part.startswith("solid")))
+            overlay = not part.startswith("solid")
+            self._models[name] = old.pop(name) if name in old else (source, Model(make(), overlay=overlay))
             return self._models[name][1]
 
         self._characters, self._corners = characters, [corners(track) for track in objects]
@@ -58,7 +59,7 @@ class Stage:
             colored = {rank: _one(overlays.bones, figure.skeleton, color) for rank, color in RANK_COLORS.items()}
             self._ranked.append({rank: model(f"{rank} {k}", figure, make) for rank, make in colored.items()})
         for thing in objects:
-            skins = partial(list, map(overlays.rigid_skin, thing.surfaces))
+            skins = [overlays.rigid_skin(surface) for surface in thing.surfaces].copy
             self._solids.append(model(f"solid {thing.name}", thing.surfaces, skins))
             self._ports.append(model(f"ports {thing.name}", thing.surfaces, _one(overlays.port_cages, thing.ports)))
         for _, unused in old.values():

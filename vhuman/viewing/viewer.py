@@ -82,10 +82,13 @@ class Viewer(ABC):
         self._stage.draw(snapshot, camera := self.orbit.applied(self._base), size, self.shown)
         if "ports" in self.shown:
             self._hud.tags(self._port_names(snapshot, camera))
-        self._hud.legend(self._legend() if "legend" in self.shown else (("H", "show the keys", False),), height)
-        self._hud.panel(insight_lines(insights, self.shown, (height - 90) // 18), width - 10, height - 10)
+        legend = self._legend() if "legend" in self.shown else (("H", "show the keys", False),)
+        self._hud.legend(legend, height)
+        for topic, x, top in (("plan", -10, height - 10), ("owners", 10, height - 34 - 20 * len(legend))):
+            if topic in self.shown:
+                self._hud.panel(insight_lines(insights, topic, (top - 70) // 18), x, top, width)
         lines = notice_lines(self.notice, width // 8)
-        self._hud.panel(lines, width - 10, 72 + 18 * len(lines))
+        self._hud.panel(lines, -10, 72 + 18 * len(lines), width)
 
     def _legend(self, own: Legend = ()) -> Legend:
         return (
