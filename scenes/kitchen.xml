@@ -1,5 +1,5 @@
 <scene version="1">
-  <!-- The cook serves a drink from the cupboard. The guest tidies the floor meanwhile, and then sits down to it. -->
+  <!-- The cook serves a drink from the cupboard. The guest tidies the floor meanwhile, and then drinks and sits down. -->
   <plans folder="kitchen"/>
   <character name="Cook" position="-0.6 0 -0.2" heading="200"/>
   <character name="Guest" height="1.66" build="0.3" position="2.4 0 1.8" heading="230"/>
