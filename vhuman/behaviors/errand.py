@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.solids import Solids, distances
-from ..geometry.transforms import Y, moved, rigid
+from ..geometry.solids import Solids, distances, pack
+from ..geometry.transforms import Y, inverse, moved, rigid
 from ..grasping.grasp import Grasp
 from ..grasping.holding import DEEPEST
 from ..motor.corridor import Blocked, room_of
@@ -94,7 +94,7 @@ class Errand:
             if self.arm.bears:
                 route = route_for_both(self, goal, trip.leave, arrive)
             else:
-                route = plan_route(self.limb, self.base, replace(trip, arc=self.arc), self.solids)
+                route = plan_route(self.limb, self.base, replace(trip, arc=self.arc, proof=self._cut_into), self.solids)
         except Blocked as blocked:
             raise self.failure(blocked) from None
         moments = np.linspace(0, 1, _SKIN_CHECKS)
@@ -105,6 +105,23 @@ class Errand:
         if culprit := self.hit_while_sinking(route, fingers, moments, np.outer(1 - shares, start - self.sink)):
             raise Failure(f"{culprit} is in the way of {self.arm}")
         return replace(route, duration=max(route.duration, crouching_time(self.sink - start) / SINKING))
+
+    def _cut_into(self, angles: np.ndarray) -> Blocked | None:
+        """What would cut into the load at those angles. A thin rim can pass between the load's own points."""
+        if self.carried is None:
+            return None
+        thing, offset = self.carried
+        frames = np.array([self.limb.chain.tip(self.base, row) for row in angles]) @ offset
+        solid, centres = pack([(thing.shape, np.eye(4))]), moved(frames, thing.shape.centre)
+        for k, other in enumerate(self.obstacles):
+            near = np.linalg.norm(centres - other.centre, axis=1) < thing.shape.radius + other.shape.radius
+            if other.shape.form is None and near.any():
+                near[[0, -1]] = True
+                points = moved(inverse(frames[near])[:, None], moved(other.transform, other.shape.outline[::2]))
+                depths = -distances(solid, points.reshape(-1, 3)).reshape(len(points), -1).min(1)
+                if depths.max() > max(0.0015, *(depths[[0, -1]] + 0.0005)):
+                    return Blocked(k)
+        return None
 
     def hit_while_sinking(self, route: Route, fingers: Keys, moments: np.ndarray, shifts: np.ndarray) -> str | None:
         """What the limb would hit at those moments of a route, with the hips shifted from where it was planned."""

@@ -6,6 +6,7 @@ travelled at a minimum-jerk pace along the wrist's path, which gives the wrist o
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,7 +17,7 @@ from ..geometry.transforms import Y, across, between, unit
 from ..support.threads import aside
 from .bending import bend
 from .chain import Chain
-from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
+from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Blocked, Corridor, Load, bezier
 from .limb import Limb
 from .timing import minimum_jerk, time_of
 
@@ -68,6 +69,7 @@ class Trip:
     arrive: np.ndarray = field(default_factory=lambda: np.zeros(3))  # and comes in along this
     level: bool = False  # turn the hand evenly, and no more than it must: it carries something
     arc: float | None = None  # the path's height above the straight line, as a share of its length, if there is room
+    proof: Callable[[np.ndarray], Blocked | None] = lambda angles: None  # a last test of the angles along the way
 
 
 def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Route:
@@ -92,7 +94,8 @@ def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Rout
             route = Route.through(chain, base, control)
             times = time_of(np.interp(u, np.linspace(0, 1, _CHECKS), route.ways))
             if push > PUSHES[0]:
-                if (obstruction := corridor.obstruction(base, route.at(moments), loads)) is None:
+                angles = route.at(moments)
+                if (obstruction := corridor.obstruction(base, angles, loads) or trip.proof(angles)) is None:
                     return route
                 blocked.append(obstruction)
     raise blocked[0]
