@@ -31,6 +31,7 @@ _RELATIVE_SPOTS, _TURNS = 14, 7
 _GAP = 0.04
 _ALL_ROUND = np.radians(np.arange(0, 360, 30))
 _HALF_WAY, _UNTURNED = 35.0, 300.0  # costs of setting it down on the way to an orientation: on its side, and as it is
+_ASKEW = 30.0
 _MOST_RETAKES = 3
 _MISPLACED, _MISTURNED = 400.0, 25.0  # costs for a metre and a radian, on the scale of the arm's effort
 
@@ -107,7 +108,6 @@ class Place(Carrying):
         self._retakes, self.programs, self._journeys = self._retakes + 1, [], None
         retaking = self.spawn(Retaking, hand=self.arm.side)
         retaking.thing, retaking.later = thing, [self]
-        retaking.either = self.hand is None and lies(thing.transform, "on-side")
         self.first(retaking)
         return False
 
@@ -140,18 +140,17 @@ class Place(Carrying):
                 ways = [(way, 0.0) for way in undersides(thing.shape, wanted)]
                 if self.into is None and wanted != "on-side" and abs(start[1, 1]) > 0.7:
                     ways += [(way, _HALF_WAY) for way in undersides(thing.shape, "on-side")]
+                elif self.into is None and _askew(arm, start, wanted) > 0.5:
+                    ways.append((-start[1, :3], _HALF_WAY))
                 turns = [(laid(start[:3, :3], way), cost) for way, cost in ways]
                 starts = [(rigid(turn, middle - turn @ thing.shape.bounds.mean(0)), cost) for turn, cost in turns]
             ends = [(end, a + b) for at, a in starts for end, b in self._ends(arm, thing, at, at is not start)]
-            self._remembered = situation, [(end, cost + self._awkwardness(arm, end)) for end, cost in ends]
+            if wanted is not None:
+                ends = [
+                    (end, cost + (0 if lies(end, wanted) else _ASKEW * _askew(arm, end, wanted))) for end, cost in ends
+                ]
+            self._remembered = situation, ends
         return self._remembered[1]
-
-    def _awkwardness(self, arm: Arm, end: np.ndarray) -> float:
-        """Half-way, the end that is to be the lower should point to the other hand, which then finishes the turn."""
-        if self.orientation is None or lies(end, self.orientation):
-            return 0.0
-        lower = end[:3, 1] * (1 if self.orientation == "upside-down" else -1)
-        return _HALF_WAY * float(1 - lower @ arm.actor.spot[:3, 0] * (1 if arm.side == "r" else -1))
 
     def _ends(self, arm: Arm, thing: Thing, start: np.ndarray, tipped: bool) -> Ends:
         """For the thing that way up. One that has been `tipped` may face any way."""
@@ -266,3 +265,10 @@ class Place(Carrying):
         )
         free = [spot for spot in spots if set(self.world.near(spot[None], room)) <= {onto, thing}]
         return sorted(free, key=lambda spot: float(np.linalg.norm((spot - handy)[::2])))[:_SPOTS]
+
+
+def _askew(arm: Arm, lying: np.ndarray, orientation: str) -> float:
+    """From 0 to 2. A lying thing is stood up easily if the end that is to be the lower points away from the body."""
+    if orientation == "on-side":
+        return 0.0
+    return float(1 - lying[:3, 1] @ arm.actor.spot[:3, 2] * (1 if orientation == "upside-down" else -1))

@@ -20,12 +20,10 @@ class Retaking(Script, HandBehavior):
     thing: Thing
     port: Value | None = None
     type: GraspType | None = None
-    either = False  # the other hand may take it, and is tried first
 
     def steps(self) -> Iterator[Behavior]:
         yield self.spawn(Release, hand=self.hand)
         yield self.spawn(Rest, hand=self.hand)
-        hand = {"prefer_hand": "l" if self.hand == "r" else "r"} if self.either else {"hand": self.hand}
-        reach = self.spawn(Reach, object=self.thing, grasp_port=self.port, grasp_type=self.type, **hand)
-        reach.later = [close := self.spawn(GraspClose), *self.later]
+        reach = self.spawn(Reach, object=self.thing, grasp_port=self.port, grasp_type=self.type, hand=self.hand)
+        reach.later = [close := self.spawn(GraspClose, hand=self.hand), *self.later]
         yield from (reach, close)

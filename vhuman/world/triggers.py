@@ -35,8 +35,10 @@ def trigger_of(thing: Thing) -> Trigger | None:
     grips = [port for port in thing.ports if port is not named and _is_grip(port)]
     grips = grips or [port for port in find_ports(thing.shape) if _is_grip(port)]
     if named is None:
-        found = [entry for port in grips for sign in (1, -1) if (entry := _under_head(thing.shape, port, sign))]
-        return max(found, key=lambda entry: entry[0])[1] if found else None
+        for port in sorted(grips, key=lambda port: port.reluctance):
+            if found := [entry for sign in (1, -1) if (entry := _under_head(thing.shape, port, sign))]:
+                return max(found, key=lambda entry: entry[0])[1]
+        return None
     if not grips:
         return None
     at = named.frame[:3, 3]
@@ -62,7 +64,7 @@ def _fronts(shape: Shape, points: np.ndarray, front: np.ndarray) -> np.ndarray:
 
 
 def _under_head(shape: Shape, port: Port, sign: int) -> tuple[float, Trigger] | None:
-    """With how far the head at that end of the grip stands out, less the more the port is to be avoided."""
+    """With how far the head at that end of the grip stands out: a battery does less."""
     middle, up = port.frame[:3, 3], sign * _axis(port)
     beyond = shape.outline[(shape.outline - middle) @ up > 0.02] - middle
     if not len(beyond):
@@ -77,4 +79,4 @@ def _under_head(shape: Shape, port: Port, sign: int) -> tuple[float, Trigger] | 
         return None
     k = max(head - round(_BELOW_HEAD / 0.002), 0)
     trigger = Trigger(axis[k] + fronts[k] * front, front, up, axis[k])
-    return (float(reach.max()) - 0.01 * port.reluctance, trigger) if np.isfinite(fronts[k]) else None
+    return (float(reach.max()), trigger) if np.isfinite(fronts[k]) else None
