@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ..geometry.likeness import symmetries
 from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
+from ..grasping.grasp import Grasp
 from ..support.errors import InputError
 from ..world.attitudes import heading_of, laid, lies, undersides
 from ..world.footprints import Footprint, view_from
@@ -18,8 +20,10 @@ from ..world.world import FLOOR
 from . import action_parameters, parameters
 from .arm import Arm, Grip
 from .carrying import Carrying
+from .demands import Demanding
 from .errand import LIFT_OFF, Errand
 from .events import Failure
+from .hints import Hint
 from .inserting import ends_in
 from .parameters import Parameter
 from .retaking import Retaking
@@ -32,11 +36,12 @@ _GAP = 0.04
 _ALL_ROUND = np.radians(np.arange(0, 360, 30))
 _HALF_WAY, _UNTURNED = 35.0, 300.0  # costs of setting it down on the way to an orientation: on its side, and as it is
 _ASKEW = 30.0
+_SLIM = 0.36  # hand lengths
 _MOST_RETAKES = 3
 _MISPLACED, _MISTURNED = 400.0, 25.0  # costs for a metre and a radian, on the scale of the arm's effort
 
 
-class Place(Carrying):
+class Place(Carrying, Demanding):
     """Sets what a hand holds down, by default the way up that it was taken. The fingers stay closed until a Release.
 
     With an `offset` or a `beside`, left and forward are the character's, and a spot that is taken or out of reach gives
@@ -151,6 +156,16 @@ class Place(Carrying):
                 ]
             self._remembered = situation, ends
         return self._remembered[1]
+
+    def drawback(self, arm: Arm, grasp: Grasp) -> float:
+        return 0.0  # its ends say it all
+
+    def hinted(self, hint: Hint, thing: Thing, arms: list[Arm]) -> Hint:
+        """Fingers that wrap round something slim would end under it, so the fingertips are tried first."""
+        slim = np.ptp(thing.shape.bounds, axis=0)[::2].min() < _SLIM * arms[0].hand.length
+        if self.orientation == "on-side" and slim and hint.type is None and not lies(thing.transform, "on-side"):
+            return replace(hint, type=self.actor.stage.grasps.find("palmar"))
+        return hint
 
     def _ends(self, arm: Arm, thing: Thing, start: np.ndarray, tipped: bool) -> Ends:
         """For the thing that way up. One that has been `tipped` may face any way."""
