@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 import weakref
 from collections.abc import Callable
 from functools import cache, partial
@@ -19,6 +20,10 @@ from .decomposing import convex_pieces
 from .vessels import mouth_of
 
 _FACES_A_PIECE = 40_000  # PyBullet refuses more than 131,072 vertices in one shape
+_lending = threading.Lock()
+_rows: list[list[float]] = []
+_vertices: list[list[float]] = []
+_indices: list[int] = []
 
 
 @cache
@@ -76,9 +81,7 @@ class Bullet:
                 vertices, faces = shape.mesh
                 pieces = np.array_split(faces, -(-len(faces) // _FACES_A_PIECE))
                 self._exact[shape] = [
-                    self.createCollisionShape(
-                        self._module.GEOM_MESH, vertices=vertices[used].tolist(), indices=indices.ravel().tolist()
-                    )
+                    self._mesh(vertices[used], indices.ravel())
                     for used, indices in (np.unique(piece, return_inverse=True) for piece in pieces)
                 ]
         return self._exact[shape]
@@ -107,6 +110,15 @@ class Bullet:
             elif shape.form == "sphere":
                 self._hulls[shape] = self.ball(float(half[1]))
             else:
-                points = (shape.extremes - shape.centre).tolist()
-                self._hulls[shape] = self.createCollisionShape(self._module.GEOM_MESH, vertices=points)
+                self._hulls[shape] = self._mesh(shape.extremes - shape.centre)
         return self._hulls[shape]
+
+    def _mesh(self, vertices: np.ndarray, indices: np.ndarray | None = None) -> int:
+        """PyBullet never lets go of the lists that it is given, so it gets the same ones each time."""
+        with _lending:
+            _rows.extend([] for _ in range(len(vertices) - len(_rows)))
+            for row, vertex in zip(_rows, vertices.tolist(), strict=False):
+                row[:] = vertex
+            _vertices[:], _indices[:] = _rows[: len(vertices)], [] if indices is None else indices.tolist()
+            faces = {"indices": _indices} if _indices else {}
+            return int(self.createCollisionShape(self._module.GEOM_MESH, vertices=_vertices, **faces))
