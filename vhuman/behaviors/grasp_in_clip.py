@@ -37,6 +37,8 @@ class GraspInClip(HandBehavior):
     )
     release_time = Parameter(parameters.seconds, "By default, its next pause just over a surface, if there is one.")
 
+    follows = True  # a clip is not played again
+
     def check(self) -> None:
         if self.clip is None or self.object is None or self.end is not None:
             raise InputError("GraspInClip needs a clip and an object, and takes no end: the clip has one.", self.where)

@@ -22,6 +22,8 @@ class LookAt(Aiming):
 
     duration = Parameter(parameters.seconds, "Seconds until the plan goes on. By default 1.")
 
+    follows = True
+
     def phases(self) -> Iterator[Phase]:
         yield from self.facing(_EASY)
         self.actor.gaze.intent = True

@@ -36,6 +36,8 @@ class Point(Aiming):
 
     duration = Parameter(parameters.seconds, "Seconds for which it points. By default 1.")
 
+    follows = True
+
     def phases(self) -> Iterator[Phase]:
         yield from self.facing(_EASY)
         arms = free_arms([self.actor.arms[side] for side in self.hand or "rl"], self.aim())
