@@ -22,6 +22,8 @@ def hands_around(arm: Arm) -> list[Thing]:
     """What an arm's routes go around: the hand that it meets or has just met, and its own other if that is put out."""
     if arm.keep_clear:
         return list(arm.keep_clear)
+    if arm.astride or arm.other.astride:  # both are about to move
+        return []
     found: list[Thing] = []
     for other in (other for actor in arm.actor.stage.actors.values() for other in actor.arms.values()):
         if other is arm or other.motion is None or not other.motion.done or other is arm.fellow is arm.other:
