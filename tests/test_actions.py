@@ -40,20 +40,24 @@ def test_the_lip_is_over_the_mouth_while_it_pours_and_at_the_lips_while_it_drink
     assert bottle[-1, 1, 1] > 0.97
 
 
-def test_a_pour_that_is_halted_keeps_its_bottle_and_one_whose_vessel_goes_fails():
+def test_a_pour_follows_a_vessel_that_is_moved_and_keeps_its_bottle_when_halted():
     scene, body = at_table()
-    bottle, mug = add(scene, "Bottle", -0.25), add(scene, "Mug", 0)
-    for halted in (False, True):
-        task = body.run("pour", object="Bottle", into="Mug")
-        while bottle._thing.transform[1, 1] > 0.3 and not task.done:
+    bottle, mug = add(scene, "Bottle", -0.25)._thing, add(scene, "Mug", 0)
+    task = body.run("pour", object="Bottle", into="Mug")
+
+    def step_until(lowest, highest):
+        while not lowest < bottle.transform[1, 1] < highest:
+            assert not task.done, task
             scene.step(TICK)
-        if halted:
-            task.halt()
-            scene.step(0.6)
-            assert bottle._thing.holder is not None
-        else:
-            mug.position = mug.position + np.array([0.05, 0, 0])
-            assert finish(scene, task).reason == "Mug was taken from under Bottle"
+
+    step_until(-1, 0.3)
+    mug.position = mug.position + np.array([0.06, 0, 0])
+    step_until(0.9, 1)
+    step_until(-1, 0)
+    assert moved(bottle.transform, BOTTLE_TOP)[0] == pytest.approx(0.06, abs=0.03)
+    task.halt()
+    scene.step(0.6)
+    assert bottle.holder is not None
 
 
 def test_the_eyes_and_the_finger_aim_at_the_target():

@@ -105,7 +105,8 @@ class Throw(Wielding, Aiming):
     def _plan(self, grip: Grip, aim: np.ndarray, opened: np.ndarray) -> tuple[Errand, Route, Swing, np.ndarray]:
         arm, thing, reasons = self.arm, grip.thing, list[str]()
         errand = Errand.now(arm).toward(arm.wrist[:3, 3] + 0.5 * np.array([[1, 1, 1], [-1, -1, -1]]))
-        for swing, released in swings(arm, grip, aim)[:_MOST_SWINGS]:
+        options = sorted(swings(arm, grip, aim), key=lambda option: bool(errand.in_the_way(option[1], arm.posture)))
+        for swing, released in options[:_MOST_SWINGS]:
             wrists = np.array([swing.wrist_at(t) for t in np.linspace(0, 1, round(swing.seconds / TICK) + 1)])
             try:
                 hurried = replace(thing, mass=thing.mass * (1 + swing.acceleration / GRAVITY))
