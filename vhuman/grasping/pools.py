@@ -14,6 +14,7 @@ from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
 from ..support.slicing import pause
+from ..support.threads import aside
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
 from ..world.ports import Port
@@ -72,7 +73,7 @@ class Pool:
             guesses = product(turns, zip(ports, aims, counts, strict=False))
             self.wrists = np.vstack(
                 [
-                    propose(hand, choice.type, _thinned(sites(at), 2 * n), turn, aim, n, rng)
+                    aside(partial(propose, hand, choice.type, _thinned(sites(at), 2 * n), turn, aim, n, rng))
                     for turn, (at, aim, n) in guesses
                 ]
             )

@@ -11,7 +11,7 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.transforms import Y, inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
-from ..support.slicing import pretending
+from ..support.slicing import pause, pretending
 from .mechanisms import Link
 from .ports import Port
 
@@ -68,6 +68,7 @@ def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) ->
     It comes from above, unless the spot is in the open above a lower surface, as it is between two shelves.
     None if it misses the support.
     """
+    pause()
     vertices = shape.mesh[0] @ turn.T
     low, high = vertices.min(0), vertices.max(0)
     to_support, (bottom, top) = inverse(support.transform), support.box()[:, 1]
