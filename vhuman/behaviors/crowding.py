@@ -9,6 +9,7 @@ from .actor import Actor
 from .arm import Arm
 
 HAND_SLACK = 0.003  # metres by which spheres may overlap before the skins surely do
+_SWAY = 0.04  # how far a load strays from its way, in a walk
 BODY_SLACK = 0.02  # the body's spheres are coarse
 
 
@@ -36,7 +37,7 @@ def outline(actor: Actor, space: np.ndarray | None = None, but: Arm | None = Non
         parts.append(hand_spheres(arm)[::2] + np.array([0, 0, 0, 0.005]))
         if arm.grip is not None:
             points = arm.grip.thing.shape.extremes
-            parts.append(np.insert(moved(arm.grip.thing.transform, points[:: 1 + len(points) // 40]), 3, 0.01, axis=1))
+            parts.append(np.insert(moved(arm.grip.thing.transform, points[:: 1 + len(points) // 40]), 3, _SWAY, axis=1))
     spheres = np.vstack(parts)
     return spheres if space is None else np.column_stack([moved(space, spheres[:, :3]), spheres[:, 3]])
 
