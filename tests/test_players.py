@@ -66,7 +66,7 @@ def check(rig, results, record_property):
     for path, found in results.items():
         theirs = {VRM_1.get(name, name): np.reshape(rows, (FRAMES, 4, 4)) for name, rows in found.items()}
         worst = max(np.linalg.norm(theirs[name][:, :3, 3] - at, axis=1).max() for name, at in ours.items())
-        record_property(f"mm in {Path(path).name}", round(1000 * worst, 4))
+        record_property(f"mm in {Path(path).name}", str(round(1000 * worst, 4)))
         assert worst < 1e-3, path
         if path.endswith(".glb"):
             np.testing.assert_allclose(theirs["Box"], recording.objects[0].transforms, atol=1e-3)

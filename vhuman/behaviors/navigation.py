@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry.solids import distances
 from ..geometry.transforms import inverse, moved
 from ..motor.footing import place_of, spots_at
-from ..motor.footsteps import offset, seen_from
+from ..motor.footsteps import footfalls, offset, seen_from
 from ..support.slicing import pause
 from ..world.floor_plan import FloorPlan, Ways
 from ..world.objects import Thing
@@ -20,6 +20,7 @@ from .crowding import outline, overlap
 
 _SHUFFLE = 0.7  # metres that a body moves without turning to face its way
 _SPARE = 0.05  # room for the sway, the swing and the rounding of corners
+_BRUSHING = 0.012  # by which the body's spheres, which are coarse, may enter things
 _NOTICED = 4.0  # metres beyond the ends of a way within which things are looked at
 # Where to look for room to turn in: straight back first. Metres to the left, and ahead.
 _DOORSTEPS = np.array(
@@ -106,7 +107,7 @@ class Navigator:
         if np.hypot(*step[:2]) < _SHUFFLE:
             turn = 0.0 if np.isnan(place[2]) else _wrapped(place[2] - self.start[2])
             direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
-            if self.obstacle(direct) is None:
+            if self.obstacle(direct) is None and self._walkable(direct):
                 return np.asarray(direct)
         for name in ("_narrow", "_wide"):
             if (found := getattr(self, name)) and (way := self._way(found[0], found[1], found[2], place)) is not None:
@@ -122,7 +123,17 @@ class Navigator:
         places = np.vstack([self.start, out, _flowing(ways.to(into[:2]), out[2], into[2]), into, place])
         places[:, 2] = np.unwrap(places[:, 2])
         dense = np.vstack([np.linspace(a, b, 2 + int(15 * np.abs(b - a).max())) for a, b in pairwise(places)])
-        return places if self.obstacle(dense) is None else None
+        return places if self.obstacle(dense) is None and self._walkable(places) else None
+
+    def _walkable(self, way: np.ndarray) -> bool:
+        """Steps cut a way's corners, and a load that is held out swings wide of them."""
+        feet = np.array(
+            [self.start, self.start, *(fall.place for fall in footfalls(way, self.actor.footing.hip_height))]
+        )
+        feet[:, 2] = np.unwrap(feet[:, 2])
+        hips = (feet[:-1] + feet[1:]) / 2
+        room = self.room(np.vstack([hips[:1], *(np.linspace(a, b, 7)[1:] for a, b in pairwise(hips))]))[0]
+        return bool(room.min() > min(0.0, room[0], room[-1]) - _BRUSHING)
 
     def _doorstep(self, plan: FloorPlan, place: np.ndarray, ways: Ways | None = None) -> np.ndarray | None:
         """The nearest place, facing the same way, with room to turn in."""
