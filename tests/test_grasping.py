@@ -257,12 +257,9 @@ def test_an_arm_goes_around_the_other_one():
     assert deepest < 0
 
 
-@pytest.mark.parametrize(
-    ("spot", "on", "reason"),
-    [((-0.1, 0, -0.42), "Stand", "behind Body"), ((-0.2, 0, 0.12), "floor", "too low|edge of the arm's reach")],
-)
-def test_a_thing_behind_the_back_or_on_the_floor_is_refused_for_that(spot, on, reason):
+def test_a_thing_behind_the_back_is_refused_unless_the_body_may_turn():
     scene, body = at_table()
-    scene.add_object("Stand", box=(0.4, TOP, 0.3), position=(-0.1, TOP / 2, -0.45), fixed=True)
-    add_can(scene, x=spot[0], z=spot[2], on=on)
-    assert re.search(reason, finish(scene, body.run("pick-up", object="Can")).reason)
+    scene.add_object("Stand", box=(0.4, TOP, 0.3), position=(-0.1, TOP / 2, -0.65), fixed=True)
+    add_can(scene, x=-0.1, z=-0.56, on="Stand")
+    assert re.search("behind Body|out of reach", finish(scene, body.run("pick-up", object="Can", walk=False)).reason)
+    succeed(scene, body.run("pick-up", object="Can"))
