@@ -13,7 +13,7 @@ import typer
 
 from .. import __version__
 from ..support.errors import InputError, log
-from . import annotate, grasps, rig, scenes, shell
+from . import annotate, directing, grasps, puppetry, rig, scenes, serve, shell
 
 app = typer.Typer(
     help="Virtual humans that really hold what they pick up.",
@@ -31,8 +31,9 @@ app.command()(shell.schema)
 app.command()(annotate.annotate)
 app.command()(rig.rig)
 app.command()(grasps.grasps)
-for _point in entry_points(group="vhuman.commands"):
-    for _command in _point.load():
+_ADDED = [point.load() for point in entry_points(group="vhuman.commands")]
+for _commands in (serve.COMMANDS, *_ADDED, puppetry.COMMANDS, directing.COMMANDS):
+    for _command in _commands:
         app.command()(_command)
 
 

@@ -1,0 +1,7 @@
+"""Commands for directing with a phone or a pen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

@@ -1,0 +1,1 @@
+"""Performing with a hand, a body, a phone or a pen."""

@@ -1,0 +1,1 @@
+"""Playing a creature with the hands."""

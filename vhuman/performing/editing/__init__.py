@@ -1,0 +1,1 @@
+"""Editing a clip by mimed gestures."""

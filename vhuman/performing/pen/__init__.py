@@ -1,0 +1,1 @@
+"""Choosing and styling a gesture by writing a symbol."""

@@ -1,0 +1,1 @@
+"""Playing a glove puppet with the body."""

@@ -1,0 +1,1 @@
+"""The live stage: a running scene, served to browsers and engines."""
