@@ -250,7 +250,7 @@ def main(options: argparse.Namespace, folder: Path) -> None:
                     print(f"{seed:3} {way}: {error}", flush=True)
                     continue
                 clip = scene.bake()
-                count.update(side=same_side(scene, shown, names))
+                count.update(side=int(same_side(scene, shown, names)))
                 seconds.append(time.process_time() - begun)
                 for grasp, event in zip(task.grasps, grasps, strict=False):
                     count.update(grasps=1, hand=grasp.hand[0].lower() == event.side)

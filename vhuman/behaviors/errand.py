@@ -87,6 +87,12 @@ class Errand:
             return self.obstacles[int(room[lacking.argmax(), 2])].name
         return "the body" if own and room[:, 1].min() < -0.02 else None
 
+    def room_for_load(self, angles: np.ndarray, posture: np.ndarray) -> float:
+        """How far the hand and what it holds are from every obstacle, at these angles."""
+        load = self.load(posture)
+        gaps = distances(self.solids, moved(self.limb.chain.tip(self.base, angles), load[:, :3])) - load[:, 3:]
+        return float(gaps.min(initial=np.inf))
+
     def route(self, goal: np.ndarray, fingers: Keys, arrive: np.ndarray | None = None) -> Route:
         arrive = np.zeros(3) if arrive is None else arrive
         trip = Trip(self.angles, goal, lambda t: self.load(fingers.at(t)), self._leave(), arrive, bool(self.carried))

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..geometry.transforms import inverse
 from ..motor.footing import place_of
-from ..motor.footsteps import footfalls
 from ..motor.gait import RATE, Walking
 from .base import Behavior, Script
 from .events import Failure
@@ -40,18 +39,18 @@ class Going(Script):
         if self.place is None:
             return
         for _ in range(_MOST_TRIES):
-            navigator = Navigator(actor, self.place[:2])
-            way = navigator.way_to(self.place)
-            if way is None and not any(other.walking for other in navigator.others):
+            navigator = Navigator(actor, self.place[:2], pace=self.pace)
+            walking = navigator.way_to(self.place)
+            if walking is None and not any(other.walking for other in navigator.others):
                 there = navigator.room(np.nan_to_num(self.place)[None])
                 raise Failure(
                     f"{there[1][0]} is where {actor.name} is to stand"
                     if there[0][0] < 0
                     else f"{actor.name} finds no way to x = {self.place[0]:.2f}, z = {self.place[1]:.2f}"
                 )
-            if way is not None:
+            if walking is not None:
                 striding = self.spawn(_Striding)
-                striding.way, striding.pace = way, self.pace
+                striding.walking = walking
                 yield striding
                 if striding.arrived:
                     return
@@ -60,30 +59,26 @@ class Going(Script):
 
 
 class _Striding(Behavior):
-    way: np.ndarray
-    pace: float
+    walking: Walking
     arrived = False
     _ticks = 0
 
     def start(self) -> None:
-        actor = self.actor
-        falls = footfalls(self.way, actor.footing.hip_height, min(self.pace, 1.3) ** 0.5)
-        arms = list(actor.hanging.values())
-        self._walking = Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, arms, self.pace)
+        actor, falls = self.actor, self.walking.falls
         self._seen = {thing: thing.transform for thing in self.world.things.values()}
         if falls and self._crossing():
-            self._walking.done = self._walking.halted = True
+            self.walking.done = self.walking.halted = True
         elif falls:
-            actor.walk(self._walking)
+            actor.walk(self.walking)
         else:
-            self._walking.done = True
+            self.walking.done = True
 
     def update(self, dt: float) -> bool:
         self._ticks += 1
-        if self._ticks % _GLANCES == 0 and not self._walking.halted and (self._crossing() or self._blocked()):
-            self._walking.halt()
-        self.arrived = not self._walking.halted
-        return self._walking.done
+        if self._ticks % _GLANCES == 0 and not self.walking.halted and (self._crossing() or self._blocked()):
+            self.walking.halt()
+        self.arrived = not self.walking.halted
+        return self.walking.done
 
     def halt(self) -> None:
         if self.actor.walking is not None:  # else it was still working out its steps
@@ -95,9 +90,9 @@ class _Striding(Behavior):
 
     def _crossing(self) -> bool:
         """Would it meet somebody who set off before it did?"""
-        own, apart = self._ahead(self._walking, 2 * _LOOK_AHEAD)[:, :2], _PERSONAL_SPACE * self.actor.footing.hip_height
+        own, apart = self._ahead(self.walking, 2 * _LOOK_AHEAD)[:, :2], _PERSONAL_SPACE * self.actor.footing.hip_height
         for other in self.actor.stage.actors.values():
-            if other is not self.actor and other.walking is not None and other.walking.time >= self._walking.time:
+            if other is not self.actor and other.walking is not None and other.walking.time >= self.walking.time:
                 gaps = np.linalg.norm(self._ahead(other.walking, 2 * _LOOK_AHEAD)[:, :2] - own, axis=1)
                 if gaps.min() < min(apart, gaps[0] - 0.01):
                     return True
@@ -105,7 +100,7 @@ class _Striding(Behavior):
 
     def _blocked(self) -> bool:
         """By what has moved since it set off, or by somebody who is standing."""
-        actor, ahead = self.actor, self._ahead(self._walking, _LOOK_AHEAD)
+        actor, ahead = self.actor, self._ahead(self.walking, _LOOK_AHEAD)
         moved = [t for t in self.world.things.values() if self._seen.get(t) is not t.transform and t.holder is None]
         apart = (
             np.linalg.norm((inverse(actor.spot) @ o.spot)[:3, 3]) for o in actor.stage.actors.values() if o is not actor

@@ -10,17 +10,18 @@ import numpy as np
 from ..geometry.solids import distances
 from ..geometry.transforms import inverse, moved
 from ..motor.footing import place_of, spots_at
-from ..motor.footsteps import footfalls, offset, seen_from
+from ..motor.footsteps import offset, seen_from
+from ..motor.gait import Walking
 from ..support.slicing import pause
 from ..world.floor_plan import FloorPlan, Ways
 from ..world.objects import Thing
 from ..world.world import FLOOR, solids_of
 from .actor import Actor
 from .crowding import outline, overlap
+from .rehearsing import Rehearsal
 
 _SHUFFLE = 0.7  # metres that a body moves without turning to face its way
 _SPARE = 0.05  # room for the sway, the swing and the rounding of corners
-_BRUSHING = 0.012  # by which the body's spheres, which are coarse, may enter things
 _NOTICED = 4.0  # metres beyond the ends of a way within which things are looked at
 # Where to look for room to turn in: straight back first. Metres to the left, and ahead.
 _DOORSTEPS = np.array(
@@ -34,10 +35,10 @@ _DOORSTEPS = np.array(
 class Navigator:
     """A *way* is a line of places. It backs out of a tight spot before it turns, and comes into one head on."""
 
-    def __init__(self, actor: Actor, toward: np.ndarray, spheres: np.ndarray | None = None) -> None:
+    def __init__(self, actor: Actor, toward: np.ndarray, spheres: np.ndarray | None = None, pace: float = 1.0) -> None:
         """`toward` is an x and z near the end. `spheres` are the body's, from its spot; by default, as it is now."""
         self.actor, self.toward, self.floor = actor, toward, float(actor.spot[1, 3])
-        self.start = place_of(actor.spot)
+        self.start, self.pace, self._rehearsal = place_of(actor.spot), pace, Rehearsal(actor)
         self.spheres = outline(actor, inverse(actor.spot)) if spheres is None else spheres
         ends = np.array([[*self.start[:2]], toward])[:, [0, 0, 1]] * [1, 0, 1] + [0, self.floor, 0]
         held = {arm.grip.thing for arm in actor.arms.values() if arm.grip}
@@ -69,6 +70,11 @@ class Navigator:
 
     def room(self, places: np.ndarray, spheres: np.ndarray | None = None) -> tuple[np.ndarray, list[str]]:
         """How much the spheres have at each place, and from what. Characters that are walking do not count."""
+        columns, names = self._rooms(places, spheres)
+        return columns.min(0), [names[k] for k in columns.argmin(0)]
+
+    def _rooms(self, places: np.ndarray, spheres: np.ndarray | None = None) -> tuple[np.ndarray, list[str]]:
+        """The same from each thing or character in turn, shaped (names, places)."""
         pause()
         spheres = self.spheres if spheres is None else spheres
         centres = moved(spots_at(places, self.floor)[:, None], spheres[:, :3])
@@ -84,12 +90,13 @@ class Navigator:
                     np.array([-overlap(s, theirs[::2]) if c else 1.0 for s, c in zip(own, close, strict=True)])
                 )
                 names.append(other.name)
-        return np.min(columns, axis=0), [names[k] for k in np.argmin(columns, axis=0)]
+        return np.array(columns), names
 
     def obstacle(self, places: np.ndarray) -> str | None:
-        """What the body would walk into. It may stay as close to things as it is at the first place."""
-        room, names = self.room(places)
-        return names[int(room.argmin())] if room.min() < min(0.004, room[0] - 0.004) else None
+        """What the body would walk into. It may stay as close to each thing as it is at the first place."""
+        columns, names = self._rooms(places)
+        lacking = np.minimum(0.004, columns[:, 0] - 0.004) - columns.min(1)
+        return names[int(lacking.argmax())] if lacking.max() > 0 else None
 
     def lengths(self, places: np.ndarray) -> np.ndarray:
         """About how far it is to each of many places, in metres. Infinity where there seems to be no way."""
@@ -101,20 +108,20 @@ class Navigator:
                 found = np.minimum(found, self._narrow[2].cost(places[:, :2] - back * facing) + 1.5 * back + 0.4)
         return np.asarray(found + 0.25 * np.abs(_wrapped(places[:, 2] - self.start[2])))
 
-    def way_to(self, place: np.ndarray) -> np.ndarray | None:
-        """A heading of NaN is the one that it arrives with."""
+    def way_to(self, place: np.ndarray) -> Walking | None:
+        """A walk that has been rehearsed. A heading of NaN is the one that it arrives with."""
         step = seen_from(self.start, np.r_[place[:2], 0])
         if np.hypot(*step[:2]) < _SHUFFLE:
             turn = 0.0 if np.isnan(place[2]) else _wrapped(place[2] - self.start[2])
             direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
-            if self.obstacle(direct) is None and self._walkable(direct):
-                return np.asarray(direct)
+            if self.obstacle(direct) is None and (walking := self._walked(direct)):
+                return walking
         for name in ("_narrow", "_wide"):
             if (found := getattr(self, name)) and (way := self._way(found[0], found[1], found[2], place)) is not None:
                 return way
         return None
 
-    def _way(self, plan: FloorPlan, out: np.ndarray, ways: Ways, place: np.ndarray) -> np.ndarray | None:
+    def _way(self, plan: FloorPlan, out: np.ndarray, ways: Ways, place: np.ndarray) -> Walking | None:
         if np.isnan(place[2]):
             line = ways.to(place[:2]) if np.isfinite(ways.cost(place[:2])) else np.array([out[:2], place[:2]])
             place = np.r_[place[:2], np.arctan2(*(line[-1] - line[-2]))]
@@ -123,17 +130,11 @@ class Navigator:
         places = np.vstack([self.start, out, _flowing(ways.to(into[:2]), out[2], into[2]), into, place])
         places[:, 2] = np.unwrap(places[:, 2])
         dense = np.vstack([np.linspace(a, b, 2 + int(15 * np.abs(b - a).max())) for a, b in pairwise(places)])
-        return places if self.obstacle(dense) is None and self._walkable(places) else None
+        return self._walked(places) if self.obstacle(dense) is None else None
 
-    def _walkable(self, way: np.ndarray) -> bool:
-        """Steps cut a way's corners, and a load that is held out swings wide of them."""
-        feet = np.array(
-            [self.start, self.start, *(fall.place for fall in footfalls(way, self.actor.footing.hip_height))]
-        )
-        feet[:, 2] = np.unwrap(feet[:, 2])
-        hips = (feet[:-1] + feet[1:]) / 2
-        room = self.room(np.vstack([hips[:1], *(np.linspace(a, b, 7)[1:] for a, b in pairwise(hips))]))[0]
-        return bool(room.min() > min(0.0, room[0], room[-1]) - _BRUSHING)
+    def _walked(self, way: np.ndarray) -> Walking | None:
+        walking = self._rehearsal.walking(way, self.pace)
+        return None if self._rehearsal.struck(walking, self.things) else walking
 
     def _doorstep(self, plan: FloorPlan, place: np.ndarray, ways: Ways | None = None) -> np.ndarray | None:
         """The nearest place, facing the same way, with room to turn in."""

@@ -17,7 +17,8 @@ from .events import Failure
 from .travel import easiest_first, headings, turned_about
 
 # Where a load is carried, in hip heights up and back from the arm's easiest reach, and what each costs.
-_CARRIES = {(0.08, 0.05): 0.0, (0.0, 0.0): 1.0, (0.2, 0.03): 2.0, (0.1, -0.08): 3.0, (-0.15, 0.08): 6.0}
+_CARRIES = {(0.08, 0.05): 0, (0, 0): 1, (0.2, 0.03): 2, (0.1, -0.08): 3, (0.1, 0.13): 5, (-0.15, 0.08): 6}
+_TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
 
 
 def way_out(arm: Arm) -> tuple[Errand, Route] | None:
@@ -52,7 +53,7 @@ def carrying_pose(actor: Actor) -> np.ndarray:
 
 
 def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
-    """Ways to hold the load near the body, as level as it is now, the easiest first."""
+    """Ways to hold the load near the body, as level as it is now. First come the easiest with room to walk off."""
     if arm.bears:
         return [pair.first if arm.leads else pair.second for pair in carries(arm if arm.leads else arm.other, upright)]
     limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
@@ -65,4 +66,7 @@ def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
             angles, reached, _ = limb.reach(base, wrist, start)
             if reached:
                 found.append((cost + 0.3 * turning + limb.effort(angles), angles))
-    return [angles for _, angles in sorted(found, key=lambda entry: entry[0])]
+    errand = Errand.now(arm).toward(easy[None])
+    cramped = (np.clip(1 - errand.room_for_load(angles, arm.posture) / _TO_SWAY, 0, 1) for _, angles in found)
+    costs = [cost + _CRAMPED * share for (cost, _), share in zip(found, cramped, strict=True)]
+    return [found[k][1] for k in np.argsort(costs, kind="stable")]

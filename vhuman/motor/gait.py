@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from .footing import Footing, place_of, spots_at
 from .footsteps import FORWARD, Footfall, seen_from
 from .program import MotorProgram, Priority
 from .stance import rocked
-from .standing import HangingArm
+from .standing import HangingArm, swung
 from .timing import minimum_jerk
 
 RATE = 60  # samples a second
@@ -67,6 +68,7 @@ class Walking(MotorProgram):
         self.falls, self.time, self.halted = list(falls), 0.0, False
         self._start, self._floor = place_of(footing.spot), float(footing.spot[1, 3])
         self.gait = aside(self._plan)
+        self.freedom = np.ones((len(self.gait.places), 2))  # the share of its swing that each arm has, at each sample
 
     @property
     def sample(self) -> int:
@@ -88,9 +90,8 @@ class Walking(MotorProgram):
             new[now : now + len(fade)] += np.multiply.outer(fade, getattr(old, name)[now] - new[now])
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        states = np.zeros((len(self.scope), 3))
         if self.done:
-            return states
+            return np.zeros((len(self.scope), 3))
         self.time += dt
         now = Gait(*(getattr(self.gait, field.name)[self.sample] for field in fields(Gait)))
         spot, self.done = spots_at(now.places, self._floor), self.sample == len(self.gait.places) - 1
@@ -98,10 +99,33 @@ class Walking(MotorProgram):
             self.footing.stand(spot, np.zeros(3))
         else:
             self.footing.stride(spot, now.shifts, self._soles(now.feet, now.lifts), now.rolls)
-        for arm, sign in zip(self.arms, (-1, 1), strict=False):
-            arm.swing = sign * _ARM_SWING * float(now.swing) * (not self.done)
-        states[0] = now.pelvis
-        states[1:-1] = now.pelvis * [0, -1, -1.6] / max(1, len(self._spine))
+        for number, arm in enumerate(self.arms):
+            share = self.freedom[min(self.sample, len(self.freedom) - 1), number]
+            arm.swing = share * self._swing(self.sample, number) * (not self.done)
+        return self._trunk(self.sample)
+
+    def frames(self, pose: np.ndarray, sample: int) -> np.ndarray:
+        """Where the joints will be at a sample, with the limbs as they are in that pose."""
+        pose = pose.copy()
+        pose[self.scope] = self._trunk(sample)
+        return self.skeleton.frames(pose, self._bases[sample])
+
+    def hanging(self, pose: np.ndarray, sample: int, arm: int, share: float) -> np.ndarray:
+        """The same for a free arm, with a share of its swing. It hangs as if the trunk were still."""
+        pose, rows = pose.copy(), self.arms[arm].scope
+        pose[rows] = swung(pose[rows], share * self._swing(sample, arm))
+        return self.skeleton.frames(pose, self._bases[sample])
+
+    @cached_property
+    def _bases(self) -> np.ndarray:
+        return self.footing.base_at(spots_at(self.gait.places, self._floor), self.gait.shifts)
+
+    def _swing(self, sample: int, arm: int) -> float:
+        return float((2 * arm - 1) * _ARM_SWING * self.gait.swing[sample])
+
+    def _trunk(self, sample: int) -> np.ndarray:
+        states, pelvis = np.zeros((len(self.scope), 3)), self.gait.pelvis[sample]
+        states[0], states[1:-1] = pelvis, pelvis * [0, -1, -1.6] / max(1, len(self._spine))
         return states
 
     def _soles(self, feet: np.ndarray, lifts: np.ndarray) -> np.ndarray:

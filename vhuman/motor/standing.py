@@ -14,6 +14,11 @@ from .program import MotorProgram, Priority
 _SWUNG, _FLUNG = np.array([[[1, 0, 0], [0.5, 0, 0], [0, 0, 0]], [[0, 0.3, 0], [1.5, 0, 0], [0, 0, 0]]])
 
 
+def swung(states: np.ndarray, swing: float) -> np.ndarray:
+    """A hanging arm's states, with the arm that many radians forward."""
+    return np.asarray(states + swing * _SWUNG + swing**2 * _FLUNG)
+
+
 class Relaxed(MotorProgram):
     """Keeps its bones in the relaxed pose."""
 
@@ -47,7 +52,7 @@ class HangingArm(MotorProgram):
             return self.lap
         if mine.any() and not np.array_equal(pose[self._above], self._solved_for):
             self._solved_for, self._states = pose[self._above], self.hanging(pose)
-        return np.asarray(self._states + self.swing * _SWUNG + self.swing**2 * _FLUNG if self.swing else self._states)
+        return swung(self._states, self.swing) if self.swing else np.asarray(self._states)
 
     def hanging(self, pose: np.ndarray) -> np.ndarray:
         """The arm's states under the trunk of that pose."""
