@@ -27,6 +27,7 @@ class CharacterNodes:
     def __init__(self, stage: Stage, track: CharacterTrack, copiers: dict[bytes, Copier]) -> None:
         self.stage, self.track, self.figure = stage, track, track.figure
         self.joints: dict[int, tuple[int, np.ndarray]] = {}  # a node that rides on the joint, and how it is attached
+        self.riders: dict[int, tuple[int, np.ndarray]] = {}  # the other way round, for every node; -1 is the placement
         source, skeleton = self.figure.source, self.figure.skeleton
 
         # A user's own asset has no top node, so its root bone has to do the walking.
@@ -39,6 +40,7 @@ class CharacterNodes:
             same = copier.document == source.document
             self._own_nodes(source, copier if same else Copier(stage.gltf, source.document, source.buffer))
         self._new_nodes()
+        self.riders = {node: (joint, attachment) for joint, (node, attachment) in self.joints.items()} | self.riders
 
     def _own_nodes(self, source: Source, copier: Copier) -> None:
         """The nodes keep their rest pose. A channel moves each one that stands otherwise at any time."""
@@ -51,6 +53,7 @@ class CharacterNodes:
             given, parent, carrier = source.document["nodes"][index], int(asset.parents[index]), source.carriers[index]
             node = _plain(given, standard.get(index))
             number[index] = gltf.node(node, number[parent])
+            self.riders[number[index]] = int(carrier), source.attachments[index]
             if index in standard or (carrier >= 0 and source.carriers[parent] != carrier):
                 self.joints.setdefault(int(carrier), (number[index], source.attachments[index]))
 

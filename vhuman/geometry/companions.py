@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from ..support.errors import log
+from ..support.fence import is_allowed
 
 _MOST_BYTES = 200_000_000
 _NAMED = {
@@ -57,7 +58,7 @@ def _locate(name: str, folder: Path) -> Path | None:
     with suppress(OSError, ValueError):
         relative = [] if given.is_absolute() else [folder / given]
         for path in (*relative, *sorted(path for path in folder.iterdir() if path.name.lower() in bare)):
-            if path.is_file() and path.stat().st_size <= _MOST_BYTES:
+            if is_allowed(path) and path.is_file() and path.stat().st_size <= _MOST_BYTES:
                 with path.open("rb"):
                     return path
     return None

@@ -15,6 +15,7 @@ import numpy as np
 from lxml import etree
 
 from .errors import InputError, unknown
+from .fence import check_allowed
 
 MOST_BYTES = 8_000_000
 MOST_DEPTH = 200
@@ -69,7 +70,7 @@ class Value:
 
     @property
     def path(self) -> Path:
-        return self.folder / self.text.replace("\\", "/")
+        return check_allowed(self.folder / self.text.replace("\\", "/"), self.where)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.name}: {message}", self.where)

@@ -14,6 +14,7 @@ from PIL import Image
 
 from ...support.cache import cached, digest
 from ...support.errors import InputError, log
+from ...support.fence import check_allowed
 from ..gltf_builder import GltfBuilder, Json
 
 MOST_BYTES = 500_000_000  # of a file, and of what it unpacks to
@@ -23,6 +24,7 @@ _SIGNATURES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"\xabKTX
 
 
 def read_bytes(path: Path) -> bytes:
+    check_allowed(path)
     try:
         if not path.is_file():
             raise InputError("no such file. Check the path.", path)

@@ -1,0 +1,241 @@
+"""The live stage, as the tick thread sees it. It knows nothing of sockets."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ...behaviors.actor import Actor
+from ...scene.loop import TICK
+from ...scene.scene import Scene
+from ...support.errors import InputError, log, unknown
+from ...support.fence import Fence
+from ...support.files import shipped
+from ...world.objects import Thing
+from .clients import Client
+from .messages import LIMITS, VERSION, Message, encoded
+from .models import Model, facts_of, model_of
+from .snapshots import Snapshot
+
+_READING = 0.004  # seconds of a tick after which the remaining messages wait for the next
+_MOST_LAG = 0.1  # seconds that are made up for; beyond that, the scene's time slips
+_MOST_JOBS = 8
+
+T = TypeVar("T")
+Handler = Callable[[Client, Message], "Message | Future[Message | None] | None"]
+
+
+class Page(NamedTuple):
+    folder: Path
+    title: str
+
+
+class LiveStage:
+    """Steps a scene, takes its clients' messages between ticks, and offers them every tick's poses."""
+
+    def __init__(self, scene: Scene | None = None, title: str = "Stage", folder: Path | None = None) -> None:
+        """`folder` is the one that clients may name files in. Without it, they have only the shipped ones."""
+        self.scene, self.title, self.folder = scene or Scene(), title, folder
+        self.fence = Fence([*map(shipped, ("plans", "objects", "grasp_db", "scenes")), *([folder] if folder else [])])
+        self.pages: dict[str, Page] = {}
+        self.files: dict[str, Path] = {}  # further folders, by the first part of their addresses
+        self.clients: tuple[Client, ...] = ()  # the server's thread replaces it
+        self.models: dict[str, Model] = {}  # by id
+        self.ticks, self.snapshot = 0, Snapshot(0, 0.0, {}, {})
+        self.wake: Callable[[], None] = lambda: None  # the server's thread, which then sends what is new
+        self.stopping = Event()  # set it, from any thread, to end `run`
+        self._handlers: dict[str, Handler] = {}
+        self._hooks: dict[str, list[Callable[..., object]]] = {"tick": [], "posed": [], "join": [], "leave": []}
+        self._cast: dict[Actor | Thing, Model] = {}
+        self._guests: dict[str, Model] = {}
+        self._kept: dict[str, str] = {}
+        self._known: set[Client] = set()
+        self._calls: deque[Callable[[], None]] = deque()
+        self._worker, self._jobs, self._is_stale = ThreadPoolExecutor(1, "vhuman-stage"), 0, True
+
+    def add_page(self, name: str, folder: Path, title: str) -> None:
+        """Serve a folder at /NAME/, with its index.html as a page that the main one links to."""
+        self.pages[name], self.files[name] = Page(folder, title), folder
+
+    def on(self, kind: str, handler: Handler) -> None:
+        """Take the messages of a type. What the handler returns goes into the reply, as does an `InputError`."""
+        if kind in self._handlers:
+            raise InputError(f"messages of the type {kind!r} already have a handler. Choose another name.")
+        self._handlers[kind] = handler
+
+    def on_tick(self, callback: Callable[[float], object]) -> None:
+        """Call back with 1/60 s, after the tick's messages and before the scene steps."""
+        self._hooks["tick"].append(callback)
+
+    def on_posed(self, callback: Callable[[Snapshot], object]) -> None:
+        self._hooks["posed"].append(callback)
+
+    def on_join(self, callback: Callable[[Client], object]) -> None:
+        self._hooks["join"].append(callback)
+
+    def on_leave(self, callback: Callable[[Client], object]) -> None:
+        self._hooks["leave"].append(callback)
+
+    def broadcast(self, message: Message, keep: bool = False) -> None:
+        """With `keep` it is a state: the newest of its type also greets whoever joins, and a repeat is not sent."""
+        text = encoded(message)
+        if keep:
+            if self._kept.get(message["type"]) == text:
+                return
+            self._kept[message["type"]] = text
+        for client in self._known:
+            client.send(text)
+
+    def show(self, name: str, glb: bytes, transforms: np.ndarray | None = None) -> Model:
+        """Put any GLB on the stage, in place of an earlier one of that name. It is seen once it has a pose."""
+        if name in self.scene:
+            raise InputError(f"the name {name!r} is taken by the scene. Choose another.")
+        model = self._guests[name] = Model(name, "model", lambda: glb)
+        model.pose(transforms)
+        self.describe()
+        return model
+
+    def hide(self, name: str) -> None:
+        self._guests.pop(name, None)
+        self.describe()
+
+    def describe(self) -> None:
+        """Have the clients told anew of what is on the stage."""
+        self._is_stale = True
+
+    def aside(self, work: Callable[[], T], then: Callable[[T], Message | None]) -> Future[Message | None]:
+        """Do slow work on another thread, and then finish on the tick thread. A handler may return the result."""
+        if self._jobs >= _MOST_JOBS:
+            raise InputError(f"the stage is busy with its limit of {_MOST_JOBS} slow jobs. Try again shortly.")
+        outcome: Future[Message | None] = Future()
+
+        def finish(job: Future[T]) -> Message | None:
+            self._jobs -= 1
+            return then(job.result())
+
+        self._jobs += 1
+        self._worker.submit(work).add_done_callback(lambda job: self.call(lambda: finish(job), outcome))
+        return outcome
+
+    def call(self, work: Callable[[], Any], outcome: Future[Any] | None = None) -> Future[Any]:
+        """From any thread: have the tick thread do something before its next tick."""
+        future = outcome or Future()
+
+        def attempt() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(work())
+                except Exception as error:
+                    future.set_exception(_explained(error))
+
+        self._calls.append(attempt)
+        return future
+
+    def run(self) -> None:
+        """Tick 60 times a second until `stopping` is set."""
+        due = time.perf_counter()
+        while not self.stopping.is_set():
+            self.tick()
+            due = max(due + TICK, time.perf_counter() - _MOST_LAG)
+            time.sleep(max(due - time.perf_counter(), 0.0005))
+
+    def tick(self) -> None:
+        with self.fence.standing():
+            self._meet()
+            for _ in range(len(self._calls)):
+                self._calls.popleft()()
+            self._read()
+            self._tell("tick", TICK)
+            with self._surviving():
+                self.scene.step(TICK)
+            self.ticks += 1
+            self._recast()
+            self.snapshot = Snapshot.of(self.ticks, self.scene.time, self._cast, self._guests.values())
+            self._tell("posed", self.snapshot)
+        self.wake()
+
+    def close(self) -> None:
+        """Whoever is still there has left."""
+        self.clients = ()
+        self._meet()
+        self._worker.shutdown(wait=False, cancel_futures=True)
+
+    def _meet(self) -> None:
+        clients = self.clients
+        for client in self._known.difference(clients):
+            self._known.remove(client)
+            self._tell("leave", client)
+        for client in clients:
+            if not client.is_greeted:
+                self._recast()
+                pages = [{"name": name, "title": page.title} for name, page in self.pages.items()]
+                hello = {"type": "hello", "version": VERSION, "client": client.id, "title": self.title, "rate": 60}
+                client.send(hello | {"limits": LIMITS, "accepts": sorted(self._handlers), "pages": pages})
+                for text in self._kept.values():
+                    client.send(text)
+                client.is_greeted = True
+                self._known.add(client)
+                self._tell("join", client)
+
+    def _read(self) -> None:
+        """One from each in turn, so that nobody can crowd the others out."""
+        deadline = time.perf_counter() + _READING
+        while (waiting := [client for client in self._known if client.inbox]) and time.perf_counter() < deadline:
+            for client in waiting:
+                self._answer(client, client.inbox.popleft())
+
+    def _answer(self, client: Client, message: Message) -> None:
+        try:
+            if message["type"] not in self._handlers:
+                raise InputError(unknown("type of message", message["type"][:80], self._handlers))
+            outcome = self._handlers[message["type"]](client, message)
+            if isinstance(outcome, Future):
+                outcome.add_done_callback(lambda done: client.reply(message, _outcome_of(done)))
+            else:
+                client.reply(message, outcome)
+        except Exception as error:
+            client.reply(message, _explained(error))
+
+    def _recast(self) -> None:
+        inner = self.scene._stage
+        subjects: list[Actor | Thing] = [*inner.actors.values(), *inner.world.things.values()]
+        if self._is_stale or subjects != list(self._cast):
+            self._cast = {subject: self._cast.get(subject) or model_of(subject) for subject in subjects}
+            self.models = {model.id: model for model in (*self._cast.values(), *self._guests.values())}
+            models = [model.described() | facts_of(subject) for subject, model in self._cast.items()]
+            self.broadcast({"type": "scene", "models": models + [m.described() for m in self._guests.values()]}, True)
+            self._is_stale = False
+
+    def _tell(self, hook: str, argument: object) -> None:
+        for callback in tuple(self._hooks[hook]):
+            with self._surviving():
+                callback(argument)
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.broadcast({"type": "notice", "text": str(_explained(error)), "error": True})
+
+
+def _outcome_of(done: Future[Message | None]) -> Message | Exception | None:
+    return error if isinstance(error := done.exception(), Exception) else done.result()
+
+
+def _explained(error: Exception) -> InputError:
+    """A fault of ours is logged in full, and a client is told only that there was one."""
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError) and error.filename is not None:
+        return InputError(f"a file cannot be used ({error.strerror}). Check its name.")
+    log.error("the stage goes on after a fault", exc_info=error)
+    return InputError(f"the stage met a fault ({type(error).__name__}). Its terminal has the details.")
