@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from ..motor.interpolation import Keys
 from ..motor.limb import Limb
 from ..motor.route import Route
 from ..world.objects import Thing, supposing
+from ..world.vessels import is_upright, mouth_of
 from .arm import Arm, Grip
 from .crowding import overlap
 from .deciding import Decision, Wish, first_that_works
@@ -43,14 +45,15 @@ class Offer:
 
 
 def plan_offer(giver: Arm, grip: Grip, takers: list[Arm]) -> Offer:
-    """The taker would rather keep from under the thing, so that it can set it down afterwards."""
+    """The taker would rather keep from under the thing, so that it can set it down afterwards, and out of a cup."""
     reasons: list[Failure] = []
     offers = sorted((offer for taker in takers for offer in _offers(giver, grip, taker)), key=lambda offer: offer[0])
-    for tabled, count in ((True, _OFFERS), (False, 2)):
+    manners = [(True, _OFFERS), (False, 2)]
+    for dry, (tabled, count) in product((True, False) if _is_cup(grip.thing) else (False,), manners):
         for _, taker, errand, angles in offers[:count]:
             try:
                 route = errand.route(angles, steady(giver.posture))
-                return Offer(errand, route, _taking(errand, grip, angles, taker, tabled))
+                return Offer(errand, route, _taking(errand, grip, angles, taker, tabled, dry))
             except Hopeless:
                 raise
             except Failure as failure:
@@ -107,8 +110,8 @@ def _keeping_clear(arm: Arm, things: list[Thing]) -> Iterator[None]:
         arm.keep_clear = before
 
 
-def _taking(offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, tabled: bool) -> Decision:
-    """With `tabled`, the taker grasps as it would if the thing stood on a table."""
+def _taking(offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, tabled: bool, dry: bool) -> Decision:
+    """With `tabled`, the taker grasps as it would if the thing stood on a table; with `dry`, as if it were full."""
     giver, thing, limb = offering.arm, grip.thing, _limb(taker, offering.arm)
     frames = offering.limb.chain.frames(offering.base, offered)
     wrist, elbow = frames[-1], frames[-5, :3, 3]  # the wrist has the last three hinges
@@ -130,8 +133,23 @@ def _taking(offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, table
             return Decision(errand, grasp, errand.route(angles, narrow, arrive), narrow)
 
     reacher = Reacher(taker.hand, limb, taker.base, taker.angles)
-    with supposing({thing: wrist @ grip.offset}), _keeping_clear(taker, hand + [_table_under(thing)] * tabled):
-        return first_that_works({reacher: taker}, Wish(thing, closes=True, hasty=tabled), attempt)
+    with supposing({thing: wrist @ grip.offset}):
+        avoided = hand + [_table_under(thing)] * tabled + ([_drink_in(thing)] if dry else [])
+        with _keeping_clear(taker, avoided):
+            return first_that_works({reacher: taker}, Wish(thing, closes=True, hasty=tabled), attempt)
+
+
+def _is_cup(thing: Thing) -> bool:
+    """A bowl or a plate is fairly taken by its rim."""
+    mouth = mouth_of(thing.shape)
+    return is_upright(thing) and mouth.depth > mouth.radius
+
+
+def _drink_in(vessel: Thing) -> Thing:
+    mouth = mouth_of(vessel.shape)
+    shape = primitive("cylinder", np.array([0.85 * mouth.radius, mouth.depth / 2, 0.85 * mouth.radius]), Material())
+    place = vessel.transform @ rigid(position=mouth.centre - mouth.depth / 2 * Y)
+    return Thing(f"what is in {vessel.name}", shape, place, 0, True)
 
 
 def _table_under(thing: Thing) -> Thing:

@@ -1,4 +1,4 @@
-"""Checking the numbers that a Python user passes."""
+"""Checking the numbers and colours that a Python user passes."""
 
 from __future__ import annotations
 
@@ -25,6 +25,20 @@ def checked(name: str, value: ArrayLike, count: int = 1, low: float = -FARTHEST,
 
 def number(name: str, value: ArrayLike, low: float = -FARTHEST, high: float = FARTHEST) -> float:
     return float(checked(name, value, 1, low, high)[0])
+
+
+def linear_color(text: str) -> tuple[float, float, float]:
+    """From a CSS colour."""
+    from PIL.ImageColor import getrgb
+
+    try:
+        shades = np.array(getrgb(str(text).strip())[:3]) / 255
+    except ValueError:
+        shades = np.full(3, np.inf)
+    if shades.max() > 1:
+        raise InputError(f"the color {text!r} is not known. Give one like '#c0392b' or 'teal'.")
+    red, green, blue = np.where(shades <= 0.04045, shades / 12.92, ((shades + 0.055) / 1.055) ** 2.4).tolist()
+    return red, green, blue
 
 
 def placement(position: ArrayLike, heading: float) -> np.ndarray:

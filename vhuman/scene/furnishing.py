@@ -42,11 +42,12 @@ def make_thing(
     opening: float | None,
     belt: ArrayLike | None,
     spin: float,
+    color: str | None,
 ) -> Thing:
     belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
     fixed = bool(fixed or belt.any() or spin)
     factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
-    made = make_model(name, sources, fixed).changed(factors[:, None] * up_axis(up))
+    made = make_model(name, sources, fixed, color).changed(factors[:, None] * up_axis(up))
     fixed = fixed or made.guide is not None
     if opening is not None and made.guide is None:
         raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")

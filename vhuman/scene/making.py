@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..geometry.shape import Form, Shape
 from ..geometry.surface import Material
 from ..support.errors import InputError, log
 from ..world.annotation import Model, read_annotation
-from .arguments import checked, number
+from .arguments import checked, linear_color, number
 
 SMALLEST, LARGEST = 0.001, 1000.0  # metres across
 _LOOSE, _USUALLY_LOOSE, _USUALLY_FIXED = (0.003, 3.0), (0.008, 1.0), (0.008, 30.0)  # of a mesh
@@ -22,7 +23,7 @@ _FURNITURE = Material("furniture", (0.42, 0.27, 0.14), 0.6)
 _PAINTS = ((0.05, 0.25, 0.5), (0.6, 0.12, 0.06), (0.1, 0.36, 0.16), (0.75, 0.45, 0.04), (0.3, 0.14, 0.45))
 
 
-def make_model(name: str, sources: dict[str, object], fixed: bool) -> Model:
+def make_model(name: str, sources: dict[str, object], fixed: bool, color: str | None = None) -> Model:
     """`sources` has the scene's model, annotation, box, sphere and cylinder: all None but one."""
     given = [kind for kind, value in sources.items() if value is not None]
     if len(given) != 1:
@@ -30,6 +31,8 @@ def make_model(name: str, sources: dict[str, object], fixed: bool) -> Model:
         raise InputError(f"the object {name!r} {found}. Give it one of: {', '.join(sources)}.")
     (kind,) = given
     value = sources[kind]
+    if color is not None and kind in ("model", "annotation"):
+        raise InputError(f"the object {name!r} has its file's colours. A color is for a box, a sphere or a cylinder.")
     if kind == "model":
         return Model(Shape(tuple(read_mesh(Path(str(value))))))
     if kind == "annotation":
@@ -43,7 +46,8 @@ def make_model(name: str, sources: dict[str, object], fixed: bool) -> Model:
     else:
         form, half = "cylinder", checked("cylinder", sizes, 2, 1e-5)[[0, 1, 0]] * [1, 0.5, 1]
     paint = Material("paint", _PAINTS[zlib.crc32(name.encode()) % len(_PAINTS)], 0.4)
-    return Model(primitive(form, half, _FURNITURE if fixed else paint))
+    material = _FURNITURE if fixed else paint
+    return Model(primitive(form, half, material if color is None else replace(material, color=linear_color(color))))
 
 
 def check_size(name: str, model: Model, fixed: bool) -> None:

@@ -113,10 +113,11 @@ class Scene:
         position: ArrayLike = (0, 0, 0),
         heading: float = 0,
         seat: str | SceneObject | None = None,
+        color: str | None = None,
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         self._check_name(name)
-        spot, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands)
+        spot, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands, color)
         known = self._anatomies
         known[recipe] = known.pop(recipe) if recipe in known else Anatomy(make_figure(*recipe))
         if len(self._anatomies) > _MOST_ANATOMIES:
@@ -152,6 +153,7 @@ class Scene:
         opening: float | None = None,
         belt: ArrayLike | None = None,
         spin: float = 0,
+        color: str | None = None,
     ) -> SceneObject:
         """The arguments are those of a scene file's <object>."""
         self._check_name(name)
@@ -161,10 +163,10 @@ class Scene:
         sources: dict[str, object] = {"model": model, "annotation": annotation}
         sources |= {"box": box, "sphere": sphere, "cylinder": cylinder}
         if urdf is not None:
-            if any(value is not None for value in (*sources.values(), on, belt, pin)) or spin:
+            if any(value is not None for value in (*sources.values(), on, belt, pin, color)) or spin:
                 raise InputError("a URDF takes a position, a heading, one scale and an opening. Leave out the rest.")
             return self._admit(name, make_furniture(name, Path(urdf), scale, place, opening))
-        facts: dict[str, Any] = {"up": up, "scale": scale, "mass": mass, "fixed": fixed, "pin": pin}
+        facts: dict[str, Any] = {"up": up, "scale": scale, "mass": mass, "fixed": fixed, "pin": pin, "color": color}
         facts |= {"on": None if on is None else _name_of(on), "opening": opening, "belt": belt, "spin": spin}
         thing = make_thing(self._stage, name, sources, place, **facts)
         if on is None and not thing.fixed:

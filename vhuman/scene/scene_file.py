@@ -37,6 +37,7 @@ CHARACTER: Readers = {
     "mapping": lambda v: v.path,
     "hands": lambda v: "builtin" if v.text.lower() == "builtin" else v.path,
     "seat": lambda v: v.text,
+    "color": lambda v: v.text,
     **_PLACING,
 }
 OBJECT: Readers = {
@@ -55,6 +56,7 @@ OBJECT: Readers = {
     "belt": lambda v: v.numbers(3),
     "spin": lambda v: v.number(),
     "fixed": lambda v: v.flag(),
+    "color": lambda v: v.text,
     **_PLACING,
 }
 
