@@ -7,6 +7,7 @@
     <param name="guest">Guest</param>
   </call>
   <signal name="served"/>
+  <call plan="pick-and-place"><param name="object">Pot</param><param name="onto">Hob</param></call>
+  <call plan="press"><param name="object">Switch</param></call>
   <call plan="close"><param name="object">Cupboard</param></call>
-  <behavior type="Walk"><param name="position">-0.3 0 -0.3</param><param name="heading">60</param></behavior>
 </plan>

@@ -11,6 +11,7 @@ from ..world.objects import Thing
 from .arm import Arm
 from .base import Behavior, HandBehavior
 from .deciding import Wish
+from .events import Failure
 from .hints import Hint
 from .release import Release
 
@@ -39,6 +40,12 @@ def demanded(wish: Wish, later: Iterable[Behavior], arms: list[Arm]) -> Wish:
     for step in steps:
         hint = step.hinted(hint, wish.thing, arms)
     return replace(wish, hint=hint, drawback=lambda arm, grasp: sum(step.drawback(arm, grasp) for step in steps))
+
+
+def insist(wish: Wish, arm: Arm, grasp: Grasp) -> None:
+    """Refuse a grasp that will not serve, where a change of grip is what it is sought for."""
+    if wish.drawback(arm, grasp) >= UNSUITABLE:
+        raise Failure("the grip would not serve for what comes next")
 
 
 def _demands(later: Iterable[Behavior], thing: Thing) -> list[Demanding]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
@@ -20,8 +20,10 @@ from ..motor.route import Route
 from ..world.objects import Thing, supposing
 from ..world.vessels import is_upright, mouth_of
 from .arm import Arm, Grip
+from .base import Behavior
 from .crowding import overlap
 from .deciding import Decision, Wish, first_that_works
+from .demands import demanded, insist
 from .errand import Errand, approach_of, steady
 from .events import Failure, Hopeless
 from .flesh import Flesh
@@ -44,16 +46,19 @@ class Offer:
     taking: Decision
 
 
-def plan_offer(giver: Arm, grip: Grip, takers: list[Arm]) -> Offer:
-    """The taker would rather keep from under the thing, so that it can set it down afterwards, and out of a cup."""
+def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavior] = ()) -> Offer:
+    """The taker would rather keep from under the thing, so that it can set it down afterwards, and out of a cup.
+
+    Its grasp must serve the `later` steps.
+    """
     reasons: list[Failure] = []
     offers = sorted((offer for taker in takers for offer in _offers(giver, grip, taker)), key=lambda offer: offer[0])
     manners = [(True, _OFFERS), (False, 2)]
-    for dry, (tabled, count) in product((True, False) if _is_cup(grip.thing) else (False,), manners):
+    for dry, (tabled, count) in product((True, False) if _is_cup(grip.thing) and not later else (False,), manners):
         for _, taker, errand, angles in offers[:count]:
             try:
                 route = errand.route(angles, steady(giver.posture))
-                return Offer(errand, route, _taking(errand, grip, angles, taker, tabled, dry))
+                return Offer(errand, route, _taking(errand, grip, angles, taker, later, tabled, dry))
             except Hopeless:
                 raise
             except Failure as failure:
@@ -110,14 +115,18 @@ def _keeping_clear(arm: Arm, things: list[Thing]) -> Iterator[None]:
         arm.keep_clear = before
 
 
-def _taking(offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, tabled: bool, dry: bool) -> Decision:
+def _taking(
+    offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, later: Sequence[Behavior], tabled: bool, dry: bool
+) -> Decision:
     """With `tabled`, the taker grasps as it would if the thing stood on a table; with `dry`, as if it were full."""
     giver, thing, limb = offering.arm, grip.thing, _limb(taker, offering.arm)
     frames = offering.limb.chain.frames(offering.base, offered)
     wrist, elbow = frames[-1], frames[-5, :3, 3]  # the wrist has the last three hinges
     hand = likeness(giver, giver.posture, wrist, elbow, _MARGIN)
+    wish = demanded(Wish(thing, closes=True, hasty=tabled), later, [taker])
 
     def attempt(_: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
+        insist(wish, taker, grasp)
         if _tangled(giver, grip, wrist, grasp):
             raise Failure(f"{giver} of {giver.actor.name} could not let go")
         arms = {taker: angles[None]} | ({giver: offered[None]} if giver.actor is taker.actor else {})
@@ -136,7 +145,7 @@ def _taking(offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, table
     with supposing({thing: wrist @ grip.offset}):
         avoided = hand + [_table_under(thing)] * tabled + ([_drink_in(thing)] if dry else [])
         with _keeping_clear(taker, avoided):
-            return first_that_works({reacher: taker}, Wish(thing, closes=True, hasty=tabled), attempt)
+            return first_that_works({reacher: taker}, wish, attempt)
 
 
 def _is_cup(thing: Thing) -> bool:

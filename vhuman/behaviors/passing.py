@@ -51,6 +51,7 @@ class Passing(Script):
     giver: Arm
     takers: list[Arm]
     thing: Thing
+    offer: Offer | None = None  # if it has been planned already
     taker: Arm | None = None  # once it is chosen
     _over = _letting_go = False
 
@@ -61,7 +62,7 @@ class Passing(Script):
             waiting.over = lambda: self._over or not _present(self.actor)
         if (grip := giver.grip) is None or grip.thing is not thing:
             raise Failure(f"{thing.name} is no longer in {giver}")
-        offer = plan_offer(giver, grip, self.takers)
+        offer = self.offer or plan_offer(giver, grip, self.takers)
         self.taker = taker = offer.taking.errand.arm
         for actor in (self.actor, other):
             actor.look_at(lambda: thing.centre)

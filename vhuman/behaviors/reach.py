@@ -6,6 +6,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -26,7 +27,7 @@ from .both_hands import wants_both
 from .carrying import Carrying
 from .clasp import Clasping
 from .deciding import Decision, Wish, decide, nearer_first, reacher_of, shortfall
-from .demands import demanded
+from .demands import demanded, insist
 from .errand import Errand, steady
 from .events import Failure, Hopeless
 from .grasp_close import GraspClose
@@ -64,6 +65,7 @@ class Reach(Hinted):
 
     onward: Callable[[Arm], tuple[Ends, Ends]] | None = None  # for a caller that knows where the thing is to go
     vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # or that has a test of its own for a grasp
+    insists = False  # on a grasp that serves the later steps
     follows = True
     _port: Port | None = None
     _attempts = 1
@@ -201,6 +203,8 @@ class Reach(Hinted):
         opening, arc = self.manner()
         wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc, vet=self.vet)
         wish = demanded(wish, self.later, arms)
+        if self.insists:
+            wish = replace(wish, vet=lambda arm, grasp, _: insist(wish, arm, grasp))
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
         both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(wish, sequel)
@@ -269,9 +273,10 @@ class Reach(Hinted):
 
 def _open_to_both(wish: Wish, sequel: list[HandBehavior]) -> bool:
     """Does the plan leave the grasp open, and do nothing with the thing that takes one hand?"""
-    plain = ("GraspOpen", "GraspClose", "Lift", "Move", "Place", "Release", "Rest")  # some of them import Reach
+    plain = ("GraspOpen", "GraspClose", "Lift", "Move", "Place", "Rest")  # some of them import Reach
+    names = takewhile(lambda name: name != "Release", (type(step).__name__ for step in sequel))
     free = wish.closes and not (wish.port or wish.type or wish.thing.fixed)
-    return free and all(type(step).__name__ in plain for step in sequel)
+    return free and all(name in plain for name in names)
 
 
 def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarray:

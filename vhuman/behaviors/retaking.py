@@ -25,5 +25,6 @@ class Retaking(Script, HandBehavior):
         yield self.spawn(Release, hand=self.hand)
         yield self.spawn(Rest, hand=self.hand)
         reach = self.spawn(Reach, object=self.thing, grasp_port=self.port, grasp_type=self.type, hand=self.hand)
+        reach.insists = self.port is None and self.type is None
         reach.later = [close := self.spawn(GraspClose, hand=self.hand), *self.later]
         yield from (reach, close)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -16,9 +17,12 @@ from .demands import UNSUITABLE, Demanding
 from .events import Failure
 from .grasp_close import GraspClose
 from .lift import Lift
+from .offering import plan_offer
 from .parameters import Parameter
+from .passing import Passing
 from .reach import Reach
 from .regrip import Regrip
+from .rest import Rest
 from .routine import Phase, Routine
 
 
@@ -37,11 +41,25 @@ class Wielding(Routine, Demanding):
         else:
             arm, grip = self._grip()
             if self.drawback(arm, arm.taken(grip.thing, grip.type, None)) >= UNSUITABLE:
-                regrip: Behavior = self.spawn(Regrip, hand=arm.side)
-                regrip.later = [self]
-                yield regrip
+                yield from self._change_grip(arm, grip)
         self._kept = self._grip()[1]
         return self._kept
+
+    def _change_grip(self, arm: Arm, grip: Grip) -> Iterator[Behavior]:
+        """By passing the thing to the other hand, if that may have it; or else by setting it down."""
+        if self.hand is None and arm.other.grip is None and arm.fellow is None and not self.world.supported(grip.thing):
+            if not (arm.is_in and arm.other.is_in):
+                yield self.spawn(Rest, both=True)
+            passing = self.spawn(Passing)
+            passing.giver, passing.thing, passing.takers = arm, grip.thing, [arm.other]
+            with suppress(Failure):
+                passing.offer = plan_offer(arm, grip, [arm.other], [self])
+            if passing.offer is not None:
+                yield passing
+                return
+        regrip = self.spawn(Regrip, hand=arm.side)
+        regrip.later = [self]
+        yield regrip
 
     def _holding(self) -> list[Arm]:
         arms = [self.actor.arms[side] for side in self.hand or "rl"]
