@@ -11,10 +11,10 @@ import numpy as np
 
 from vhuman.geometry.transforms import from_quaternion, unit
 from vhuman.support.errors import InputError
+from vhuman.support.text import LONGEST_LINE, lines_of
 
 from ..devices.xr import ABOUT_FACE, SIDE_NAMES, hand_sample
 from .demonstration import Demonstration, HandState, Moment, Setting
-from .text import LONGEST_LINE, lines_of
 
 _LEAP_STANDS = np.array([0.0, 0.8, 0.4])  # before the demonstrator, on a desk
 _PALM = 1.15  # from the wrist to the middle knuckle, over that finger's first two bones

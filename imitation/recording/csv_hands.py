@@ -15,13 +15,13 @@ from vhuman.body.hand import LINKS
 from vhuman.body.hanim import DIGITS, angle_names
 from vhuman.geometry.transforms import from_quaternion, rigid
 from vhuman.support.errors import InputError, log, unknown
+from vhuman.support.tables import Table, find_table, number
 from vhuman.support.xml import key
 
 from ..devices.calibration import Calibration, GloveMap, usual_map
 from ..devices.cyberglove import SENSORS_18, SENSORS_22
 from ..devices.quantities import SENSORS
 from .demonstration import Demonstration, HandState, Moment, Setting
-from .tables import Table, find_table, number
 
 # The HUST data set's columns, in radians. Its two sensors at the thumb's root measure no joint of ours: their lines
 # take people's hook, lateral, tip and pad grasps to the thumbs of the grasp database.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from vhuman.support.errors import InputError
+from vhuman.support.text import lines_of
 
 from ..devices.calibration import Calibration
 from .bvh_hands import read_bvh
@@ -12,7 +13,6 @@ from .captures import read_capture
 from .csv_hands import read_table
 from .demonstration import Demonstration
 from .storage import FORMAT, read_demonstration
-from .text import lines_of
 
 
 def read_recording(path: Path, side: str = "r", calibration: Calibration | None = None) -> Demonstration:

@@ -25,9 +25,9 @@ from vhuman.geometry.shape import Shape
 from vhuman.geometry.surface import Material, Surface, vertex_normals
 from vhuman.support.errors import InputError, log
 from vhuman.support.files import replacing
+from vhuman.support.text import lines_of
 
 from .demonstration import Contact, Demonstration, HandState, Moment, Prop, Setting
-from .text import lines_of
 
 FORMAT, VERSION = "vhuman-demonstration", 1
 _SYNC_EVERY = 0.5  # seconds

@@ -32,7 +32,7 @@ def load_clip(
     """
     mapped = read_mapped(Path(path))
     rig, animation = build_rig(mapped.bones, mapped.found), 0 if name is None else name
-    start, end = _span(mapped.asset, rig, animation)
+    start, end = span_of(mapped.asset, rig, animation)
     if not 0 < fps < np.inf or (end - start) * fps > _MOST_FRAMES:
         raise InputError(f"cannot be sampled {fps:g} times a second: the limit is {_MOST_FRAMES} frames. Cut it.", path)
     times = start + np.arange(int((end - start) * fps + 1e-3) + 1) / fps
@@ -58,7 +58,7 @@ def _sampled(asset: Asset, rig: Rig, animation: int | str, times: np.ndarray) ->
     return turns, world[:, [joints["l_hip"], joints["r_hip"]]][..., :3, 3].mean(1)
 
 
-def _span(asset: Asset, rig: Rig, animation: int | str) -> tuple[float, float]:
+def span_of(asset: Asset, rig: Rig, animation: int | str) -> tuple[float, float]:
     """Some converters put a T pose before the motion. It shows as a first step far larger than those that follow."""
     keys = asset.key_times(animation)
     clip = asset.document["animations"][asset.animation_names.index(animation) if isinstance(animation, str) else 0]

@@ -17,7 +17,7 @@ from ...support.errors import InputError, log, unknown
 from ..asset import Asset
 from .building import Building, Channel
 from .gltf import finished
-from .sources import as_text
+from .sources import as_text, read_bytes
 
 _CHANNELS = {f"{axis}{kind}".lower(): f"{axis}{kind}" for kind in ("position", "rotation") for axis in "XYZ"}
 _LARGEST = 1e9
@@ -31,10 +31,34 @@ class _Joint:
     channels: list[tuple[str, int]] = field(default_factory=list)  # each one's name and column
 
 
-def read(data: bytes, path: Path) -> Asset:
+@dataclass(frozen=True, eq=False)
+class Channels:
+    """A file as it is written, for changing its numbers and nothing else. Joints are numbered as its asset's nodes."""
+
+    hierarchy: str
+    joints: list[_Joint]
+    step: float  # seconds
+    table: np.ndarray  # a row for each frame
+
+    def columns(self, joint: int, kind: str) -> dict[str, int]:
+        """Its `position` or `rotation` columns by their axes, in the file's order."""
+        return {name[0].upper(): column for name, column in self.joints[joint].channels if name.endswith(kind)}
+
+
+def read_channels(path: Path) -> Channels:
+    return _channels(read_bytes(path), path)
+
+
+def _channels(data: bytes, path: Path) -> Channels:
     words = _Words(as_text(data), path)
     joints = _hierarchy(words)
-    times, table = _motion(words, sum(len(joint.channels) for joint in joints))
+    hierarchy = "\n".join(words.lines[: words.line]).rpartition("}")[0] + "}"
+    return Channels(hierarchy, joints, *_motion(words, sum(len(joint.channels) for joint in joints)))
+
+
+def read(data: bytes, path: Path) -> Asset:
+    found = _channels(data, path)
+    joints, table, times = found.joints, found.table, np.arange(len(found.table)) * found.step
     gltf = Building(path)
     for joint in joints:
         gltf.node({"name": joint.name, "translation": joint.offset.tolist()}, joint.parent)
@@ -113,7 +137,7 @@ def _hierarchy(words: _Words) -> list[_Joint]:
             within.append(len(joints) - 1)
 
 
-def _motion(words: _Words, columns: int) -> tuple[np.ndarray, np.ndarray]:
+def _motion(words: _Words, columns: int) -> tuple[float, np.ndarray]:
     words.lines[words.line :] = [line.replace(":", " ") for line in words.lines[words.line :]]
     words.waiting = " ".join(words.waiting).replace(":", " ").split()
     words.expect("Frames")
@@ -138,7 +162,7 @@ def _motion(words: _Words, columns: int) -> tuple[np.ndarray, np.ndarray]:
         log.warning(
             "%s: says that it has %d frames, but has %d. All that it has are read.", words.path, stated, len(rows)
         )
-    return np.arange(len(rows)) * step, np.array(rows)
+    return step, np.array(rows)
 
 
 def _keys(node: int, joint: _Joint, times: np.ndarray, table: np.ndarray) -> Iterator[Channel]:

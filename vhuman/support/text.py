@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import gzip
 import io
+import zipfile
 import zlib
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from typing import cast
 
-from vhuman.support.errors import InputError
+from .errors import InputError
 
 LONGEST_LINE = 200_000_000  # characters; a capture in JSON is one line
 
+File = Path | zipfile.Path
 
-def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+
+def lines_of(path: File) -> Iterator[tuple[int, str]]:
     """Each line's number, and the line with its end."""
     if not path.is_file():
         raise InputError("no such file. Check the path.", path)
     try:
-        with path.open("rb") as stored:
+        with cast(io.BufferedReader, path.open("rb")) as stored:
             data = gzip.GzipFile(fileobj=stored) if stored.peek(2)[:2] == b"\x1f\x8b" else stored
             with io.TextIOWrapper(data, _encoding(data.peek(2)[:2]), "replace") as text:
                 for number in count(1):
@@ -29,7 +33,7 @@ def lines_of(path: Path) -> Iterator[tuple[int, str]]:
                         limit = f"{LONGEST_LINE // 10**6} MB"
                         raise InputError(f"is longer than the limit of {limit}. Split it.", f"{path}:{number}")
                     yield number, line.lstrip("\ufeff").rstrip("\x1a")
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read it ({cause}). Check the path, or save it again.", path) from None
 

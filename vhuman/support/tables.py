@@ -8,11 +8,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
-from vhuman.support.errors import InputError
-
-from .text import lines_of
+from .errors import InputError
+from .text import File, lines_of
 
 _DELIMITERS = ("\t", ";", "|", ",", " ")
 _MOST_TITLE_LINES = 100
@@ -22,7 +20,7 @@ _BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
+    path: File
     delimiter: str
     line: int  # of the header, or else of the first row
     header: tuple[str, ...]  # empty if there is none
@@ -51,7 +49,7 @@ class Table:
             yield where, cells + [""] * (self.width - len(cells))
 
 
-def find_table(path: Path, known: Callable[[str], bool]) -> Table | None:
+def find_table(path: File, known: Callable[[str], bool]) -> Table | None:
     """It starts at the first line that names two `known` columns, or that is a row of numbers."""
     for number, line in islice(lines_of(path), _MOST_TITLE_LINES):
         for delimiter in _DELIMITERS:
