@@ -5,11 +5,14 @@ from __future__ import annotations
 import gc
 import signal
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..support.errors import InputError
 from .progress import working
 from .scenes import Grasps, Plans, SceneFile, Seed, _find, _load
 
@@ -21,10 +24,26 @@ Host = Annotated[
     typer.Option(help="Serve a headset or a phone on this address, or 0.0.0.0 for all. Turns on TLS and a token."),
 ]
 Port = Annotated[int | None, typer.Option(min=0, max=65535, help="By default, the first free one from 8750.")]
+_MEDIAPIPE = ("vision_bundle.mjs", "wasm/vision_wasm_internal.wasm", "hand_landmarker.task")
 
 
 def serve(
-    scene: SceneFile, host: Host = None, port: Port = None, seed: Seed = 0, plans: Plans = None, grasps: Grasps = None
+    scene: SceneFile,
+    host: Host = None,
+    port: Port = None,
+    certificate: Annotated[
+        Path | None, typer.Option(help="With --host: a PEM file of your own certificate and its key.")
+    ] = None,
+    vmc: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Also send a character to a VRM tool; 39539 is usual.")
+    ] = None,
+    vmc_character: Annotated[str | None, typer.Option(help="Which one. By default, the first.")] = None,
+    mediapipe: Annotated[
+        Path | None, typer.Option(help="For the webcam: a folder of MediaPipe's tasks-vision and hand_landmarker.task.")
+    ] = None,
+    seed: Seed = 0,
+    plans: Plans = None,
+    grasps: Grasps = None,
 ) -> None:
     """Open a running scene to browsers, headsets and game engines.
 
@@ -33,12 +52,26 @@ def serve(
     from ..viewing.web import check_extra
 
     check_extra()
-    with working("Loading"):
-        from ..viewing.web.stage import LiveStage
+    for name in _MEDIAPIPE if mediapipe is not None else ():
+        if not (Path(mediapipe or "") / name).is_file():
+            fix = "Give the folder of the npm package @mediapipe/tasks-vision, with the model put into it."
+            raise InputError(f"has no {name}. {fix}", mediapipe)
+    if vmc is None and vmc_character is not None:
+        raise InputError("--vmc-character goes with --vmc. Add that, as in --vmc 39539.")
+    with ExitStack() as stack:
+        with working("Loading"):
+            from ..viewing.web.directing import Director
+            from ..viewing.web.uploads import routes_for
+            from ..viewing.web.vmc import VmcSender
 
-        stage = LiveStage(_load(scene, seed, plans, grasps), scene.stem, _find(scene).parent)
-        stage.scene.budget = 0.008
-    run_stage(stage, host, port)
+            sender = None if vmc is None else stack.enter_context(closing(VmcSender(vmc)))
+            load = partial(_load, scene, seed, plans, grasps)
+            director = Director(_find(scene), load, plans or (), waits=sender is None)
+            if sender is not None:
+                sender.follow(director.stage, vmc_character)
+            if mediapipe is not None:
+                director.stage.files["mediapipe"] = mediapipe
+        run_stage(director.stage, host, port, "", certificate, routes_for(director.edits))
 
 
 def run_stage(

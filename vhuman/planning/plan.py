@@ -61,8 +61,8 @@ def plan_name(root: Node) -> str:
     return name.text if name is not None and name.text else root.file.stem
 
 
-def read_plan(path: Path) -> Plan:
-    root = read_xml(path, "plan")
+def read_plan(path: Path, data: bytes | None = None) -> Plan:
+    root = read_xml(path, "plan", data=data)
     body = _group(root, ["version", "name"], ("name", "description", "variable"))
     defaults, required = {}, {}
     for node in root.all("variable"):

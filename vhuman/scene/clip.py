@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import html
+import io
 import json
 import os
 from dataclasses import asdict
@@ -46,6 +48,14 @@ class Clip:
         """The name's ending chooses the format; `.json` is the report. The file is written whole or not at all."""
         with replacing(Path(path)) as file:
             self._write(Path(path), file)
+
+    def _repr_html_(self) -> str:
+        """For a notebook: the page that `.html` gives, in a frame that can reach nothing of the notebook's."""
+        self._write(Path("clip.html"), page := io.BytesIO())
+        frame = (
+            'title="Clip" sandbox="allow-scripts" style="width: 100%; height: 480px; border: 0; border-radius: 12px"'
+        )
+        return f'<iframe {frame} srcdoc="{html.escape(page.getvalue().decode())}"></iframe>'
 
     def _write(self, name: Path, file: BinaryIO) -> None:
         if name.suffix.lower() == REPORT:

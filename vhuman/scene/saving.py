@@ -62,6 +62,12 @@ def _fbx() -> Writer:
     return write_fbx
 
 
+def _html() -> Writer:
+    from ..formats.writers.page import write_page
+
+    return write_page
+
+
 def _mp4() -> Writer:
     from ..rendering.video import ffmpeg, write_mp4
 
@@ -75,6 +81,7 @@ FORMATS: dict[str, Callable[[], Writer]] = {
     ".png": _png,
     ".gif": _gif,
     ".mp4": _mp4,
+    ".html": _html,
     ".vrma": _vrma,
     ".bvh": _bvh,
     ".x3d": _x3d,

@@ -156,11 +156,12 @@ class Node:
         return value
 
 
-def read_xml(path: Path, *roots: str) -> Node:
-    """Read a file whose outermost element is one of `roots`, or anything if none is given."""
+def read_xml(path: Path, *roots: str, data: bytes | None = None) -> Node:
+    """Read a file whose outermost element is one of `roots`, or anything if none is given. `data` stands in for it."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+        if data is None:
+            with path.open("rb") as file:
+                data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read it ({error.strerror}). Check the path.", path) from None
     if len(data) > MOST_BYTES:

@@ -50,6 +50,12 @@ def text(message: Message, name: str, default: str | None = None) -> str:
     return value
 
 
+def flag(message: Message, name: str, default: bool) -> bool:
+    if not isinstance(value := message.get(name, default), bool):
+        raise _wrong(message, name, "true or false")
+    return value
+
+
 def numbers(message: Message, name: str, *shape: int) -> np.ndarray:
     """A field of finite numbers. With no shape it is one number, and -1 stands for any length."""
     try:

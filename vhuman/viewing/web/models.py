@@ -19,6 +19,7 @@ from ...formats.recording import CharacterTrack
 from ...geometry.shape import Shape
 from ...geometry.transforms import quaternion
 from ...world.objects import Thing
+from ...world.ports import Port
 from .messages import Message, encoded
 
 PLACEMENT = "placement"  # the last of a figure's transforms: the frame that its skeleton is posed from
@@ -70,13 +71,14 @@ def facts_of(subject: Actor | Thing) -> Message:
         rows = [row for s in hands for row in zip(s.names, s.joints, s.centres, s.radii, strict=True)]
         sensors = [dict(zip(("name", "joint", "centre", "radius"), row, strict=True)) for row in rows]
         return {"parents": np.append(subject.skeleton.parents, -1), "sensors": sensors}
-    ports = [
-        {"name": p.name, "form": p.form, "position": p.frame[:3, 3], "rotation": quaternion(p.frame), "half": p.half}
-        for p in subject.ports
-    ]
     shape, hinged = subject.shape, subject.link is not None and subject.link.guide is not None
     facts = {"fixed": subject.fixed, "opens": hinged, "mass": subject.mass}
-    return facts | {"form": shape.form, "bounds": shape.bounds, "ports": ports}
+    return facts | {"form": shape.form, "bounds": shape.bounds, "ports": list(map(port_facts, subject.ports))}
+
+
+def port_facts(port: Port) -> Message:
+    place = {"position": port.frame[:3, 3], "rotation": quaternion(port.frame), "half": port.half}
+    return {"name": port.name, "form": port.form} | place
 
 
 def figure_glb(figure: Figure) -> bytes:

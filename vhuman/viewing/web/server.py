@@ -7,18 +7,20 @@ import errno
 import os
 import threading
 from collections.abc import Iterable
+from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import ifaddr
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from ...support.errors import InputError
+from ...support.errors import InputError, unknown
 from .clients import Client
 from .files import HEADERS, STATIC, response_for
 from .guard import Guard
-from .messages import MOST_CLIENTS
+from .messages import MOST_CLIENTS, Message
 from .sockets import Connection
 from .stage import LiveStage
 
@@ -53,8 +55,9 @@ class Server:
         self._connections: list[Connection] = []
         self._numbers, self._loop, self._is_due = count(1), asyncio.new_event_loop(), False
         self._thread = threading.Thread(target=self._loop.run_forever, name="vhuman-server", daemon=True)
-        app = web.Application(middlewares=[self._guard.check])
+        app = web.Application(middlewares=[self._guard.check, _explaining])
         app.add_routes([*routes, web.get("/ws", self._socket), web.get("/models/{id}.glb", self._model)])
+        app.add_routes([web.get("/download/{name}", self._download)])
         app.add_routes([web.get("/{folder:[^/]*}", self._top), web.get("/{folder}/{name:.*}", self._file)])
         app.on_response_prepare.append(_harden)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
@@ -92,7 +95,11 @@ class Server:
                 break
             except OSError as error:
                 if error.errno != errno.EADDRINUSE or port == ports[-1]:
-                    cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror or "no such address"
+                    cause = (
+                        os.strerror(error.errno)
+                        if error.errno and error.errno > 0
+                        else error.strerror or "no such address"
+                    )
                     fix = "Choose another --port, or an address of this machine for --host."
                     raise InputError(f"cannot listen on {self._host}, port {port}: {cause}. {fix}") from None
         self.port = self._runner.addresses[0][1]
@@ -134,6 +141,17 @@ class Server:
             body=glb, content_type="model/gltf-binary", headers={"Cache-Control": "private, max-age=600"}
         )
 
+    async def _download(self, request: web.Request) -> web.StreamResponse:
+        def begin() -> Future[Message | None]:
+            if (name := request.match_info["name"]) not in self.stage.downloads:
+                raise InputError(unknown("download", name[:80], self.stage.downloads))
+            return self.stage.aside(self.stage.downloads[name](), lambda data: {"data": data})
+
+        made = await asyncio.wrap_future(await asyncio.wrap_future(self.stage.call(begin)))
+        return web.Response(
+            body=made["data"], headers={"Content-Disposition": "attachment", "Cache-Control": "no-store"}
+        )
+
     async def _top(self, request: web.Request) -> web.StreamResponse:
         if (name := request.match_info["folder"]) in self.stage.pages:
             raise web.HTTPFound(request.rel_url.with_path(f"/{name}/").with_query(request.query))
@@ -142,6 +160,14 @@ class Server:
     async def _file(self, request: web.Request) -> web.StreamResponse:
         folders = {**self.stage.files, "stage": STATIC}
         return response_for(folders.get(request.match_info["folder"]), request.match_info["name"])
+
+
+@web.middleware
+async def _explaining(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except InputError as error:
+        return web.Response(status=400, text=str(error))
 
 
 async def _harden(request: web.Request, response: web.StreamResponse) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,6 +47,10 @@ class LiveStage:
         self.fence = Fence([*map(shipped, ("plans", "objects", "grasp_db", "scenes")), *([folder] if folder else [])])
         self.pages: dict[str, Page] = {}
         self.files: dict[str, Path] = {}  # further folders, by the first part of their addresses
+        self.scripts: list[str] = []  # the addresses of modules for the main page
+        self.downloads: dict[str, Callable[[], Callable[[], bytes]]] = {}  # called on the tick thread, and then aside
+        self.is_paused = False  # the scene does not step, though the ticks go on
+        self.hidden: set[str] = set()  # the scene's characters and objects that are left out of the poses
         self.clients: tuple[Client, ...] = ()  # the server's thread replaces it
         self.models: dict[str, Model] = {}  # by id
         self.ticks, self.snapshot = 0, Snapshot(0, 0.0, {}, {})
@@ -94,11 +98,14 @@ class LiveStage:
         for client in self._known:
             client.send(text)
 
-    def show(self, name: str, glb: bytes, transforms: np.ndarray | None = None) -> Model:
-        """Put any GLB on the stage, in place of an earlier one of that name. It is seen once it has a pose."""
+    def show(self, name: str, glb: bytes, transforms: np.ndarray | None = None, joints: Sequence[str] = ()) -> Model:
+        """Put any GLB on the stage, in place of an earlier one of that name. It is seen once it has a pose.
+
+        `joints` are for one from `figure_glb`, whose pose is then its joints' frames.
+        """
         if name in self.scene:
             raise InputError(f"the name {name!r} is taken by the scene. Choose another.")
-        model = self._guests[name] = Model(name, "model", lambda: glb)
+        model = self._guests[name] = Model(name, "model", lambda: glb, joints)
         model.pose(transforms)
         self.describe()
         return model
@@ -155,10 +162,11 @@ class LiveStage:
             self._read()
             self._tell("tick", TICK)
             with self._surviving():
-                self.scene.step(TICK)
+                self.scene.step(0 if self.is_paused else TICK)
             self.ticks += 1
             self._recast()
-            self.snapshot = Snapshot.of(self.ticks, self.scene.time, self._cast, self._guests.values())
+            cast = {s: m for s, m in self._cast.items() if m.name not in self.hidden} if self.hidden else self._cast
+            self.snapshot = Snapshot.of(self.ticks, self.scene.time, cast, self._guests.values())
             self._tell("posed", self.snapshot)
         self.wake()
 
@@ -178,7 +186,10 @@ class LiveStage:
                 self._recast()
                 pages = [{"name": name, "title": page.title} for name, page in self.pages.items()]
                 hello = {"type": "hello", "version": VERSION, "client": client.id, "title": self.title, "rate": 60}
-                client.send(hello | {"limits": LIMITS, "accepts": sorted(self._handlers), "pages": pages})
+                client.send(
+                    hello
+                    | {"limits": LIMITS, "accepts": sorted(self._handlers), "pages": pages, "scripts": self.scripts}
+                )
                 for text in self._kept.values():
                     client.send(text)
                 client.is_greeted = True

@@ -3,7 +3,7 @@
 import * as THREE from "three";
 
 const BACKDROP = 0xe9ebef;
-const SUN = new THREE.Vector3(0.5, 1, 0.6).normalize();
+const SUN = new THREE.Vector3(0.36, 1, 0.52).normalize();
 
 export class Studio extends THREE.Scene {
   #sun = new THREE.DirectionalLight(0xfff4e6, 2.3);
@@ -42,12 +42,32 @@ export class Studio extends THREE.Scene {
 
 function floor() {
   const disc = new THREE.CircleGeometry(1, 48).rotateX(-Math.PI / 2);
-  const shadows = new THREE.Mesh(disc, new THREE.ShadowMaterial({ color: 0x1b2540, opacity: 0.2, depthWrite: false }));
+  const shadows = new THREE.Mesh(disc, new THREE.ShadowMaterial({ color: 0x1b2540, opacity: 0.24, depthWrite: false }));
+  shadows.material.onBeforeCompile = (shader) => {
+    shader.fragmentShader = shader.fragmentShader.replace("#include <shadowmask_pars_fragment>", WIDE_SHADOW);
+  };
   shadows.receiveShadow = true;
   const grid = new THREE.Mesh(disc, new THREE.ShaderMaterial({ ...GRID, transparent: true, depthWrite: false }));
   [grid.renderOrder, shadows.renderOrder] = [-2, -1];
   return new THREE.Group().add(grid, shadows);
 }
+
+// What falls on the floor comes from far, so its edge is wide: samples on a spiral, which each pixel turns its own way.
+const WIDE_SHADOW = `
+  float getShadowMask() {
+    #if defined(USE_SHADOWMAP) && NUM_DIR_LIGHT_SHADOWS > 0
+      vec3 at = vDirectionalShadowCoord[0].xyz / vDirectionalShadowCoord[0].w;
+      if (any(greaterThan(abs(at - 0.5), vec3(0.5)))) return 1.0;
+      float lit = 0.0, turn = 6.2832 * fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)));
+      for (float k = 0.5; k < 20.0; k++) {
+        vec2 way = vec2(cos(turn + 2.4 * k), sin(turn + 2.4 * k));
+        lit += textureLod(directionalShadowMap[0], at + vec3(0.012 * pow(k / 20.0, 0.7) * way, 0.0), 0.0);
+      }
+      return lit / 20.0;
+    #else
+      return 1.0;
+    #endif
+  }`;
 
 // A pool of light, with a line every half metre.
 const GRID = {
@@ -63,6 +83,6 @@ const GRID = {
     void main() {
       vec2 pixels = abs(fract(2.0 * world - 0.5) - 0.5) / fwidth(2.0 * world);
       float line = 1.0 - min(min(pixels.x, pixels.y), 1.0);
-      gl_FragColor = vec4(mix(vec3(0.985), vec3(0.84, 0.86, 0.89), line), 1.0 - smoothstep(0.05, 0.9, length(local)));
+      gl_FragColor = vec4(mix(vec3(0.985), vec3(0.88, 0.895, 0.92), line), 1.0 - smoothstep(0.05, 0.9, length(local)));
     }`,
 };

@@ -13,6 +13,8 @@ export class View {
   before = [];
   /** Functions that run after each drawing. */
   after = [];
+  /** Pixels at the bottom that something floats over. */
+  covered = 0;
   #isStale = true;
   #time = 0;
   #framed = null; // the box to keep in sight, until the user takes the camera
@@ -29,6 +31,7 @@ export class View {
     this.controls.addEventListener("start", () => (this.#framed = null));
     this.frame(new THREE.Box3(new THREE.Vector3(-0.6, 0, -0.3), new THREE.Vector3(0.6, 1.8, 0.9)));
     new ResizeObserver(() => this.#resize()).observe(canvas);
+    this.renderer.xr.addEventListener("sessionend", () => setTimeout(() => this.#resize()));
     this.renderer.setAnimationLoop((time, frame) => this.#draw(time, frame));
   }
 
@@ -46,7 +49,7 @@ export class View {
     for (let k = 0; k < 8; k++) {
       const corner = new THREE.Vector3(...["x", "y", "z"].map((axis, bit) => (k >> bit & 1 ? box.max : box.min)[axis]));
       const { x, y, z } = corner.sub(middle).applyMatrix4(turn);
-      distance = Math.max(distance, z + Math.max(Math.abs(x) / this.camera.aspect, 1.08 * Math.abs(y)) / slope);
+      distance = Math.max(distance, z + Math.max(Math.abs(x) / this.camera.aspect, 1.14 * Math.abs(y)) / slope);
     }
     this.controls.target.copy(middle);
     this.camera.position.copy(middle).addScaledVector(FROM, distance);
@@ -67,8 +70,7 @@ export class View {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (!width || !height || this.renderer.xr.isPresenting) return;
     this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
-    this.camera.aspect = width / height;
-    this.camera.updateProjectionMatrix();
+    this.camera.setViewOffset(width, height, 0, this.covered / 2, width, height);
     if (this.#framed) this.frame(this.#framed);
     this.redraw();
   }

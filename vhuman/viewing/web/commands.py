@@ -1,0 +1,98 @@
+"""The messages that give characters tasks, and move things."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...geometry.transforms import from_quaternion, rigid
+from ...scene.arguments import checked
+from ...scene.handles import Character, SceneObject
+from ...support.errors import InputError, unknown
+from ...support.xml import Value, key
+from .clients import Client
+from .messages import Message, numbers, text
+from .reports import number_of
+from .stage import LiveStage
+
+MOST_TASKS = 100  # queued for one character
+_WHEN = ("queue", "interrupt", "replace")
+
+
+class Commands:
+    def __init__(self, stage: LiveStage) -> None:
+        self._stage = stage
+        handlers = {"run": self._run, "cancel": self._stop, "halt": self._stop}
+        for kind, handler in (handlers | {"move": self._move, "signal": self._signal}).items():
+            stage.on(kind, handler)
+
+    def _run(self, client: Client, message: Message) -> Message | None:
+        body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
+        if (when := text(message, "when", "queue")) not in _WHEN:
+            raise InputError(unknown("time to run", when[:80], _WHEN))
+        earlier = body.tasks
+        check_room(body, when == "replace")
+        task = body._agenda.add(body._order_of(plan, params_in(self._stage, message)), when == "interrupt")
+        for other in earlier[::-1] if when == "replace" else ():
+            other.halt()
+        return {"task": number_of(task)}
+
+    def _stop(self, client: Client, message: Message) -> None:
+        tasks = character_in(self._stage, message).tasks if "character" in message else self._stage.scene.tasks
+        for task in tasks[::-1]:
+            if message.get("task") in (None, number_of(task)):
+                task.cancel() if message["type"] == "cancel" else task.halt()
+
+    def _move(self, client: Client, message: Message) -> None:
+        handle = self._stage.scene[text(message, "name")]
+        position = checked("position", numbers(message, "position", 3), 3) if "position" in message else handle.position
+        if isinstance(handle, Character):
+            heading = float(numbers(message, "heading")) if "heading" in message else handle.heading
+            handle.heading, handle.position = heading, position
+            return
+        turn = handle._thing.transform[:3, :3]
+        if "rotation" in message:
+            if not 1e-6 < np.abs(rotation := numbers(message, "rotation", 4)).max() < 1e6:
+                raise InputError("rotation must be a unit quaternion: x, y, z and w.", "move")
+            turn = from_quaternion(rotation)
+        if "opening" in message:
+            handle.opening = float(numbers(message, "opening"))
+        if "position" in message or "rotation" in message:
+            handle._put(rigid(turn, position))
+
+    def _signal(self, client: Client, message: Message) -> None:
+        self._stage.scene.signal(text(message, "name"), text(message, "to") if "to" in message else None)
+
+
+def character_in(stage: LiveStage, message: Message) -> Character:
+    """The one that a message names, or else the first."""
+    cast = {character.name: character for character in stage.scene.characters}
+    if (name := text(message, "character", next(iter(cast), ""))) not in cast:
+        raise InputError(unknown("character", name[:80], cast))
+    return cast[name]
+
+
+def object_in(stage: LiveStage, message: Message) -> SceneObject:
+    objects = {thing.name: thing for thing in stage.scene.objects}
+    if (name := text(message, "object")) not in objects:
+        raise InputError(unknown("object", name[:80], objects))
+    return objects[name]
+
+
+def check_room(body: Character, is_replacing: bool = False) -> None:
+    if len(body.tasks) >= MOST_TASKS and not is_replacing:
+        raise InputError(f"{body.name} has its limit of {MOST_TASKS} tasks. Wait, or cancel some.")
+
+
+def params_in(stage: LiveStage, message: Message, field: str = "params") -> dict[str, Value]:
+    """As a file would give them, by `key`."""
+    if not isinstance(given := message.get(field, {}), dict):
+        raise InputError(f'{field} must be an object, such as {{"object": "Mug"}}.', message["type"])
+    return {key(name): value_of(stage, name, entry) for name, entry in given.items() if entry is not None}
+
+
+def value_of(stage: LiveStage, name: str, entry: object) -> Value:
+    """A file's name is read from the scene's folder."""
+    words = entry if isinstance(entry, list) else [entry]
+    if not all(isinstance(word, str | int | float) for word in words):
+        raise InputError(f"{name[:80]} must be text, a number or a list of numbers.")
+    return Value(name, " ".join(map(str, words)).strip(), "", stage.folder or Value.folder)

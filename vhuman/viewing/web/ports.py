@@ -1,0 +1,61 @@
+"""Showing an object's ports, and moving one."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ...geometry.transforms import rigid
+from ...scene.arguments import checked
+from ...support.errors import InputError, unknown
+from ...world.annotating import annotation_xml
+from ...world.objects import Thing
+from ...world.port_finding import find_ports
+from ...world.ports import Port
+from .clients import Client
+from .commands import object_in
+from .edits import Edits
+from .messages import Message, numbers, text
+from .models import port_facts
+from .stage import LiveStage
+
+
+class Ports:
+    def __init__(self, stage: LiveStage, edits: Edits) -> None:
+        self._stage, self._edits = stage, edits
+        stage.on("ports", self._list)
+        stage.on("port", self._move)
+
+    def _list(self, client: Client, message: Message) -> Future[Message | None]:
+        thing = object_in(self._stage, message)._thing
+        return self._stage.aside(lambda: thing.ports or find_ports(thing.shape), lambda ports: _told(thing, ports))
+
+    def _move(self, client: Client, message: Message) -> Future[Message | None]:
+        """Ports that were found from the shape become the object's own."""
+        thing, name = object_in(self._stage, message)._thing, text(message, "port")
+        position = checked("position", numbers(message, "position", 3), 3)
+
+        def move(ports: tuple[Port, ...]) -> Message:
+            if name not in (names := [port.name for port in ports]):
+                raise InputError(unknown("port", name[:80], names))
+            thing.ports = self._edits.changes.ports[thing.name] = tuple(
+                replace(port, frame=rigid(port.frame[:3, :3], position)) if port.name == name else port
+                for port in ports
+            )
+            self._stage.describe()
+            return _told(thing, thing.ports)
+
+        return self._stage.aside(lambda: thing.ports or find_ports(thing.shape), move)
+
+
+def _told(thing: Thing, ports: Sequence[Port]) -> Message:
+    """The XML is in the model file's own units and axes, as an annotation needs it."""
+    whole = annotation_xml([port.changed(np.linalg.inv(thing.linear)) for port in ports], Path("model"), Path())
+    elements = re.findall(r"(?s)  <grasp-port .*?</grasp-port>\n", whole.decode())
+    return {"ports": list(map(port_facts, ports)), "xml": textwrap.dedent("".join(elements))}

@@ -1,0 +1,66 @@
+"""Telling the clients of the scene's events, and of what each character is doing."""
+
+from __future__ import annotations
+
+from itertools import count
+from weakref import WeakKeyDictionary
+
+from ...scene.events import ENDINGS, KINDS, Event
+from ...scene.insight import _outline
+from ...scene.reloading import reload_plans
+from ...scene.task import Task
+from .messages import Message
+from .snapshots import Snapshot
+from .stage import LiveStage
+
+_EVERY = 12  # ticks between looks at the plans' steps
+_RELOADING = 60  # and at their files
+_MOST_ROWS = 60
+
+_numbers: WeakKeyDictionary[Task, int] = WeakKeyDictionary()
+_counter = count(1)
+
+
+def number_of(task: Task) -> int:
+    return _numbers.get(task) or _numbers.setdefault(task, next(_counter))
+
+
+class Reports:
+    def __init__(self, stage: LiveStage) -> None:
+        self._stage = stage
+        self._state: object = None
+        self.listen()
+        stage.on_posed(self._posed)
+
+    def listen(self) -> None:
+        """To the stage's present scene."""
+        for kind in KINDS:
+            self._stage.scene.on(kind, self._tell)
+
+    def _tell(self, event: Event) -> None:
+        facts = {name: getattr(event, name) for name in ("character", "hand", "object", "sensor", "point", "signal")}
+        if (task := event.task) is not None:
+            facts |= {"task": number_of(task), "plan": task.plan}
+            facts |= {"reason": task.reason} if event.kind in ENDINGS else {}
+            facts |= {"grasp": task.grasp.category} if event.kind in ("grasp", "success") and task.grasp else {}
+        told = {name: value for name, value in facts.items() if value is not None}
+        self._stage.broadcast({"type": "event", "kind": event.kind, "time": round(event.time, 5)} | told)
+
+    def _posed(self, snapshot: Snapshot) -> None:
+        loop = self._stage.scene._loop
+        if snapshot.tick % _RELOADING == 0:
+            for notice in reload_plans(loop):
+                self._stage.broadcast({"type": "notice", "text": notice, "error": notice.startswith("error")})
+        state = [(agenda.actor.name, agenda.is_thinking, agenda.tasks) for agenda in loop.agendas.values()]
+        if state != self._state or (snapshot.tick % _EVERY == 0 and loop.is_busy):
+            self._state = state
+            characters: list[Message] = [
+                {
+                    "name": agenda.actor.name,
+                    "thinking": agenda.is_thinking,
+                    "tasks": [{"task": number_of(task), "plan": task.plan} for task in agenda.tasks],
+                    "steps": [row._asdict() for row in _outline(agenda)[:_MOST_ROWS]],
+                }
+                for agenda in loop.agendas.values()
+            ]
+            self._stage.broadcast({"type": "tasks", "characters": characters}, keep=True)

@@ -1,0 +1,53 @@
+// Sending a mesh or a rig to the stage, by dropping it on the page or choosing it.
+
+import { $, button, el } from "./dom.js";
+
+const UNITS = { 0.001: "millimetres", 0.01: "centimetres" };
+
+/** Takes drops anywhere on the page. Returns the panel's part. */
+export function dropzone(app, pointer) {
+  const up = el("select", { ariaLabel: "The mesh's up axis" }, new Option("Y is up", "y"), new Option("Z is up", "z"));
+  const chooser = el("input", { type: "file", multiple: true, hidden: true });
+  chooser.onchange = () => send(app, [...chooser.files], { up: up.value }).then(() => (chooser.value = ""));
+
+  const mark = (isOver) => $(".viewer").classList.toggle("dropping", isOver);
+  addEventListener("dragleave", (event) => event.relatedTarget || mark(false));
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    mark(true);
+  });
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    mark(false);
+    const hit = event.target === app.view.canvas && pointer.hit(pointer.rayAt(event));
+    const place = hit?.isLevel && hit.puppet && { on: hit.facts.name, position: hit.point.toArray().join(" ") };
+    send(app, [...event.dataTransfer.files], { up: up.value, ...place });
+  });
+
+  return el(
+    "div.dropzone",
+    {},
+    el("b", {}, "Drop in a mesh or a rig"),
+    el("span.soft.small", {}, "OBJ with its textures, STL, PLY, glTF, VRM or FBX. A rig takes the character's place."),
+    el("div.line", {}, button("upload", "Choose files", () => chooser.click()), up, chooser),
+  );
+}
+
+async function send(app, files, options) {
+  const limit = app.hello.limits.upload;
+  if (!files.length) return;
+  if (files.reduce((sum, { size }) => sum + size, 0) > limit) {
+    return app.say(`That is larger than the limit of ${limit / 1e6} MB. Simplify the model.`, true);
+  }
+  const body = new FormData();
+  for (const file of files) body.append("file", file);
+  const query = new URLSearchParams({ ...options, ...(app.character && { character: app.character }) });
+  const response = await app.fetch(`Reading ${files[0].name}…`, `/upload?${query}`, { method: "POST", body });
+  if (!response) return;
+  const { name, kind, size, scale } = await response.json();
+  if (kind === "character") return app.say(`${name} has a new rig`);
+  const sides = size.map((side) => (100 * side).toFixed(1)).join(" × ");
+  app.say(`Added ${name}: ${sides} cm${UNITS[scale] ? `, taken to be in ${UNITS[scale]}` : ""}`);
+}

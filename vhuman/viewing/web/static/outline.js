@@ -1,0 +1,92 @@
+// The Scene tab: who is there and what they are doing, and the objects.
+
+import { $, button, el, icon } from "./dom.js";
+import { dropzone } from "./dropping.js";
+
+const MOST_ROWS = 200;
+
+export class Outline {
+  #app;
+  #pointer;
+  #ports;
+  #characters = el("div");
+  #steps = el("div");
+  #objects = el("div");
+  #furniture = el("details");
+  #told = new Map();
+
+  constructor(app, pointer, ports) {
+    [this.#app, this.#pointer, this.#ports] = [app, pointer, ports];
+    app.tab("Scene").append(this.#characters, this.#objects, this.#furniture, this.#steps, dropzone(app, pointer));
+    const update = () => this.#update();
+    app.cast.addEventListener("change", update);
+    app.cast.addEventListener("pose", update);
+    ports.addEventListener("change", update);
+    app.link.on("tasks", update);
+  }
+
+  #update() {
+    const { cast, doing, character, holds } = this.#app;
+    const things = cast.ofKind("object");
+    const [loose, fixed] = [true, false].map((isLoose) => things.filter(({ facts }) => isLoose === (!facts.fixed || facts.opens)));
+    const states = cast.ofKind("character").map(({ facts: { name } }) => [name, stateOf(doing.get(name))]);
+    const steps = doing.get(character)?.steps.filter(({ label }) => label && label !== "thinking") ?? [];
+    const [urls, held] = [things.map(({ facts }) => facts.url), holds.map(({ hand, object }) => [hand, object])];
+
+    this.#fill(this.#characters, [states, character], () => [heading("Characters"), ...states.map((s) => this.#character(...s))]);
+    this.#fill(this.#steps, steps, () => (steps.length ? [heading("Steps"), el("ol.steps", {}, steps.map(step))] : []));
+    this.#fill(this.#objects, [urls, held, this.#ports.isShown], () => [heading("Objects"), ...this.#rows(loose)]);
+    this.#fill(this.#furniture, urls, () => [el("summary", {}, heading(`Furniture (${fixed.length})`)), ...this.#rows(fixed)]);
+    this.#furniture.hidden = !fixed.length;
+    $("#hint").textContent = holds.length
+      ? `Click a surface to put ${holds.at(-1).object} down. Shift-click an object to take it too.`
+      : "Click an object to have it picked up, or drag it. Click the floor to walk there.";
+  }
+
+  /** Only when what it tells has changed, so that a button stays under the pointer. */
+  #fill(element, facts, build) {
+    const text = JSON.stringify(facts);
+    if (this.#told.get(element) !== text) element.replaceChildren(...build());
+    this.#told.set(element, text);
+  }
+
+  #character(name, state) {
+    const onclick = () => (this.#app.character = name);
+    const properties = { onclick, tabIndex: 0, onkeydown: ({ key }) => key === "Enter" && onclick() };
+    const parts = [icon("person"), el("span.name", {}, name), el("span.soft", {}, state)];
+    return el(name === this.#app.character ? "div.row.chosen" : "div.row", properties, parts);
+  }
+
+  #rows(puppets) {
+    const app = this.#app;
+    return puppets.slice(0, MOST_ROWS).map((puppet) => {
+      const { name: object, fixed, opens, mass } = puppet.facts;
+      const hold = app.holds.find((entry) => entry.object === object);
+      const weight = mass < 1 ? `${Math.round(1000 * mass)} g` : `${mass.toFixed(1)} kg`;
+      const state = hold ? `in the ${hold.hand === "LeftHand" ? "left" : "right"} hand` : !fixed && weight;
+      return el(
+        "div.row",
+        { onpointerenter: () => this.#pointer.light(puppet), onpointerleave: () => this.#pointer.light() },
+        [icon(fixed ? "furniture" : "object"), el("span.name", { title: object }, object), el("span.soft", {}, state)],
+        !fixed && this.#ports.isShown && button("copy", "Copy the ports as XML", () => this.#ports.copy(object), ".bare"),
+        hold && button(null, "Put down", () => this.#pointer.putDown(hold)),
+        !hold && !fixed && button(null, "Pick up", () => app.run("pick-up", { object })),
+        opens && ["Open", "Close"].map((label) => button(null, label, () => app.run(label.toLowerCase(), { object }))),
+        button("remove", `Remove ${object}`, () => app.ask("remove", { name: object }), ".bare"),
+      );
+    });
+  }
+}
+
+const heading = (text) => el("h2", {}, text);
+
+function stateOf({ thinking, tasks } = { tasks: [] }) {
+  if (!tasks.length) return "ready";
+  return `${tasks[0].plan}${thinking ? ", thinking…" : ""}${tasks.length > 1 ? ` (${tasks.length - 1} more)` : ""}`;
+}
+
+function step({ depth, label, state }) {
+  const item = el(`li.${state}`, { title: label }, label);
+  item.style.paddingLeft = `${12 * depth}px`;
+  return item;
+}
