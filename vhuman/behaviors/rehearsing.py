@@ -46,7 +46,7 @@ class Rehearsal:
         if not walking.falls:
             return None
         samples = np.arange(0, len(walking.gait.places), _EVERY)
-        frames = np.array([walking.frames(self._pose, sample) for sample in samples])
+        frames = np.array([walking.frames(self._pose, int(sample)) for sample in samples])
         for number, side in enumerate(SIDES):
             wrists = frames[:, self.actor.arms[side].hand.joints[0]]
             if side not in self._loads:
