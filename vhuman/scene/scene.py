@@ -122,8 +122,11 @@ class Scene:
         known[recipe] = known.pop(recipe) if recipe in known else Anatomy(make_figure(*recipe))
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
+        return self._cast(name, known[recipe], spot, seat)
+
+    def _cast(self, name: str, anatomy: Anatomy, spot: np.ndarray, seat: str | SceneObject | None = None) -> Character:
         rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
-        actor = Actor(name, self._anatomies[recipe], spot, self._stage, rng)
+        actor = Actor(name, anatomy, spot, self._stage, rng)
         if seat is not None:
             start_seated(actor, _name_of(seat))
         self._stage.actors = {**self._stage.actors, name: actor}  # a thought may be going through the old one

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...behaviors.anatomy import Anatomy
 from ...scene import scene_file
+from ...scene.arguments import placement
 from ...scene.handles import Character
 from ...scene.scene import Scene
 from ...support.errors import InputError, unknown
@@ -24,20 +25,8 @@ from .placing import placed
 from .stage import LiveStage
 
 MOST_ADDED = 200
-_OBJECT = (
-    "model",
-    "annotation",
-    "box",
-    "sphere",
-    "cylinder",
-    "up",
-    "scale",
-    "mass",
-    "fixed",
-    "position",
-    "heading",
-    "on",
-)
+_SOURCES = ("model", "annotation", "box", "sphere", "cylinder")
+_OBJECT = (*_SOURCES, "up", "scale", "mass", "color", "fixed", "position", "heading", "on")
 
 
 @dataclass
@@ -143,8 +132,7 @@ def _cast(scene: Scene, name: str, anatomy: Anatomy, position: np.ndarray, headi
         old = scene[name]
         orders, position, heading = [task._order for task in old.tasks], old.position, old.heading
         scene.remove(name)
-    label = f"uploaded {id(anatomy)}"
-    scene._anatomies[label, None, None, None, None, None] = anatomy  # `add_character` then reads no file
-    body = scene.add_character(name, model=label, position=position, heading=heading)
+    scene._check_name(name)
+    body = scene._cast(name, anatomy, placement(position, heading))
     for order in orders:
         body._agenda.add(order)

@@ -2,6 +2,7 @@
 
 const VERSION = 1;
 const SILENCE = 8000; // milliseconds without a pose, after which the connection is taken to be dead
+const RECEIPTS = 4; // poses to each receipt, without which the stage sends no more
 
 export class Link {
   #socket;
@@ -11,6 +12,7 @@ export class Link {
   #delay = 250;
   #heard = 0;
   #poses = null;
+  #seen = 0;
 
   constructor() {
     if (location.search.includes("token=")) history.replaceState(null, "", location.pathname); // a cookie has it now
@@ -44,10 +46,15 @@ export class Link {
   }
 
   #connect() {
-    this.#heard = 0;
+    this.#heard = this.#seen = 0;
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
+    this.#socket.onopen = () => this.#acknowledge();
     this.#socket.onmessage = ({ data }) => this.#receive(data);
     this.#socket.onclose = () => this.#lose();
+  }
+
+  #acknowledge() {
+    this.#socket.send(JSON.stringify({ type: "seen", poses: this.#seen }));
   }
 
   #lose() {
@@ -65,6 +72,7 @@ export class Link {
     if (text.startsWith('{"type":"poses"')) {
       if (this.#poses === null) setTimeout(() => this.#tellPoses());
       this.#poses = text;
+      if (++this.#seen % RECEIPTS === 0) this.#acknowledge();
       return;
     }
     const message = JSON.parse(text);

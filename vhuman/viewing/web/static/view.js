@@ -5,6 +5,7 @@ import { Studio } from "./studio.js";
 import { OrbitControls } from "./three/controls/OrbitControls.js";
 
 const FROM = new THREE.Vector3(-0.62, 0.4, 1).normalize();
+const SLOW = 100; // milliseconds for a frame, beyond which as long again is left to messages and clicks
 
 export class View {
   scene = new Studio();
@@ -17,6 +18,8 @@ export class View {
   covered = 0;
   #isStale = true;
   #time = 0;
+  #drawn = -Infinity;
+  #due = 0;
   #framed = null; // the box to keep in sight, until the user takes the camera
 
   constructor(canvas) {
@@ -77,10 +80,11 @@ export class View {
 
   #draw(time, frame) {
     const dt = Math.min((time - this.#time) / 1000, 0.25);
+    if (this.#drawn === this.#time && time - this.#drawn > SLOW) this.#due = time + Math.min(time - this.#drawn, 1000);
     this.#time = time;
     for (const callback of this.before) callback(dt, frame);
-    if (!this.#isStale && !frame) return;
-    this.#isStale = false;
+    if (!frame && (!this.#isStale || time < this.#due)) return;
+    [this.#isStale, this.#drawn] = [false, time];
     this.renderer.shadowMap.needsUpdate = true;
     this.renderer.render(this.scene, this.camera);
     if (!frame) for (const callback of this.after) callback(dt);
