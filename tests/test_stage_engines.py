@@ -1,0 +1,56 @@
+"""The stage in other programs: Godot, and a receiver of VMC."""
+
+import re
+import shutil
+import socket
+import subprocess
+from contextlib import closing
+
+import numpy as np
+import pytest
+from pythonosc.osc_packet import OscPacket
+from scipy.spatial.transform import Rotation
+from serving import PATIENCE, director_of, served
+from staging import REPOSITORY
+
+from vhuman.viewing.web.vmc import VmcSender
+
+
+def test_the_godot_example_has_an_object_picked_up(tmp_path):
+    if not (godot := shutil.which("godot3-server")):
+        pytest.skip("needs Debian's godot3-server")
+    project = shutil.copytree(REPOSITORY / "examples" / "godot", tmp_path / "godot")
+    with served(tmp_path / "scene") as server:
+        words = [godot, "--path", project, f"--url=ws://127.0.0.1:{server.port}/ws", "--once"]
+        done = subprocess.run(words, capture_output=True, text=True, timeout=PATIENCE, env={"HOME": str(tmp_path)})
+    told = re.search(r"success: Can is at a height of (\S+) m, (\S+) m from", done.stdout)
+    assert told and "SCRIPT ERROR" not in done.stderr, done.stdout + done.stderr
+    assert float(told[1]) > 1.06 and float(told[2]) < 0.15
+
+
+def test_vmc_poses_a_unity_avatar_as_the_character_is(tmp_path):
+    stage = director_of(tmp_path).stage
+    stage.is_paused, stage.scene.budget, body = False, None, stage.scene["Body"]
+    task = body.run("pick-up", object="Can")
+    while not task.done:
+        stage.tick()
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(10)
+        with closing(VmcSender(str(receiver.getsockname()[1]))) as sender:
+            sender.follow(stage)
+            stage.tick()
+        messages = []
+        while "/VMC/Ext/T" not in [message.address for message in messages]:
+            messages += [timed.message for timed in OscPacket(receiver.recv(1500)).messages]
+    bones = {message.params[0]: message.params[1:] for message in messages if message.address.endswith("/Pos")}
+    assert {"Hips", "Head", "LeftFoot", "RightThumbProximal", "LeftLittleDistal"} <= bones.keys()
+
+    place, turn = np.zeros(3), Rotation.identity()
+    trunk = [name for name in ("root", "Hips", "Spine", "Chest", "UpperChest", "RightShoulder") if name in bones]
+    for name in (*trunk, "RightUpperArm", "RightLowerArm", "RightHand", "RightIndexProximal"):
+        place, turn = place + turn.apply(bones[name][:3]), turn * Rotation.from_quat(bones[name][3:])
+    actor = body._actor
+    assert place * [-1, 1, 1] == pytest.approx(actor.frames[actor.skeleton.index["r_index1"], :3, 3], abs=0.004)
+    forearm = np.array(bones["RightHand"][:3])
+    assert forearm / np.linalg.norm(forearm) == pytest.approx([1, 0, 0], abs=0.02)  # a T pose, with the right at +X

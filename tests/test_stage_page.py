@@ -1,0 +1,188 @@
+"""The stage's page in Chromium. Set VHUMAN_SCREENSHOTS to a folder to keep pictures of it."""
+
+import io
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from browsing import PHONE, chromium, faults_of, on_screen, opened, until_true
+from PIL import Image
+from serving import CAN, Caller, block_obj, served
+from staging import REPOSITORY
+
+from vhuman.formats.reading import read_asset
+
+IWER = REPOSITORY / "tests/players/node_modules/iwer/build/iwer.min.js"
+LOADED = "app.cast.ofKind('character')[0]?.root.children.length && app.cast.latest.tick"
+IDLE = "![...app.doing.values()].some(({ tasks }) => tasks.length)"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def keep(page, name):
+    if folder := os.environ.get("VHUMAN_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+@pytest.fixture(scope="module")
+def downloaded(browser, tmp_path_factory):
+    """A mesh is dropped in, picked up with one click and put down with another."""
+    folder = tmp_path_factory.mktemp("page")
+    with served(folder, "") as server, opened(browser, server.url()) as page:
+        until_true(page, LOADED)
+        x, y = on_screen(page, (-0.22, 0.9, 0.45))
+        files = page.evaluate_handle(
+            "(text) => { const data = new DataTransfer(); data.items.add(new File([text], 'block.obj')); return data; }",
+            block_obj().decode(),
+        )
+        page.locator("#view").evaluate(
+            "(view, [dataTransfer, clientX, clientY]) => "
+            "view.dispatchEvent(new DragEvent('drop', { dataTransfer, clientX, clientY, bubbles: true }))",
+            [files, x, y],
+        )
+        until_true(page, "app.cast.puppets.get('block')?.root.children.length && app.cast.shown.poses.block")
+        page.mouse.click(*on_screen(page, server.stage.scene["block"].position))
+        until_true(page, f"app.holds.length && {IDLE}")
+        for layer in ("Sensors", "Contacts"):
+            page.get_by_role("button", name=layer).click()
+        keep(page, "desktop")
+        page.mouse.click(*on_screen(page, (0.05, 0.9, 0.5)))
+        until_true(page, f"!app.holds.length && {IDLE}")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download GLB").click()
+        download.value.save_as(folder / "take.glb")
+        page.get_by_label("Time").fill("0")
+        assert until_true(page, "app.cast.shown.frame === 0 && app.cast.shown.poses.block")[0] < -0.2
+    return folder / "take.glb"
+
+
+def test_a_dropped_mesh_goes_where_the_clicks_say(downloaded):
+    asset = read_asset(downloaded)
+    node = [node.get("extras", {}).get("object") for node in asset.document["nodes"]].index("block")
+    path = asset.world_matrices(asset.sample(0, asset.key_times(0)))[:, node, :3, 3]
+    assert path[[0, -1]] == pytest.approx(np.array([[-0.22, 0.95, 0.45], [0.05, 0.95, 0.5]]), abs=0.015)
+    assert path[:, 1].max() > 1.04
+
+
+def test_the_download_has_no_fault(downloaded):
+    assert faults_of(downloaded) == []
+
+
+def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
+    name = "<img src=x onerror=alert(1)>"
+    ball = f'<object name="{name.replace("<", "&lt;")}" sphere="0.03" position="0.3 0 0.6" on="Table"/>'
+    with served(tmp_path, CAN + ball) as server, opened(browser, server.url()) as page:
+        until_true(page, LOADED)
+        page.locator(".name", has_text=name).wait_for()
+        assert page.locator("aside img").count() == 0
+
+        can = server.stage.scene["Can"]
+        page.mouse.move(*on_screen(page, can.position))
+        page.mouse.down()
+        page.mouse.move(*on_screen(page, can.position + np.array([0.2, 0, 0])), steps=2)
+        page.mouse.up()
+        until_true(page, "Math.abs(app.cast.latest.poses.Can[0]) < 0.02")
+
+        page.get_by_role("button", name="Ports", exact=True).click()
+        (tag := page.get_by_title("Drag to move this port of Can").first).hover()
+        keep(page, "ports")
+        box = tag.bounding_box()
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] - 4)
+        page.mouse.up()
+        until_true(page, "app.cast.puppets.get('Can').facts.ports[0]?.position[1] > 0.01")
+
+        page.get_by_role("tab", name="Plan").click()
+        page.get_by_text("No mistakes").wait_for()
+        page.get_by_label("The plan's XML").fill('<plan>\n  <Rest/>\n  <behavior type="Reech"/>\n</plan>')
+        assert "'Reach'" in page.locator("pre > div:nth-child(3) .mistake").text_content()
+        keep(page, "editor")
+
+        first = until_true(page, "app.hello.client")
+        server._loop.call_soon_threadsafe(server._connections[0].drop)
+        until_true(page, f"app.hello.client > {first} && app.link.isOpen")
+
+
+def test_the_page_fits_a_phone(browser, tmp_path):
+    with served(tmp_path) as server, opened(browser, server.url(), **PHONE) as page:
+        until_true(page, LOADED)
+        keep(page, "phone")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.locator("#view").bounding_box()["height"] > 350
+
+
+def test_a_bakes_page_plays_from_one_file_and_in_a_notebook(browser, picked_up, tmp_path):
+    picked_up.clip.save(tmp_path / "clip.html")
+    (tmp_path / "notebook.html").write_text(picked_up.clip._repr_html_(), "utf-8")
+    with opened(browser, (tmp_path / "clip.html").as_uri(), offline=True, reduced_motion="reduce") as page:
+        pictures, slider = [], page.get_by_label("Time")
+        for frame in ("0", slider.get_attribute("max")):
+            slider.fill(frame)
+            page.evaluate("new Promise((go) => setTimeout(() => requestAnimationFrame(go), 1100))")
+            pictures.append(np.asarray(Image.open(io.BytesIO(page.screenshot())), float)[100:-100])
+        keep(page, "bake")
+        assert (np.abs(pictures[0] - pictures[1]).max(2) > 30).mean() > 0.005
+        page.goto((tmp_path / "notebook.html").as_uri())
+        assert int(page.frame_locator("iframe").get_by_label("Time").get_attribute("max")) > 60
+
+
+EMULATOR = """
+window.headset = new IWER.XRDevice(IWER.metaQuest3);
+headset.installRuntime({ forceInstall: true });
+headset.primaryInputMode = "hand";
+headset.hands.left.connected = false;
+headset.quaternion.set(-0.34, 0, 0, 0.94);
+"""
+# The emulator's own hand, whose two postures Meta took from a Quest. Each key has the place of the fingertips in the
+# room, how far they pinch, and the frames to get there.
+PERFORM = """async (keys) => {
+  const { app } = await import("/stage/main.js");
+  const [{ xr }, hand] = [app.view.renderer, headset.hands.right];
+  const next = () => new Promise((go) => xr.getSession().requestAnimationFrame((time, frame) => go(frame)));
+  hand.quaternion.set(-0.26, 0, 0, 0.966);
+  hand.updatePinchValue(0.8);
+  await next();
+  const frame = await next();
+  const tips = ["thumb-tip", "index-finger-tip"].map(
+    (name) => frame.getJointPose(hand.inputSource.hand.get(name), xr.getReferenceSpace()).transform.position);
+  const offset = ["x", "y", "z"].map((axis) => hand.position[axis] - (tips[0][axis] + tips[1][axis]) / 2);
+  let last = keys[0];
+  for (const key of keys) {
+    for (let step = 1; step <= key[4]; step++) {
+      const [x, y, z, pinch] = key.map((value, k) => last[k] + ((value - last[k]) * step) / key[4]);
+      hand.position.set(x + offset[0], y + offset[1], z + offset[2]);
+      hand.updatePinchValue(pinch);
+      await new Promise((go) => setTimeout(go, 50));
+      await next();
+    }
+    last = key;
+  }
+}"""
+
+
+def test_an_emulated_hand_shows_a_grasp_and_the_character_imitates_it(browser, tmp_path):
+    if not IWER.is_file():
+        pytest.skip("needs `npm install --prefix tests/players`")
+    ball = '<object name="Ball" sphere="0.02" position="-0.2 0 0.42" on="Table"/>'
+    script = IWER.read_text("utf-8") + EMULATOR
+    with served(tmp_path, ball) as server, opened(browser, server.url(), script) as page, Caller(server) as caller:
+        until_true(page, LOADED)
+        page.get_by_role("tab", name="Demonstrate").click()
+        page.get_by_role("button", name="Enter VR").click()
+        caller.until("show", state="recording")
+        here, there = (0.2, 0.922, -0.42), (0.0, 0.922, -0.45)  # the room faces the other way
+        keys = [(0.2, 1.05, -0.38, 0, 3), (*here, 0, 8), (*here, 1, 8), (*here, 1, 3), (0.1, 1.05, -0.44, 1, 8)]
+        page.evaluate(PERFORM, [*keys, (*there, 1, 8), (*there, 1, 3), (*there, 0, 8), (0, 1.08, -0.4, 0, 8)])
+        keep(page, "headset")
+        page.evaluate("headset.activeSession.end()")
+        assert caller.until("show", state="idle")["grasps"] == 1
+        page.close()
+        ending = caller.until("event", lambda event: event["kind"] in ("success", "failure"))
+        assert ending["kind"] == "success", ending
+        assert ("grasp", "RightHand") in {(event.get("kind"), event.get("hand")) for event in caller.heard}
+        assert server.stage.scene["Ball"].position == pytest.approx([0, 0.92, 0.45], abs=0.03)
