@@ -55,15 +55,16 @@ class Caller:
 
     def __init__(self, server, **options):
         address = server.url().replace("http", "ws").replace("/?", "/ws?")
-        self.socket = connect(address if "?" in address else address + "ws", proxy=None, max_size=None, **options)
+        self._link = connect(address if "?" in address else address + "ws", proxy=None, max_size=None, **options)
         self.heard, self._count = [], 0
 
     def __enter__(self):
+        self.socket = self._link.__enter__()
         return self
 
     def __exit__(self, *_):
         self.socket.close_timeout = 0.1
-        self.socket.close()
+        self._link.__exit__(None, None, None)
 
     def until(self, type, check=lambda message: True, **fields):
         deadline = time.monotonic() + PATIENCE

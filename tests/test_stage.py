@@ -61,8 +61,8 @@ def test_an_object_that_is_moved_during_a_reach_is_picked_up_and_the_take_downlo
 
 def test_a_task_is_cancelled_and_a_mistake_is_explained(caller):
     task = caller.ask("run", plan="wait-for", params={"signal": "never"})["task"]
-    assert caller.ask("halt", task=task)["ok"]
-    assert not caller.until("tasks", lambda tasks: not tasks["characters"][0]["tasks"])["characters"][0]["thinking"]
+    caller.socket.send(json.dumps({"type": "halt", "task": task}))
+    assert caller.ending(task)["kind"] == "halt"
     assert "Did you mean 'pick-up'" in caller.ask("run", plan="pickup!", params={"object": "Can"})["error"]
     assert "position must be 3 numbers" in caller.ask("move", name="Can", position=[0, "1", 0])["error"]
     assert "unknown type of message" in caller.ask("dance")["error"]

@@ -37,8 +37,8 @@ def test_it_listens_on_loopback_and_answers_only_to_its_own_name_and_pages(serve
     for header in ({"Host": "other.example"}, {"Origin": "http://other.example"}, {"Sec-Fetch-Site": "cross-site"}):
         assert fetch(server, "/", header)[0] == 403
     for origin in ("http://other.example", f"http://127.0.0.1:{server.port + 1}", "null"):
-        with pytest.raises(InvalidStatus, match="403"):
-            Caller(server, origin=origin)
+        with pytest.raises(InvalidStatus, match="403"), Caller(server, origin=origin):
+            pass
 
 
 def test_a_host_turns_on_tls_and_a_token(tmp_path):
