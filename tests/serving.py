@@ -55,7 +55,9 @@ class Caller:
 
     def __init__(self, server, **options):
         address = server.url().replace("http", "ws").replace("/?", "/ws?")
-        self._link = connect(address if "?" in address else address + "ws", proxy=None, max_size=None, **options)
+        self._link = connect(
+            address if "?" in address else address + "ws", proxy=None, max_size=None, ping_interval=None, **options
+        )
         self.heard, self._count = [], 0
 
     def __enter__(self):

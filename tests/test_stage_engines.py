@@ -1,4 +1,4 @@
-"""The stage in other programs: Godot, and a receiver of VMC."""
+"""The stage and other programs: Godot, a receiver of VMC, and a hand tracker."""
 
 import re
 import shutil
@@ -54,3 +54,20 @@ def test_vmc_poses_a_unity_avatar_as_the_character_is(tmp_path):
     assert place * [-1, 1, 1] == pytest.approx(actor.frames[actor.skeleton.index["r_index1"], :3, 3], abs=0.004)
     forearm = np.array(bones["RightHand"][:3])
     assert forearm / np.linalg.norm(forearm) == pytest.approx([1, 0, 0], abs=0.02)  # a T pose, with the right at +X
+
+
+def test_a_webcams_landmarks_put_the_hand_where_it_went():
+    from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
+    from vhuman.imitation.live.sighting import Sighting
+
+    hand, home = model_hand("r"), np.array([0, 1.05, 0.35])
+    posture, sighting, wrists = hand.limited(np.full((15, 3), [0.5, 0, 0])), Sighting(home), []
+    shape = landmarks_of(hand, posture) * [1, -1, -1]
+    shape -= shape.mean(0)
+    for time, place in enumerate([(0, 0, 0.6), (0.1, -0.05, 0.5)]):  # right and up in the picture, and nearer
+        seen = shape + place
+        picture = 0.5 + seen[:, :2] / seen[:, 2:] / (2 * np.tan(np.radians(32.5))) * [1, 4 / 3]
+        (sample,) = sighting.samples({"aspect": 4 / 3, "right": np.hstack([shape, picture]).tolist()}, time)
+        assert np.abs(sample.posture - posture).max() < 0.1
+        wrists.append(sample.frame[:3, 3])
+    assert wrists[1] - wrists[0] == pytest.approx(1.4 * np.array([0.1, 0.05, 0.1]), abs=1e-3)

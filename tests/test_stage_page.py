@@ -137,19 +137,24 @@ headset.installRuntime({ forceInstall: true });
 headset.primaryInputMode = "hand";
 headset.hands.left.connected = false;
 headset.quaternion.set(-0.34, 0, 0, 0.94);
+// Its frames are a twentieth of a second apart, however long they take to draw.
+const times = new WeakMap();
+let frames = 0;
+Object.defineProperty(XRFrame.prototype, "predictedDisplayTime", {
+  get() { return times.get(this) ?? times.set(this, 50 * ++frames).get(this); },
+});
 """
 # The emulator's own hand, whose two postures Meta took from a Quest. Each key has the place of the fingertips in the
 # room, how far they pinch, and the frames to get there.
 PERFORM = """async (keys) => {
   const { app } = await import("/stage/main.js");
   const [{ xr }, hand] = [app.view.renderer, headset.hands.right];
-  const next = () => new Promise((go) => xr.getSession().requestAnimationFrame((time, frame) => go(frame)));
-  hand.quaternion.set(-0.26, 0, 0, 0.966);
-  hand.updatePinchValue(0.8);
+  const next = (read) => new Promise((go) => xr.getSession().requestAnimationFrame((time, frame) => go(read?.(frame))));
+  hand.quaternion.set(-0.383, 0, 0, 0.924);
+  hand.updatePinchValue(0.5);
   await next();
-  const frame = await next();
-  const tips = ["thumb-tip", "index-finger-tip"].map(
-    (name) => frame.getJointPose(hand.inputSource.hand.get(name), xr.getReferenceSpace()).transform.position);
+  const tips = await next((frame) => ["thumb-tip", "index-finger-tip"].map(
+    (name) => frame.getJointPose(hand.inputSource.hand.get(name), xr.getReferenceSpace()).transform.position));
   const offset = ["x", "y", "z"].map((axis) => hand.position[axis] - (tips[0][axis] + tips[1][axis]) / 2);
   let last = keys[0];
   for (const key of keys) {
@@ -157,7 +162,6 @@ PERFORM = """async (keys) => {
       const [x, y, z, pinch] = key.map((value, k) => last[k] + ((value - last[k]) * step) / key[4]);
       hand.position.set(x + offset[0], y + offset[1], z + offset[2]);
       hand.updatePinchValue(pinch);
-      await new Promise((go) => setTimeout(go, 50));
       await next();
     }
     last = key;
@@ -168,16 +172,21 @@ PERFORM = """async (keys) => {
 def test_an_emulated_hand_shows_a_grasp_and_the_character_imitates_it(browser, tmp_path):
     if not IWER.is_file():
         pytest.skip("needs `npm install --prefix tests/players`")
-    ball = '<object name="Ball" sphere="0.02" position="-0.2 0 0.42" on="Table"/>'
+    ball = '<object name="Ball" sphere="0.025" position="-0.2 0 0.42" on="Table"/>'
     script = IWER.read_text("utf-8") + EMULATOR
-    with served(tmp_path, ball) as server, opened(browser, server.url(), script) as page, Caller(server) as caller:
+    small = {"viewport": {"width": 400, "height": 400}}
+    with (
+        served(tmp_path, ball) as server,
+        opened(browser, server.url(), script, **small) as page,
+        Caller(server) as caller,
+    ):
         until_true(page, LOADED)
         page.get_by_role("tab", name="Demonstrate").click()
         page.get_by_role("button", name="Enter VR").click()
         caller.until("show", state="recording")
-        here, there = (0.2, 0.922, -0.42), (0.0, 0.922, -0.45)  # the room faces the other way
+        here, there = (0.2, 0.927, -0.42), (0.0, 0.927, -0.45)  # the room faces the other way
         keys = [(0.2, 1.05, -0.38, 0, 3), (*here, 0, 8), (*here, 1, 8), (*here, 1, 3), (0.1, 1.05, -0.44, 1, 8)]
-        page.evaluate(PERFORM, [*keys, (*there, 1, 8), (*there, 1, 3), (*there, 0, 8), (0, 1.08, -0.4, 0, 8)])
+        page.evaluate(PERFORM, [*keys, (*there, 1, 8), (*there, 1, 3), (*there, 0, 8), (0, 1.08, -0.4, 0, 5)])
         keep(page, "headset")
         page.evaluate("headset.activeSession.end()")
         assert caller.until("show", state="idle")["grasps"] == 1
@@ -185,4 +194,4 @@ def test_an_emulated_hand_shows_a_grasp_and_the_character_imitates_it(browser, t
         ending = caller.until("event", lambda event: event["kind"] in ("success", "failure"))
         assert ending["kind"] == "success", ending
         assert ("grasp", "RightHand") in {(event.get("kind"), event.get("hand")) for event in caller.heard}
-        assert server.stage.scene["Ball"].position == pytest.approx([0, 0.92, 0.45], abs=0.03)
+        assert server.stage.scene["Ball"].position == pytest.approx([0, 0.925, 0.45], abs=0.03)

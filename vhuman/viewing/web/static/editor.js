@@ -26,7 +26,7 @@ export class Editor {
       el(
         "div.line",
         {},
-        button("restart", "Run from the start", () => this.#run(true), ".primary.grow"),
+        button("restart", "Restart, run", () => this.#run(true), ".primary.grow"),
         button("play", "Run now", () => this.#run(false)),
       ),
     );

@@ -63,7 +63,7 @@ export class Outline {
       const { name: object, fixed, opens, mass } = puppet.facts;
       const hold = app.holds.find((entry) => entry.object === object);
       const weight = mass < 1 ? `${Math.round(1000 * mass)} g` : `${mass.toFixed(1)} kg`;
-      const state = hold ? `in the ${hold.hand === "LeftHand" ? "left" : "right"} hand` : !fixed && weight;
+      const state = hold ? "held" : !fixed && weight;
       return el(
         "div.row",
         { onpointerenter: () => this.#pointer.light(puppet), onpointerleave: () => this.#pointer.light() },
