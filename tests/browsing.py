@@ -48,7 +48,8 @@ def until_true(page, expression):
     return page.evaluate(
         f"""async () => {{
           const {{ app }} = await import("/stage/main.js");
-          for (const end = Date.now() + {1000 * PATIENCE}; Date.now() < end; await new Promise((go) => setTimeout(go, 100))) {{
+          const moment = () => new Promise((go) => setTimeout(go, 100));
+          for (const end = Date.now() + {1000 * PATIENCE}; Date.now() < end; await moment()) {{
             const found = {expression};
             if (found) return found;
           }}

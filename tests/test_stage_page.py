@@ -37,7 +37,7 @@ def downloaded(browser, tmp_path_factory):
         until_true(page, LOADED)
         x, y = on_screen(page, (-0.22, 0.9, 0.45))
         files = page.evaluate_handle(
-            "(text) => { const data = new DataTransfer(); data.items.add(new File([text], 'block.obj')); return data; }",
+            "(text) => { const d = new DataTransfer(); d.items.add(new File([text], 'block.obj')); return d; }",
             block_obj().decode(),
         )
         page.locator("#view").evaluate(

@@ -12,7 +12,8 @@ from vhuman.body.hand_fitting import fit_hand
 from vhuman.body.human import build_hand
 from vhuman.geometry.transforms import inverse, moved, rigid
 from vhuman.world.objects import Thing
-from vhuman.world.world import FLOOR, TOUCH, World
+from vhuman.world.touching import TOUCH
+from vhuman.world.world import FLOOR, World
 
 from ..devices.landmarks import model_hand
 from ..devices.quantities import curls

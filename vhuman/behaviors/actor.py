@@ -24,13 +24,15 @@ from ..motor.playback import Playback
 from ..motor.stance import Stance
 from ..motor.standing import HangingArm, Relaxed
 from ..support.slicing import pause, pretending
+from ..world.bodies import Body, locate
 from ..world.objects import Thing
 from ..world.world import World
 from .anatomy import Anatomy
 from .arm import Arm
 from .changes import Changes
 from .claims import Claims
-from .events import Collision, Failure
+from .crowd import Crowd
+from .events import Failure
 from .signals import Signals
 from .style import Style
 
@@ -56,6 +58,9 @@ class Stage:
     claims: Claims = field(default_factory=Claims)
     signals: Signals = field(default_factory=Signals)
 
+    def __post_init__(self) -> None:
+        self.crowd = Crowd(self.world)
+
 
 class Actor:
     def __init__(self, name: str, anatomy: Anatomy, spot: np.ndarray, stage: Stage, rng: np.random.Generator) -> None:
@@ -64,6 +69,8 @@ class Actor:
         self.footing = Footing(skeleton, spot)
         self.base = self.footing.base
         self.arbiter = Arbiter(skeleton, anatomy.rest)
+        self.body = Body(skeleton, anatomy.hands, anatomy.bulk, self.arbiter.ledger.arrays.before, self.base)
+        self.arbiter.on_change = self.wake
         self.gaze, self._stance = Gaze(skeleton, self.base), Stance(skeleton, anatomy.legs, self.footing)
         self.hanging = {side: HangingArm(skeleton, anatomy.rest, side) for side in SIDES}
         standing = [self._stance, self.gaze, *self.hanging.values()]
@@ -74,20 +81,46 @@ class Actor:
         self.walking: Walking | None = None
         self.seat: Thing | None = None
         self.under_way: list[Behavior] = []  # those that wait for another behavior to go first
-        self.favour: Behavior | None = None  # what it does outside any task, while its own tasks wait
+        self._favour: Behavior | None = None
         self.true_sink: np.ndarray | None = None  # while it imagines another
         self._sinking: Sinking | None = None
         self._imagined: np.ndarray | None = None
         self._limbs: dict[tuple[str, bool, bytes], Limb] = {}
         self.style = Style()
         self.has_moved = False
-        self.frames: np.ndarray
+        self._frames: np.ndarray | None = None
         self.cut()
         self.arms = {side: Arm(self, side) for side in SIDES}
 
     @property
     def pose(self) -> np.ndarray:
         return self.arbiter.pose if self._imagined is None else self._imagined
+
+    @property
+    def frames(self) -> np.ndarray:
+        """Each joint's, in the world. They are replaced, never changed."""
+        if self._frames is None:
+            self._frames = self.body.frames.copy()
+        return self._frames
+
+    @frames.setter
+    def frames(self, imagined: np.ndarray | None) -> None:
+        self._frames = imagined
+
+    @property
+    def favour(self) -> Behavior | None:
+        """What it does outside any task, while its own tasks wait."""
+        return self._favour
+
+    @favour.setter
+    def favour(self, behavior: Behavior | None) -> None:
+        self._favour = behavior
+        self.wake()
+
+    @property
+    def is_still(self) -> bool:
+        """Would a tick change nothing about it?"""
+        return self._favour is None and not any(arm.grip for arm in self.arms.values()) and self.arbiter.is_still
 
     @property
     def spot(self) -> np.ndarray:
@@ -176,7 +209,7 @@ class Actor:
 
     def oblige(self, dt: float) -> bool:
         """Go on with the favour, if there is one. Must its own tasks wait?"""
-        if (favour := self.favour) is not None and dt:
+        if (favour := self._favour) is not None and dt:
             try:
                 done = favour.tick(dt)
             except Failure:
@@ -184,7 +217,7 @@ class Actor:
                 done = True
             if done and self.favour is favour:
                 self.favour = None
-        return self.favour is not None
+        return self._favour is not None
 
     def walk(self, walking: Walking) -> None:
         self.arbiter.start(walking)
@@ -201,7 +234,8 @@ class Actor:
     def take_seat(self, seat: Thing | None) -> None:
         self.seat = seat
         for hanging in self.hanging.values():
-            hanging.lap = None if seat is None else self.rest[hanging.scope]
+            hanging.lay(None if seat is None else self.rest[hanging.scope])
+        self.wake()
 
     def leave_clip(self) -> None:
         """Stop the clip, and stand where it has brought the body."""
@@ -217,23 +251,19 @@ class Actor:
         angles = Rotation.from_matrix(seen[:3, :3]).as_euler("XZY") * [1, -1, 1]
         self.arbiter.restate(rows, np.array([angles, seen[:3, 3] - self.skeleton.positions[root]]))
 
-    def move(self, dt: float) -> None:
-        """Resolve the pose, and bring along what the hands hold."""
-        self.arbiter.step(dt)
+    def follow_through(self, dt: float) -> None:
+        """Once the tick's pose is known."""
         if self.walking is not None and self.walking.done:
             self.arbiter.stop(self.walking)
             self.walking = None
         self.has_moved = True
-        self.frames = self.skeleton.frames(self.pose, self.base)
         for arm in self.arms.values():
-            arm.carry(dt)
-
-    def sense(self) -> list[Collision]:
-        return [collision for arm in self.arms.values() for collision in arm.sense()]
+            if arm.grip is not None:
+                arm.carry(arm.grip, dt)
 
     def look_at(self, target: Callable[[], np.ndarray] | None) -> None:
-        self.arbiter.release(self.gaze.scope)
         self.gaze.aim(target)
+        self.arbiter.release(self.gaze.scope)
 
     def play(self, clip: Playback | None) -> None:
         """Put a clip under everything else, in place of the last. One that is there from the first is cut to."""
@@ -249,4 +279,13 @@ class Actor:
     def cut(self) -> None:
         """Take the programs' states at once: for a first pose."""
         self.arbiter.cut()
-        self.frames = self.skeleton.frames(self.pose, self.base)
+        self.locate()
+
+    def locate(self) -> None:
+        """After a change of pose or place between ticks."""
+        locate([self.body], self.stage.crowd.grid.address)
+        self._frames = None
+        self.wake()
+
+    def wake(self) -> None:
+        self.stage.crowd.wake(self)

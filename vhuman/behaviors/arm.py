@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..body.hand import Hand
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, moved, rigid
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
 from ..grasping.holding import Contacts, find_contacts, strength_of, target_of
@@ -19,6 +19,7 @@ from ..motor.limb import Limb
 from ..motor.program import Priority
 from ..motor.pursuit import Pursuit
 from ..motor.reaching import InverseKinematics
+from ..world.bodies import fingers_differ
 from ..world.objects import Thing
 from ..world.ports import Port
 from .events import HAND_NAMES, Collision
@@ -43,13 +44,25 @@ class Grip:
     contacts: Contacts
     posture: np.ndarray  # the fingers, and
     up: np.ndarray  # the world's up in the thing's space, when the hold was last tested
-    velocity: np.ndarray
     fellow: Arm | None = None  # another hand that took hold of it too
+    stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
+
+    @property
+    def velocity(self) -> np.ndarray:
+        if self.stride is None:
+            return np.zeros(3)
+        before, after, seconds = self.stride
+        return np.asarray((moved(after, self.thing.shape.centre) - moved(before, self.thing.shape.centre)) / seconds)
+
+    def fling(self, velocity: np.ndarray) -> None:
+        self.stride = np.eye(4), rigid(position=velocity), 1.0
 
 
 class Arm:
     def __init__(self, actor: Actor, side: str) -> None:
         self.actor, self.side, self.world = actor, side, actor.stage.world
+        self.hand: Hand = actor.anatomy.hands[side]
+        self.feelers, self._live_wrist = actor.body.feelers[side], actor.body.frames[self.hand.joints[0]]
         self.grasp: Grasp | None = None  # the one that it is reaching for, or has, or has just let go of
         self.grip: Grip | None = None
         self.motion: InverseKinematics | None = None  # None while it hangs
@@ -67,10 +80,6 @@ class Arm:
     @property
     def name(self) -> str:
         return HAND_NAMES[self.side]
-
-    @property
-    def hand(self) -> Hand:
-        return self.actor.anatomy.hands[self.side]
 
     @property
     def other(self) -> Arm:
@@ -171,9 +180,8 @@ class Arm:
     def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> None:
         """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""
         offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
-        self.grip = Grip(
-            thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up, np.zeros(3)
-        )
+        self.grip = Grip(thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up)
+        self.actor.wake()
         if isinstance(first := thing.holder, Arm) and first is not self and first.grip is not None:
             self.grip.fellow, first.grip.fellow = first, self
             self.grip.taken_from, self.grip.taken_at = first.grip.taken_from, first.grip.taken_at
@@ -197,7 +205,7 @@ class Arm:
         fellow, self.grip = self.fellow, None
         if fellow is not None and fellow.grip is not None:
             fellow.grip.fellow, grip.thing.holder = None, fellow
-            fellow.grip.offset, fellow.grip.velocity = inverse(fellow.wrist) @ grip.thing.transform, grip.velocity
+            fellow.grip.offset, fellow.grip.stride = inverse(fellow.wrist) @ grip.thing.transform, grip.stride
             if fellow.grip.contacts.fault(grip.thing, fellow.strength, leeway=1.25):
                 fellow.let_go()
         else:
@@ -208,22 +216,20 @@ class Arm:
         """Of its grip, in newtons."""
         return strength_of(self.hand, self.grip.type.strength) if self.grip else 0.0
 
-    def carry(self, dt: float) -> None:
+    def carry(self, grip: Grip, dt: float) -> None:
         """Bring the held thing along, for as long as the contacts hold it."""
-        if (grip := self.grip) is None:
-            return
-        thing, before = grip.thing, grip.thing.centre
+        thing = grip.thing
         if thing.holder is not self:
             if self.fellow is None:  # somebody has taken it out of the hand
                 self.grip = None
             return
-        thing.transform = self.wrist @ grip.offset
-        grip.velocity = (thing.centre - before) / dt
-        fellow, changed = self.fellow, self._touch_again(grip)
+        before, thing.transform = thing.transform, self._live_wrist.dot(grip.offset)
+        grip.stride = before, thing.transform, dt
+        fellow, changed = grip.fellow and self.fellow, self._touch_again(grip)
         theirs = fellow.grip if fellow else None
         if fellow is not None and theirs is not None:
             changed |= fellow._touch_again(theirs)
-        if not changed and thing.transform[1, :3] @ grip.up >= _RETEST_TILT:
+        if not changed and thing.transform[1, :3].dot(grip.up) >= _RETEST_TILT:
             return
         grip.up = thing.transform[1, :3]
         if fellow is None or theirs is None:
@@ -241,7 +247,7 @@ class Arm:
             np.linalg.norm(moved(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow())
             > _RETEST_SHIFT
         )
-        if not shifted and np.abs(self.posture - grip.posture).max() <= 1e-3:
+        if not shifted and not fingers_differ(self.actor.body.address, self.hand.joints, grip.posture, 1e-3):
             return False
         grip.contacts, grip.posture = self.contacts(thing), self.posture
         if shifted:
@@ -249,9 +255,8 @@ class Arm:
         return True
 
     def sense(self) -> list[Collision]:
-        """The sensors that have begun to touch something since the last call."""
-        sensors = self.hand.sensors
-        touches = self.world.touches(sensors.positions(self.actor.frames), sensors.radii)
+        """The sensors that have begun to touch something since the last call, as the feelers have found."""
+        sensors, touches = self.hand.sensors, self.feelers.touches(self.world.index)
         fresh = [touch for touch in touches if (touch.sensor, touch.thing) not in self.touching]
         self.touching = {(touch.sensor, touch.thing) for touch in touches}
         return [Collision(self.actor.name, self.name, sensors.names[t.sensor], t.thing.name, t.point) for t in fresh]

@@ -29,10 +29,11 @@ class Notes:
 
     arms: MutableMapping[Actor, Arm] = field(default_factory=dict)  # the one that each actor used last
     grasps: list[Grasp] = field(default_factory=list)
+    cast: dict[str, None] = field(default_factory=dict)  # the names of all whose behaviors they are
 
     def branch(self) -> Notes:
         """For steps that run beside others: they keep to their own arm, and tell what follows of it too."""
-        return Notes(_Branch({}, self.arms), self.grasps)
+        return Notes(_Branch({}, self.arms), self.grasps, self.cast)
 
 
 class _Branch(ChainMap[Actor, Arm]):
@@ -55,7 +56,7 @@ class Behavior(ABC):
     def __init__(self, actor: Actor, given: Mapping[str, Value], notes: Notes, where: str, **known: object) -> None:
         """Checks the arguments against the scene, and raises `InputError` before anything moves."""
         self.actor, self.notes, self.where = actor, notes, where
-        self.world = actor.stage.world
+        self.world, notes.cast[actor.name] = actor.stage.world, None
         self.arguments: dict[str, Any] = {name.replace("_", "-"): value for name, value in known.items()}
         self.programs: list[TimedProgram] = []
         self.later: Iterable[Behavior] = ()  # the actor's behaviors that come after this one in the plan
@@ -87,7 +88,10 @@ class Behavior(ABC):
 
     def update(self, dt: float) -> bool:
         """Called once a tick, after every behavior that starts in that tick has. Is it done?"""
-        return all(program.done and not self.actor.arbiter.blending(program.scope) for program in self.programs)
+        for program in self.programs:
+            if not program.done:
+                return False
+        return not any(self.actor.arbiter.blending(program.scope) for program in self.programs)
 
     def on_collision(self, collision: Collision) -> None:  # noqa: B027 - most behaviors do not mind
         """Told of each of its actor's sensors that begins to touch something."""

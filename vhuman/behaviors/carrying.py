@@ -10,7 +10,7 @@ import numpy as np
 
 from ..geometry.transforms import moved
 from ..motor.route import Route
-from ..world.objects import Thing
+from ..world.objects import Thing, riding_on
 from . import parameters
 from .approaching import Approaching
 from .arm import Arm, Grip
@@ -56,7 +56,7 @@ class Carrying(Approaching):
             self.actor.look_at(lambda: point)
         if (planned := self.from_somewhere([arm], point, attempt) if afoot else attempt([arm])) is None:
             return None
-        self.actor.look_at(lambda: grip.thing.centre)
+        self.actor.look_at(riding_on(grip.thing, grip.thing.shape.centre))
         arm.pursuit = None
         self.travel(planned[0], planned[1], self.lasting(planned[1].duration))
         return planned[2]

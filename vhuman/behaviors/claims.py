@@ -10,29 +10,37 @@ if TYPE_CHECKING:
     from .actor import Actor
     from .base import Behavior
 
+_ARMS_LENGTH = 2.0  # metres, at the most
+
 
 class Claims:
     """A claim lasts while its behavior runs, and then while a hand stays in place around the thing."""
 
     def __init__(self) -> None:
-        self._things: dict[Behavior, Thing] = {}
+        self._things: dict[Behavior, object] = {}  # or their mechanisms' links
+        self._claimants: dict[object, dict[Behavior, None]] = {}
 
     def rival(self, actor: Actor, thing: Thing) -> Actor | None:
         """Somebody else who is after it. Furniture is there for everybody."""
         if thing.fixed and (thing.link is None or thing.link.guide is None):
             return None
-        wanted = [(behavior.actor, claimed) for behavior, claimed in self._things.items()]
-        for other in actor.stage.actors.values():
+        wanted = [(behavior.actor, thing) for behavior in self._claimants.get(thing.link or thing, ())]
+        for other in actor.stage.crowd.near(thing.box(), _ARMS_LENGTH):
             arms = (arm for arm in other.arms.values() if arm.pursuit is not None and not arm.pursuit.lost)
             wanted += [(other, arm.grasp.thing) for arm in arms if arm.grasp is not None]
         whole = thing.link or thing
         return next((other for other, t in wanted if other is not actor and (t.link or t) is whole), None)
 
     def add(self, behavior: Behavior, thing: Thing) -> None:
-        self._things[behavior] = thing
+        self.drop(behavior)
+        whole = self._things[behavior] = thing.link or thing
+        self._claimants.setdefault(whole, {})[behavior] = None
 
     def drop(self, behavior: Behavior) -> None:
-        self._things.pop(behavior, None)
+        if (whole := self._things.pop(behavior, None)) is not None:
+            del self._claimants[whole][behavior]
+            if not self._claimants[whole]:
+                del self._claimants[whole]
 
     def __len__(self) -> int:
         return len(self._things)

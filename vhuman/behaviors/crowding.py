@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..body.hanim import SIDES
 from ..geometry.transforms import moved
+from ..world.bodies import BULK, FOREARM, deepest_in
 from .actor import Actor
 from .arm import Arm
 
-HAND_SLACK = 0.003  # metres by which spheres may overlap before the skins surely do
 _SWAY = 0.04  # how far a load strays from its way, in a walk
-BODY_SLACK = 0.02  # the body's spheres are coarse
 
 
 def hand_spheres(arm: Arm) -> np.ndarray:
@@ -48,19 +48,14 @@ def overlap(these: np.ndarray, those: np.ndarray) -> float:
     return float((these[:, 3:] + those[:, 3] - apart).max(initial=-np.inf))
 
 
-def intrusion(arm: Arm) -> tuple[float, str]:
-    """How far a hand is in its fellow, the other forearm or another character, beyond the slack; and in which."""
-    actor, hand = arm.actor, hand_spheres(arm)
-    forearm = body_spheres(actor)[actor.anatomy.bulk.joints == actor.skeleton.index[f"{arm.other.side}_elbow"]]
-    found = [
-        (overlap(hand, hand_spheres(arm.other)) - HAND_SLACK, str(arm.other)),
-        (overlap(hand, forearm) - BODY_SLACK, "the other arm"),
-    ]
-    for other in actor.stage.actors.values():
-        span = other.skeleton.positions[:, 1].max()
-        if other is not actor and np.linalg.norm(other.frames[0, :3, 3] - arm.wrist[:3, 3]) < span:
-            found.append((overlap(hand, body_spheres(other)) - BODY_SLACK, other.name))
-            found += [
-                (overlap(hand, hand_spheres(a)) - HAND_SLACK, f"{a} of {other.name}") for a in other.arms.values()
-            ]
-    return max(found)
+def intrusion(arm: Arm) -> tuple[float, int, int]:
+    """How far a hand is in its fellow, the other forearm or another character, beyond the slack; and in what."""
+    crowd = arm.actor.stage.crowd
+    return deepest_in(arm.actor.body.address, SIDES.index(arm.side), crowd.grid.address, crowd.addresses)
+
+
+def intruded(arm: Arm, slot: int, part: int) -> str:
+    """The same in words."""
+    if slot < 0 or (other := arm.actor.stage.crowd.grid.members[slot]) is None:
+        return "the other arm" if part == FOREARM else str(arm.other)
+    return other.name if part == BULK else f"{other.arms[SIDES[part]]} of {other.name}"

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..geometry.transforms import inverse
 from ..motor.footing import place_of
 from ..motor.gait import RATE, Walking
 from .base import Behavior, Script
@@ -18,6 +17,7 @@ from .wait import Wait
 _MOST_TRIES = 12
 _PATIENCE = 0.7  # seconds that it waits for somebody to get out of the way, each time
 _LOOK_AHEAD = 1.8  # seconds; it takes most of that to stop
+_AROUND = 3.2  # metres within which something could get in the way before the next glances
 _GLANCES = 10  # ticks between looks
 _PERSONAL_SPACE = 0.8  # hip heights between the middles of two walkers
 
@@ -65,7 +65,8 @@ class _Striding(Behavior):
 
     def start(self) -> None:
         actor, falls = self.actor, self.walking.falls
-        self._seen = {thing: thing.transform for thing in self.world.things.values()}
+        way = np.insert(self.walking.gait.places[::30, :2], 1, actor.spot[1, 3], axis=1)
+        self._seen = {thing: thing.transform for thing in self.world.near(way, 2 * _AROUND)}
         if falls and self._crossing():
             self.walking.done = self.walking.halted = True
         elif falls:
@@ -91,8 +92,8 @@ class _Striding(Behavior):
     def _crossing(self) -> bool:
         """Would it meet somebody who set off before it did?"""
         own, apart = self._ahead(self.walking, 2 * _LOOK_AHEAD)[:, :2], _PERSONAL_SPACE * self.actor.footing.hip_height
-        for other in self.actor.stage.actors.values():
-            if other is not self.actor and other.walking is not None and other.walking.time >= self.walking.time:
+        for other in self.actor.stage.crowd.near(self.actor.spot[None, :3, 3], 3 * _AROUND, but=self.actor):
+            if other.walking is not None and other.walking.time >= self.walking.time:
                 gaps = np.linalg.norm(self._ahead(other.walking, 2 * _LOOK_AHEAD)[:, :2] - own, axis=1)
                 if gaps.min() < min(apart, gaps[0] - 0.01):
                     return True
@@ -101,11 +102,9 @@ class _Striding(Behavior):
     def _blocked(self) -> bool:
         """By what has moved since it set off, or by somebody who is standing."""
         actor, ahead = self.actor, self._ahead(self.walking, _LOOK_AHEAD)
-        moved = [t for t in self.world.things.values() if self._seen.get(t) is not t.transform and t.holder is None]
-        apart = (
-            np.linalg.norm((inverse(actor.spot) @ o.spot)[:3, 3]) for o in actor.stage.actors.values() if o is not actor
-        )
-        if not moved and min(apart, default=np.inf) > 3.5:
+        near = self.world.near(here := actor.spot[None, :3, 3], _AROUND)
+        moved = [t for t in near if self._seen.get(t) is not t.transform and t.holder is None]
+        if not moved and not actor.stage.crowd.near(here, _AROUND, but=actor):
             return False
         navigator = Navigator(actor, place_of(actor.spot)[:2])
         navigator.things = [thing for thing in navigator.things if thing in moved]

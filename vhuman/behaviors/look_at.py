@@ -26,5 +26,5 @@ class LookAt(Aiming):
 
     def phases(self) -> Iterator[Phase]:
         yield from self.facing(_EASY)
-        self.actor.gaze.intent = True
+        self.actor.gaze.intensify()
         yield 1.0 if self.duration is None else self.duration

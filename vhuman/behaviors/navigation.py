@@ -46,7 +46,7 @@ class Navigator:
         near = actor.stage.world.near(ends, _NOTICED)
         self.things = [t for t in near if t is not FLOOR and t not in held and t.box()[1, 1] > self.floor + 0.01]
         self._underfoot = [thing for thing in near if thing is not FLOOR and thing.box()[1, 1] <= self.floor + 0.01]
-        self.others = {other: outline(other) for other in actor.stage.actors.values() if other is not actor}
+        self.others = {other: outline(other) for other in actor.stage.crowd.near(ends, _NOTICED, but=actor)}
 
     def plan(self, radius: float) -> FloorPlan:
         standing = [(other.spot[::2, 3], s) for other, s in self.others.items() if other.walking is None]

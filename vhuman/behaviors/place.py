@@ -138,7 +138,9 @@ class Place(Carrying, Demanding):
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         """Remembered, since a Reach asks for each grasp."""
-        places = (arm.actor.spot, arm.actor.base, start, *(other.transform for other in self.world.things.values()))
+        named = [other.box() for other in (self.onto, self.beside, self.into) if other not in (None, FLOOR) and other]
+        around = np.vstack([start[:3, 3], *named, *([] if self.position is None else [self.position])])
+        places = (arm.actor.spot, arm.actor.base, start, *(other.transform for other in self.world.near(around, 1.0)))
         if (situation := (arm, thing, np.array(places).tobytes())) != self._remembered[0]:
             starts, middle = [(start, 0.0)], moved(start, thing.shape.bounds.mean(0))
             if (wanted := self.orientation) is not None and not lies(start, wanted):

@@ -90,7 +90,7 @@ class Press(Routine):
         arm, motion = self.arm, self.arm.motion
 
         def fingertip() -> np.ndarray | None:
-            return moved(arm.wrist, push.tip) if arm.actor in arm.actor.stage.actors.values() else None
+            return moved(arm.wrist, push.tip) if arm.actor not in arm.actor.stage.changes.gone else None
 
         def expected() -> bool:
             return arm.motion is motion and arm.is_busy and fingertip() is not None

@@ -18,7 +18,7 @@ from ..motor.pursuit import Pursuit
 from ..motor.route import Route
 from ..support.errors import InputError
 from ..world.conveying import foreseen
-from ..world.objects import Thing, supposing
+from ..world.objects import Thing, riding_on, supposing
 from ..world.ports import Port
 from . import parameters
 from .arm import Arm
@@ -188,7 +188,7 @@ class Reach(Hinted):
         arms = [arm for arm in named if arm.grip is None and (side or arm.opening is None)]
         carrying = [step for step in sequel if isinstance(step, Carrying)]
         spot = thing.shape.centre if self._port is None else self._port.frame[:3, 3]
-        self.actor.look_at(lambda: moved(thing.transform, spot))
+        self.actor.look_at(riding_on(thing, spot))
         if isinstance(thing.holder, Arm):
             raise Failure(f"{thing.name} is already in {thing.holder} of {thing.holder.actor.name}")
         if not arms:
@@ -231,7 +231,7 @@ class Reach(Hinted):
             self.first(Rest(self.actor, {}, Notes({self.actor: last}), self.where))
             return
         duration, lead = self._times(decision.route.duration)
-        arm.grasp, arm.pursuit = grasp, Pursuit(lambda: grasp.wrist_in_world)
+        arm.grasp, arm.pursuit = grasp, Pursuit(riding_on(grasp.thing, grasp.wrist))
         arm.reach_again = self._again
         arm.opening = decision.fingers.states[1], lead + WIDEST_AT * duration
         self.travel(decision.errand, decision.route, duration, lead)

@@ -41,7 +41,8 @@ class Routine(Approaching):
     def start(self) -> None:
         self._phases = self._phases or self.phases()
         self.programs, self._journeys, self._overdue = [], None, 0.0
-        self._known, self._riding = {thing.name: thing.transform for thing in self.world.things.values()}, []
+        near = self.world.near(self.actor.frames[:, :3, 3], 2.0)
+        self._known, self._riding = {thing.name: thing.transform for thing in near}, []
         try:
             phase = next(self._phases)
         except StopIteration:

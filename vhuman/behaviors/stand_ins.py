@@ -25,7 +25,8 @@ def hands_around(arm: Arm) -> list[Thing]:
     if arm.astride or arm.other.astride:  # both are about to move
         return []
     found: list[Thing] = []
-    for other in (other for actor in arm.actor.stage.actors.values() for other in actor.arms.values()):
+    actors = [arm.actor, *arm.actor.stage.crowd.near(arm.wrist[None, :3, 3], 3 * arm.hand.length, but=arm.actor)]
+    for other in (other for actor in actors for other in actor.arms.values()):
         if other is arm or other.motion is None or not other.motion.done or other is arm.fellow is arm.other:
             continue
         shared = other.grasp is not None and arm.grasp is not None and other.grasp.thing is arm.grasp.thing

@@ -89,7 +89,7 @@ class Throw(Wielding, Aiming):
                 self._missed = min(self._missed, self._gap(self._thrown, swing))
             elif tracing.elapsed > swing.release - dt / 2 and arm.grip is self._kept:
                 self._thrown, self._kept = self._kept.thing, None
-                arm.grip.velocity = swing.velocity
+                arm.grip.fling(swing.velocity)
                 arm.let_go()
                 self.world.spare(self._thrown, FOLLOW_THROUGH + 0.1)
                 self.actor.arbiter.start(arm.shaping(Keys((0, 1), (arm.posture, opened)), _OPENING))  # never halted

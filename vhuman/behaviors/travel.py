@@ -16,7 +16,7 @@ from . import parameters
 from .arm import Arm
 from .base import HandBehavior
 from .bearing import easiest_for_both
-from .crowding import intrusion
+from .crowding import intruded, intrusion
 from .errand import Errand
 from .events import Collision, Failure
 from .flesh import SINKING
@@ -78,7 +78,7 @@ class Travelling(HandBehavior):
         motion = InverseKinematics(route, self.actor.base, Priority.ACTION, limb.mobility, duration)
         motion.delay, motion.target = delay, arm.pursuit
         if errand.sink is not None:
-            motion.planned_place = self.actor.footing.base_at(self.actor.spot, errand.sink)
+            motion.planned_for(self.actor.footing.base_at(self.actor.spot, errand.sink))
             self.programs.append(self.actor.sink(errand.sink, SINKING * duration))
             self.programs[-1].delay = delay
         if (clip := self.actor.clip) is not None:  # its sway goes on in the spine
@@ -104,10 +104,10 @@ class Travelling(HandBehavior):
         for arm, (motion, before) in journeys.items():
             if arm.motion is not motion and motion.progress < 1 - 1e-9:
                 raise Failure(f"another behavior took {arm} from {type(self).__name__} before it was done")
-            depth, culprit = intrusion(arm)
+            depth, slot, part = intrusion(arm)
             journeys[arm], closing = (motion, depth), depth - before
             if closing > 1e-4 and depth + _TICKS_TO_STOP * closing > 0:
-                self._recoil(f"{arm} ran into {culprit}")
+                self._recoil(f"{arm} ran into {intruded(arm, slot, part)}")
 
     def _recoil(self, reason: str) -> None:
         for program in self.programs:

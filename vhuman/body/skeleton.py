@@ -7,15 +7,27 @@ The pose of zeros is H-Anim's neutral one, in which every joint's frame is paral
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry.vectors import add, descend, row, set_frame, spin
-from ..support.jit import kernel
+from ..support.bundles import Bundle, Floats2, Floats3, Ints, opener
+from ..support.jit import kernel, leaf
 
 SHIFT = -1
+
+
+class _Bones(NamedTuple):
+    parents: Ints
+    offsets: Floats2
+    axes: Floats3
+
+
+_open = opener(_Bones)
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,16 @@ class Skeleton:
         """Each joint's position in its parent's frame."""
         return np.asarray(self.positions - np.where(self.parents[:, None] < 0, 0, self.positions[self.parents]))
 
+    @cached_property
+    def bones(self) -> Bundle[_Bones]:
+        """For kernels."""
+        offsets, axes = (np.ascontiguousarray(array, float) for array in (self.offsets, self.axes))
+        return Bundle(_Bones(np.ascontiguousarray(self.parents, np.int64), offsets, axes))
+
+    def lineages(self, joints: Iterable[int]) -> np.ndarray:
+        """These joints and all above them, the parents first."""
+        return np.array(sorted({above for joint in joints for above in self.lineage(int(joint))}), np.int64)
+
     def lineage(self, joint: int) -> list[int]:
         """The joints from the root down to this one."""
         line = [joint]
@@ -75,26 +97,42 @@ class Skeleton:
 
     def frames(self, pose: np.ndarray, placement: np.ndarray | None = None) -> np.ndarray:
         """Every joint's frame, (J, 4, 4), for a character that stands at `placement`."""
-        base = np.eye(4) if placement is None else np.ascontiguousarray(placement)
-        return _frames(self.parents, self.offsets, self.axes, np.ascontiguousarray(pose), base)
+        if len(pose) != len(self) + 1:
+            raise ValueError(f"a pose of {len(self)} joints has {len(self) + 1} rows, not {len(pose)}")
+        base = np.eye(4) if placement is None else np.array(placement, float, order="C")
+        return _frames(self.bones.address, np.array(pose, float, order="C"), base)
 
     def scaled(self, factor: float) -> Skeleton:
         return replace(self, positions=self.positions * factor)
 
 
+@leaf
+def pose_joint(bones: int, pose: np.ndarray, frames: np.ndarray, joint: int) -> None:
+    """From its parent's frame. `frames` has one more than there are joints, which is where the character stands."""
+    parents, offsets, axes = _open(bones)
+    if parents[joint] < 0:
+        descend(frames, len(parents), joint, add(row(offsets, joint), row(pose, len(parents))))
+    else:
+        descend(frames, parents[joint], joint, row(offsets, joint))
+    for k in range(3):
+        spin(frames, joint, (axes[joint, k, 0], axes[joint, k, 1], axes[joint, k, 2]), pose[joint, k])
+
+
 @kernel
-def _frames(
-    parents: np.ndarray, offsets: np.ndarray, axes: np.ndarray, pose: np.ndarray, base: np.ndarray
-) -> np.ndarray:
-    count = len(parents)
-    frames = np.zeros((count + 1, 4, 4))
-    set_frame(frames, count, base)
-    for joint in range(count):
-        if parents[joint] < 0:
-            descend(frames, count, joint, add(row(offsets, joint), row(pose, count)))
-        else:
-            descend(frames, parents[joint], joint, row(offsets, joint))
+def _frames(bones: int, pose: np.ndarray, base: np.ndarray) -> np.ndarray:
+    frames = np.zeros((len(pose), 4, 4))
+    set_frame(frames, len(pose) - 1, base)
+    for joint in range(len(pose) - 1):
+        pose_joint(bones, pose, frames, joint)
         frames[joint, 3, 3] = 1.0
-        for k in range(3):
-            spin(frames, joint, (axes[joint, k, 0], axes[joint, k, 1], axes[joint, k, 2]), pose[joint, k])
-    return frames[:count]
+    return frames[:-1]
+
+
+@kernel
+def frames_along(bones: int, pose: np.ndarray, base: np.ndarray, line: np.ndarray) -> np.ndarray:
+    """Like `Skeleton.frames`, but only those of the joints in `line` are filled in. The base comes last."""
+    frames = np.empty((len(pose), 4, 4))
+    set_frame(frames, len(pose) - 1, base)
+    for joint in line:
+        pose_joint(bones, pose, frames, joint)
+    return frames

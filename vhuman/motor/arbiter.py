@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
-from ..body.skeleton import SHIFT, Skeleton
-from .program import MotorProgram, Priority
-
-_SHORTEST_BLEND = 0.15  # seconds
-_BLEND_PER_RADIAN = 0.5
+from ..body.skeleton import Skeleton
+from .program import Kernel, MotorProgram, Priority
+from .resolving import Ledger, Seat, award, resolve, resolve_all
 
 
 class Arbiter:
@@ -20,100 +20,136 @@ class Arbiter:
 
     def __init__(self, skeleton: Skeleton, pose: np.ndarray) -> None:
         self.skeleton = skeleton
-        self.pose = skeleton.constrained(pose)
-        self.owners = np.full(len(pose), None, object)
-        self._programs: list[MotorProgram] = []  # newest first
-        self._claims: dict[MotorProgram, np.ndarray] = {}  # which bones of its scope each still wants
-        self._low, self._high = np.full((2, len(pose), 3), [[[-np.inf]], [[np.inf]]])
-        self._low[:SHIFT], self._high[:SHIFT] = skeleton.limits[..., 0], skeleton.limits[..., 1]
-        self._speed, self._gap, self._gap_speed = np.zeros((3, len(pose), 3))
-        self._blend_left = np.zeros(len(pose))
+        self.ledger = Ledger(skeleton, skeleton.constrained(pose))
+        self._pose: np.ndarray | None = None
+        self.on_change: Callable[[], None] = lambda: None  # told when its programs do
+        self._seats: dict[MotorProgram, Seat] = {}  # the newest last
+        self._order: list[Seat] = []  # in which they propose
+        self._stepped: list[Seat] = []  # those of them that have Python to run
+        self._is_stale, self._is_interleaved, self._started = True, False, 0
+
+    @property
+    def pose(self) -> np.ndarray:
+        """Replaced, never changed."""
+        if self._pose is None:
+            self._pose = self.ledger.arrays.before.copy()
+        return self._pose
 
     @property
     def programs(self) -> tuple[MotorProgram, ...]:
-        return tuple(self._programs)
+        """The newest first."""
+        return tuple(self._seats)[::-1]
+
+    @property
+    def owners(self) -> list[MotorProgram | None]:
+        """Of each bone, in the last step."""
+        known = {seat.serial: seat.program for seat in self._order}
+        return [known.get(serial) for serial in self.ledger.arrays.owners.tolist()]
+
+    @property
+    def is_still(self) -> bool:
+        """Would further steps leave the pose as it is, for as long as the programs do not change?"""
+        return not (self._is_stale or self.ledger.has_moved) and all(seat.program.is_at_rest for seat in self._stepped)
 
     def blending(self, rows: np.ndarray) -> bool:
         """Is any of these bones still visibly on its way to what its owner asks?"""
-        return bool(np.abs(self._gap[rows]).max(initial=0) > 1e-4)
+        return bool(np.abs(self.ledger.arrays.gap[rows]).max(initial=0) > 1e-4)
 
     def start(self, program: MotorProgram) -> None:
-        self._programs.insert(0, program)
-        self._claims[program] = np.ones(len(program.scope), bool)
+        self._started += 1
+        self._seats.pop(program, None)
+        self._seats[program] = Seat(program, self._started, len(self.ledger.seen))
+        self.review()
 
     def stop(self, program: MotorProgram) -> None:
-        if self._claims.pop(program, None) is not None:
-            self._programs.remove(program)
+        if self._seats.pop(program, None) is not None:
+            self.review()
 
-    def release(self, rows: np.ndarray) -> None:
+    def release(self, rows: np.ndarray, but: MotorProgram | None = None) -> None:
         """Make finished programs let go of these bones."""
-        freed = np.zeros(len(self.pose), bool)
+        freed = np.zeros(len(self.ledger.seen), bool)
         freed[rows] = True
-        for program in [program for program in self._programs if program.done]:
-            self._claims[program] &= ~freed[program.scope]
-            if not self._claims[program].any():
+        for program in [program for program in self._seats if program.done and program is not but]:
+            if not self._seats[program].give_up(freed):
                 self.stop(program)
+        self.review()
+
+    def review(self) -> None:
+        """A program's priority has changed, or whether it `is_passive`."""
+        self._is_stale = True
+        self.on_change()
 
     def cut(self) -> None:
         """Take the programs' states at once, with no blend and no time passing: for a character's first pose."""
-        self.owners = self._award()[0]
-        self._blend_left[:], self._gap[:], self._gap_speed[:] = 0, 0, 0
+        self._schedule()
+        self.ledger.cut()
         self.step(0.0)
 
     def restate(self, rows: np.ndarray, states: np.ndarray) -> None:
         """Say the same posture anew, for a body whose base has been moved under it."""
-        self.pose = self.pose.copy()
-        self.pose[rows], self._speed[rows] = states, 0
+        self._pose = None
+        self.ledger.restate(rows, states)
+        self.review()
 
     def step(self, dt: float) -> None:
-        for program in [program for program in self._programs if program.done and not program.keeps]:
-            self.stop(program)
-        owners, awards = self._award()
-        pose = self.pose.copy()
-        seen = pose.view()
-        seen.flags.writeable = False
-        for program, won in sorted(awards, key=lambda award: award[0].reads_pose):
-            rows, was_done = program.scope[won], program.done
-            mine = np.zeros(len(pose), bool)
-            mine[rows] = True
-            pose[rows] = self._resolved(rows, program.step(seen, mine, dt)[won], program, dt)
-            if program.done and not was_done and program.keeps:  # then those that finished before it do not
-                self._programs.remove(program)
-                self.release(rows)
-                self._programs.insert(0, program)
-            elif program.done and not was_done:
-                self.release(rows)
-        if len(loose := np.flatnonzero(np.equal(owners, None))):  # type: ignore[call-overload]
-            pose[loose] = self._resolved(loose, pose[loose] - self._gap[loose], None, dt)
-        self.skeleton.follow(pose)
-        self._speed = (pose - self.pose) / dt if dt else np.zeros_like(pose)
-        self.pose, self.owners = pose, owners
+        step_all((self,), dt)
 
-    def _award(self) -> tuple[np.ndarray, list[tuple[MotorProgram, np.ndarray]]]:
-        """Each bone's owner; and, from the highest priority down, which bones of its scope each program won."""
-        owners, free, awards = np.full(len(self.pose), None, object), np.ones(len(self.pose), bool), []
-        for program in sorted(
-            self._programs, key=lambda p: -(min(p.priority, Priority.KEPT) if p.done else p.priority)
-        ):
-            won = free[program.scope] & self._claims[program]
-            free[program.scope[won]], owners[program.scope[won]] = False, program
-            awards.append((program, won))
-        return owners, awards
+    def _propose(self, dt: float) -> bool:
+        """Run the programs' Python. Has that resolved the pose too, as it must where some of it reads the pose?"""
+        for seat in self._stepped:
+            if seat.program.done != seat.was_done:
+                self._is_stale = True
+        if self._is_stale:
+            self._schedule()
+        ledger, first = self.ledger, 0
+        for seat in self._stepped:
+            program = seat.program
+            if self._is_interleaved and program.reads_pose:
+                resolve(ledger.address, first, first := self._order.index(seat), dt)
+            if (states := program.step(ledger.seen, seat.mine, dt)) is not None:
+                seat.states[:] = states
+            if program.done and not seat.was_done:
+                self._finish(seat)
+        if self._is_interleaved:
+            resolve(ledger.address, first, len(self._order), dt)
+        return self._is_interleaved
 
-    def _resolved(self, rows: np.ndarray, states: np.ndarray, owner: MotorProgram | None, dt: float) -> np.ndarray:
-        # A bone that a clip has left beyond a limit may stay there, or come back, but goes no farther.
-        low, high = np.minimum(self._low[rows], self.pose[rows]), np.maximum(self._high[rows], self.pose[rows])
-        limited = owner is None or owner.limited
-        states = np.clip(states, low, high) if limited else states
-        if (changed := self.owners[rows] != owner).any():
-            fresh = rows[changed]
-            self._gap[fresh], self._gap_speed[fresh] = self.pose[fresh] - states[changed], self._speed[fresh]
-            self._blend_left[fresh] = _SHORTEST_BLEND + _BLEND_PER_RADIAN * np.abs(self._gap[fresh]).max()
-        if not self._blend_left[rows].any():
-            return states
-        left = np.maximum(self._blend_left[rows], dt)[:, None]
-        t, gap, speed = dt / left, self._gap[rows], self._gap_speed[rows]
-        self._gap[rows] = (1 - t) ** 2 * ((1 + 2 * t) * gap + t * left * speed)
-        self._gap_speed[rows] = (1 - t) * ((1 - 3 * t) * speed - 6 * t * gap / left)
-        self._blend_left[rows] = left[:, 0] - dt
-        return np.asarray(np.clip(states + self._gap[rows], low, high) if limited else states + self._gap[rows])
+    def _finish(self, seat: Seat) -> None:
+        """If it keeps its bones, those that finished before it do not."""
+        program = seat.program
+        self.release(np.flatnonzero(seat.mine), but=program if program.keeps else None)
+        if program.keeps and program in self._seats:
+            self._seats[program] = self._seats.pop(program)
+
+    def _schedule(self) -> None:
+        self._seats = {program: seat for program, seat in self._seats.items() if program.keeps or not program.done}
+        ranked = sorted((self._seats[program] for program in self.programs), key=_rank)
+        self._order = sorted(ranked, key=_reads_pose)
+        self.ledger.set_order([seat.address for seat in self._order])
+        award(self.ledger.address, np.array([seat.address for seat in ranked], np.int64))
+        self._stepped = []
+        for seat in self._order:
+            program = seat.program
+            if not program.is_passive:
+                self._stepped.append(seat)
+            elif (states := program.step(self.ledger.seen, seat.mine, 0.0)) is not None:
+                seat.states[:] = states
+            seat.was_done = program.done
+        self._is_stale, self._is_interleaved = False, any(seat.program.reads_pose for seat in self._stepped)
+
+
+def step_all(arbiters: Sequence[Arbiter], dt: float) -> None:
+    """One call of the kernel resolves them all."""
+    if batch := [arbiter.ledger.address for arbiter in arbiters if not arbiter._propose(dt)]:
+        resolve_all(np.array(batch), dt)
+    for arbiter in arbiters:
+        arbiter._pose = None
+
+
+def _reads_pose(seat: Seat) -> bool:
+    return seat.program.reads_pose or seat.program.kernel > Kernel.INTERPOLATION
+
+
+def _rank(seat: Seat) -> int:
+    program = seat.program
+    return -(min(program.priority, Priority.KEPT) if program.done else program.priority)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from .program import TimedProgram
+from ..support.bundles import Bundle, Floats, Floats3, opener
+from ..support.jit import leaf
+from .program import Kernel, TimedProgram
 from .timing import minimum_jerk
 
 
@@ -19,20 +24,50 @@ class Keys:
     states: Sequence[np.ndarray]
 
     def at(self, t: float) -> np.ndarray:
-        k = min(max(int(np.searchsorted(self.times, t)), 1), len(self.times) - 1)
-        share = minimum_jerk(min(max((t - self.times[k - 1]) / (self.times[k] - self.times[k - 1]), 0.0), 1.0))
+        k, share = self.span(t)
         return np.asarray(self.states[k - 1] + share * (self.states[k] - self.states[k - 1]))
+
+    def span(self, t: float) -> tuple[int, float]:
+        """The key that it is on its way to, and the share of that way."""
+        times = self.times
+        k = bisect_left(times, t, 1, len(times) - 1)
+        share = (t - times[k - 1]) / (times[k] - times[k - 1])
+        return k, 0.0 if share < 0 else 1.0 if share > 1 else minimum_jerk(share)
+
+
+class _Between(NamedTuple):
+    states: Floats3
+    now: Floats  # as `Keys.span` gives it
+
+
+_open = opener(_Between)
 
 
 class Interpolation(TimedProgram):
-    reads_pose = False
+    kernel, reads_pose = Kernel.INTERPOLATION, False
 
     def __init__(self, scope: np.ndarray, priority: int, duration: float, keys: Keys) -> None:
         super().__init__(scope, priority, duration)
-        self.keys = keys
+        self.keys, self._now = keys, np.array([1.0, 0.0])
+        states = np.array(keys.states, float).reshape(len(keys.times), len(scope), 3)
+        self._bundle = Bundle(_Between(states, self._now))
+        self.address = self._bundle.address
 
-    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        return self.keys.at(self.progress)
+    @property
+    def is_passive(self) -> bool:
+        return self.done
+
+    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
+        self._now[0], self._now[1] = self.keys.span(self.progress)
+
+
+@leaf
+def interpolate(address: int, states: np.ndarray) -> None:
+    keys, now = _open(address)
+    k = int(now[0])
+    for row in range(len(states)):
+        for c in range(3):
+            states[row, c] = keys[k - 1, row, c] + now[1] * (keys[k, row, c] - keys[k - 1, row, c])
 
 
 class FollowPath(TimedProgram):
@@ -47,8 +82,13 @@ class FollowPath(TimedProgram):
     def redirect(self, path: list[np.ndarray]) -> None:
         """Drop what is left of the old path, and take this one in the time that remains."""
         self._path = np.array(path)
-        self._ways = np.r_[0, np.cumsum(np.abs(np.diff(self._path, axis=0)).max(axis=(1, 2)) + 1e-12)]
+        self._steps = self._path[1:] - self._path[:-1]
+        self._ways = [0.0, *accumulate((np.abs(self._steps).max(axis=(1, 2)) + 1e-12).tolist())]
         self._begun = minimum_jerk(self.progress)
+
+    @property
+    def is_passive(self) -> bool:
+        return self.done
 
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         return self.present
@@ -56,6 +96,6 @@ class FollowPath(TimedProgram):
     @property
     def present(self) -> np.ndarray:
         share = 1.0 if self._begun > 1 - 1e-9 else (minimum_jerk(self.progress) - self._begun) / (1 - self._begun)
-        place = np.interp(share * self._ways[-1], self._ways, np.arange(len(self._ways)))
-        k = min(int(place), len(self._path) - 2)
-        return np.asarray(self._path[k] + (place - k) * (self._path[k + 1] - self._path[k]))
+        ways, way = self._ways, min(max(share, 0.0), 1.0) * self._ways[-1]
+        k = bisect_left(ways, way, 1, len(ways) - 1) - 1
+        return np.asarray(self._path[k] + (way - ways[k]) / (ways[k + 1] - ways[k]) * self._steps[k])

@@ -12,7 +12,7 @@ from .chain import Chain
 from .corridor import bezier
 from .ik import solve
 from .limb import Limb
-from .program import Priority
+from .program import Kernel, Priority
 from .reaching import InverseKinematics
 from .route import Route
 
@@ -82,6 +82,8 @@ class Following(InverseKinematics):
 
     It yields to every other movement, and so the arbiter asks it last, when the trunk and the other arm are known.
     """
+
+    kernel, reads_pose = Kernel.NONE, True
 
     def __init__(
         self,

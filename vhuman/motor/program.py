@@ -20,10 +20,23 @@ class Priority(IntEnum):
     ACTION = 40
 
 
+class Kernel(IntEnum):
+    """What proposes a program's states. The arbiter runs these for all characters in one call."""
+
+    NONE = 0
+    INTERPOLATION = 1
+    ROUTE = 2
+    GAZE = 3
+    HANGING = 4
+    STANCE = 5
+
+
 class MotorProgram(ABC):
     """Proposes a motor state for each bone in its scope. It never writes a pose."""
 
-    reads_pose = True
+    kernel = Kernel.NONE
+    address = 0  # of the kernel's record
+    reads_pose = True  # in `step`; a kernel always may
     limited = True  # its states are held to the joints' limits
     keeps = True  # once it is done, it keeps its bones until they are released
     title = ""  # for people to know it by, in place of its class's name
@@ -33,9 +46,19 @@ class MotorProgram(ABC):
         self.priority = priority
         self.done = False
 
+    @property
+    def is_passive(self) -> bool:
+        """Would every further `step` do the same? Then there is only one, until the arbiter next reviews it."""
+        return False
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Does it follow nothing but its own character? Then a still one need not be stepped."""
+        return False
+
     @abstractmethod
-    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        """The motor states, (len(scope), 3), after `dt` seconds.
+    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
+        """The motor states, (len(scope), 3), after `dt` seconds. One with a kernel updates its record instead.
 
         `mine` marks the rows that it has won. `pose` is read-only. Its rows are this tick's where they went to a
         higher priority, or to a program that does not read the pose; the rest are the last tick's.
@@ -56,13 +79,15 @@ class TimedProgram(MotorProgram):
         """Come to rest in that many seconds."""
         self._braking = max(self._braking, 1 / within)
 
-    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        self._pace = max(0.0, self._pace - dt * self._braking)
+    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
+        if self._braking:
+            self._pace = max(0.0, self._pace - dt * self._braking)
         self.elapsed += self._pace * dt
-        self.progress = min(max((self.elapsed - self.delay) / max(self.duration, 1e-9), 0.0), 1.0)
-        self.done = self.progress > 1 - 1e-9 or self._pace == 0
+        progress = (self.elapsed - self.delay) / (self.duration or 1e-9)
+        self.progress = 0.0 if progress < 0 else 1.0 if progress > 1 else progress
+        self.done = progress > 1 - 1e-9 or self._pace == 0
         return self.states(pose, mine, dt)
 
     @abstractmethod
-    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
+    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
         """As `step`, at the present `progress`."""

@@ -19,12 +19,12 @@ class Pursuit:
     def __init__(self, source: Callable[[], np.ndarray]) -> None:
         self.source = source
         self.frame = self._seen = source()
-        self.lost = False
+        self.lost, self._is_still = False, True
         self._velocity, self._gap, self._gap_speed = np.zeros(6), np.zeros(6), np.zeros(6)
 
     @property
     def caught_up(self) -> bool:
-        return bool(np.abs(self._gap).max() < 0.001 + np.abs(self._velocity).max() / 60)
+        return self._is_still or bool(np.abs(self._gap).max() < 0.001 + np.abs(self._velocity).max() / 60)
 
     @property
     def velocity(self) -> np.ndarray:
@@ -36,7 +36,7 @@ class Pursuit:
 
     def __call__(self, dt: float) -> np.ndarray:
         now = self._seen if self.lost else self.source()
-        if self.lost or (np.array_equal(now, self._seen) and not self._velocity.any() and not self._gap.any()):
+        if self.lost or (self._is_still and (now is self._seen or np.array_equal(now, self._seen))):
             return self.frame
         step = np.r_[now[:3, 3] - self._seen[:3, 3], rotation_vector(now[:3, :3] @ self._seen[:3, :3].T)]
         if (np.abs(step) > _JUMP).any():
@@ -45,5 +45,6 @@ class Pursuit:
         surprise = self._velocity - step / dt
         self._gap, self._gap_speed = spring(self._gap, self._gap_speed + surprise, _HALF_LIFE, dt)
         self._velocity, self._seen = step / dt, now
+        self._is_still = not (self._velocity.any() or self._gap.any())
         self.frame = rigid(rotation(self._gap[3:]) @ now[:3, :3], now[:3, 3] + self._gap[:3])
         return self.frame

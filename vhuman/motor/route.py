@@ -14,6 +14,7 @@ import numpy as np
 
 from ..geometry.solids import Solids
 from ..geometry.transforms import Y, across, between, unit
+from ..support.jit import leaf
 from ..support.threads import aside
 from .bending import bend
 from .chain import Chain
@@ -56,6 +57,23 @@ class Route:
         """The angles at a share of the time."""
         u = np.interp(minimum_jerk(np.asarray(t, float)), self.ways, np.linspace(0, 1, len(self.ways)))
         return np.asarray(bezier(np.asarray(u)) @ self.control)
+
+
+@leaf
+def angles_at(control: np.ndarray, ways: np.ndarray, way: float, angles: np.ndarray) -> None:
+    """As `Route.at`, at a share of the way."""
+    k, last = 1, len(control) - 1
+    while k < len(ways) - 1 and ways[k] < way:
+        k += 1
+    u = (k - 1 + min(max((way - ways[k - 1]) / (ways[k] - ways[k - 1]), 0.0), 1.0)) / (len(ways) - 1)
+    for i in range(len(angles)):
+        angles[i] = 0.0
+    binomial = 1.0
+    for c in range(last + 1):
+        share = binomial * u**c * (1 - u) ** (last - c)
+        binomial *= (last - c) / (c + 1)
+        for i in range(len(angles)):
+            angles[i] += share * control[c, i]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..body.skeleton import SHIFT, Skeleton
-from ..geometry.transforms import rigid
+from ..body.skeleton import SHIFT, Skeleton, frames_along
+from ..geometry.vectors import add, direction, length, origin, put, row, sub, times
+from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, Ints2, opener
+from ..support.jit import kernel
 from .chain import Chain
-from .ik import solve
-from .program import MotorProgram, Priority
+from .program import Kernel, MotorProgram, Priority
+from .tracking import track
 
 # What a swing adds to the shoulder, elbow and wrist, and what its square adds.
 _SWUNG, _FLUNG = np.array([[[1, 0, 0], [0.5, 0, 0], [0, 0, 0]], [[0, 0.3, 0], [1.5, 0, 0], [0, 0, 0]]])
@@ -22,7 +26,7 @@ def swung(states: np.ndarray, swing: float) -> np.ndarray:
 class Relaxed(MotorProgram):
     """Keeps its bones in the relaxed pose."""
 
-    reads_pose = False
+    reads_pose, is_passive = False, True
 
     def __init__(self, rest: np.ndarray, scope: np.ndarray) -> None:
         super().__init__(scope, Priority.IDLE)
@@ -32,39 +36,101 @@ class Relaxed(MotorProgram):
         return np.asarray(self._states)
 
 
+class _Hanging(NamedTuple):
+    bones: Ints
+    line: Ints  # down to the shoulder
+    hinges: Floats3
+    places: Ints2  # of each hinge: its row of the states, and its column
+    mobility: Floats
+    ends: Floats2  # the shoulder and the wrist, at rest
+    rest: Floats2  # the states
+    hanging: Floats2  # and the same under the trunk of `solved_for`
+    solved_for: Floats2  # the rows above the shoulder, and last the shift
+    lap: Floats2
+    now: Floats  # the swing, and whether it lies in the lap
+
+
+_open = opener(_Hanging)
+
+
 class HangingArm(MotorProgram):
     """Keeps a hand beside its thigh as the trunk bends, where it is clear of both the leg and a table in front."""
+
+    kernel, reads_pose, is_passive = Kernel.HANGING, False, True
 
     def __init__(self, skeleton: Skeleton, rest: np.ndarray, side: str) -> None:
         joints = [skeleton.index[f"{side}_{part}"] for part in ("shoulder", "elbow", "wrist")]
         super().__init__(np.array(joints), Priority.IDLE)
-        self.skeleton, self._rest = skeleton, rest
-        self._chain = Chain.between(skeleton, joints[0], joints[2])
-        self._shoulder, self._hand = skeleton.frames(self._rest)[[joints[0], joints[2]], :3, 3]
-        self._mobility = ((self._chain.joints == joints[0]) & (self._chain.columns < 2)).astype(float)
-        self._above = np.array([*skeleton.lineage(joints[0])[:-1], SHIFT])
-        self._solved_for, self._states = self._rest[self._above], self._rest[self.scope]
-        self.swing = 0.0  # radians forward, in a walk
-        self.lap: np.ndarray | None = None  # the states while the body sits
+        self.skeleton, chain, line = (
+            skeleton,
+            Chain.between(skeleton, joints[0], joints[2]),
+            skeleton.lineages(joints[:1]),
+        )
+        self._arrays = _Hanging(
+            *(np.array([skeleton.bones.address]), line, chain.hinges),
+            np.column_stack([np.searchsorted(joints, chain.joints), chain.columns]),
+            ((chain.joints == joints[0]) & (chain.columns < 2)).astype(float),
+            np.ascontiguousarray(skeleton.frames(rest)[joints[::2], :3, 3]),
+            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.zeros((3, 3)), np.zeros(2)),
+        )
+        self._bundle = Bundle(self._arrays)
+        self.address = self._bundle.address
 
-    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        if self.lap is not None:
-            return self.lap
-        if mine.any() and not np.array_equal(pose[self._above], self._solved_for):
-            self._solved_for, self._states = pose[self._above], self.hanging(pose)
-        return swung(self._states, self.swing) if self.swing else np.asarray(self._states)
+    @property
+    def swing(self) -> float:
+        """Radians forward, in a walk."""
+        return float(self._arrays.now[0])
+
+    @swing.setter
+    def swing(self, radians: float) -> None:
+        self._arrays.now[0] = radians
+
+    def lay(self, lap: np.ndarray | None) -> None:
+        """Take these states while the body sits."""
+        self._arrays.now[1], self._arrays.lap[:] = lap is not None, 0 if lap is None else lap
+
+    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
+        """Its record is always up to date."""
 
     def hanging(self, pose: np.ndarray) -> np.ndarray:
         """The arm's states under the trunk of that pose."""
-        if self.lap is not None:
-            return self.lap
-        frames, result = self.skeleton.frames(pose), self._rest.copy()
-        shoulder, arm = frames[self.scope[0], :3, 3], self._hand - self._shoulder
-        sway = shoulder - self._shoulder
-        outward = np.sign(self._shoulder[0])
-        way = arm - sway * [0.2 if sway[0] * outward > 0 else 1.0, 0, 0.95]
-        target = rigid(position=shoulder + way * np.linalg.norm(arm) / np.linalg.norm(way))
-        base, start = frames[self.skeleton.parents[self.scope[0]]], self._chain.read(self._rest)
-        solution = solve(self._chain, base, target, start, mobility=self._mobility, orient=False, tolerance=(1e-6, 1))
-        self._chain.write(result, solution.angles)
-        return np.asarray(result[self.scope])
+        states = self._arrays.lap.copy()
+        if not self._arrays.now[1]:
+            _solve(self.address, np.array(pose, float, order="C"), states)
+        return states
+
+
+@kernel
+def _solve(address: int, pose: np.ndarray, states: np.ndarray) -> None:
+    arm = _open(address)
+    ends, angles = np.zeros((4, 4)), np.empty(len(arm.places))
+    ends[0, 0] = ends[1, 1] = ends[2, 2] = 1.0
+    frames = frames_along(arm.bones[0], pose, ends, arm.line)
+    shoulder, straight = origin(frames, arm.line[-1]), sub(row(arm.ends, 1), row(arm.ends, 0))
+    x, _, z = sub(shoulder, row(arm.ends, 0))
+    way = sub(straight, (x * (0.2 if x * arm.ends[0, 0] > 0 else 1.0), 0.0, 0.95 * z))
+    ends[0, 3], ends[1, 3], ends[2, 3] = add(shoulder, times(direction(way), length(straight)))
+    for k in range(len(angles)):
+        angles[k] = arm.rest[arm.places[k, 0], arm.places[k, 1]]
+    track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility, 0.0, 1e-6, 1.0)
+    for joint in range(3):
+        put(states, joint, row(arm.rest, joint))
+    for k in range(len(angles)):
+        states[arm.places[k, 0], arm.places[k, 1]] = angles[k]
+
+
+@kernel
+def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, states: np.ndarray) -> None:
+    arm, stale = _open(address), False
+    swing, seated = arm.now[0], arm.now[1] > 0.0
+    if not seated and (mine[scope[0]] or mine[scope[1]] or mine[scope[2]]):
+        for k in range(len(arm.line)):
+            now = row(pose, arm.line[k] if k < len(arm.line) - 1 else len(pose) - 1)
+            stale |= now != row(arm.solved_for, k)
+            put(arm.solved_for, k, now)
+    if stale:
+        _solve(address, pose, arm.hanging)
+    for joint in range(3):
+        for c in range(3):
+            hanging = arm.hanging[joint, c] + swing * _SWUNG[joint, c] + swing**2 * _FLUNG[joint, c]
+            states[joint, c] = arm.lap[joint, c] if seated else hanging

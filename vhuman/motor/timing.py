@@ -8,6 +8,8 @@ import numpy as np
 
 Fraction = TypeVar("Fraction", float, np.ndarray)
 
+HALVING = 1.678  # the x at which (1 + x)·e⁻ˣ is a half
+
 
 def minimum_jerk(t: Fraction) -> Fraction:
     """The share of the way covered at a share of the time, 10t³ − 15t⁴ + 6t⁵: one bell-shaped peak of speed."""
@@ -23,6 +25,6 @@ def time_of(way: np.ndarray) -> np.ndarray:
 
 def spring(gap: np.ndarray, speed: np.ndarray, half_life: float, dt: float) -> tuple[np.ndarray, np.ndarray]:
     """One exact step of a critically damped spring that closes a gap. Returns the new gap and speed."""
-    rate = 1.678 / half_life  # (1 + x)·e⁻ˣ is a half at x = 1.678
+    rate = HALVING / half_life
     push, decay = speed + rate * gap, np.exp(-rate * dt)
     return (gap + push * dt) * decay, (speed - rate * push * dt) * decay

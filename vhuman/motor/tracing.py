@@ -8,7 +8,7 @@ import numpy as np
 
 from .ik import solve
 from .limb import Limb
-from .program import Priority
+from .program import Kernel, Priority
 from .reaching import InverseKinematics
 from .route import Route
 
@@ -18,6 +18,8 @@ class Tracing(InverseKinematics):
 
     `path` is called only while the movement lasts, so it may move whatever the hand is working.
     """
+
+    kernel, reads_pose = Kernel.NONE, True
 
     def __init__(
         self,

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from typing import TypeVar
 
 from ..behaviors.actor import Actor
 from ..behaviors.base import Behavior
 from ..behaviors.events import Collision, Failure
 from ..support.errors import InputError
-from ..support.slicing import watching
+from ..support.slicing import watches
 from ..world.objects import Thing
 from .steps import Row, State, Step
 
 _STILL = 0.3  # seconds for which a target must be left alone before the behavior starts again
 _LONGEST_WATCH = 8.0
 _MOST_RESTARTS = 6
+
+T = TypeVar("T")
 
 
 class _Moved(Exception):
@@ -52,22 +54,15 @@ class Leaf(Step):
         if self._spent or self._gone() is not None:
             self._renew()
         self.started, self._spent, self._since = True, True, self._stage.time
-        with self._minding():
-            self.behavior.start()
+        self._mind(Leaf._start, None)
 
     def feel(self, collision: Collision) -> None:
         if self.started and self.behavior.actor.name == collision.character:
-            with self._minding():
-                self.behavior.feel(collision)
+            self._mind(Leaf._feel, collision)
 
     def update(self, dt: float) -> bool:
         self._wait -= dt
-        done = False
-        if self.started:
-            with self._minding():
-                self._check(thinking=False)
-                done = self.behavior.tick(dt)
-        return done
+        return self.started and bool(self._mind(Leaf._tick, dt))
 
     def stop(self) -> None:
         if self.started:
@@ -84,11 +79,24 @@ class Leaf(Step):
             if self.behavior.inner is not None:
                 yield from self.behavior.inner.outline(depth + 1)
 
-    @contextmanager
-    def _minding(self) -> Iterator[None]:
+    def _start(self, _: None) -> None:
+        self.behavior.start()
+
+    def _feel(self, collision: Collision) -> None:
+        self.behavior.feel(collision)
+
+    def _tick(self, dt: float) -> bool:
+        if self._stage.changes.latest >= self._since:
+            self._check(thinking=False)
+        return self.behavior.tick(dt)
+
+    def _mind(self, work: Callable[[Leaf, T], bool | None], argument: T) -> bool | None:
+        (checks := watches()).append(self._check)
         try:
-            with watching(self._check):
-                yield
+            try:
+                return work(self, argument)
+            finally:
+                checks.pop()
         except _Moved as moved:
             if moved.leaf is not self:
                 raise
@@ -96,6 +104,7 @@ class Leaf(Step):
             self._restarts, self._watched, self._since = self._restarts + 1, moved.target, self._stage.time
             if self._restarts > _MOST_RESTARTS:
                 raise Failure(f"{moved.target.name} keeps getting away") from None
+            return False
         except _Gone as gone:
             raise Failure(f"{gone.args[0]} is gone") from None
 

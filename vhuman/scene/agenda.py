@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from ..behaviors.actor import Actor
 from ..behaviors.base import Notes
-from ..behaviors.events import Collision
 from ..behaviors.rest import Rest
 from ..planning.course import Course, Script
 from ..planning.leaf import Leaf
@@ -20,7 +19,7 @@ from ..planning.refinement import refine
 from ..planning.variables import Variables
 from ..support.errors import InputError
 from ..support.slicing import Thought
-from .task import Status, Task
+from .task import Collisions, Status, Task
 
 if TYPE_CHECKING:
     from .loop import Loop
@@ -75,7 +74,8 @@ class Agenda:
             self._urgent.insert(0, task)
         else:
             self._queue.append(task)
-        self.loop.tasks.append(task)
+        self.loop.tasks[task] = None
+        self.actor.wake()
         return task
 
     def stop(self, task: Task, status: Status, reason: str, recover: bool = False) -> None:
@@ -112,11 +112,12 @@ class Agenda:
     def begin(self) -> None:
         """Start the first behaviors, with no time passing."""
         if self._thought is None and not self._urgent:
-            self.think(0.0, [], None)
+            self.think(0.0, {}, None)
 
-    def think(self, dt: float, collisions: list[Collision], deadline: float | None) -> None:
+    def think(self, dt: float, collisions: Collisions, deadline: float | None) -> None:
         """With a deadline, what is not done by then goes on at the next call."""
-        self._take_up_interruptions()
+        if self._urgent:
+            self._take_up_interruptions()
         if self._thought is None and deadline is not None and (self._queue or self.actor.favour):
             self._thought = Thought(partial(self._advance, dt, collisions))
         self._is_at_work = True
@@ -132,7 +133,7 @@ class Agenda:
         while self._deferred:
             self._deferred.pop(0)()
 
-    def _advance(self, dt: float, collisions: list[Collision]) -> None:
+    def _advance(self, dt: float, collisions: Collisions) -> None:
         self.latest, self._is_obliging = None, True
         try:
             if self.actor.oblige(dt):
@@ -159,8 +160,6 @@ class Agenda:
                 self._queue.popleft()._end(Status.HALTED, f"not started, because {task.plan} failed")
 
     def _take_up_interruptions(self) -> None:
-        if not self._urgent:
-            return
         if (task := self.current) is not None:
             if any(isinstance(step, Leaf) and step.is_brief for step in task._step.leaves()):
                 return

@@ -12,8 +12,8 @@ _LONGEST_TAIL = 5.0  # while things are still falling or rolling
 
 
 def bake(loop: Loop, fps: float, seed: int) -> Clip:
-    stage, tasks = loop.stage, dict.fromkeys(task for task in loop.tasks if not task.done)
-    start, idle, loop.tasks[:] = stage.time, 0.0, tasks
+    stage, tasks = loop.stage, dict(loop.tasks)
+    start, idle = stage.time, 0.0
     loop.admit_newcomers()
     with loop.herald.holding():
         for agenda in list(loop.agendas.values()):
@@ -22,7 +22,7 @@ def bake(loop: Loop, fps: float, seed: int) -> Clip:
     loop.observers.append(observer := lambda: recorder.take(loop.fresh))
     try:
         while idle < _TAIL or (idle < _LONGEST_TAIL and not stage.world.at_rest):
-            tasks |= dict.fromkeys(loop.tasks)  # callbacks may give more
+            tasks |= loop.tasks  # callbacks may give more
             if stage.time - start > LONGEST_BAKE:
                 for task in list(loop.tasks):
                     task._fail(f"the bake passed its limit of {LONGEST_BAKE:.0f} seconds")

@@ -13,6 +13,7 @@ from ..world.objects import Thing
 from .agenda import Agenda
 from .task import Status
 
+_SEAT = 10.0  # metres from a seat's origin, within which its sitters are
 _RISING = 0.6  # seconds in which a body gets up when its seat is taken away
 
 
@@ -65,7 +66,7 @@ def move_actor(agenda: Agenda, spot: np.ndarray) -> None:
     actor.footing.stand(spot, actor.footing.sink)
     if actor.seat is not None:
         _unseat(actor)
-    actor.frames = actor.skeleton.frames(actor.pose, actor.base)
+    actor.locate()
     for arm in actor.arms.values():
         _detach(arm)
         if arm.grip is not None and arm.grip.thing.holder is arm:
@@ -84,13 +85,14 @@ def remove_actor(agenda: Agenda) -> None:
         arm.let_go()
     actor.stage.changes.remove(actor, actor.stage.time)
     actor.stage.actors = {name: other for name, other in actor.stage.actors.items() if other is not actor}
+    actor.stage.crowd.remove(actor)
     del agenda.loop.agendas[actor]
 
 
 def _note_moves(stage: Stage, before: dict[Thing, np.ndarray]) -> None:
     for part, was in before.items():
         stage.changes.move(part, was, part.transform, stage.time)
-    for actor in stage.actors.values():
+    for actor in (actor for was in before.values() for actor in stage.crowd.near(was[None, :3, 3], _SEAT)):
         if actor.seat in before and stage.changes.moved.get(actor.seat) == stage.time:
             _unseat(actor)
 

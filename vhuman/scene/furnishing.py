@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,7 @@ def make_thing(
         if port.grasp_type:
             stage.grasps.find(port.grasp_type, sources["annotation"])
     if on is not None:
-        supports, spot = {FLOOR.name: FLOOR, **stage.world.things}, place[:3, 3]
+        supports, spot = ChainMap(stage.world.things, {FLOOR.name: FLOOR}), place[:3, 3]
         if on not in supports:
             raise InputError(unknown("object to stand on", on, supports))
         if (lowered := resting(made.shape, place[:3, :3], spot, supports[on])) is None:

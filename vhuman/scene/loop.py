@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
@@ -9,7 +10,6 @@ import numpy as np
 
 from ..behaviors.actor import Actor, Stage
 from ..behaviors.arm import Arm
-from ..behaviors.crowding import hand_spheres
 from ..behaviors.events import Collision
 from ..planning.database import PlanDatabase
 from ..support.errors import InputError, log
@@ -17,7 +17,7 @@ from ..world.objects import Thing
 from .agenda import Agenda
 from .events import Event, Herald
 from .overlaps import overlaps
-from .task import Task
+from .task import Collisions, Task
 
 TICK = 1 / 60
 _PATIENCE = 30  # ticks for which everybody must have waited before it is taken to be for ever
@@ -27,17 +27,21 @@ class Loop:
     def __init__(self, stage: Stage, plans: PlanDatabase) -> None:
         self.stage, self.plans, self.herald = stage, plans, Herald()
         self.agendas: dict[Actor, Agenda] = {}
-        self.tasks: list[Task] = []  # in the order in which they were given
-        self.unplaced: list[Thing] = []  # those that may have to fall
-        self.newcomers: set[str] = set()  # not yet tested for overlaps
+        self.tasks: dict[Task, None] = {}  # those that are not done, in the order in which they were given
+        self.unplaced: deque[Thing] = deque()  # those that may have to fall
+        self.newcomers: list[str] = []  # not yet tested for overlaps
         self.fresh: list[Collision] = []  # the last tick's
         self.observers: list[Callable[[], None]] = []  # called after each tick, before the host's callbacks
         self._ticks = self._blocked = self._turn = 0
         self._held: dict[Arm, Thing] = {}
 
     @property
+    def awake(self) -> list[Agenda]:
+        return [self.agendas[actor] for actor in self.stage.crowd.awake]
+
+    @property
     def is_busy(self) -> bool:
-        return any(agenda.is_busy for agenda in self.agendas.values())
+        return any(agenda.is_busy for agenda in self.awake)
 
     def tick(self, deadline: float | None = None) -> None:
         """`deadline`, by `perf_counter`, is when the characters must stop thinking."""
@@ -45,25 +49,27 @@ class Loop:
             raise InputError("a scene cannot be stepped from its own callback or behavior. Return first.")
         with self.herald.holding():
             self.admit_newcomers()
-            for agenda in self._in_turn():
-                if not (agenda.is_thinking and deadline is not None and perf_counter() > deadline):
-                    agenda.think(TICK, self.fresh, deadline)
-            self.tasks[:] = (task for task in self.tasks if not task.done)
-            actors = list(self.agendas)
-            for actor in actors:
-                actor.move(TICK)
+            crowd, felt = self.stage.crowd, dict[str, list[Collision]]()
+            for collision in self.fresh:
+                felt.setdefault(collision.character, []).append(collision)
+            self._think(felt, deadline)
+            crowd.move(TICK)
             self.stage.world.step(self._hand_spheres, TICK)
-            self.fresh = [collision for actor in actors for collision in actor.sense()]
+            self.fresh = crowd.sense()
             self._ticks += 1
             self.stage.time = self._ticks * TICK
             self._tell()
             for observer in self.observers:
                 observer()
+            for agenda in self.awake:
+                if not agenda.is_busy and not agenda.is_thinking and agenda.actor.is_still:
+                    agenda.latest = None
+                    crowd.let_sleep(agenda.actor)
 
     def tick_alone(self) -> None:
         """With no host to step in. Tasks that all wait for one another then fail."""
         self.tick()
-        world, busy = self.stage.world, [agenda.current for agenda in self.agendas.values() if agenda.is_busy]
+        world, busy = self.stage.world, [agenda.current for agenda in self.awake if agenda.is_busy]
         waits = [task and task._step.blocked() for task in busy]
         self._blocked = self._blocked + 1 if waits and all(waits) and world.at_rest else 0
         if self._blocked > _PATIENCE and not (world.drives and any("signal" not in str(wait) for wait in waits)):
@@ -74,7 +80,7 @@ class Loop:
     def admit_newcomers(self) -> None:
         self.warn_of_overlaps()
         while self.unplaced:
-            if (thing := self.unplaced.pop(0)) not in self.stage.changes.gone and thing.holder is None:
+            if (thing := self.unplaced.popleft()) not in self.stage.changes.gone and thing.holder is None:
                 self.stage.world.let_go(thing)
 
     def warn_of_overlaps(self, where: str = "") -> None:
@@ -83,29 +89,43 @@ class Loop:
                 log.warning(where + warning)
             self.newcomers.clear()
 
-    def _in_turn(self) -> list[Agenda]:
+    def _think(self, felt: Collisions, deadline: float | None) -> None:
         """Those who are in the middle of a thought come last, and take turns at being the first of those."""
-        thinkers = [agenda for agenda in self.agendas.values() if agenda.is_thinking]
+        thinkers = []
+        for agenda in self.awake:
+            if agenda.is_thinking:
+                thinkers.append(agenda)
+            else:
+                agenda.think(TICK, felt, deadline)
         self._turn = (self._turn + 1) % max(len(thinkers), 1)
-        others = [agenda for agenda in self.agendas.values() if not agenda.is_thinking]
-        return [*others, *thinkers[self._turn :], *thinkers[: self._turn]]
+        for agenda in (*thinkers[self._turn :], *thinkers[: self._turn]):
+            if deadline is None or not agenda.is_thinking or perf_counter() <= deadline:
+                agenda.think(TICK, felt, deadline)
 
     def _tell(self) -> None:
         stage, tell = self.stage, self.herald.tell
-        tasks = {a.name: task for a, agenda in self.agendas.items() if (task := agenda.latest) and task._order}
         for c in self.fresh:
-            tell(Event("contact", stage.time, c.character, tasks.get(c.character), c.hand, c.object, c.sensor, c.point))
-        held = {arm: arm.grip.thing for actor in self.agendas for arm in actor.arms.values() if arm.grip}
-        for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)):
+            tell(
+                Event(
+                    "contact", stage.time, c.character, self._task_of(c.character), c.hand, c.object, c.sensor, c.point
+                )
+            )
+        held = {arm: arm.grip.thing for actor in stage.crowd.awake for arm in actor.arms.values() if arm.grip}
+        for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)) * (held != self._held):
             for arm, thing in these.items():
                 if those.get(arm) is not thing:
-                    tell(Event(kind, stage.time, arm.actor.name, tasks.get(arm.actor.name), arm.name, thing.name))
+                    tell(Event(kind, stage.time, arm.actor.name, self._task_of(arm.actor.name), arm.name, thing.name))
         self._held = held
         for signal, sender in stage.signals.fresh:
             name = sender.name if sender else None
-            tell(Event("signal", stage.time, name, tasks.get(name or ""), signal=signal))
+            tell(Event("signal", stage.time, name, self._task_of(name or ""), signal=signal))
         stage.signals.fresh.clear()
 
-    def _hand_spheres(self) -> np.ndarray:
-        arms = [arm for actor in self.stage.actors.values() for arm in actor.arms.values()]
-        return np.vstack([np.empty((0, 4)), *map(hand_spheres, arms)])
+    def _task_of(self, name: str) -> Task | None:
+        """The host's, that a character ran in this tick."""
+        task = self.agendas[self.stage.actors[name]].latest if name in self.stage.actors else None
+        return task if task and task._order else None
+
+    def _hand_spheres(self, boxes: list[np.ndarray]) -> np.ndarray:
+        actors = dict.fromkeys(actor for box in boxes for actor in self.stage.crowd.near(box, 0))
+        return np.vstack([np.empty((0, 4)), *(arm.feelers.spheres for actor in actors for arm in actor.arms.values())])

@@ -2,45 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..behaviors.actor import Actor, Stage
-from ..behaviors.crowding import BODY_SLACK, HAND_SLACK, body_spheres, hand_spheres, overlap
+from ..behaviors.crowding import body_spheres, hand_spheres, overlap
 from ..geometry.transforms import inverse, moved
 from ..geometry.tree import signed_distances
+from ..world.bodies import BODY_SLACK, HAND_SLACK
 from ..world.objects import Thing
 from ..world.world import FLOOR
 
 _SLACK = 0.003  # metres
 
 
-def overlaps(stage: Stage, newcomers: Collection[str]) -> Iterator[str]:
+def overlaps(stage: Stage, newcomers: Sequence[str]) -> Iterator[str]:
     """A warning for each pair that overlaps, and of which one is new."""
-    things, actors = [*stage.world.things.values(), FLOOR], list(stage.actors.values())
-    boxes = np.array([thing.box() for thing in things])
-    boxes[-1, 0, 1] = -np.inf
+    world, pairs = stage.world, dict[tuple[Thing | Actor, Thing | Actor], None]()
+    for name in newcomers[::-1]:
+        if (new := world.things.get(name) or stage.actors.get(name)) is None:
+            continue
+        box = new.box() + _SLACK / 2 * np.array([[1], [-1]]) if isinstance(new, Thing) else _box(_spheres(new))
+        for other in dict.fromkeys([*world.near(box, 0), *[FLOOR] * bool(box[0, 1] < 0), *stage.crowd.near(box, 0)]):
+            if other is not new and (other, new) not in pairs:
+                pairs[(new, other) if _rank(new) >= _rank(other) else (other, new)] = None
+    for first, second in reversed(pairs):
+        if isinstance(first, Actor):
+            spheres = _spheres(first)
+            if (overlap(spheres, _spheres(second)) if isinstance(second, Actor) else _depth(spheres, second)) > 0:
+                yield _warning(first.name, second.name, "Move them apart.")
+        elif isinstance(second, Thing) and not first.fixed and _mutual_depth(first, second) > _SLACK:
+            yield _warning(first.name, second.name, "Move it, or stand it on something with `on`.")
 
-    def within(low: np.ndarray, high: np.ndarray) -> np.ndarray:
-        return np.flatnonzero(((boxes[:, 0] < high) & (boxes[:, 1] > low)).all(1))
 
-    for k, thing in enumerate(things):
-        for j in () if thing.fixed else within(boxes[k, 0] + _SLACK / 2, boxes[k, 1] - _SLACK / 2):
-            other = things[j]
-            if (other.fixed or j < k) and (thing.name in newcomers or other.name in newcomers):
-                depth = max(_depth(_points(thing), other), _depth(_points(other), thing))
-                if depth > _SLACK:
-                    yield _warning(thing.name, other.name, "Move it, or stand it on something with `on`.")
-    for k, actor in enumerate(actors):
-        spheres = _spheres(actor)
-        for j in within((spheres[:, :3] - spheres[:, 3:]).min(0), (spheres[:, :3] + spheres[:, 3:]).max(0)):
-            if (actor.name in newcomers or things[j].name in newcomers) and _depth(spheres, things[j]) > 0:
-                yield _warning(actor.name, things[j].name, "Move them apart.")
-        for fellow in actors[:k]:
-            near = np.linalg.norm(fellow.spot[:3, 3] - actor.spot[:3, 3]) < np.ptp(spheres[:, 1])
-            if actor.name in newcomers and near and overlap(spheres, _spheres(fellow)) > 0:
-                yield _warning(actor.name, fellow.name, "Move them apart.")
+def _mutual_depth(first: Thing, second: Thing) -> float:
+    return max(_depth(_points(first), second), _depth(_points(second), first))
+
+
+def _rank(subject: Thing | Actor) -> int:
+    """The higher is the one to move."""
+    return 2 if isinstance(subject, Actor) else not subject.fixed
+
+
+def _box(spheres: np.ndarray) -> np.ndarray:
+    return np.array([(spheres[:, :3] - spheres[:, 3:]).min(0), (spheres[:, :3] + spheres[:, 3:]).max(0)])
 
 
 def _warning(name: str, other: str, fix: str) -> str:

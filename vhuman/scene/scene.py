@@ -130,9 +130,10 @@ class Scene:
         if seat is not None:
             start_seated(actor, _name_of(seat))
         self._stage.actors = {**self._stage.actors, name: actor}  # a thought may be going through the old one
+        self._stage.crowd.add(actor)
         agenda = self._loop.agendas[actor] = Agenda(actor, self._loop)
         character = self._stage.handles[name] = Character(agenda)
-        self._loop.newcomers.add(name)
+        self._loop.newcomers.append(name)
         return character
 
     def add_object(
@@ -224,17 +225,16 @@ class Scene:
             self._check_name(thing.name)
         self._spare_thoughts()
         for thing in things:
-            world.things[thing.name], self._stage.handles[thing.name] = thing, SceneObject(thing, self._stage)
-            self._loop.newcomers.add(thing.name)
-            if thing.belt.any() or thing.spin:
-                world.drives = [*world.drives, thing]
+            world.add(thing)
+            self._stage.handles[thing.name] = SceneObject(thing, self._stage)
+            self._loop.newcomers.append(thing.name)
         if self._budget is not None:
             prepare(things, world)
         return self[name]  # type: ignore[no-any-return]
 
     def _spare_thoughts(self) -> None:
         """One that waits may be in the middle of the list of things, and keeps that as it was."""
-        if any(agenda.is_thinking for agenda in self._loop.agendas.values()):
+        if any(agenda.is_thinking for agenda in self._loop.awake):
             self._stage.world.things = dict(self._stage.world.things)
 
     def _check_name(self, name: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .agenda import Agenda, Order
 
 LONGEST_WAIT = 3600.0  # seconds
+
+Collisions = Mapping[str, list[Collision]]  # by their characters' names
 
 
 class Status(str, Enum):
@@ -45,7 +47,7 @@ class Task:
         self._agenda, self._step, self._notes, self._order = agenda, step, notes, order
         self._grasps: list[Grasp] = []
         self._listeners = Listeners()
-        self._interrupts = False
+        self._interrupts, notes.cast[self.character] = False, None
 
     def __repr__(self) -> str:
         return f"<Task {self.plan} of {self.character}: {self.status}{f' ({self.reason})' if self.reason else ''}>"
@@ -110,6 +112,7 @@ class Task:
     def _end(self, status: Status, reason: str | None) -> None:
         step, self._step = self._step, Sequence(())  # the host may keep a task for long
         self.status, self.reason = status, reason
+        self._agenda.loop.tasks.pop(self, None)
         self.ended = None if self.started is None else self._agenda.actor.stage.time
         if status is not Status.SUCCEEDED:
             step.stop()
@@ -120,12 +123,13 @@ class Task:
         time = self._agenda.actor.stage.time if self.ended is None else self.ended
         return Event(_ENDING[self.status], time, self.character, self)
 
-    def _update(self, dt: float, collisions: list[Collision]) -> None:
+    def _update(self, dt: float, collisions: Collisions) -> None:
         self.status = Status.RUNNING
         self.started = self._agenda.actor.stage.time if self.started is None else self.started
         try:
-            for collision in collisions:
-                self._step.feel(collision)
+            for name in tuple(self._notes.cast) if collisions else ():
+                for collision in collisions.get(name, ()):
+                    self._step.feel(collision)
             self._step.prepare()
             if dt and self._step.update(dt):
                 self._end(Status.SUCCEEDED, None)

@@ -112,10 +112,14 @@ def pretending(read: Callable[[], T], write: Callable[[T], None]) -> Iterator[No
 @contextmanager
 def watching(check: Callable[[], object]) -> Iterator[None]:
     """Call `check` after each pause in the block. It raises if the work has become pointless."""
-    thought = getcurrent()
-    watches = thought.watches if isinstance(thought, Thought) else []
-    watches.append(check)
+    (checks := watches()).append(check)
     try:
         yield
     finally:
-        watches.remove(check)
+        checks.remove(check)
+
+
+def watches() -> list[Callable[[], object]]:
+    """What `watching` adds to, for callers that cannot spare its microsecond."""
+    thought = getcurrent()
+    return thought.watches if isinstance(thought, Thought) else []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -33,7 +33,13 @@ class Thing:
     link: Link | None = None  # the part of a mechanism that it belongs to
     belt: np.ndarray = field(default_factory=lambda: np.zeros(3))  # its top's velocity, in its own axes
     spin: float = 0.0  # radians a second about the upright, as a turntable
+    moves: dict[Thing, None] | None = field(default=None, init=False, repr=False)  # it enters itself there as it moves
     _boxed: tuple[np.ndarray, np.ndarray] | None = field(default=None, init=False, repr=False)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        self.__dict__[name] = value
+        if name == "transform" and self.moves is not None:
+            self.moves[self] = None
 
     @property
     def centre(self) -> np.ndarray:
@@ -47,6 +53,19 @@ class Thing:
             self._boxed = self.transform, np.array([middle - half, middle + half])
             self._boxed[1].flags.writeable = False
         return self._boxed[1]
+
+
+def riding_on(thing: Thing, local: np.ndarray) -> Callable[[], np.ndarray]:
+    """Gives a point or a frame of a thing's in the world: the very same array, for as long as the thing stays."""
+    own, seen, found = np.append(local, 1.0) if local.ndim == 1 else local, None, local
+
+    def now() -> np.ndarray:
+        nonlocal seen, found
+        if thing.transform is not seen:
+            found = (seen := thing.transform).dot(own)[: len(local)]
+        return found
+
+    return now
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -17,11 +17,12 @@ _SURFACE = {"lateralFriction": 0.8, "restitution": 0.2}
 _STILL = 0.001  # metres within which a thing that only trembles stays
 _BLOW = 0.04  # metres a second that a blow must give a thing to wake it
 _HAND = 0.3  # metres
+_AROUND = 0.3
 _FALLS_ASLEEP = 0.25  # seconds of stillness
 
 
 class Physics:
-    """Each thing has bodies only while something is awake: one dynamic body if it is, and its exact shape if not."""
+    """A thing has bodies only while something near it is awake: a dynamic one if it is, and else its exact shape."""
 
     def __init__(self, bullet: Bullet) -> None:
         self.bullet = bullet
@@ -52,8 +53,17 @@ class Physics:
         self._placed.pop(thing, None)
         self._anchors.pop(thing, None)
 
-    def step(self, things: Sequence[Thing], balls: np.ndarray, dt: float) -> None:
-        """Move what is awake. `balls`, (N, 4), are the spheres of the hands, which push and are not pushed."""
+    def reaches(self, dt: float) -> list[np.ndarray]:
+        """A box around all that each waking thing could meet in a step."""
+        return [thing.box() + np.array([[-1], [1]]) * (_AROUND + 2 * dt * self._speed(thing)) for thing in self.awake]
+
+    def _speed(self, thing: Thing) -> float:
+        return float(np.linalg.norm(self.bullet.getBaseVelocity(self._bodies[thing][0])[0]))
+
+    def step(self, things: Collection[Thing], balls: np.ndarray, dt: float) -> None:
+        """Move what is awake, among those things. `balls`, (N, 4), are of the hands, which push and are not pushed."""
+        for thing in [thing for thing in self._placed if thing not in things]:
+            self.settle(thing)
         for thing in things:
             if thing not in self.awake:
                 self._stand(thing)
@@ -61,7 +71,7 @@ class Physics:
             balls = balls[np.linalg.norm(balls[:, :3] - thing.centre, axis=1) > thing.shape.radius + _HAND]
         self.spared = {thing: left - dt for thing, left in self.spared.items() if left > dt}
         self._put_balls(balls)
-        fastest = max(np.linalg.norm(self.bullet.getBaseVelocity(self._bodies[thing][0])[0]) for thing in self.awake)
+        fastest = max(map(self._speed, self.awake))
         substeps = int(np.clip(fastest * dt / _STRIDE, *_SUBSTEPS))
         self.bullet.setTimeStep(dt / substeps)
         blows: list[tuple[int, float]] = []  # the body that is struck, and the momentum

@@ -3,39 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ..geometry.primitives import primitive
-from ..geometry.solids import Solids, distances, pack
+from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
-from .bullet import Bullet, pose_of
+from .bullet import Bullet
 from .buttons import Spring
 from .conveying import drive, load_of, take_along
+from .index import Index
 from .mechanisms import Link
 from .objects import Thing
 from .physics import Physics
+from .touching import Feelers, Touch, feel
 from .vessels import contains, is_upright
 
-TOUCH = 0.002  # a sensor this near to a surface touches it: it lies just under the skin
 _RESTING = 0.002  # a thing this near to another can rest on it
 LEVEL = 1 - 1e-9  # the cosine of a tilt that is none
 _LEFT_ALONE = 0.25  # seconds
 _MOST_REMOVED = 50
 
 FLOOR = Thing("floor", primitive("box", np.array([1e3, 1, 1e3]), Material()), rigid(position=(0, -1, 0)), 0, True)
-
-
-@dataclass(frozen=True, eq=False)
-class Touch:
-    sensor: int
-    thing: Thing
-    point: np.ndarray  # on the thing, in the world
-    gap: float  # negative where the sensor is pressed in
 
 
 def solids_of(things: Sequence[Thing]) -> Solids:
@@ -45,6 +38,8 @@ def solids_of(things: Sequence[Thing]) -> Solids:
 class World:
     def __init__(self) -> None:
         self.things: dict[str, Thing] = {}
+        self.index = Index()
+        self.index.add(FLOOR, is_floor=True)
         self.drives: list[Thing] = []  # the belts and turntables among them
         self.springs: dict[Link, Spring] = {}  # the buttons that a finger is at
         self._physics: Physics | None = None
@@ -60,44 +55,24 @@ class World:
     def at_rest(self) -> bool:
         return not self._put and (self._physics is None or not self._physics.awake)
 
+    def add(self, thing: Thing) -> None:
+        self.things[thing.name] = thing
+        self.index.add(thing)
+        if thing.belt.any() or thing.spin:
+            self.drives = [*self.drives, thing]
+
     def is_moving(self, thing: Thing) -> bool:
         return self._physics is not None and thing in self._physics.awake
 
     def near(self, points: np.ndarray, reach: float, but: Thing | None = None) -> list[Thing]:
         """The things, the floor too, that may come within `reach` of the box around the points."""
-        low, high = points.min(0) - reach, points.max(0) + reach
-        things = [*self.things.values(), FLOOR]
-        boxes = np.array([thing.box() for thing in things])
-        within = ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(1)
-        return [things[k] for k in np.flatnonzero(within) if things[k] is not but]
+        return [thing for thing in self.index.near(points, reach) if thing is not but]
 
     def touches(self, centres: np.ndarray, radii: np.ndarray) -> list[Touch]:
-        """Ask PyBullet what sphere sensors touch. The distance fields spare it the sensors that are far away."""
-        found = []
-        for thing in self.near(centres, radii.max() + TOUCH):
-            slack = 0.001 if thing.shape.form else thing.shape.field.cell
-            gaps = distances(solids_of([thing]), centres)[:, 0] - radii
-            position, orientation = pose_of(thing.transform)
-            for sensor in np.flatnonzero(gaps < TOUCH + slack):
-                contacts = [
-                    contact
-                    for piece in self.bullet.exact(thing.shape)
-                    for contact in self.bullet.getClosestPoints(
-                        -1,
-                        -1,
-                        TOUCH,
-                        collisionShapeA=self.bullet.ball(float(radii[sensor])),
-                        collisionShapeB=piece,
-                        collisionShapePositionA=centres[sensor].tolist(),
-                        collisionShapePositionB=position,
-                        collisionShapeOrientationB=orientation,
-                    )
-                    if contact[8] <= TOUCH
-                ]
-                if contacts:
-                    nearest = min(contacts, key=lambda contact: contact[8])
-                    found.append(Touch(int(sensor), thing, np.array(nearest[6]), nearest[8]))
-        return found
+        """What sphere sensors touch."""
+        feelers = Feelers(np.column_stack([centres, radii]))
+        feel(self.index, [feelers.address])
+        return feelers.touches(self.index)
 
     def under(self, point: np.ndarray, but: Thing | None = None) -> Thing:
         """The first thing straight below a point."""
@@ -158,6 +133,7 @@ class World:
         riders = [*self.riders(thing), *(rider for rider, (bearer, _) in self._riders.items() if bearer is thing)]
         self.settle(thing)
         del self.things[thing.name]
+        self.index.remove(thing)
         self.drives = [bearer for bearer in self.drives if bearer is not thing]
         self._put.pop(thing, None)
         self._riders = {rider: on for rider, on in self._riders.items() if thing not in (rider, on[0])}
@@ -201,8 +177,8 @@ class World:
                 found.append(other)
         return found
 
-    def step(self, hands: Callable[[], np.ndarray], dt: float) -> None:
-        """Move whatever is awake, among the spheres of the hands."""
+    def step(self, hands: Callable[[list[np.ndarray]], np.ndarray], dt: float) -> None:
+        """Move whatever is awake, among the spheres of the hands that are near its box."""
         if self._removed > _MOST_REMOVED and self.at_rest:  # PyBullet frees shapes only with its whole simulation
             self._physics, self._removed = None, 0
             vars(self).pop("bullet", None)
@@ -230,4 +206,6 @@ class World:
                 elif rider.holder is None and not self.is_moving(rider):
                     self._wake(rider)
         if self._physics is not None and self._physics.awake:
-            self._physics.step(list(self.things.values()), hands(), dt)
+            boxes = self._physics.reaches(dt)
+            near = {thing: None for box in boxes for thing in self.near(box, 0, but=FLOOR)}
+            self._physics.step(near, hands(boxes), dt)
