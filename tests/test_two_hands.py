@@ -177,3 +177,17 @@ def test_two_hands_can_be_halted_as_they_reach_and_as_they_lift():
     assert len(hands_on(ball)) == 2, task.reason
     succeed(scene, body.run("put-down"))
     assert ball.position == pytest.approx(start, abs=0.003)
+
+
+def test_the_trunk_stays_leant_while_two_hands_let_go_far_away():
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    scene.add_object("Table", box=(1.6, 0.9, 0.8), position=(0, 0.45, 0.62), fixed=True)
+    pot = scene.add_object("Pot", cylinder=(0.115, 0.15), mass=3, position=(0, 0, 0.42), on="Table")
+    assert body.run("grasp-object", object="Pot").wait().grasp.hand == "RightHand+LeftHand"
+    assert body.run("Place", onto="Table", position=(0.1, 0, 0.72), walk=False).wait().status == "succeeded"
+    before = [arm.wrist[:3, 3] for arm in body._actor.arms.values()]
+    body.run("Release").wait()
+    for arm, was in zip(body._actor.arms.values(), before, strict=True):
+        assert np.linalg.norm(arm.wrist[:3, 3] - was) < 0.09
+    assert pot.position == pytest.approx([0.1, 0.975, 0.72], abs=0.003)

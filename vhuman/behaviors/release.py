@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from ..motor.interpolation import Keys
+import numpy as np
+
+from ..body.skeleton import SHIFT
+from ..motor.interpolation import Interpolation, Keys
+from ..motor.program import Priority
 from .base import HandBehavior
 from .clasp import parting
+from .errand import steady
 
 _SECONDS = 0.3
 _SECONDS_FOR_BOTH = 0.45
@@ -33,6 +38,10 @@ class Release(HandBehavior):
         arms, duration = self.actor.arms.values(), self.lasting(_SECONDS_FOR_BOTH)
         for arm in arms:
             arm.let_go()
+        chain, trunk = self.arm.limb.chain, self.arm.limb.trunk
+        rows = np.r_[np.unique(chain.joints[trunk]), SHIFT]
+        if self.actor.clip is None:  # the motion that is about to be replaced may have leant the trunk
+            self.run(Interpolation(rows, Priority.ACTION, duration, steady(self.actor.pose[rows])))
         for arm in arms:
             if (motion := parting(arm, duration)) is not None:
                 arm.replace_motion(self.run(motion))
