@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +24,7 @@ from ..motor.playback import Playback
 from ..motor.stance import Stance
 from ..motor.standing import HangingArm, Relaxed
 from ..support.slicing import pause, pretending
+from ..world.annotation import Model
 from ..world.bodies import Body, locate
 from ..world.objects import Thing
 from ..world.world import World
@@ -33,6 +34,7 @@ from .changes import Changes
 from .claims import Claims
 from .crowd import Crowd
 from .events import Failure
+from .habits import Habits
 from .signals import Signals
 from .style import Style
 
@@ -57,6 +59,8 @@ class Stage:
     changes: Changes = field(default_factory=Changes)
     claims: Claims = field(default_factory=Claims)
     signals: Signals = field(default_factory=Signals)
+    habits: Habits = field(default_factory=Habits)
+    models: dict[Hashable, Model] = field(default_factory=dict)  # the latest, for things to come
 
     def __post_init__(self) -> None:
         self.crowd = Crowd(self.world)

@@ -23,6 +23,7 @@ from ..world.bodies import fingers_differ
 from ..world.objects import Thing
 from ..world.ports import Port
 from .events import HAND_NAMES, Collision
+from .habits import facing, situation
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -164,7 +165,12 @@ class Arm:
         return Interpolation(self.hand.rows, priority, duration, keys)
 
     def contacts(self, thing: Thing) -> Contacts:
-        return find_contacts(self.hand, self.posture, inverse(thing.transform) @ self.wrist, target_of(thing))
+        hand, posture, wrist, turn = self.hand, self.posture, self.wrist, facing(thing, self.wrist)
+
+        def find() -> Contacts:
+            return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing)).turned(turn.T)
+
+        return self.actor.stage.habits.of(situation(("contacts", hand), wrist, [thing], posture), find).turned(turn)
 
     def take(self, thing: Thing, grasp_type: GraspType) -> str | None:
         """Hold the thing if the fingers do. If they do not, returns why."""

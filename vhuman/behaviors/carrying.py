@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.transforms import moved
+from ..geometry.transforms import inverse, moved
 from ..motor.route import Route
 from ..world.objects import Thing, riding_on
 from . import parameters
@@ -16,8 +18,18 @@ from .approaching import Approaching
 from .arm import Arm, Grip
 from .errand import Errand, steady
 from .events import Failure
+from .habits import METRE, Situation, situation
 from .parameters import Parameter
 from .travel import Ends, easiest_first
+
+_AROUND = 0.3  # metres from a thing's way, within which others have a say in where it ends
+
+
+class Aim(NamedTuple):
+    """All that a behavior's choice of an end depends on, besides the arm, the thing and what is near."""
+
+    facts: Hashable
+    points: list[np.ndarray]  # in the world
 
 
 class Carrying(Approaching):
@@ -37,6 +49,21 @@ class Carrying(Approaching):
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         """Where the thing may end, if it starts at that transform. A Reach asks too, to choose a grasp that suits."""
 
+    def aim(self) -> Aim | None:
+        """None if it is too particular to become a habit."""
+        return None
+
+    def _situation(self, purpose: str, grip: Grip) -> Situation | None:
+        if (aim := self.aim()) is None or self.arm.fellow is not None:
+            return None
+        arm, base, thing = self.arm, self.actor.base, grip.thing
+        near = self.world.near(np.array([*thing.box(), *aim.points]), thing.shape.radius + _AROUND, but=thing)
+        points = METRE * moved(inverse(base), np.reshape(aim.points, (-1, 3)))
+        taken = inverse(grip.taken_at) @ grip.taken_from
+        facts = purpose, aim.facts, arm.hand, arm.limb.free.tobytes(), arm.grasp and arm.grasp.type
+        numbers = arm.coming_angles, arm.posture, points, taken[:3, 1] if thing.shape.is_round else taken
+        return situation(facts, base, [thing, *near], *numbers)
+
     def options(self, grip: Grip) -> Ends:
         """Where what is held may end, as the body stands."""
         return self.ends(self.arm, grip.thing, grip.thing.transform)
@@ -52,7 +79,7 @@ class Carrying(Approaching):
             return self._plan(grip, there, arrive)
 
         if afoot:
-            point = moved(min(self.options(grip), key=lambda end: end[1])[0], grip.thing.shape.centre)
+            point = self._destination(grip)
             self.actor.look_at(lambda: point)
         if (planned := self.from_somewhere([arm], point, attempt) if afoot else attempt([arm])) is None:
             return None
@@ -61,23 +88,46 @@ class Carrying(Approaching):
         self.travel(planned[0], planned[1], self.lasting(planned[1].duration))
         return planned[2]
 
+    def _destination(self, grip: Grip) -> np.ndarray:
+        def seen() -> np.ndarray:
+            end = min(self.options(grip), key=lambda end: end[1])[0]
+            return moved(inverse(self.actor.base) @ end, grip.thing.shape.centre)
+
+        now = self._situation("destination", grip)
+        return moved(self.actor.base, seen() if now is None else self.actor.stage.habits.of(now, seen))
+
     def _plan(self, grip: Grip, there: str, arrive: np.ndarray | None) -> tuple[Errand, Route, np.ndarray]:
-        arm, ends, to_wrist = self.arm, self.options(grip), np.linalg.inv(grip.offset)
+        arm, habits, now = self.arm, self.actor.stage.habits, self._situation("end", grip)
+        if now is not None and (known := habits.recall(now)) is not None:
+            with suppress(Failure):
+                return self._to(self._errand(moved(self.actor.base, known[0])), known[1], grip, arrive)
+        ends, to_wrist = self.options(grip), np.linalg.inv(grip.offset)
         options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
-        errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in ends]))
-        errand = replace(errand, arc=self.actor.style.carry_arc if self.arc is None else self.arc)
-        reasons, fingers = [], steady(arm.posture)
+        errand, reasons = self._errand(points := np.array([end[:3, 3] for end, _ in ends])), []
         for angles in self._in_order(errand, [angles for _, angles in options]):
             if culprit := errand.in_the_way(angles, arm.posture):
                 reasons.append(f"{culprit} is in the way")
                 continue
             try:
-                return errand, errand.route(angles, fingers, arrive), arm.limb.chain.tip(arm.base, angles) @ grip.offset
+                planned = self._to(errand, angles, grip, arrive)
+                if now is not None:
+                    habits.learn(now, (moved(inverse(self.actor.base), points), angles))
+                return planned
             except Failure as failure:
                 reasons.insert(0, str(failure))
                 if len(reasons) > 3:
                     break
         raise Failure(f"cannot take {grip.thing.name} {there}: {reasons[0] if reasons else 'that is out of reach'}")
+
+    def _errand(self, points: np.ndarray) -> Errand:
+        arc = self.actor.style.carry_arc if self.arc is None else self.arc
+        return replace(Errand.now(self.arm).toward(points), arc=arc)
+
+    def _to(
+        self, errand: Errand, angles: np.ndarray, grip: Grip, arrive: np.ndarray | None
+    ) -> tuple[Errand, Route, np.ndarray]:
+        route = errand.route(angles, steady(self.arm.posture), arrive)
+        return errand, route, errand.limb.chain.tip(errand.base, angles) @ grip.offset
 
     def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterable[np.ndarray]:
         """The arm's angles at each end, in the order in which to try them. They come the easiest first."""

@@ -30,6 +30,7 @@ from .arm import Arm
 from .errand import Errand, approach_of
 from .events import Failure, Hopeless
 from .hints import Hint, Round
+from .known_grasps import Known, Occasion
 from .travel import Ends, easiest_first
 
 T = TypeVar("T")
@@ -58,6 +59,7 @@ class Wish:
     vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # raises `Failure` for a grasp that will not serve
     drawback: Callable[[Arm, Grasp], float] = lambda arm, grasp: 0.0  # the cost of a grasp for the work to be done
     rehearsed: Decision | None = None  # what worked in imagination, before the body got here
+    occasion: Callable[[list[Arm]], Occasion | None] = lambda arms: None  # by which a grasp is known again
     hasty: bool = False  # only the first round of the search is worth its time
 
 
@@ -87,7 +89,6 @@ def shortfall(reacher: Reacher, point: np.ndarray) -> float:
 def decide(arms: list[Arm], wish: Wish) -> Decision:
     thing = wish.thing
     arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
-    reachers = {reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(arms)}
 
     def attempt(arm: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
         if wish.vet is not None:
@@ -104,10 +105,18 @@ def decide(arms: list[Arm], wish: Wish) -> Decision:
             narrow = Keys((0, WIDEST_AT, 1), (arm.posture, grasp.ready, grasp.ready))
             return Decision(errand, grasp, errand.route(angles, narrow, arrive), narrow)
 
-    return first_that_works(reachers, wish, attempt)
+    if (occasion := wish.occasion(arms)) and (known := occasion.recall(exactly=True)):
+        with suppress(Failure):
+            return attempt(arms[0].actor.arms[known.side], known.grasp, known.angles)
+    return first_that_works({reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(arms)}, wish, attempt, occasion)
 
 
-def first_that_works(reachers: dict[Reacher, Arm], wish: Wish, attempt: Callable[[Arm, Grasp, np.ndarray], T]) -> T:
+def first_that_works(
+    reachers: dict[Reacher, Arm],
+    wish: Wish,
+    attempt: Callable[[Arm, Grasp, np.ndarray], T],
+    occasion: Occasion | None = None,
+) -> T:
     """Offer sound grasps, with the arm's angles, to `attempt`, until it raises no `Failure`."""
     thing, (first, arm) = wish.thing, next(iter(reachers.items()))
     outline = moved(thing.transform, thing.shape.outline)
@@ -129,6 +138,11 @@ def first_that_works(reachers: dict[Reacher, Arm], wish: Wish, attempt: Callable
         last_resorts = []
         if (known := wish.rehearsed) is not None and reachers[first] is known.errand.arm:
             yield from _sound(iter([Option(first, known.grasp, known.route.control[-1], 0.0)]), errands, wish, reasons)
+        if occasion is not None and (habit := occasion.recall(exactly=False)) is not None:
+            reacher = next(reacher for reacher in reachers if reacher.hand.side == habit.side)
+            for entry in _sound(iter([Option(reacher, habit.grasp, habit.angles, 0.0)]), errands, wish, Counter()):
+                if entry[1] + reacher.limb.effort(entry[4]) < habit.cost + _TRIFLE:
+                    yield entry
         for hands, tried, thoroughness in _rounds(reachers, wish)[: 1 if wish.hasty else None]:
             near = {other: None for reacher in hands for other in errands[reacher].obstacles if other is not thing}
             options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness)
@@ -139,11 +153,15 @@ def first_that_works(reachers: dict[Reacher, Arm], wish: Wish, attempt: Callable
                     last_resorts.append(entry)
         yield from last_resorts
 
-    for _, _, chosen, grasp, angles in candidates():
+    for _, further, chosen, grasp, angles in candidates():
         try:
-            return attempt(chosen, grasp, angles)
+            outcome = attempt(chosen, grasp, angles)
         except Failure as failure:
             reasons[str(failure)] += 10
+        else:
+            if occasion is not None:
+                occasion.learn(Known(chosen.side, grasp, angles, further + chosen.limb.effort(angles)))
+            return outcome
     raise _explain(arm, wish, reasons, short)
 
 

@@ -23,6 +23,7 @@ from .arm import Arm
 from .bearing import route_for_both
 from .events import Failure
 from .flesh import SINKING
+from .habits import METRE, situation
 from .stand_ins import hands_around
 
 _AROUND = 1.9  # hand lengths around the arm's way in which things count as obstacles
@@ -96,9 +97,24 @@ class Errand:
     def route(self, goal: np.ndarray, fingers: Keys, arrive: np.ndarray | None = None) -> Route:
         arrive = np.zeros(3) if arrive is None else arrive
         trip = Trip(self.angles, goal, lambda t: self.load(fingers.at(t)), self._leave(), arrive, bool(self.carried))
+        if self.arm.bears or self.sink is not None:
+            return self._plan(trip, fingers)
+        chain, things, places = self.limb.chain, [*self.obstacles], {}
+        if self.carried is not None:
+            things, places = (
+                [*things, self.carried[0]],
+                {self.carried[0]: chain.tip(self.base, self.angles) @ self.carried[1]},
+            )
+        facts = "route", self.arm.hand, self.limb.free.tobytes(), len(self.limb.spheres), bool(self.carried), self.arc
+        ways = METRE * np.array([trip.leave, arrive]) @ self.base[:3, :3]
+        numbers = self.angles, goal, ways, fingers.times, *fingers.states, chain.hinges, self.limb.easiest
+        now = situation(facts, self.base, things, *numbers, places=places)
+        return replace(self.arm.actor.stage.habits.of(now, lambda: self._plan(trip, fingers)), base=self.base)
+
+    def _plan(self, trip: Trip, fingers: Keys) -> Route:
         try:
             if self.arm.bears:
-                route = route_for_both(self, goal, trip.leave, arrive)
+                route = route_for_both(self, trip.goal, trip.leave, trip.arrive)
             else:
                 route = plan_route(self.limb, self.base, replace(trip, arc=self.arc, proof=self._cut_into), self.solids)
         except Blocked as blocked:

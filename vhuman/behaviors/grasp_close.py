@@ -16,6 +16,7 @@ from . import parameters
 from .arm import Arm
 from .base import Behavior, HandBehavior
 from .events import Collision, Failure
+from .habits import situation
 from .parameters import Parameter
 
 _SECONDS = 0.26  # from the posture in which a reach ends
@@ -117,6 +118,11 @@ class GraspClose(HandBehavior):
 
     def _path(self, digits: list[int], rows: np.ndarray, start: np.ndarray) -> list[np.ndarray]:
         arm, thing = self.arm, self._thing
-        target = target_of(thing, self.world.near(arm.hollow()[None], arm.hand.length, but=thing))
-        wrist = inverse(thing.transform) @ arm.wrist
-        return [posture[rows] for posture in close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)]
+        near = self.world.near(arm.hollow()[None], arm.hand.length, but=thing)
+
+        def close() -> list[np.ndarray]:
+            target, wrist = target_of(thing, near), inverse(thing.transform) @ arm.wrist
+            return [posture[rows] for posture in close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)]
+
+        now = situation(("closing", arm.hand, *digits), arm.wrist, [thing, *near], start, self._goal)
+        return self.actor.stage.habits.of(now, close)

@@ -51,6 +51,10 @@ class Hint:
     hold: Hold | None = None
     approach: np.ndarray | None = None  # unit, in the thing's space
 
+    @property
+    def is_given(self) -> bool:
+        return any(value is not None for value in vars(self).values())
+
     def rounds(self, hands: list[Reacher], thing: Thing, types: list[GraspType], port: Port | None) -> list[Round]:
         """The searches to try before the usual ones, each keeping less of the hint than the last."""
         own = thing.ports or find_ports(thing.shape)

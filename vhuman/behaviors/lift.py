@@ -10,7 +10,7 @@ from ..geometry.transforms import Y, across, moved, rigid
 from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
-from .carrying import Carrying
+from .carrying import Aim, Carrying
 from .parameters import Parameter
 from .rest import Rest
 from .travel import Ends, turned_about
@@ -40,6 +40,9 @@ class Lift(Carrying):
             self.first(self.spawn(Rest, both=True))
             return False
         return done
+
+    def aim(self) -> Aim:
+        return Aim((Lift, self.height), [])
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
         shoulder = moved(arm.actor.base, arm.actor.skeleton.positions[arm.actor.skeleton.index[f"{arm.side}_shoulder"]])

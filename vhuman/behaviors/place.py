@@ -19,7 +19,7 @@ from ..world.vessels import is_upright, mouth_in_world, mouth_of
 from ..world.world import FLOOR
 from . import action_parameters, parameters
 from .arm import Arm, Grip
-from .carrying import Carrying
+from .carrying import Aim, Carrying
 from .demands import Demanding
 from .errand import LIFT_OFF, Errand
 from .events import Failure
@@ -115,6 +115,20 @@ class Place(Carrying, Demanding):
         retaking.thing, retaking.later = thing, [self]
         self.first(retaking)
         return False
+
+    def aim(self) -> Aim | None:
+        if (
+            self.position is None
+            or self.onto is None
+            or self.orientation
+            or self.turn is not None
+            or self.heading is not None
+        ):
+            return None
+        x, height, z = self.position
+        return Aim(
+            (Place, self.onto.shape.likeness), [np.array([x, height, z]), np.array([x, self.onto.box()[1, 1], z])]
+        )
 
     def options(self, grip: Grip) -> Ends:
         back = self.onto is None and self.position is None and not self._relative and self.into is None

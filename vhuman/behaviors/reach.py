@@ -34,6 +34,7 @@ from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
 from .intercepting import REACHING, intercept
+from .known_grasps import Occasion
 from .onward import onward_ends
 from .parameters import Parameter
 from .rest import Rest
@@ -205,6 +206,9 @@ class Reach(Hinted):
         wish = demanded(wish, self.later, arms)
         if self.insists:
             wish = replace(wish, vet=lambda arm, grasp, _: insist(wish, arm, grasp))
+        if self._attempts == 1 and not (wish.hint.is_given or wish.vet or self.onward):
+            facts = wish.port, wish.type, closes, opening, arc
+            wish = replace(wish, occasion=lambda arms: Occasion.of(arms, thing, facts, self.later))
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
         both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(wish, sequel)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -43,6 +44,15 @@ class Shape:
     def bounds(self) -> np.ndarray:
         """The low corner and the high one."""
         return np.array([self.mesh[0].min(0), self.mesh[0].max(0)])
+
+    @cached_property
+    def likeness(self) -> Hashable:
+        """Equal for shapes that are known to be the same, and light to keep."""
+        return (self.form, self.bounds.tobytes()) if self.form else object()
+
+    @property
+    def is_round(self) -> bool:
+        return self.form in ("sphere", "cylinder")
 
     @cached_property
     def tree(self) -> Tree:

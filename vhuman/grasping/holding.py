@@ -49,6 +49,9 @@ class Contacts:
     def parts(self) -> tuple[str, ...]:
         return tuple(LINKS[link % len(LINKS)] for link in np.unique(self.links))
 
+    def turned(self, turn: np.ndarray) -> Contacts:
+        return Contacts(self.points @ turn[:3, :3].T, self.pushes @ turn[:3, :3].T, self.links, self.depth)
+
     def joined(self, other: Contacts) -> Contacts:
         """Those of two hands on one object. The second hand's links are numbered on from the first's."""
         points, pushes = np.vstack([self.points, other.points]), np.vstack([self.pushes, other.pushes])

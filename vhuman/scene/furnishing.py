@@ -12,7 +12,7 @@ from ..behaviors.actor import Stage
 from ..formats.meshes import read_mesh
 from ..grasping.pinning import read_pin
 from ..support.errors import InputError, unknown
-from ..world.annotation import up_axis
+from ..world.annotation import Model, up_axis
 from ..world.mechanisms import Link
 from ..world.objects import DENSITY, Thing, resting
 from ..world.urdf import read_urdf
@@ -20,7 +20,9 @@ from ..world.world import FLOOR
 from .arguments import checked, number
 from .assembling import assemble
 from .casting import PathLike
-from .making import check_size, make_model
+from .making import check_size, make_model, paint_of
+
+_MOST_MODELS = 32
 
 
 def make_furniture(name: str, urdf: Path, scale: ArrayLike, place: np.ndarray, opening: float | None) -> list[Thing]:
@@ -48,7 +50,7 @@ def make_thing(
     belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
     fixed = bool(fixed or belt.any() or spin)
     factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
-    made = make_model(name, sources, fixed, color).changed(factors[:, None] * up_axis(up))
+    made = _shared_model(stage, name, sources, fixed, color, factors[:, None] * up_axis(up))
     fixed = fixed or made.guide is not None
     if opening is not None and made.guide is None:
         raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")
@@ -73,6 +75,28 @@ def make_thing(
         _opened([thing], opening)
     thing.linear, stage.pins[thing] = made.linear, pins
     return thing
+
+
+def _shared_model(
+    stage: Stage, name: str, sources: dict[str, object], fixed: bool, color: str | None, linear: np.ndarray
+) -> Model:
+    """Things that are alike share a shape, with all that is worked out from it."""
+    file, known = sources["model"] or sources["annotation"], stage.models
+    try:
+        look = Path(str(file)).stat().st_mtime_ns if file else paint_of(name)
+    except (OSError, ValueError):
+        look = None
+    recipe = (
+        str([np.asarray(value, object).tolist() for value in sources.values()]),
+        fixed,
+        str(color),
+        look,
+        linear.tobytes(),
+    )
+    known[recipe] = known.pop(recipe) if recipe in known else make_model(name, sources, fixed, color).changed(linear)
+    if len(known) > _MOST_MODELS:
+        del known[next(iter(known))]
+    return known[recipe]
 
 
 def _opened(parts: list[Thing], opening: float | None) -> list[Thing]:

@@ -45,9 +45,13 @@ def make_model(name: str, sources: dict[str, object], fixed: bool, color: str | 
         form, half = "sphere", np.full(3, number("sphere", sizes, 1e-5))
     else:
         form, half = "cylinder", checked("cylinder", sizes, 2, 1e-5)[[0, 1, 0]] * [1, 0.5, 1]
-    paint = Material("paint", _PAINTS[zlib.crc32(name.encode()) % len(_PAINTS)], 0.4)
+    paint = Material("paint", paint_of(name), 0.4)
     material = _FURNITURE if fixed else paint
     return Model(primitive(form, half, material if color is None else replace(material, color=linear_color(color))))
+
+
+def paint_of(name: str) -> tuple[float, float, float]:
+    return _PAINTS[zlib.crc32(name.encode()) % len(_PAINTS)]
 
 
 def check_size(name: str, model: Model, fixed: bool) -> None:
