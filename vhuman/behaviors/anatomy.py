@@ -74,6 +74,12 @@ class Anatomy:
         return {side: build_limb(self.figure.skeleton, self.bulk, side) for side in SIDES}
 
     @cached_property
+    def beside_limbs(self) -> np.ndarray:
+        """The joints that are of neither limb and neither hand."""
+        arms = [np.r_[self.hands[side].rows, self.limbs[side].chain.joints] for side in SIDES]
+        return np.setdiff1d(np.arange(len(self.figure.skeleton)), np.concatenate(arms))
+
+    @cached_property
     def rest(self) -> np.ndarray:
         """The relaxed pose, with the arms as far out as it takes for the hands to clear these hips."""
         skeleton = self.figure.skeleton

@@ -57,7 +57,7 @@ class Approaching(Travelling):
             return attempt(arms)
 
         reasons: list[Failure] = []
-        easy = min(strain(arm, point)[0] for arm in arms) < EASY and actor.faces(point)
+        easy = any(strain(arm, point)[0] < EASY for arm in arms) and actor.faces(point)
         if easy and (done := _tried(attempt, arms, reasons)):
             return done[0]
         if easy and any(

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 from ..grasping.grasp import Grasp
@@ -68,6 +69,7 @@ class Behavior(ABC):
         self.check()
 
     @classmethod
+    @cache
     def parameters(cls) -> list[Parameter[Any]]:
         return [value for owner in cls.__mro__ for value in vars(owner).values() if isinstance(value, Parameter)]
 

@@ -29,6 +29,7 @@ from ..world.world import solids_of
 from .arm import Arm
 from .errand import Errand, approach_of
 from .events import Failure, Hopeless
+from .habits import situation
 from .hints import Hint, Round
 from .known_grasps import Known, Occasion
 from .travel import Ends, easiest_first
@@ -94,7 +95,16 @@ def decide(arms: list[Arm], wish: Wish) -> Decision:
         if wish.vet is not None:
             wish.vet(arm, grasp, angles)
         errand = replace(Errand.now(arm).toward(thing.box()), arc=wish.arc)
-        fingers = grasp.preshape(arm.posture, wish.closes, wish.opening)
+        now = situation(
+            ("preshape", arm.hand, wish.closes, wish.opening),
+            arm.wrist,
+            (),
+            arm.posture,
+            grasp.ready,
+            grasp.wide,
+            grasp.closed,
+        )
+        fingers = arm.actor.stage.habits.of(now, lambda: grasp.preshape(arm.posture, wish.closes, wish.opening))
         arrive = approach_of(grasp, grasp.wrist_in_world)
         if (hinted := wish.hint.arrival(grasp, arrive)) is not None:
             with suppress(Failure):

@@ -51,7 +51,7 @@ class GraspClose(HandBehavior):
         duration = self.lasting(_SECONDS if self._planned else _SECONDS_UNPREPARED)
         self._groups: list[tuple[list[int], np.ndarray, FollowPath]] = []
         for digits in finger_groups(self._type):
-            rows = np.flatnonzero(np.isin(np.arange(15) // 3, digits) & (hand.joints[1:] >= 0))
+            rows = np.array([row for row in range(15) if row // 3 in digits and hand.joints[1 + row] >= 0], int)
             if len(rows):
                 program = FollowPath(
                     hand.joints[1:][rows], Priority.ACTION, duration, self._path(digits, rows, arm.posture)

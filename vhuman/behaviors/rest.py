@@ -70,7 +70,7 @@ class Rest(Travelling):
         hanging = [
             arm
             for arm in self._arms[1:]
-            if all(actor.arbiter.owners[rows] is actor.hanging[arm.side] for rows in actor.hanging[arm.side].scope)
+            if {actor.arbiter.owners[row] for row in actor.hanging[arm.side].scope} == {actor.hanging[arm.side]}
         ]
         if rises and self._arms[0].bears:
             trips, rises = [self._draw_in(self._arms[0], whole, rising=True)], False
@@ -85,8 +85,7 @@ class Rest(Travelling):
             self._rise(trips)
         if whole:
             actor.look_at(None)
-            arms = [np.r_[arm.hand.rows, arm.limb.chain.joints] for arm in actor.arms.values()]
-            self._freed.append(np.setdiff1d(np.arange(len(actor.skeleton)), np.concatenate(arms)))
+            self._freed.append(actor.anatomy.beside_limbs)
             actor.arbiter.release(self._freed[-1])
 
     def update(self, dt: float) -> bool:

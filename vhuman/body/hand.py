@@ -24,6 +24,7 @@ FLEXION = np.array([angle_names(f"r_{link}").index("flexion") for link in LINKS[
 
 # Rows of a link's entry in `HandArrays.links`.
 OFFSET, AXES, LOW, HIGH, PAD = 0, 1, 4, 5, 6
+_UNPOSED = np.tile(np.eye(4), (16, 1, 1))
 
 
 class HandArrays(NamedTuple):
@@ -67,7 +68,11 @@ class Hand:
         return next((k for k in candidates if self.arrays.starts[0, k + 1] > self.arrays.starts[0, k]), None)
 
     def posture(self, pose: np.ndarray) -> np.ndarray:
-        return np.where(self.joints[1:, None] >= 0, pose[self.joints[1:]], 0.0)
+        return np.asarray(pose.take(self.joints[1:], 0) * self._has_joint)
+
+    @cached_property
+    def _has_joint(self) -> np.ndarray:
+        return (self.joints[1:, None] >= 0).repeat(3, 1).astype(float)
 
     def angles(self, posture: np.ndarray) -> np.ndarray:
         """A posture as values for `rows`."""
@@ -77,8 +82,8 @@ class Hand:
         return np.asarray(np.clip(posture, self.arrays.links[1:, LOW], self.arrays.links[1:, HIGH]))
 
     def frames(self, posture: np.ndarray, wrist: np.ndarray | None = None) -> np.ndarray:
-        frames = np.tile(np.eye(4), (16, 1, 1))
-        pose_hand(self.arrays.links, frames, np.eye(4) if wrist is None else np.ascontiguousarray(wrist), posture)
+        frames = _UNPOSED.copy()
+        pose_hand(self.arrays.links, frames, _UNPOSED[0] if wrist is None else np.ascontiguousarray(wrist), posture)
         return frames
 
     def sphere_centres(self, posture: np.ndarray, wrist: np.ndarray | None = None) -> np.ndarray:

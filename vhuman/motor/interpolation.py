@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..support.bundles import Bundle, Floats, Floats3, opener
+from ..support.bundles import Bundle, Floats, Floats3, Ints, opener
 from ..support.jit import leaf
 from .program import Kernel, TimedProgram
 from .timing import minimum_jerk
@@ -35,45 +35,51 @@ class Keys:
         return k, 0.0 if share < 0 else 1.0 if share > 1 else minimum_jerk(share)
 
 
-class _Between(NamedTuple):
+class _Keys(NamedTuple):
     states: Floats3
+
+
+class _Between(NamedTuple):
+    keys: Ints
     now: Floats  # as `Keys.span` gives it
 
 
-_open = opener(_Between)
+_open, _open_keys = opener(_Between), opener(_Keys)
 
 
-class Interpolation(TimedProgram):
+class _Blending(TimedProgram):
+    """Its states lie between two neighbours of a series."""
+
     kernel, reads_pose = Kernel.INTERPOLATION, False
 
-    def __init__(self, scope: np.ndarray, priority: int, duration: float, keys: Keys) -> None:
+    def __init__(self, scope: np.ndarray, priority: int, duration: float) -> None:
         super().__init__(scope, priority, duration)
-        self.keys, self._now = keys, np.array([1.0, 0.0])
-        states = np.array(keys.states, float).reshape(len(keys.times), len(scope), 3)
-        self._bundle = Bundle(_Between(states, self._now))
+        self._now = np.array([1.0, 0.0])
+        self._bundle = Bundle(_Between(np.zeros(1, np.int64), self._now))
         self.address = self._bundle.address
+
+    def _go_through(self, states: Sequence[np.ndarray]) -> np.ndarray:
+        self._keys = Bundle(_Keys(np.array(states, float).reshape(len(states), len(self.scope), 3)))
+        self._bundle.arrays.keys[0], self._now[:] = self._keys.address, (1, 0)
+        return self._keys.arrays.states
 
     @property
     def is_passive(self) -> bool:
         return self.done
 
+
+class Interpolation(_Blending):
+    def __init__(self, scope: np.ndarray, priority: int, duration: float, keys: Keys) -> None:
+        super().__init__(scope, priority, duration)
+        self.keys = keys
+        self._go_through(keys.states)
+
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
         self._now[0], self._now[1] = self.keys.span(self.progress)
 
 
-@leaf
-def interpolate(address: int, states: np.ndarray) -> None:
-    keys, now = _open(address)
-    k = int(now[0])
-    for row in range(len(states)):
-        for c in range(3):
-            states[row, c] = keys[k - 1, row, c] + now[1] * (keys[k, row, c] - keys[k - 1, row, c])
-
-
-class FollowPath(TimedProgram):
-    """Goes through a series of states, and stops only at the last. The path can be changed on the way."""
-
-    reads_pose = False
+class FollowPath(_Blending):
+    """Moves through a series of states in one smooth sweep. A new series can take over on the way."""
 
     def __init__(self, scope: np.ndarray, priority: int, duration: float, path: list[np.ndarray]) -> None:
         super().__init__(scope, priority, duration)
@@ -81,21 +87,29 @@ class FollowPath(TimedProgram):
 
     def redirect(self, path: list[np.ndarray]) -> None:
         """Drop what is left of the old path, and take this one in the time that remains."""
-        self._path = np.array(path)
-        self._steps = self._path[1:] - self._path[:-1]
-        self._ways = [0.0, *accumulate((np.abs(self._steps).max(axis=(1, 2)) + 1e-12).tolist())]
+        self._path = states = self._go_through(path)
+        self._ways = [0.0, *accumulate((np.abs(states[1:] - states[:-1]).max(axis=(1, 2)) + 1e-12).tolist())]
         self._begun = minimum_jerk(self.progress)
 
-    @property
-    def is_passive(self) -> bool:
-        return self.done
-
-    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        return self.present
+    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
+        self._now[0], self._now[1] = self._span()
 
     @property
     def present(self) -> np.ndarray:
+        k, share = self._span()
+        return np.asarray(self._path[k - 1] + share * (self._path[k] - self._path[k - 1]))
+
+    def _span(self) -> tuple[int, float]:
         share = 1.0 if self._begun > 1 - 1e-9 else (minimum_jerk(self.progress) - self._begun) / (1 - self._begun)
         ways, way = self._ways, min(max(share, 0.0), 1.0) * self._ways[-1]
-        k = bisect_left(ways, way, 1, len(ways) - 1) - 1
-        return np.asarray(self._path[k] + (way - ways[k]) / (ways[k + 1] - ways[k]) * self._steps[k])
+        k = bisect_left(ways, way, 1, len(ways) - 1)
+        return k, (way - ways[k - 1]) / (ways[k] - ways[k - 1])
+
+
+@leaf
+def interpolate(address: int, states: np.ndarray) -> None:
+    between = _open(address)
+    keys, k, share = _open_keys(between.keys[0]).states, int(between.now[0]), between.now[1]
+    for row in range(len(states)):
+        for c in range(3):
+            states[row, c] = keys[k - 1, row, c] + share * (keys[k, row, c] - keys[k - 1, row, c])

@@ -92,7 +92,7 @@ class Stance(MotorProgram):
         """That pose, with the legs solved."""
         result, states = np.array(pose, float, order="C"), pose[self.scope]
         soles, rolls = (np.array(array, float, order="C") for array in (self.footing.soles, self.footing.rolls))
-        _solve(self.address, result, soles, rolls, states)
+        _solve(self.address, result, soles, rolls, states, np.bool_(False))
         result[self.scope] = states
         return result
 
@@ -115,7 +115,10 @@ def _roll(address: int, hip: Vec, least: float) -> tuple[float, float]:
 
 
 @kernel
-def _solve(address: int, pose: np.ndarray, soles: np.ndarray, rolls: np.ndarray, states: np.ndarray) -> None:
+def _solve(
+    address: int, pose: np.ndarray, soles: np.ndarray, rolls: np.ndarray, states: np.ndarray, close: np.bool_
+) -> None:
+    """The `states` may be `close` to the answer already."""
     facts, line, base, _, _, _ = _open(address)
     frames, ankle = frames_along(facts[0], pose, base, line), np.empty((1, 4, 4))
     for side in range(2):
@@ -128,7 +131,8 @@ def _solve(address: int, pose: np.ndarray, soles: np.ndarray, rolls: np.ndarray,
         descend(ankle, 0, 0, sub((0.0, sizes[2], 0.0), pivot))
         angles = np.empty(len(places))
         for k in range(len(angles)):
-            angles[k] = min(max(bend * bends[k], hinges[k, LIMITS, 0]), hinges[k, LIMITS, 1])
+            guess = states[places[k, 0], places[k, 1]] if close and mobility[0, k] else bend * bends[k]
+            angles[k] = min(max(guess, hinges[k, LIMITS, 0]), hinges[k, LIMITS, 1])
         for attempt in range(2):
             miss, twist = track(hinges, frames[joints[0]], ankle[0], angles, mobility[attempt], LEVER, 1e-5, 1e-4)
             if miss <= 1e-5 and twist <= 1e-4:
@@ -146,7 +150,7 @@ def stand(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, s
     for joint in scope:
         has_bones |= mine[joint]
     if has_bones and (facts[_STALE] or root != row(solved_for, 0) or shift != row(solved_for, 1)):
-        facts[_STALE] = 0
+        close, facts[_STALE] = facts[_STALE] == 0, 0
         put(solved_for, 0, root)
         put(solved_for, 1, shift)
-        _solve(address, pose, soles, rolls, states)
+        _solve(address, pose, soles, rolls, states, close)

@@ -94,7 +94,7 @@ class HangingArm(MotorProgram):
 
     def hanging(self, pose: np.ndarray) -> np.ndarray:
         """The arm's states under the trunk of that pose."""
-        states = self._arrays.lap.copy()
+        states = (self._arrays.lap if self._arrays.now[1] else self._arrays.rest).copy()
         if not self._arrays.now[1]:
             _solve(self.address, np.array(pose, float, order="C"), states)
         return states
@@ -102,6 +102,7 @@ class HangingArm(MotorProgram):
 
 @kernel
 def _solve(address: int, pose: np.ndarray, states: np.ndarray) -> None:
+    """Improve the states."""
     arm = _open(address)
     ends, angles = np.zeros((4, 4)), np.empty(len(arm.places))
     ends[0, 0] = ends[1, 1] = ends[2, 2] = 1.0
@@ -111,10 +112,8 @@ def _solve(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     way = sub(straight, (x * (0.2 if x * arm.ends[0, 0] > 0 else 1.0), 0.0, 0.95 * z))
     ends[0, 3], ends[1, 3], ends[2, 3] = add(shoulder, times(direction(way), length(straight)))
     for k in range(len(angles)):
-        angles[k] = arm.rest[arm.places[k, 0], arm.places[k, 1]]
-    track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility, 0.0, 1e-6, 1.0)
-    for joint in range(3):
-        put(states, joint, row(arm.rest, joint))
+        angles[k] = states[arm.places[k, 0], arm.places[k, 1]]
+    track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility, 0.0, 1e-5, 1.0)
     for k in range(len(angles)):
         states[arm.places[k, 0], arm.places[k, 1]] = angles[k]
 

@@ -55,10 +55,10 @@ class PlanDatabase:
             if path.suffix.lower() == ".xml":
                 raise InputError(f"the plan file {path} does not exist. Check the path.", name.where)
             raise InputError(unknown("plan", name.text, self.names), name.where)
-        if path.resolve() not in self._read:
+        if path not in self._read and path.resolve() not in self._read:
             self.stamps[path.resolve()] = stamp_of(path)
             self._read[path.resolve()] = read_plan(path)
-        return self._read[path.resolve()]
+        return self._read.get(path) or self._read[path.resolve()]
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from ..support.errors import InputError, unknown
 from ..support.xml import MOST_DEPTH, Value, key
@@ -48,7 +49,12 @@ def variables_of(
 
 
 def names_in(value: Value) -> list[str]:
-    return [(a or b).lower() for a, b in VARIABLE.findall(value.text) if a or b]
+    return _names_in(value.text)
+
+
+@lru_cache(maxsize=1024)
+def _names_in(text: str) -> list[str]:
+    return [(a or b).lower() for a, b in VARIABLE.findall(text) if a or b]
 
 
 def check_names(plan: Plan, given: Variables, takes: Mapping[str, str]) -> None:

@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,7 @@ _FIXES = {
 }
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What is left of a name once spelling that does not matter is gone."""
     return re.sub(r"[-_\s]", "", name).lower()

@@ -98,7 +98,10 @@ class World:
     def _borne(self, points: np.ndarray, support: Thing) -> np.ndarray:
         local = moved(inverse(support.transform), points)
         low, high = support.shape.bounds
-        borne = ((local > low - _RESTING) & (local < high + _RESTING)).all(1)
+        within = (local > low - _RESTING) & (local < high + _RESTING)
+        borne = within[:, 0] & within[:, 1] & within[:, 2]
+        if support.shape.form == "box":
+            return np.asarray(borne)
         borne[borne] = signed_distances(support.shape.tree, local[borne])[0] < _RESTING
         return np.asarray(borne)
 
