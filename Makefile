@@ -17,7 +17,7 @@ lint: $(VENV)/extra-lint
 	$(BIN)/lint-imports
 
 benchmark: $(VENV)/extra-benchmark
-	for script in benchmarks/*.py; do $(BIN)/python $$script || exit 1; done
+	$(BIN)/python benchmarks/speed.py
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

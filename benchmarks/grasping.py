@@ -145,8 +145,6 @@ def refined(mesh: trimesh.Trimesh, faces: int, path: Path) -> Path:
 
 
 def main() -> None:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         folder, meshes = Path(scratch), [Path(name) for name in sys.argv[1:]]
@@ -158,6 +156,9 @@ def main() -> None:
             meshes = [refined(source, 16_000, folder / "mug.obj")]
         seconds_to_grasp(meshes[0], cache, True)
 
+        together = statistics.median(seconds_to_grasp(mesh, cache, True) for mesh in meshes)
+        if hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         unseen, known = zip(
             *((seconds_to_grasp(m, cache, True), seconds_to_grasp(m, cache, False)) for m in meshes), strict=True
         )
@@ -165,6 +166,9 @@ def main() -> None:
         for label, times in (("unseen", unseen), ("cached", known)):
             slowest = meshes[int(np.argmax(times))]
             print(f"  {label}: median {statistics.median(times):.3f} s, slowest {max(times):.3f} s ({slowest.name})")
+        print(
+            f"  unseen, on all cores: median {together:.3f} s, {statistics.median(unseen) / together:.2f} times as fast"
+        )
         tries, closings, peer = placements_a_second(meshes[0])
         print(f"  the closing with PyBullet's queries: {peer:.0f} a second")
         print(f"  the same closing, ours: {closings:.0f} a second, {closings / peer:.0f} times as many")

@@ -13,7 +13,7 @@ import typer
 
 from .. import __version__
 from ..support.errors import InputError, log
-from . import annotate, directing, grasps, puppetry, rig, scenes, serve, shell
+from . import annotate, batch, directing, grasps, puppetry, rig, scenes, serve, shell
 
 app = typer.Typer(
     help="Virtual humans that really hold what they pick up.",
@@ -24,6 +24,7 @@ app = typer.Typer(
 )
 app.command()(scenes.run)
 app.command()(scenes.grasp)
+app.command()(batch.batch)
 app.command()(scenes.check)
 app.command()(scenes.view)
 app.command()(shell.shell)

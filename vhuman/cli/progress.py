@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
+
+_BETWEEN_LINES = 10.0  # seconds
 
 
 @cache
@@ -26,3 +29,26 @@ def working(label: str) -> Iterator[None]:
         spinner = Console(stderr=True).status(Text(label))  # type: ignore[assignment]
     with on_compile(_announce_compiling), spinner:
         yield
+
+
+@contextmanager
+def counting(label: str, total: int) -> Iterator[Callable[[str | None], None]]:
+    """Gives the function to call after each piece of work, with any remark. A log gets a line every few seconds."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console, told = Console(stderr=True, soft_wrap=True), time.monotonic()
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(label, total=total)
+
+        def advance(remark: str | None) -> None:
+            nonlocal told
+            bar.advance(task)
+            if remark:
+                console.print(remark, markup=False, highlight=False, emoji=False)
+            if bar.disable and time.monotonic() > told + _BETWEEN_LINES:
+                told = time.monotonic()
+                print(f"{label}: {bar.tasks[0].completed:.0f} of {total}", file=sys.stderr)
+
+        yield advance

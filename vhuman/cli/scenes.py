@@ -91,28 +91,13 @@ def grasp(
     _check_outputs(output or [], [report, save_grasp], [mesh, character, pin])
     with working("Loading"):
         from ..scene.scene import Scene
+        from ..scene.tabletop import lay_table
         from ..support.xml import Value, key
 
         scene = Scene(seed=seed, grasps=grasps or ())
         body = scene.add_character("Body", model=character, height=height)
-        shoulder, elbow, wrist = (body.joint(f"r_{part}")[0] for part in ("shoulder", "elbow", "wrist"))
-        arm, top = shoulder[1] - wrist[1], (elbow[1] + 2 * wrist[1]) / 3
-        scene.add_object("Table", box=(2 * arm, top, 1.2 * arm), position=(0, top / 2, 1.1 * arm), fixed=True)
-        side = 1 if key(hand or "").startswith("left") else -1
-        name = "Object" if mesh.stem.strip().lower() in ("", "body", "table", "floor") else mesh.stem.strip()
-        annotated = mesh.suffix.lower() == ".xml"
-        scene.add_object(
-            name,
-            model=None if annotated else mesh,
-            annotation=mesh if annotated else None,
-            up=up.lower(),
-            scale=scale,
-            mass=mass,
-            position=(0.25 * side * arm, 0, 0.8 * arm),
-            heading=heading,
-            on="Table",
-            pin=pin,
-        )
+        aside = 0.25 if key(hand or "").startswith("left") else -0.25
+        name = lay_table(scene, body, mesh, aside, up=up.lower(), scale=scale, mass=mass, heading=heading, pin=pin)
         flags = {"object": name, "hand": hand, "port": port, "grasp-type": grasp_type}
         given = {key(flag): Value(flag, text, f"--{flag}") for flag, text in flags.items() if text}
         body._enqueue(Value("plan", "pick-up", ""), given)

@@ -51,12 +51,13 @@ def _hand(character: CharacterNodes, mark: Mark) -> int:
 def _played(stage: Stage, node: int, times: np.ndarray) -> np.ndarray:
     """(F, 4, 4) a node's world transforms as a player computes them, between keys too."""
     nodes = stage.gltf.document["nodes"]
+    parent = next((k for k, other in enumerate(nodes) if node in other.get("children", ())), None)
+    above = np.eye(4) if parent is None else _played(stage, parent, times)
     paths = {path: np.tile(nodes[node].get(path, rest), (len(times), 1)).astype(float) for path, rest in REST.items()}
     for target, path, keys, values in stage.channels:
         if target == node:
             paths[path] = interpolated(keys[: len(values)], values, times, "LINEAR")
-    parent = next((k for k, other in enumerate(nodes) if node in other.get("children", ())), None)
-    return composed(**paths) if parent is None else _played(stage, parent, times) @ composed(**paths)
+    return np.asarray(above @ composed(**paths))
 
 
 def _keys(stage: Stage, track: ObjectTrack, hands: dict[Mark, int], fps: float) -> tuple[np.ndarray, np.ndarray]:

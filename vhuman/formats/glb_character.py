@@ -11,6 +11,7 @@ from ..body import hanim
 from ..body.figure import Source
 from ..geometry.loading import transformed
 from ..geometry.transforms import inverse
+from ..support.spilling import roomy, spilled, stretches
 from .asset import Asset
 from .glb_nodes import Stage
 from .gltf_builder import VERTICES, Json, is_constant
@@ -33,9 +34,14 @@ class CharacterNodes:
         # A user's own asset has no top node, so its root bone has to do the walking.
         placements = track.placements if source is None else track.placements[:1]
         self.top = stage.node({"name": track.name, "extras": {"character": track.name}}, None, placements)
-        self.frames = np.array([skeleton.frames(pose) for pose in track.poses])
+        self.frames = roomy((len(skeleton) + 1, len(track.poses), 4, 4)).swapaxes(0, 1)
+        self.frames[:, -1] = np.eye(4)  # for what stays
+        for part in stretches(len(track.poses)):
+            frames = np.array([skeleton.frames(pose) for pose in track.poses[part]])
+            self.frames[part, :-1] = (
+                frames if source is None else (inverse(placements) @ track.placements[part])[:, None] @ frames
+            )
         if source is not None:
-            self.frames = (inverse(placements) @ track.placements)[:, None] @ self.frames
             copier = copiers.setdefault(source.buffer, Copier(stage.gltf, source.document, source.buffer))
             same = copier.document == source.document
             self._own_nodes(source, copier if same else Copier(stage.gltf, source.document, source.buffer))
@@ -46,7 +52,7 @@ class CharacterNodes:
         """The nodes keep their rest pose. A channel moves each one that stands otherwise at any time."""
         gltf, asset = self.stage.gltf, Asset(source.document, source.buffer, Path())
         holder = self.stage.node({"name": f"{self.track.name} rig"}, self.top, source.space[None])
-        frames = np.concatenate([self.frames, np.tile(np.eye(4), (len(self.frames), 1, 1, 1))], axis=1)  # -1 stays
+        frames = self.frames
         size = np.ptp(self.figure.skeleton.positions, axis=0).max()
         standard, number = {node: name for name, node in source.joints.items()}, {-1: holder}
         for index in asset.order:
@@ -69,7 +75,7 @@ class CharacterNodes:
             for path, tolerance in slack.items():
                 keyed = path == "rotation" and index in standard  # or another clip's pose would stay on in an engine
                 if keyed or np.abs(paths[path] - rest[path]).max() > tolerance:
-                    self.stage.channels.append((number[index], path, self.stage.times, paths[path]))
+                    self.stage.channels.append((number[index], path, self.stage.times, spilled(paths[path])))
         self._own_meshes(source, copier, asset, number)
 
     def _own_meshes(self, source: Source, copier: Copier, asset: Asset, number: dict[int, int]) -> None:

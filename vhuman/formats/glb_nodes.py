@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..support.spilling import spilled
 from .gltf_builder import GltfBuilder, Json, continuous, is_constant
 from .keyframes import decomposed
 
@@ -23,5 +24,5 @@ class Stage:
         index = self.gltf.node(node | first | ({} if np.allclose(scale, 1) else {"scale": scale.tolist()}), parent)
         for path, values in paths.items():
             if not is_constant(values):
-                self.channels.append((index, path, self.times if times is None else times, values))
+                self.channels.append((index, path, self.times if times is None else times, spilled(values)))
         return index

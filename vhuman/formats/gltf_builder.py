@@ -13,6 +13,8 @@ from PIL import Image
 
 from ..geometry.surface import Material, Surface
 from ..geometry.transforms import Y, unit
+from ..support.errors import InputError
+from ..support.spilling import spilled
 
 Json = dict[str, Any]
 
@@ -27,7 +29,7 @@ class GltfBuilder:
 
     def __init__(self, document: Json | None = None, buffer: bytes = b"") -> None:
         self.document: Json = {"asset": {"version": "2.0", "generator": "vhuman"}} if document is None else document
-        self._buffer = bytearray(buffer)
+        self._pieces, self._length = [spilled(np.frombuffer(buffer, np.uint8))], len(buffer)
         self._materials: dict[tuple[Material, bool], int] = {}
 
     def add(self, collection: str, item: Json) -> int:
@@ -47,10 +49,15 @@ class GltfBuilder:
         return index
 
     def view(self, data: bytes, target: int | None = None) -> int:
-        self._buffer += bytes(-len(self._buffer) % 4)
-        view = {"buffer": 0, "byteOffset": len(self._buffer), "byteLength": len(data)}
-        self._buffer += data
+        view = {"buffer": 0, "byteOffset": self._append(data), "byteLength": len(data)}
         return self.add("bufferViews", view | ({"target": target} if target else {}))
+
+    def _append(self, data: bytes) -> int:
+        """At the next multiple of four, which it returns."""
+        padding = bytes(-self._length % 4)
+        self._pieces.append(spilled(np.frombuffer(padding + data, np.uint8)))
+        self._length += len(padding) + len(data)
+        return self._length - len(data)
 
     def accessor(self, array: np.ndarray, target: int | None = None, *, bounds: bool = False) -> int:
         """Store scalars, vectors or 4×4 matrices. Floats become 32-bit, and integers keep their type."""
@@ -124,15 +131,16 @@ class GltfBuilder:
         return self.add("animations", {"name": name, "samplers": samplers, "channels": targets})
 
     def write(self, file: BinaryIO) -> None:
-        self._buffer += bytes(-len(self._buffer) % 4)
-        if self._buffer:
-            self.document["buffers"] = [{"byteLength": len(self._buffer)}, *self.document.get("buffers", [])[1:]]
+        if length := self._append(b""):
+            self.document["buffers"] = [{"byteLength": length}, *self.document.get("buffers", [])[1:]]
         text = json.dumps(self.document, separators=(",", ":"), allow_nan=False).encode()
-        chunks = [(b"JSON", text + b" " * (-len(text) % 4))] + [(b"BIN\0", bytes(self._buffer))] * bool(self._buffer)
-        file.write(struct.pack("<4sII", b"glTF", 2, 12 + sum(8 + len(data) for _, data in chunks)))
-        for kind, data in chunks:
-            file.write(struct.pack("<I4s", len(data), kind))
-            file.write(data)
+        text += b" " * (-len(text) % 4)
+        if (whole := 20 + len(text) + (length and 8 + length)) >= 1 << 32:
+            raise InputError("the clip is beyond the 4 GB that a GLB can hold. Lower its frame rate, or split it.")
+        file.write(struct.pack("<4sIII4s", b"glTF", 2, whole, len(text), b"JSON") + text)
+        if length:
+            file.write(struct.pack("<I4s", length, b"BIN\0"))
+            file.writelines(piece.data for piece in self._pieces)
 
     def _texture(self, texels: np.ndarray) -> int:
         encoded, image = io.BytesIO(), Image.fromarray(texels)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
@@ -11,34 +12,19 @@ from ..behaviors.arm import Arm
 from ..behaviors.events import Collision
 from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
 from ..geometry.transforms import between
+from ..support.spilling import roomy, stretches
 from ..world.objects import Thing
+from .reels import Reel
 
 _LEAP = 0.5  # metres in a tick: the host has put it there, and no frame shows it on the way
-
-
-@dataclass
-class _Reel:
-    """Of one actor or thing, from the tick at which it came until it went."""
-
-    name: str
-    first: int
-    ticks: list[tuple[np.ndarray, ...]] = field(default_factory=list)
-
-    def at(self, ticks: np.ndarray) -> list[np.ndarray]:
-        """Before and after, it is as it was first and last."""
-        rows = [self.ticks[k] for k in np.clip(ticks - self.first, 0, len(self.ticks) - 1)]
-        return [np.array(column) for column in zip(*rows, strict=True)]
-
-    def present(self, ticks: np.ndarray) -> np.ndarray | None:
-        there = (ticks >= self.first) & (ticks < self.first + len(self.ticks))
-        return None if there.all() else there
 
 
 class Recorder:
     def __init__(self, stage: Stage, tick: float) -> None:
         self.collisions: list[tuple[float, Collision]] = []
         self._stage, self._tick, self._ticks = stage, tick, 0
-        self._reels: dict[Actor | Thing, _Reel] = {}
+        self._reels: dict[Actor | Thing, Reel] = {}
+        self._spool = SpooledTemporaryFile(1 << 22)  # noqa: SIM115 - `finish` closes it
         self._names: set[str] = set()
         self._held: dict[Arm, Thing] = {}
         self._marks: list[Mark] = []
@@ -47,11 +33,13 @@ class Recorder:
     def take(self, collisions: list[Collision]) -> None:
         time, actors = self._ticks * self._tick, self._stage.actors.values()
         self.collisions += [(time, collision) for collision in collisions]
+        awake = set(self._stage.crowd.awake)
         for actor in actors:
-            lit = np.concatenate([_lit(arm) for arm in actor.arms.values()])
-            self._reel(actor).ticks.append((actor.base.copy(), actor.pose, lit))
+            if not (reel := self._reel(actor)).is_at(self._ticks, actor.pose) or actor in awake:
+                reel.add(np.concatenate([actor.base, actor.pose, *map(_lit, actor.arms.values())], axis=None))
         for thing in self._stage.world.things.values():
-            self._reel(thing).ticks.append((thing.transform,))
+            if not (reel := self._reel(thing)).is_at(self._ticks, thing.transform):
+                reel.add(thing.transform.ravel())
         held = {arm: arm.grip.thing for actor in actors for arm in actor.arms.values() if arm.grip}
         for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)):
             for arm, thing in these.items():
@@ -63,31 +51,54 @@ class Recorder:
         """The last frame is at the last tick or just after it, so that nothing is cut off."""
         count = int(np.ceil((self._ticks - 1) * self._tick * fps - 1e-6)) + 1
         place = np.minimum(np.arange(count) / fps / self._tick + 1e-9, self._ticks - 1)
-        before = place.astype(int)
-        after, share = np.minimum(before + 1, self._ticks - 1), place - before
-        characters, objects = [], []
-        for subject, reel in self._reels.items():
-            early, late, present = reel.at(before), reel.at(after), reel.present(before)
-            leaps = np.linalg.norm(late[0][:, :3, 3] - early[0][:, :3, 3], axis=1) > _LEAP
-            places = between(early[0], late[0], share * ~leaps)
-            if isinstance(subject, Thing):
-                objects.append(ObjectTrack(reel.name, subject.shape.surfaces, subject.ports, places, present))
-                continue
-            step, sensors = late[1] - early[1], tuple(arm.hand.sensors for arm in subject.arms.values())
-            smooth = np.abs(step).max(2, keepdims=True) < 1.0  # else a clip has gone to other angles for the same turn
-            poses, figure = early[1] + share[:, None, None] * step * smooth, subject.anatomy.figure
-            characters.append(CharacterTrack(reel.name, figure, places, poses, sensors, early[2], present))
+        with self._spool:
+            characters = [_character(s, reel, place) for s, reel in self._reels.items() if isinstance(s, Actor)]
+            objects = [_object(s, reel, place) for s, reel in self._reels.items() if isinstance(s, Thing)]
         return Recording(fps, count, tuple(characters), tuple(objects), tuple(self._marks))
 
-    def _reel(self, subject: Actor | Thing) -> _Reel:
+    def _reel(self, subject: Actor | Thing) -> Reel:
         """One that has the name of an earlier one gets a number."""
         if subject not in self._reels:
             name, number = subject.name, 1
             while name in self._names:
                 name = f"{subject.name} ({(number := number + 1)})"
             self._names.add(name)
-            self._reels[subject] = _Reel(name, self._ticks)
+            self._reels[subject] = Reel(name, self._ticks, self._spool)
         return self._reels[subject]
+
+
+def _sampled(
+    reel: Reel, moments: np.ndarray, places: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray, np.ndarray, np.ndarray]]:
+    """Fills in the `places` at those moments, in ticks. For each stretch, gives the rest of the rows on either side."""
+    ticks, rows = reel.whole()
+    for part in stretches(len(moments)):
+        before, share = np.divmod(moments[part], 1)
+        early, late = (rows[np.maximum(np.searchsorted(ticks, at, "right") - 1, 0)] for at in (before, before + 1))
+        start, end = early[:, :16].reshape(-1, 4, 4), late[:, :16].reshape(-1, 4, 4)
+        leaps = np.linalg.norm(end[:, :3, 3] - start[:, :3, 3], axis=1) > _LEAP
+        places[part] = between(start, end, share * ~leaps)
+        yield part, early[:, 16:], late[:, 16:], share
+
+
+def _object(thing: Thing, reel: Reel, moments: np.ndarray) -> ObjectTrack:
+    for _ in _sampled(reel, moments, places := roomy((len(moments), 4, 4))):
+        pass
+    return ObjectTrack(reel.name, thing.shape.surfaces, thing.ports, places, reel.present(moments.astype(int)))
+
+
+def _character(actor: Actor, reel: Reel, moments: np.ndarray) -> CharacterTrack:
+    sensors, count, shape = tuple(arm.hand.sensors for arm in actor.arms.values()), len(moments), actor.pose.shape
+    places, poses = roomy((count, 4, 4)), roomy((count, *shape))
+    touching = roomy((count, sum(len(hand.names) for hand in sensors)), bool)
+    for part, early, late, share in _sampled(reel, moments, places):
+        start, end = (rows[:, : actor.pose.size].reshape(-1, *shape) for rows in (early, late))
+        smooth = (
+            np.abs(end - start).max(2, keepdims=True) < 1.0
+        )  # else a clip has gone to other angles for the same turn
+        poses[part], touching[part] = start + share[:, None, None] * (end - start) * smooth, early[:, actor.pose.size :]
+    present = reel.present(moments.astype(int))
+    return CharacterTrack(reel.name, actor.anatomy.figure, places, poses, sensors, touching, present)
 
 
 def _lit(arm: Arm) -> np.ndarray:

@@ -18,6 +18,7 @@ class Fence:
 
     def __init__(self, places: Iterable[Path] = ()) -> None:
         self._places = frozenset(map(_real, places))
+        self.learnt: set[Path] = set()  # the files that were read while it was learning, as they were named
 
     def allow(self, place: Path) -> None:
         """A file, or a folder with all that is below it."""
@@ -44,6 +45,7 @@ def is_allowed(path: Path) -> bool:
     fence, learning = getattr(_current, "fence", None) or (None, False)
     if fence is not None and learning and os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it never raises
         fence.allow(path)
+        fence.learnt.add(Path(os.path.abspath(path)))  # noqa: PTH100
     return fence is None or learning or fence.holds(path)
 
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
-
-from ...support.errors import InputError
+from ...support.extras import need
 
 
 def check_extra() -> None:
-    if missing := [name for name in ("aiohttp", "cryptography", "ifaddr", "pythonosc", "segno") if not find_spec(name)]:
-        raise InputError(f'the stage needs {", ".join(missing)}. Run this in your clone: pip install ".[web]"')
+    need("web", "aiohttp", "cryptography", "ifaddr", "pythonosc", "segno")

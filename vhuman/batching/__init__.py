@@ -1,0 +1,1 @@
+"""Baking a library of clips on Dask."""

@@ -1,0 +1,97 @@
+"""Characters × objects × plans × seeds: which clips there are to be, and which are still to bake."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+from .. import __version__
+from ..formats.meshes import SUFFIXES
+from ..support.cache import digest
+from ..support.errors import InputError, unknown
+from ..support.xml import Value
+from . import parcels
+from .cluster import Order
+from .jobs import Job, Outcome, Row, Settings, refusal
+from .library import Entry, Library, names_for
+from .parcels import Parcel
+
+BUILT_IN = Path("builtin")
+
+
+def objects_in(paths: list[Path]) -> list[Path]:
+    """A folder stands for all the meshes in it and below it."""
+    found = []
+    for path in paths:
+        if not path.exists():
+            raise InputError("no such file or folder. Check the path.", path)
+        inside = (file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.name[0] != ".")
+        if not (own := sorted(inside) if path.is_dir() else [path]):
+            raise InputError(f"holds no mesh. Give a folder with files of {', '.join(SUFFIXES)}.", path)
+        found += own
+    return list(dict.fromkeys(found))
+
+
+@dataclass(eq=False)
+class Batch:
+    library: Library
+    characters: list[Path]
+    objects: list[Path]
+    plans: list[str]
+    seeds: range
+    settings: Settings
+    plan_folders: list[Path]
+    grasp_folders: list[Path]
+    rows: dict[Entry, Row] = field(default_factory=dict)
+    skipped: int = 0  # that were done before
+
+    def __post_init__(self) -> None:
+        """What is wrong for every clip is refused now."""
+        self._names = [names_for(paths) for paths in (self.characters, self.objects, [*map(Path, self.plans)])]
+        self._plans = [parcels.of_plan(Value("plan", plan, "--plan"), self.plan_folders) for plan in self.plans]
+        self._grasps = parcels.of_grasps(self.grasp_folders)
+        taken = {short: name for _, takes in self._plans for short, name in takes.items()}
+        for name, _ in self.settings.parameters:
+            if name not in taken:
+                raise InputError(unknown("parameter", name, taken.values()), "--param")
+        for rig in self.characters:
+            if rig != BUILT_IN and not rig.is_file():
+                raise InputError("no such file. Check the path.", rig)
+
+    def __len__(self) -> int:
+        return len(self.characters) * len(self.objects) * len(self.plans) * len(self.seeds)
+
+    def orders(self, tell: Callable[[Row], None]) -> Iterator[Order]:
+        """`tell` hears of every clip, also of those that need no order."""
+
+        def keep(entry: Entry, key: str, outcome: Outcome) -> None:
+            self.rows[entry] = self.library.keep(entry, key, outcome)
+            tell(self.rows[entry])
+
+        rigs = [None if rig == BUILT_IN else _tried(parcels.of_rig, rig) for rig in self.characters]
+        for name, file in zip(self._names[1], self.objects, strict=True):
+            thing = _tried(parcels.of_object, file)
+            for (c, rig), (p, (plan, takes)), seed in product(enumerate(rigs), enumerate(self._plans), self.seeds):
+                entry = Entry(self._names[0][c], name, self._names[2][p], seed)
+                if isinstance(thing, str) or isinstance(rig, str):
+                    keep(entry, "", refusal(str(thing if isinstance(thing, str) else rig)))
+                    continue
+                inputs = rig, thing, plan, self._grasps
+                key = digest(__version__, repr(self.settings), *(parcel.key if parcel else "" for parcel in inputs))
+                if (row := self.library.row_of(entry, key)) is None:
+                    job = Job(self.plans[p], frozenset(takes), seed, self.settings)
+                    yield Order(job, inputs, partial(keep, entry, key))
+                else:
+                    self.rows[entry], self.skipped = row, self.skipped + 1
+                    tell(row)
+
+
+def _tried(pack: Callable[[Path], Parcel], file: Path) -> Parcel | str:
+    """Or else why it cannot be used."""
+    try:
+        return pack(file)
+    except (InputError, OSError) as error:
+        return str(error)
