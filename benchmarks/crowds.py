@@ -88,7 +88,7 @@ def tick() -> None:
         theirs.append(time.perf_counter() - begun)
     ours, theirs = np.median(times), np.median(theirs)
     print(
-        f"median tick of a reach and grasp: {1e6 * ours:.0f} µs; baseline {1e6 * theirs:.0f} µs, {theirs / ours:.0f} times"
+        f"a tick of a reach and grasp: {1e6 * ours:.0f} µs; baseline {1e6 * theirs:.0f} µs, {theirs / ours:.0f} times"
     )
 
 
@@ -103,7 +103,7 @@ def crowd() -> None:
         for (module, name), kernel in real.items():
             setattr(module, name, kernel)
         print(
-            f"{count} busy characters: a step of 1/30 s takes {1000 * times.mean():.1f} ms, {5e5 * times.mean() / count:.0f} µs"
+            f"{count} busy: 1/30 s takes {1000 * times.mean():.1f} ms, {5e5 * times.mean() / count:.0f} µs"
             f" a character and tick, {times.sum() / kernels[0]:.1f} times its batched kernels;"
             f" the 99th percentile is {np.percentile(times, 99) / np.median(times):.2f} times the median"
         )

@@ -44,7 +44,7 @@ def batch(folder: Path) -> None:
         next((folder / "1").rglob("*.glb")).stat(),
     )
     print(
-        f"a batch of {SEEDS} clips of {size.st_size / 1e6:.1f} MB: {times[0]:.0f} s with one worker, {times[1]:.0f} s with two"
+        f"{SEEDS} clips of {size.st_size / 1e6:.1f} MB: {times[0]:.0f} s on one worker, {times[1]:.0f} s with two"
     )
     print(f"  {times[0] / times[1]:.2f} times as fast; {len(same)} of {len(files)} files are identical")
 
