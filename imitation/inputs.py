@@ -1,1 +1,154 @@
 """Devices and recordings as input for the performing tools, which reach this through an entry point."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vhuman.body.human import build_human
+from vhuman.performing.feeds import BROWSER, Feed, HandReading, Reading
+from vhuman.support.errors import InputError
+
+from .devices.calibration import Calibration, calibration_path
+from .devices.catalogue import open_outfit
+from .devices.device import Device, Sample
+from .devices.links import UdpLink
+from .devices.mouse import MouseHands
+from .devices.outfit import Outfit, Wiring
+from .devices.vmc_body import VmcBody
+from .live.sighting import Sighting
+from .recording.playback import Playback
+
+_TURNS = {"A": (1, 0, 0), "D": (-1, 0, 0), "W": (0, 1, 0), "S": (0, -1, 0), "Z": (0, 0, -1), "X": (0, 0, 1)}
+_TURNING = 1.5  # radians a second
+_OVERDUE = 2.5  # of a source's usual intervals
+_SLOWEST = 0.25  # seconds between samples
+
+
+class _Cadence:
+    """Tells a loss from the wait for a slow source's next sample."""
+
+    def __init__(self) -> None:
+        self._sample: np.ndarray | None = None
+        self._time, self._usual = -np.inf, 0.0
+
+    def is_current(self, sample: np.ndarray, now: float) -> bool:
+        if sample is not self._sample:
+            if self._sample is not None:
+                gap = min(now - self._time, _SLOWEST)
+                self._usual += (0.2 if self._usual else 1.0) * (min(gap, 2 * self._usual or gap) - self._usual)
+            self._sample, self._time = sample, now
+        return now - self._time <= _OVERDUE * (self._usual or _SLOWEST)
+
+
+class _Hands(Feed):
+    def __init__(self, outfit: Outfit) -> None:
+        self._outfit, self._files = outfit, [device for device in outfit.devices if isinstance(device, Playback)]
+        self._mouse = next((device for device in outfit.devices if isinstance(device, MouseHands)), None)
+        self._cadences = defaultdict[str, _Cadence](_Cadence)
+        self.live = len(self._files) < len(outfit.devices)
+        self._start = min((file.upcoming.time for file in self._files if file.upcoming is not None), default=0.0)
+        if self._mouse is not None:
+            self._mouse.side = max(outfit.wirings)
+            keys = ("Space", "close the hand"), ("1 to 6", "its grasp"), ("A D, W S, Z X", "turn, tip, roll")
+            self.legend = (*keys, ("Tab", "other hand"))
+
+    def read(self, now: float) -> Reading:
+        hands = self._outfit.read(now + self._start)
+        self.ended = bool(self._files) and all(file.upcoming is None for file in self._files)
+        seen = {side: hand for side, hand in hands.items() if self._cadences[side].is_current(hand.posture, now)}
+        return Reading({side: HandReading(hand.posture, hand.wrist) for side, hand in seen.items()})
+
+    def press(self, key: str, dt: float) -> None:
+        if (mouse := self._mouse) is None:
+            return
+        mouse.turn(np.multiply(_TURNS.get(key, (0, 0, 0)), _TURNING * dt))
+        if key == "SPACE" and not dt:
+            mouse.driven.closing = not mouse.driven.closing
+        elif key == "TAB" and not dt:
+            mouse.side = "l" if mouse.side == "r" else "r"
+        elif key.isdigit() and 1 <= int(key) <= len(mouse.grasps):
+            mouse.driven.grasp = int(key) - 1
+
+    def silence(self) -> str:
+        if self.live:
+            return self._outfit.silence(min(self._outfit.wirings))
+        return "the file does not have the hand that is needed. Use the other hand, or another file."
+
+    def close(self) -> None:
+        self._outfit.close()
+
+
+class _Page(Device):
+    """Keeps only each hand's newest sample, so that nothing piles up."""
+
+    def __init__(self) -> None:
+        self.newest: dict[str, Sample] = {}
+
+    def read(self, now: float) -> list[Sample]:
+        samples, self.newest = self.newest, {}
+        return [replace(sample, time=now) for sample in samples.values()]
+
+
+class _PageHands(_Hands):
+    script = Path(__file__).parent / "live" / "static" / "performer.js"
+
+    def __init__(self, sides: Iterable[str]) -> None:
+        self._page, self._sighting = _Page(), Sighting(np.zeros(3))
+        super().__init__(Outfit({side: Wiring(self._page) for side in sides}))
+
+    def receive(self, message: dict[str, Any]) -> None:
+        self._page.newest |= {sample.part: sample for sample in self._sighting.samples(message, time.monotonic())}
+
+    def silence(self) -> str:
+        return "no page sent a hand. Open the address, and choose Enter VR or Use the webcam."
+
+
+class _Body(Feed):
+    live = True
+
+    def __init__(self, link: UdpLink, decoder: VmcBody) -> None:
+        self._link, self._decoder = link, decoder
+        self._pose: np.ndarray | None = None
+        self._cadence = _Cadence()
+
+    def read(self, now: float) -> Reading:
+        if (pose := self._decoder.decode(self._link.receive())) is not None:
+            self._pose = pose
+        return Reading(
+            body=self._pose if self._pose is not None and self._cadence.is_current(self._pose, now) else None
+        )
+
+    def silence(self) -> str:
+        if self._decoder.garbled:
+            return f"{self._decoder.garbled} packets were not VMC. Check what sends to this port."
+        return "no body came. Check that the sender is on, that it sends to this port, and that it sends Hips."
+
+    def close(self) -> None:
+        self._link.close()
+
+
+def open_hands(fingers: Mapping[str, str], wrists: Mapping[str, str], user: str | None) -> Feed:
+    if BROWSER in (names := {name.lower() for name in (*fingers.values(), *wrists.values())}):
+        if len(names) > 1:
+            raise InputError("a browser gives fingers and wrists alike. Use it alone, as in --device browser.")
+        return _PageHands(fingers)
+    path = calibration_path(user or "default")
+    if user and not path.exists():
+        raise InputError(f"there is no calibration for {user!r}. Run `vhuman calibrate --user {user}`.", path)
+    return _Hands(open_outfit(fingers, wrists, Calibration.load(path) if path.exists() else Calibration()))
+
+
+def open_body(name: str, height: float) -> Feed:
+    match = re.fullmatch(r"(?i:vmc)(?::(?:([^:/]+):)?(\d{1,5}))?", name)
+    if match is None or not 0 < int(match[2] or 39539) < 65536:
+        raise InputError("write it as vmc, vmc:PORT or vmc:HOST:PORT, with a port up to 65535.", name)
+    decoder = VmcBody(build_human().skeleton, height / 1.75)
+    return _Body(UdpLink(match[1] or "127.0.0.1", int(match[2] or 39539)), decoder)

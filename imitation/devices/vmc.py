@@ -21,7 +21,7 @@ from .device import Decoder, Sample
 from .landmarks import landmarks_of, model_hand
 from .xr import hand_sample
 
-_BONE, _ROOT = b"/VMC/Ext/Bone/Pos", b"/VMC/Ext/Root/Pos"
+BONE, ROOT = b"/VMC/Ext/Bone/Pos", b"/VMC/Ext/Root/Pos"
 _TRACKERS = {b"/VMC/Ext/%s/Pos%s" % (kind, raw) for kind in (b"Tra", b"Con", b"Hmd") for raw in (b"", b"/Local")}
 _TRUNK = ("root", "Hips", "Spine", "Chest", "UpperChest")
 _ARM = ("Shoulder", "UpperArm", "LowerArm", "Hand")
@@ -48,7 +48,7 @@ class Vmc(Decoder):
         sides, trackers = set(), {}
         for packet in packets:
             try:
-                poses = list(_poses(packet))
+                poses = list(poses_in(packet))
             except (ValueError, struct.error, RecursionError):
                 self.garbled += 1
                 continue
@@ -58,16 +58,16 @@ class Vmc(Decoder):
                         self._raw.add(name)
                     if address.endswith(b"Local") or name not in self._raw:
                         trackers[name] = pose
-                elif (name := "root" if address == _ROOT else name) in _BONES:
+                elif (name := "root" if address == ROOT else name) in _BONES:
                     self._bones[name] = pose
                     sides.add(_OWNERS.get(name))
-        samples = [Sample(time, name, frame=_frames([pose])[0]) for name, pose in trackers.items()]
+        samples = [Sample(time, name, frame=frames_of([pose])[0]) for name, pose in trackers.items()]
         return samples + [sample for side in SIDES if side in sides and (sample := self._hand(side, time))]
 
     def _hand(self, side: str, time: float) -> Sample | None:
         prefix, bones = _PREFIXES[side], self._bones
         names = [prefix + bone for bone in (*_THUMBS[f"{prefix}ThumbMetacarpal" in bones], *_FINGERS)]
-        local, usual = _frames([bones.get(name, _REST) for name in names]).reshape(5, 3, 4, 4), _t_pose(side)
+        local, usual = frames_of([bones.get(name, _REST) for name in names]).reshape(5, 3, 4, 4), _t_pose(side)
         offsets = local[..., :3, 3]
         if not (sized := bool(offsets.any(2).all())):  # a glove may send rotations alone
             offsets[:] = usual[:, :3]
@@ -78,7 +78,7 @@ class Vmc(Decoder):
         joints = np.stack([local[:, 0, :, 3], second[..., 3], third[..., 3], (third @ tips)[..., 0]], 1)[..., :3]
 
         wrist = np.eye(4)
-        for frame in _frames([bones.get(name, _REST) for name in (*_TRUNK, *(prefix + bone for bone in _ARM))]):
+        for frame in frames_of([bones.get(name, _REST) for name in (*_TRUNK, *(prefix + bone for bone in _ARM))]):
             wrist = wrist @ frame
         points = np.vstack([np.zeros(3), joints.reshape(20, 3)]) @ wrist[:3, :3].T + wrist[:3, 3]
         if (sample := hand_sample(time, side, points)) is None:
@@ -93,7 +93,7 @@ class Vmc(Decoder):
         )
 
 
-def _poses(packet: bytes) -> Iterator[tuple[bytes, str, Pose]]:
+def poses_in(packet: bytes) -> Iterator[tuple[bytes, str, Pose]]:
     """The address, the name and the pose of each message that has them. Every size is checked against the packet."""
     if not packet or len(packet) % 4 or packet[0] not in b"#/":
         raise ValueError("not OSC")
@@ -105,10 +105,10 @@ def _poses(packet: bytes) -> Iterator[tuple[bytes, str, Pose]]:
             start, at = at + 4, at + 4 + int.from_bytes(packet[at : at + 4], "big")
             if at > len(packet):
                 raise ValueError("cut short")
-            yield from _poses(packet[start:at])
+            yield from poses_in(packet[start:at])
         return
     address, at = _string(packet, 0)
-    if address in (_BONE, _ROOT) or address in _TRACKERS:
+    if address in (BONE, ROOT) or address in _TRACKERS:
         types, at = _string(packet, at)
         name, at = _string(packet, at)
         pose = struct.unpack_from(">7f", packet, at)  # more arguments may follow
@@ -122,7 +122,7 @@ def _string(packet: bytes, start: int) -> tuple[bytes, int]:
     return packet[start:end], end // 4 * 4 + 4
 
 
-def _frames(poses: list[Pose]) -> np.ndarray:
+def frames_of(poses: list[Pose]) -> np.ndarray:
     """(N, 4, 4) in our space."""
     rows = []
     for px, py, pz, x, y, z, w in poses:

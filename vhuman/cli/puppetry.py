@@ -4,4 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+from .creatures import drive, map
+from .puppet import puppet
+
+COMMANDS: tuple[Callable[..., None], ...] = (map, drive, puppet)

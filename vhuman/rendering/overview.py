@@ -19,9 +19,16 @@ _THREE_QUARTERS = np.radians(42)  # from straight ahead, toward the working hand
 _MARGIN = 1.16
 
 
-def overview(recording: Recording, hands: Sequence[WorkingHand], aspect: float) -> Camera:
-    """Frame the characters and whatever moves, from a side on which little hides them. `aspect` is width / height."""
+def overview(
+    recording: Recording, hands: Sequence[WorkingHand], aspect: float, back: np.ndarray | None = None
+) -> Camera:
+    """Frame the characters and whatever moves, from a side on which little hides them. `aspect` is width / height.
+
+    `back`, the direction toward the camera, chooses the side.
+    """
     points = _action(recording)
+    if back is not None:
+        return _fitted(points, back, aspect)
     favourite, frame, facing = _THREE_QUARTERS, 0, Z
     if recording.characters:
         lead = hands[0].character if hands else recording.characters[0]

@@ -29,20 +29,29 @@ _GIF_FPS = 17  # roughly: whole frames are skipped
 
 
 @dataclass(frozen=True)
-class _View:
+class View:
     title: str
     size: tuple[int, int]
     cameras: Sequence[Camera]  # one for each frame
 
 
 def write_contact_sheet(
-    recording: Recording, file: BinaryIO, progress: Progress | None = None, *, tile: int = 384, columns: int = 5
+    recording: Recording,
+    file: BinaryIO,
+    progress: Progress | None = None,
+    *,
+    tile: int = 384,
+    columns: int = 5,
+    views: list[View] | None = None,
 ) -> None:
-    """Write a PNG with a column for each telling moment: the whole scene, over close-ups `tile` pixels square."""
-    hands = working_hands(recording)
+    """Write a PNG with a column for each telling moment: the whole scene, over close-ups `tile` pixels square.
+
+    `views`, each `tile` wide, take the place of those.
+    """
+    hands = [] if views else working_hands(recording)
     chosen = moments(recording, hands, columns)
     stills = [frame for frame, _ in chosen]
-    views = views_of(recording, hands, (tile, tile * 9 // 8), tile, both_sides=len(hands) == 1, stills=stills)
+    views = views or views_of(recording, hands, (tile, tile * 9 // 8), tile, both_sides=len(hands) == 1, stills=stills)
     height = _CAPTION + sum(view.size[1] + _GAP for view in views)
     sheet = Image.new("RGB", (_GAP + len(chosen) * (tile + _GAP), height), PAPER)
     shots = shoot(recording, views, stills, progress)
@@ -55,9 +64,16 @@ def write_contact_sheet(
     sheet.save(file, "PNG")
 
 
-def write_gif(recording: Recording, file: BinaryIO, progress: Progress | None = None, *, height: int = 400) -> None:
-    """Write a looping GIF at real speed: the whole scene, beside a close-up of each working hand."""
-    views = views_of(recording, working_hands(recording), (height * 7 // 8, height), height, both_sides=False)
+def write_gif(
+    recording: Recording,
+    file: BinaryIO,
+    progress: Progress | None = None,
+    *,
+    height: int = 400,
+    views: list[View] | None = None,
+) -> None:
+    """Write a looping GIF at real speed: the whole scene, beside a close-up of each working hand; or `views`."""
+    views = views or views_of(recording, working_hands(recording), (height * 7 // 8, height), height, both_sides=False)
     last = recording.frame_count - 1
     frames = [*range(0, last, max(1, round(recording.fps / _GIF_FPS))), last]
     samples = frames[:: len(frames) // 8 + 1]  # drawn first, to choose the palette
@@ -82,21 +98,21 @@ def views_of(
     *,
     both_sides: bool,
     stills: Sequence[int] = (),
-) -> list[_View]:
-    views = [_View("", wide, [overview(recording, hands, wide[0] / wide[1])] * recording.frame_count)]
+) -> list[View]:
+    views = [View("", wide, [overview(recording, hands, wide[0] / wide[1])] * recording.frame_count)]
     for hand in hands[:_MOST_HANDS]:
         title = f"{hand.character.name}, {hand.side_name}" if len(recording.characters) > 1 else hand.side_name
         follow = CloseUp(recording, hand)
-        views.append(_View(title, (close, close), follow.cameras(stills=stills)))
+        views.append(View(title, (close, close), follow.cameras(stills=stills)))
         if both_sides:
             views.append(
-                _View(f"{title}, from another side", (close, close), follow.cameras(other_side=True, stills=stills))
+                View(f"{title}, from another side", (close, close), follow.cameras(other_side=True, stills=stills))
             )
     return views
 
 
 def shoot(
-    recording: Recording, views: list[_View], frames: list[int], progress: Progress | None
+    recording: Recording, views: list[View], frames: list[int], progress: Progress | None
 ) -> Iterator[list[np.ndarray]]:
     """Each frame's pictures, drawn a few frames at a time: the kernels release the interpreter's lock."""
 
@@ -113,7 +129,7 @@ def shoot(
                 yield pictures
 
 
-def strip_of(recording: Recording, views: list[_View], pictures: list[np.ndarray], frame: int) -> np.ndarray:
+def strip_of(recording: Recording, views: list[View], pictures: list[np.ndarray], frame: int) -> np.ndarray:
     """One frame of a GIF: the pictures side by side, over a timeline and the latest mark."""
     width, top = sum(view.size[0] + _GAP for view in views) - _GAP, views[0].size[1]
     strip, left = Image.new("RGB", (width, top + _GAP + _CAPTION), PAPER), 0

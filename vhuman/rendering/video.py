@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from ..formats.recording import Recording
 from ..support.errors import InputError
-from .pictures import Progress, shoot, strip_of, views_of
+from .pictures import Progress, View, shoot, strip_of, views_of
 from .staging import working_hands
 
 # H.264 in 4:2:0, which every browser plays, needs even sides. The index goes first, so that playing can start early.
@@ -33,10 +33,17 @@ def ffmpeg() -> str:
     raise InputError("writing MP4 needs ffmpeg. Run `pip install imageio-ffmpeg`, or put ffmpeg on the PATH.")
 
 
-def write_mp4(recording: Recording, file: BinaryIO, progress: Progress | None = None, *, height: int = 544) -> None:
-    """Write every frame: the whole scene, beside a close-up of each working hand."""
+def write_mp4(
+    recording: Recording,
+    file: BinaryIO,
+    progress: Progress | None = None,
+    *,
+    height: int = 544,
+    views: list[View] | None = None,
+) -> None:
+    """Write every frame: the whole scene, beside a close-up of each working hand; or `views`."""
     command, frames = [ffmpeg(), "-loglevel", "error"], list(range(recording.frame_count))
-    views = views_of(recording, working_hands(recording), (height * 7 // 8, height), height, both_sides=False)
+    views = views or views_of(recording, working_hands(recording), (height * 7 // 8, height), height, both_sides=False)
     shots = enumerate(shoot(recording, views, frames, progress))
     strips = (strip_of(recording, views, pictures, frame) for frame, pictures in shots)
     first = next(strips)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from typing import NamedTuple
 
-from ..behaviors.actor import Actor
+from ..motor.arbiter import Arbiter
 from ..motor.program import MotorProgram, Priority
 from ..planning.steps import Row
 from .agenda import Agenda
@@ -26,7 +26,9 @@ class Insight(NamedTuple):
 
 
 def insights(loop: Loop) -> tuple[Insight, ...]:
-    return tuple(Insight(actor.name, _outline(agenda), _owners(actor)) for actor, agenda in loop.agendas.items())
+    return tuple(
+        Insight(actor.name, _outline(agenda), owners_of(actor.arbiter)) for actor, agenda in loop.agendas.items()
+    )
 
 
 def _outline(agenda: Agenda) -> tuple[Row, ...]:
@@ -35,12 +37,12 @@ def _outline(agenda: Agenda) -> tuple[Row, ...]:
     return (*rows, *(Row(0, task._step.label, "waiting") for task in agenda.tasks if task is not agenda.current))
 
 
-def _owners(actor: Actor) -> tuple[Owner, ...]:
+def owners_of(arbiter: Arbiter) -> tuple[Owner, ...]:
     joints: dict[tuple[str, Priority], list[int]] = {}
-    for joint, program in enumerate(actor.arbiter.owners[: len(actor.skeleton)]):
+    for joint, program in enumerate(arbiter.owners[: len(arbiter.skeleton)]):
         if program is not None:
             joints.setdefault((program.title or type(program).__name__, _rank(program)), []).append(joint)
-    owners = (Owner(*program, tuple(own), _in_words(own, actor)) for program, own in joints.items())
+    owners = (Owner(*program, tuple(own), _in_words(own, arbiter.skeleton.names)) for program, own in joints.items())
     return tuple(sorted(owners, key=lambda owner: -owner.priority))
 
 
@@ -49,8 +51,7 @@ def _rank(program: MotorProgram) -> Priority:
     return max(rank for rank in Priority if rank <= priority)
 
 
-def _in_words(joints: list[int], actor: Actor) -> str:
+def _in_words(joints: list[int], names: tuple[str, ...]) -> str:
     """Runs of joints, as `r_shoulder..r_wrist`."""
-    names = actor.skeleton.names
     runs = [[joint for _, joint in run] for _, run in groupby(enumerate(joints), lambda pair: pair[1] - pair[0])]
     return ", ".join(names[run[0]] + (f"..{names[run[-1]]}" if len(run) > 1 else "") for run in runs)

@@ -13,6 +13,8 @@ from ..support.errors import InputError
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
+    from ..performing.exhibiting import Angle
+    from ..performing.troupe import Troupe
     from ..scene.scene import Scene
     from .showing import Showing
     from .viewer import Viewer
@@ -35,6 +37,14 @@ def show_live(window: BaseWindow, scene: Scene, advance: Callable[[float], str |
     from .live import LiveViewer
 
     _run(window, lambda window: LiveViewer(window, scene, advance))
+
+
+def show_troupe(troupe: Troupe, angle: Angle) -> None:
+    """Run a live performance until it ends or the user closes the window."""
+    window = open_window("vhuman", instead="Use --serve, or record with -o OUT.glb and no window.")
+    from .troupe import TroupeViewer
+
+    _run(window, lambda window: TroupeViewer(window, troupe, angle))
 
 
 def _run(window: BaseWindow, make: Callable[[BaseWindow], Viewer]) -> None:

@@ -1,0 +1,171 @@
+"""What the commands that put on a creature or a puppet share: their options, and running the show."""
+
+from __future__ import annotations
+
+import math
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..support.errors import InputError, log
+from .progress import working
+from .serve import Host as Host
+from .serve import Port as Port
+from .serve import run_stage
+
+if TYPE_CHECKING:
+    from ..performing.exhibiting import Angle
+    from ..performing.feeds import Feed
+    from ..performing.troupe import Troupe
+
+DEVICES = "cyberglove:PORT, opengloves:PORT, vmc[:PORT], xr[:PORT], browser, mouse, or a file"
+RightWrist = Annotated[str | None, typer.Option(metavar="DEVICE", help="A separate tracker for the right wrist.")]
+LeftWrist = Annotated[str | None, typer.Option(metavar="DEVICE", help="The same, for the left wrist.")]
+User = Annotated[str | None, typer.Option(help="Whose calibration: a name, or a .json file.")]
+Triggers = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--trigger",
+        metavar="WHEN=CLIP",
+        help="Play a clip at a time in seconds, or at left-pinch, right-pinch, left-roll or right-roll. Repeatable.",
+    ),
+]
+Seconds = Annotated[float | None, typer.Option(min=0, help="Stop after this long.")]
+Wait = Annotated[float, typer.Option(min=0, help="Seconds to wait for a live performer when nothing is shown.")]
+Window = Annotated[
+    bool | None, typer.Option("--window/--no-window", help="Show it in a window. Default: only if there is no -o.")
+]
+Serve = Annotated[bool, typer.Option("--serve", help="Show it on the web stage, in place of the window.")]
+Mediapipe = Annotated[Path | None, typer.Option(help="For a browser's webcam: the folder that `vhuman serve` takes.")]
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where a show is seen."""
+
+    outputs: Sequence[Path]
+    window: bool
+    serve: bool
+    host: str | None
+    port: int | None
+    mediapipe: Path | None
+
+
+def venue_of(
+    outputs: list[Path] | None,
+    window: bool | None,
+    serve: bool,
+    host: str | None,
+    port: int | None,
+    mediapipe: Path | None,
+) -> Venue:
+    if not serve and (host, port, mediapipe) != (None, None, None):
+        raise InputError("--host, --port and --mediapipe go with --serve. Add that.")
+    if serve and window:
+        raise InputError("--serve takes the place of --window. Leave one of them out.")
+    if serve:
+        from ..viewing.web import check_extra
+
+        check_extra()
+    if mediapipe is not None and not (mediapipe / "hand_landmarker.task").is_file():
+        raise InputError(
+            "has no hand_landmarker.task. Give the folder that `vhuman serve --help` describes.", mediapipe
+        )
+    return Venue(outputs or [], not (outputs or serve) if window is None else window, serve, host, port, mediapipe)
+
+
+def by_side(right: str | None, left: str | None) -> dict[str, str]:
+    return {side: name for side, name in (("r", right), ("l", left)) if name}
+
+
+def check_finite(**values: float | None) -> None:
+    for name, value in values.items():
+        if value is not None and not math.isfinite(value):
+            raise InputError(f"--{name.replace('_', '-')} must be a number, not {value}.")
+
+
+def check_outputs(outputs: Sequence[Path], sources: Sequence[object], humanoid: bool) -> None:
+    from ..performing.exhibiting import check_format
+    from .scenes import _check_outputs
+
+    for path in outputs:
+        check_format(path, humanoid)
+    _check_outputs(list(outputs), [], [Path(str(source)) for source in sources if source])
+
+
+def open_hands(fingers: dict[str, str], wrists: dict[str, str], user: str | None, venue: Venue) -> Feed:
+    from ..performing.feeds import BROWSER, inputs
+
+    names = {name.lower() for name in (*fingers.values(), *wrists.values())}
+    if "mouse" in names and not venue.window:
+        raise InputError("the mouse needs the window. Add --window, or give a device or a file.")
+    if BROWSER in names and not venue.serve:
+        raise InputError("a browser needs the web stage. Add --serve.")
+    return inputs().open_hands(fingers, wrists, user)
+
+
+def put_on(troupe: Troupe, venue: Venue, angle: Angle, wait: float, guides: Sequence[Callable[[], bytes]] = ()) -> None:
+    """Run it to its end or to Ctrl-C, and write it. What comes from files is shown afterwards, over and over.
+
+    `guides` make a PNG for each act, which the web stage shows its performer.
+    """
+    from ..performing.exhibiting import rehearse, save_performance
+    from ..performing.troupe import LONGEST, recording_of
+    from ..viewing.window import show
+
+    with closing(troupe):
+        rehearse(recording_of([troupe.parts()], troupe.fps), venue.outputs, len(troupe.acts))
+        if troupe.live and venue.serve:
+            _serve(troupe, venue, guides)
+        elif troupe.live:
+            _perform_live(troupe, venue.window, angle, wait)
+        else:
+            with working("Performing"):
+                troupe.run()
+    for cue in troupe.cues:
+        if not isinstance(cue.when, str) and cue.when > troupe.time >= 0:
+            log.warning("it ended at %.1f s, before %s at %g s.", troupe.time, cue.clip, cue.when)
+    if troupe.keeps and troupe.time > LONGEST - troupe.tick:
+        log.warning("a recording ends at its limit of %g s.", LONGEST)
+    if venue.outputs:
+        with working("Writing"):
+            save_performance(troupe.recording(), venue.outputs, angle, len(troupe.acts))
+    elif troupe.time < 0 and not (venue.window or venue.serve):
+        troupe.recording()  # which says why nothing came
+    for path in venue.outputs:
+        typer.echo(f"wrote {path}")
+    if not troupe.live and venue.serve:
+        _serve(troupe, venue, guides)
+    elif not troupe.live and venue.window:
+        show(troupe.recording())
+
+
+def _perform_live(troupe: Troupe, window: bool, angle: Angle, wait: float) -> None:
+    from ..viewing.window import show_troupe
+
+    stoppable = threading.current_thread() is threading.main_thread()
+    usual = signal.signal(signal.SIGINT, lambda *_: troupe.stop()) if stoppable else None
+    try:
+        if window:
+            show_troupe(troupe, angle)
+        else:
+            typer.echo("Performing. Ctrl-C finishes.", err=True)
+            troupe.run(wait)
+    finally:
+        if stoppable:
+            signal.signal(signal.SIGINT, usual)
+
+
+def _serve(troupe: Troupe, venue: Venue, guides: Sequence[Callable[[], bytes]]) -> None:
+    from ..viewing.web.troupe import TroupeStage
+
+    show = TroupeStage(troupe, guides, venue.mediapipe)
+    run_stage(show.stage, venue.host, venue.port)
+    if show.failure is not None:
+        raise show.failure
