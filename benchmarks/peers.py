@@ -19,7 +19,7 @@ def urdf(joints) -> str:
             f'<parent link="{parent}"/><child link="{name}"/><origin xyz="{offset[0]} {offset[1]} {offset[2]}"/>',
             f"{turns.format(*hinge[0], *hinge[1]) if hinge else ''}</joint>",
         ]
-    return f'<robot name="ours">{"".join(lines)}</robot>'
+    return "\n".join(['<robot name="ours">', *lines, "</robot>"])
 
 
 def urdf_of(chain: Chain) -> str:
