@@ -43,9 +43,7 @@ def batch(folder: Path) -> None:
         cmpfiles(folder / "1", folder / "2", files, shallow=False)[0],
         next((folder / "1").rglob("*.glb")).stat(),
     )
-    print(
-        f"{SEEDS} clips of {size.st_size / 1e6:.1f} MB: {times[0]:.0f} s on one worker, {times[1]:.0f} s with two"
-    )
+    print(f"{SEEDS} clips of {size.st_size / 1e6:.1f} MB: {times[0]:.0f} s on one worker, {times[1]:.0f} s with two")
     print(f"  {times[0] / times[1]:.2f} times as fast; {len(same)} of {len(files)} files are identical")
 
 

@@ -83,17 +83,31 @@ def main(files: list[Path]) -> None:
     print("creature  controls  seconds  MB  score  best random  poses  clips  random poses  clips  frame/tick")
     for file in files:
         mapping, (seconds, size) = find_mapping(creature := load_creature(file)), command(file)
-        objective = objective_of(creature, mapping.controls, mapping.sides, mapping.weights, hands.sample_poses(SAMPLES, 0))
+        objective = objective_of(
+            creature, mapping.controls, mapping.sides, mapping.weights, hands.sample_poses(SAMPLES, 0)
+        )
         others, frames = random_mappings(objective.below, mapping.sides, mapping.drivers, RANDOM), creature.key_frames
         targets, pose = creature.angles[frames][:, mapping.controls], frames.tolist().index(creature.typical_frame)
         rivals = [
             replace(mapping, drivers=d, hand_start=fitted_start(targets, pose, d, mapping.sides, mapping.weights))
-            for d in others[:: RANDOM // FOLLOWED][1:]
+            for d in others[1 :: 1 + len(others) // FOLLOWED]
         ]
         cost = frame_cost(CreatureAct(mapping), mime(mapping, creature.poses).readings) / timed(human, 2 * CYCLE).mean()
-        figures = [mapping.score, max(map(objective.score, others)), *deviations(mapping), *np.mean([*map(deviations, rivals)], 0)]
+        figures = [
+            mapping.score,
+            max(map(objective.score, others)),
+            *deviations(mapping),
+            *np.mean([*map(deviations, rivals)], 0),
+        ]
         head = f"{creature.name:9} {len(mapping.controls):3} {seconds:5.1f} {size:4.0f}"
-        print(head, *(f"{figure:7.1f}" for figure in figures), f"{cost:6.2f}", "" if mapping.proven else "unproven", flush=True)
+        print(
+            head,
+            *(f"{figure:7.1f}" for figure in figures),
+            f"{cost:6.2f}",
+            f"of {len(others)}",
+            "" if mapping.proven else "unproven",
+            flush=True,
+        )
     body = build_human()
     waves = 0.5 * np.sin(np.arange(600)[:, None, None] / 20 + np.arange(len(body.skeleton) + 1)[:, None])
     readings = [Reading(body=body.skeleton.constrained(wave.repeat(3, 1))) for wave in waves]

@@ -13,6 +13,8 @@
     <param name="heading">$HEADING</param>
     <param name="arc">$ARC</param>
     <param name="tempo">$TEMPO</param>
+    <param name="height-factor">$HEIGHTFACTOR</param>
+    <param name="length-factor">$LENGTHFACTOR</param>
   </behavior>
   <behavior type="Release"/>
   <behavior type="Rest"/>

@@ -5,6 +5,8 @@
     <param name="object">$OBJECT</param>
     <param name="at">$AT</param>
     <param name="position">$POSITION</param>
+    <param name="height-factor">$HEIGHTFACTOR</param>
+    <param name="length-factor">$LENGTHFACTOR</param>
   </behavior>
   <behavior type="Rest"/>
 </plan>

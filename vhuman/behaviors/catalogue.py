@@ -31,6 +31,7 @@ from .rest import Rest
 from .sit import Sit
 from .sitting import Stand
 from .stack import Stack
+from .steer import Steer
 from .throw import Throw
 from .use import Use
 from .wait import Wait
@@ -59,6 +60,7 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Point,
     Operate,
     Walk,
+    Steer,
     Sit,
     Stand,
     Posture,

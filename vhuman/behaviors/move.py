@@ -9,12 +9,12 @@ from ..support.errors import InputError
 from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
-from .carrying import Carrying
 from .parameters import Parameter
+from .scaling import ScaledCarrying
 from .travel import Ends, headings, turned_about
 
 
-class Move(Carrying):
+class Move(ScaledCarrying):
     """Carries what a hand holds to a point, level, turning it about the upright as the arm finds easiest."""
 
     position = Parameter(parameters.vector, "Where the middle of the object is to be.")
@@ -25,6 +25,12 @@ class Move(Carrying):
             raise InputError("Move needs a position or a by, and not both. Give one.", self.where)
 
     def start(self) -> None:
+        if self.length_pending():
+            middle = self.middle()
+            goal = middle + self.by if self.position is None else self.position
+            self.arguments |= (
+                {"position": self.stretched(goal)} if self.by is None else {"by": self.stretched(goal) - middle}
+            )
         self.carry("there", afoot=self.by is None)
 
     def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:

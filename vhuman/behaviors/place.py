@@ -19,7 +19,7 @@ from ..world.vessels import is_upright, mouth_in_world, mouth_of
 from ..world.world import FLOOR
 from . import action_parameters, parameters
 from .arm import Arm, Grip
-from .carrying import Aim, Carrying
+from .carrying import Aim
 from .demands import Demanding
 from .errand import LIFT_OFF, Errand
 from .events import Failure
@@ -27,6 +27,7 @@ from .hints import Hint
 from .inserting import ends_in
 from .parameters import Parameter
 from .retaking import Retaking
+from .scaling import ScaledCarrying
 from .spots import Surface, roomy_first, spread
 from .travel import Ends, headings, turned_about
 
@@ -41,7 +42,7 @@ _MOST_RETAKES = 3
 _MISPLACED, _MISTURNED = 400.0, 25.0  # costs for a metre and a radian, on the scale of the arm's effort
 
 
-class Place(Carrying, Demanding):
+class Place(ScaledCarrying, Demanding):
     """Sets what a hand holds down, by default the way up that it was taken. The fingers stay closed until a Release.
 
     With an `offset` or a `beside`, left and forward are the character's, and a spot that is taken or out of reach gives
@@ -90,12 +91,17 @@ class Place(Carrying, Demanding):
             raise InputError("a direction and a gap are from an object. Name it as beside.", self.where)
         if self.into is not None and (self.onto is not None or self.position is not None or self._relative):
             raise InputError("into says where it goes. Leave out onto, position, offset and beside.", self.where)
+        if self.length_factor is not None and (self.into is not None or self._relative):
+            raise InputError("into, offset and beside fix where it ends. Leave out the length-factor.", self.where)
         if self.turn is not None and (self.heading is not None or self.orientation is not None):
             raise InputError("a turn is from how it was taken. With an orientation, give only a heading.", self.where)
 
     def start(self) -> None:
         grip = self.held()
         self._seen_from = self.actor.spot if self._seen_from is None else self._seen_from
+        if self.into is None and not self._relative and self.length_pending():
+            end = moved(min(self.options(grip), key=lambda end: end[1])[0], grip.thing.shape.bounds.mean(0))
+            self.arguments["position"], self._remembered = self.stretched(end), (None, [])
         there = f"into {self.into.name}" if self.into else f"onto {self.onto.name}" if self.onto else "there"
         goal = self.carry(there, -LIFT_OFF * Y, afoot=True)
         if goal is not None:
@@ -124,6 +130,8 @@ class Place(Carrying, Demanding):
             or self.turn is not None
             or self.heading is not None
         ):
+            return None
+        if self.length_pending():
             return None
         x, height, z = self.position
         return Aim(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -45,12 +45,23 @@ class Situation:
 
 
 @dataclass(frozen=True, eq=False)
+class Scaling:
+    """Factors for the steps that give none of their own, and what each of them came to."""
+
+    height: float | None = None
+    length: float | None = None
+    outcomes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
 class Style:
     tempo: float | None = None
     opening: float | None = None
     reach_arc: float | None = None
     carry_arc: float | None = None
     examples: tuple[tuple[Situation, Habit], ...] = ()
+    carries: Scaling = field(default_factory=Scaling)
+    throws: Scaling = field(default_factory=Scaling)
 
     def habit(self, thing: Thing, stance: np.ndarray) -> Habit:
         if not self.examples:

@@ -51,6 +51,10 @@ class Swing:
         return TICK * round(2 * float(np.clip(self.speed**2 / (2 * _ACCELERATION), *_LENGTHS)) / self.speed / TICK)
 
     @property
+    def rise(self) -> float:
+        return float(max(self.velocity[1], 0) ** 2 / (2 * GRAVITY))
+
+    @property
     def seconds(self) -> float:
         return self.release + FOLLOW_THROUGH
 
@@ -80,8 +84,11 @@ class Swing:
         return np.asarray(self.thing_at(share * self.seconds) @ inverse(self.grip.offset))
 
 
-def swings(arm: Arm, grip: Grip, aim: np.ndarray) -> list[tuple[Swing, np.ndarray]]:
-    """Those that the arm gets to, with its angles as they begin, the easiest first. The hand's opening leads."""
+def swings(arm: Arm, grip: Grip, aim: np.ndarray, rise: float | None = None) -> list[tuple[Swing, np.ndarray]]:
+    """Those that the arm gets to, with its angles as they begin, the easiest first. The hand's opening leads.
+
+    With `rise`, the flight goes that many metres above the release.
+    """
     index, limb, base, found = arm.actor.skeleton.index, arm.limb, arm.base, []
     joints = arm.actor.frames[[index[f"{arm.side}_{part}"] for part in ("shoulder", "elbow", "wrist")], :3, 3]
     length, ahead = np.linalg.norm(np.diff(joints, axis=0), axis=1).sum(), across(aim - joints[0], Y)
@@ -91,7 +98,7 @@ def swings(arm: Arm, grip: Grip, aim: np.ndarray) -> list[tuple[Swing, np.ndarra
     for offsets, radius, elevations in _STYLES:
         point = joints[0] + length * np.array(offsets) @ axes
         level, far = across(aim - point, Y), float(np.linalg.norm((aim - point)[::2]))
-        for elevation in np.radians(elevations):
+        for elevation in np.radians(elevations) if rise is None else _rising(far, (aim - point)[1], rise):
             fall = far * np.tan(elevation) - (aim - point)[1]
             if fall < 0.02 or level @ ahead < 0.5:
                 continue
@@ -112,6 +119,11 @@ def swings(arm: Arm, grip: Grip, aim: np.ndarray) -> list[tuple[Swing, np.ndarra
                     effort = np.mean([limb.effort(angles) for angles in solved[1:]])
                     found.append((effort + swing.speed + 6 * abs(slant) - 8 * elevation, swing, angles))
     return [(swing, angles) for _, swing, angles in sorted(found, key=lambda entry: entry[0])]
+
+
+def _rising(far: float, above: float, rise: float) -> list[float]:
+    """The elevation of the flight with that rise, which comes down `far` away and `above` its start. If there is one."""
+    return [float(np.arctan2(2 * rise * (1 + np.sqrt(1 - above / rise)), far))] if rise > above else []
 
 
 def _axes(way: np.ndarray, side: np.ndarray) -> np.ndarray:

@@ -24,8 +24,10 @@ from .aiming import Aiming
 from .arm import Arm, Grip
 from .errand import Errand, steady
 from .events import Failure
+from .parameters import Parameter
 from .rest import Rest
 from .routine import Phase, traced
+from .scaling import factor
 from .swings import FASTEST, FOLLOW_THROUGH, TICK, Swing, swings
 from .wielding import Wielding
 
@@ -33,6 +35,7 @@ _AHEAD = np.radians(20)
 _OPENING = 0.07  # seconds
 _NEAR_ENOUGH = 0.05  # metres
 _MOST_SWINGS = 40
+_FLATTEST = 0.03  # metres: the rise that a level throw counts as having
 
 
 class Throw(Wielding, Aiming):
@@ -40,6 +43,11 @@ class Throw(Wielding, Aiming):
 
     It aims into a vessel. From the release on, the flight is PyBullet's; a throw that misses fails.
     """
+
+    height_factor = Parameter(factor, "Times the height to which it would rise above the hand, from 0.1 to 10.")
+    length_factor = Parameter(
+        factor, "Times the way over the floor to the target, which it then passes or falls short of."
+    )
 
     _swinging: tuple[Tracing, Swing, np.ndarray] | None = None  # and the posture to open to
     _thrown: Thing
@@ -69,6 +77,18 @@ class Throw(Wielding, Aiming):
         yield from self.facing(_AHEAD)
         aim, opened = self.aim(), arm.hand.limited(grip.type.start) if arm.grasp is None else arm.grasp.wide
         errand, route, swing, angles = self._plan(grip, aim, opened)
+        scaling = self.actor.style.throws
+        higher, farther = self.height_factor or scaling.height, self.length_factor or scaling.length
+        if higher or farther:
+            old, way = swing, (aim - swing.point) * [1, 0, 1]
+            if farther:
+                aim = aim + (farther - 1) * way
+                self.arguments |= {"at": None, "position": aim}
+            errand, route, swing, angles = self._plan(grip, aim, opened, higher and higher * max(old.rise, _FLATTEST))
+            scaling.outcomes.append(
+                f"the throw of {thing.name} rises {swing.rise:.2f} m over {np.hypot(*(aim - swing.point)[::2]):.2f} m, "
+                f"in place of {old.rise:.2f} m over {np.linalg.norm(way):.2f} m"
+            )
         arm.pursuit = None
         self.travel(errand, route, self.lasting(route.duration))
         yield None
@@ -102,10 +122,14 @@ class Throw(Wielding, Aiming):
             gap = min(gap, float(distances(solids_of([self.at]), thing.centre[None])[0, 0]))
         return gap - thing.shape.radius - float(np.linalg.norm(swing.velocity)) * TICK / 2
 
-    def _plan(self, grip: Grip, aim: np.ndarray, opened: np.ndarray) -> tuple[Errand, Route, Swing, np.ndarray]:
+    def _plan(
+        self, grip: Grip, aim: np.ndarray, opened: np.ndarray, rise: float | None = None
+    ) -> tuple[Errand, Route, Swing, np.ndarray]:
         arm, thing, reasons = self.arm, grip.thing, list[str]()
         errand = Errand.now(arm).toward(arm.wrist[:3, 3] + 0.5 * np.array([[1, 1, 1], [-1, -1, -1]]))
-        options = sorted(swings(arm, grip, aim), key=lambda option: bool(errand.in_the_way(option[1], arm.posture)))
+        options = sorted(
+            swings(arm, grip, aim, rise), key=lambda option: bool(errand.in_the_way(option[1], arm.posture))
+        )
         for swing, released in options[:_MOST_SWINGS]:
             wrists = np.array([swing.wrist_at(t) for t in np.linspace(0, 1, round(swing.seconds / TICK) + 1)])
             try:

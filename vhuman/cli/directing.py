@@ -4,4 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+from .edit import edit
+
+COMMANDS: tuple[Callable[..., None], ...] = (edit,)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..support.errors import InputError
+from .outputs import Job, write_all
 from .progress import working
 
 if TYPE_CHECKING:
@@ -182,22 +181,15 @@ def _check_outputs(outputs: list[Path], others: list[Path | None], inputs: list[
 def _bake(
     scene: Scene, fps: float, outputs: list[Path], report: Path | None, verify: bool, save_grasp: Path | None = None
 ) -> None:
-    from ..support.files import replacing
-
     with working("Thinking"):
         clip = scene.bake(fps)
     grasps = [grasp for task in clip.tasks for grasp in task.grasps]
     with working("Verifying"):
         held = [(grasp, grasp.verify()) for grasp in grasps if verify]
-    jobs: list[tuple[Path, Callable[[BinaryIO], None]]] = [(path, partial(clip._write, path)) for path in outputs]
+    jobs: list[Job] = [(path, partial(clip._write, path)) for path in outputs]
     jobs += [(report, clip._write_report)] if report else []
     jobs += [(save_grasp, grasps[-1]._write)] if save_grasp and grasps else []
-    with ExitStack() as drafts:  # if one cannot be written, none is
-        for path, write in jobs:
-            with working(f"Writing {path}"):
-                write(drafts.enter_context(replacing(path)))
-    for path, _ in jobs:
-        typer.echo(f"wrote {path}")
+    write_all(jobs)
     _tell(clip)
     for grasp, count in held:
         typer.echo(f"{grasp.object} stays in the hand in {count} of 6 directions of gravity", err=count < 6)

@@ -1,0 +1,37 @@
+"""Editing a scene's plans: the height and the length of their carries and throws."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...behaviors.style import Scaling
+from ...scene.scene import Scene
+from .features import infer
+from .parameterisation import JUMP_DISTANCE, JUMP_HEIGHT, check_factor
+from .sensing import Velocity
+
+PLAN_EDITS = {  # each with the edit of a clip whose gesture it shares
+    "carry-height": JUMP_HEIGHT,
+    "carry-length": JUMP_DISTANCE,
+    "throw-height": JUMP_HEIGHT,
+    "throw-length": JUMP_DISTANCE,
+}
+
+
+def infer_plan_edits(reference: Velocity, gesture: Velocity) -> list[str]:
+    """A gesture tells a height from a length, but not a carry from a throw."""
+    meant = JUMP_HEIGHT if infer(reference, gesture, list(PLAN_EDITS.values())) == JUMP_HEIGHT else JUMP_DISTANCE
+    return [edit for edit, like in PLAN_EDITS.items() if like == meant]
+
+
+def scale_plans(scene: Scene, edits: list[str], factor: float) -> list[str]:
+    """For all that its characters do from now on. The list is filled with what comes of it, as they do."""
+    check_factor(factor)
+    outcomes: list[str] = []
+    carries, throws = (
+        Scaling(*(factor if f"{act}-{extent}" in edits else None for extent in ("height", "length")), outcomes=outcomes)
+        for act in ("carry", "throw")
+    )
+    for actor in scene._stage.actors.values():
+        actor.style = replace(actor.style, carries=carries, throws=throws)
+    return outcomes
