@@ -13,7 +13,10 @@ import trimesh
 from websockets.sync.client import connect
 
 import vhuman as vh
+from vhuman.performing.pen.handwriting import Handwriting
 from vhuman.viewing.web.directing import Director
+from vhuman.viewing.web.pen import Pad
+from vhuman.viewing.web.phone import Phone
 from vhuman.viewing.web.server import Server
 from vhuman.viewing.web.uploads import routes_for
 
@@ -40,7 +43,10 @@ def ticking(stage, **options):
 def director_of(folder, objects=CAN):
     folder.mkdir(exist_ok=True)
     (file := folder / "table.xml").write_text(TABLE.format(objects), "utf-8")
-    return Director(file, partial(vh.Scene.load, file))
+    director = Director(file, partial(vh.Scene.load, file))
+    Pad(director.stage, Handwriting(), None)
+    Phone(director.stage, [])
+    return director
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from ..support.xml import Value, key
 from .base import Behavior
 from .drink import Drink
 from .drop import Drop
+from .gesture import Gesture
 from .grasp_close import GraspClose
 from .grasp_in_clip import GraspInClip
 from .grasp_open import GraspOpen
@@ -58,6 +59,7 @@ BEHAVIORS: tuple[type[Behavior], ...] = (
     Press,
     LookAt,
     Point,
+    Gesture,
     Operate,
     Walk,
     Steer,

@@ -155,7 +155,7 @@ def _between(low: float, high: float) -> Callable[[Value, Actor], float]:
 
 TEMPOS, ARCS, GAPS = (0.2, 2.0), (0.0, 1.0), (0.0, 1.0)
 tempo, arc, gap = _between(*TEMPOS), _between(*ARCS), _between(*GAPS)
-pace = _between(0.3, 1.6)
+pace, share = _between(0.3, 1.6), _between(0, 1)
 
 
 def seconds(value: Value, actor: Actor) -> float:

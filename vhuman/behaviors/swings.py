@@ -122,7 +122,7 @@ def swings(arm: Arm, grip: Grip, aim: np.ndarray, rise: float | None = None) -> 
 
 
 def _rising(far: float, above: float, rise: float) -> list[float]:
-    """The elevation of the flight with that rise, which comes down `far` away and `above` its start. If there is one."""
+    """The elevation of any flight with that rise which comes down `far` away and `above` its start."""
     return [float(np.arctan2(2 * rise * (1 + np.sqrt(1 - above / rise)), far))] if rise > above else []
 
 

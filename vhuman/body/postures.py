@@ -22,7 +22,7 @@ def hand_posture(angles: Angles) -> np.ndarray:
     return posture
 
 
-def _curled(thumb: tuple[float, ...], *fingers: tuple[float, ...]) -> np.ndarray:
+def curled(thumb: tuple[float, ...], *fingers: tuple[float, ...]) -> np.ndarray:
     """The thumb's opposition and three flexions, then each finger's spread and three flexions."""
     posture = np.zeros((5, 3, 3))
     posture[0, 0, :2], posture[0, 1, 1], posture[0, 2, 0] = thumb[:2], thumb[2], thumb[3]
@@ -31,8 +31,8 @@ def _curled(thumb: tuple[float, ...], *fingers: tuple[float, ...]) -> np.ndarray
     return np.asarray(np.radians(posture.reshape(15, 3)))
 
 
-RELAXED_HAND = _curled((48, 8, 12, 10), (1, 20, 26, 12), (0, 24, 33, 14), (-1, 26, 38, 16), (-3, 27, 40, 18))
-HALF_CLOSED = _curled((65, -12, 12, 12), (6, 25, 28, 15), (0, 25, 28, 15), (-5, 25, 28, 15), (-10, 25, 28, 15))
+RELAXED_HAND = curled((48, 8, 12, 10), (1, 20, 26, 12), (0, 24, 33, 14), (-1, 26, 38, 16), (-3, 27, 40, 18))
+HALF_CLOSED = curled((65, -12, 12, 12), (6, 25, 28, 15), (0, 25, 28, 15), (-5, 25, 28, 15), (-10, 25, 28, 15))
 
 _RELAXED_ARM = {
     "shoulder": {"flexion": -3, "abduction": 8, "twist": 10},

@@ -13,7 +13,7 @@ import typer
 
 from .. import __version__
 from ..support.errors import InputError, log
-from . import annotate, batch, directing, grasps, puppetry, rig, scenes, serve, shell
+from . import annotate, batch, creatures, edit, grasps, pen, puppet, rig, scenes, serve, shell
 
 app = typer.Typer(
     help="Virtual humans that really hold what they pick up.",
@@ -22,20 +22,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(scenes.run)
-app.command()(scenes.grasp)
-app.command()(batch.batch)
-app.command()(scenes.check)
-app.command()(scenes.view)
-app.command()(shell.shell)
-app.command()(shell.schema)
-app.command()(annotate.annotate)
-app.command()(rig.rig)
-app.command()(grasps.grasps)
-_ADDED = [point.load() for point in entry_points(group="vhuman.commands")]
-for _commands in (serve.COMMANDS, *_ADDED, puppetry.COMMANDS, directing.COMMANDS):
-    for _command in _commands:
-        app.command()(_command)
+for _command in (
+    *(scenes.run, scenes.grasp, batch.batch, scenes.check, scenes.view, shell.shell, serve.serve, shell.schema),
+    *(annotate.annotate, rig.rig, grasps.grasps),
+    *(command for point in entry_points(group="vhuman.commands") for command in point.load()),
+    *(creatures.map, creatures.drive, puppet.puppet, edit.edit, pen.pen),
+):
+    app.command()(_command)
 
 
 def _show_version(wanted: bool) -> None:

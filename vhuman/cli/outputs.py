@@ -14,12 +14,12 @@ from .progress import working
 Job = tuple[Path, Callable[[BinaryIO], None]]
 
 
-def write_all(jobs: Sequence[Job]) -> None:
+def write_all(jobs: Sequence[Job], quiet: bool = False) -> None:
     from ..support.files import replacing
 
     with ExitStack() as drafts:
         for path, write in jobs:
             with working(f"Writing {path}"):
                 write(drafts.enter_context(replacing(path)))
-    for path, _ in jobs:
+    for path, _ in () if quiet else jobs:
         typer.echo(f"wrote {path}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import signal
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..support.errors import InputError
+from .pen import HandwritingFile, Library
 from .progress import working
 from .scenes import Grasps, Plans, SceneFile, Seed, _find, _load
 
@@ -41,6 +42,9 @@ def serve(
     mediapipe: Annotated[
         Path | None, typer.Option(help="For the webcam: a folder of MediaPipe's tasks-vision and hand_landmarker.task.")
     ] = None,
+    clip: Annotated[list[Path] | None, typer.Option(help="A clip for a phone to edit. May be repeated.")] = None,
+    handwriting: HandwritingFile = None,
+    library: Library = None,
     seed: Seed = 0,
     plans: Plans = None,
     grasps: Grasps = None,
@@ -56,17 +60,25 @@ def serve(
         if not (Path(mediapipe or "") / name).is_file():
             fix = "Give the folder of the npm package @mediapipe/tasks-vision, with the model put into it."
             raise InputError(f"has no {name}. {fix}", mediapipe)
+    for path in clip or ():
+        if not path.is_file():
+            raise InputError("no such file. Check the path.", path)
     if vmc is None and vmc_character is not None:
         raise InputError("--vmc-character goes with --vmc. Add that, as in --vmc 39539.")
     with ExitStack() as stack:
         with working("Loading"):
+            from ..performing.pen.handwriting import Handwriting, read_handwriting
             from ..viewing.web.directing import Director
+            from ..viewing.web.pen import Pad
+            from ..viewing.web.phone import Phone
             from ..viewing.web.uploads import routes_for
             from ..viewing.web.vmc import VmcSender
 
             sender = None if vmc is None else stack.enter_context(closing(VmcSender(vmc)))
             load = partial(_load, scene, seed, plans, grasps)
             director = Director(_find(scene), load, plans or (), waits=sender is None)
+            Pad(director.stage, Handwriting() if handwriting is None else read_handwriting(handwriting), library)
+            Phone(director.stage, clip or [])
             if sender is not None:
                 sender.follow(director.stage, vmc_character)
             if mediapipe is not None:
@@ -106,6 +118,3 @@ def run_stage(
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
-
-
-COMMANDS: tuple[Callable[..., None], ...] = (serve,)

@@ -110,7 +110,8 @@ def _crossing(feet: np.ndarray, still: list[np.ndarray], frames: np.ndarray) -> 
     for foot, mask in enumerate(still):
         if plants := spans(mask[frames]):
             (a, b), heights = plants[0], feet[frames, foot, :, 1]
-            floor = np.median(heights[a : b + 1], axis=0)
+            planted = heights[a : b + 1]
+            floor = np.median(planted[planted[:, 0] < planted[:, 0].min() + _CLEARANCE], axis=0)  # with the heel down
             gap = (heights[: b + 1] - floor).min(1) - _CLEARANCE
             k = int((gap <= 0).argmax())
             soonest = min(soonest, k - gap[k] / (gap[k] - gap[k - 1]) if k else 0.0)

@@ -48,6 +48,9 @@ class Limb:
     def without_trunk(self) -> Limb:
         return replace(self, free=self.free & ~self.trunk)
 
+    def with_only(self, hinges: np.ndarray) -> Limb:
+        return replace(self, free=self.free & hinges)
+
     def without_hips(self) -> Limb:
         return replace(self, free=self.free & (self.chain.joints != self.chain.joints[0]))
 

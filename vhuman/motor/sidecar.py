@@ -16,7 +16,7 @@ from .footsteps import FORWARD, Footfall
 from .gait import RATE, Walking
 from .handles import flat
 from .stance import Stance
-from .standing import HangingArm
+from .standing import HangingArm, swung
 
 _SPARE = np.radians(5)  # the pelvis tips forward until the hips have this much extension left
 _CLEARANCE = 0.015  # of two steps' length: another body's feet may scrape the floor as they swing
@@ -30,7 +30,7 @@ class NoWalk(ValueError):
 class Sidecar:
     """Its spot moves along +Z at a steady speed. Each array has a row for each frame, and the last is as the first.
 
-    A foot's *anchor* is a level frame that stays put while the foot is planted, and goes to the next plant as it swings.
+    A foot's *anchor* is a level frame that stays put while the foot is planted, and goes on as it swings.
     """
 
     poses: np.ndarray  # from the spot
@@ -55,7 +55,7 @@ def stroll(skeleton: Skeleton, legs: Legs, rest: np.ndarray, steps: int = 8, str
         pose = rest.copy()
         pose[walking.scope] = walking.step(rest, rest, 1 / RATE)
         for arm in arms:
-            pose[arm.scope] = arm.step(rest, np.zeros(1, bool), 0.0)
+            pose[arm.scope] = swung(rest[arm.scope], arm.swing)
         poses.append(skeleton.constrained(stance.standing(pose)))
         poses[-1][SHIFT] += footing.base[:3, 3]
     return np.array(poses)

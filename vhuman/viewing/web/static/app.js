@@ -19,6 +19,16 @@ export class App {
     this.link.on("tasks", ({ characters }) => (this.doing = new Map(characters.map((entry) => [entry.name, entry]))));
   }
 
+  /** Show the state of the connection, notices and failures. */
+  report() {
+    const { link } = this;
+    link.on("hello", () => Object.assign($("#status"), { textContent: "Connected", className: "live" }));
+    link.on("close", () => Object.assign($("#status"), { textContent: "Reconnecting", className: "" }));
+    link.on("notice", ({ text, error }) => this.say(text, error));
+    link.on("reply", ({ error }) => error && this.say(error, true));
+    link.on("event", ({ kind, character, plan, reason }) => kind === "failure" && this.say(`${character}: ${plan} failed: ${reason}`, true));
+  }
+
   /** The name of the character that takes the orders. */
   get character() {
     const names = this.cast.ofKind("character").map(({ facts }) => facts.name);

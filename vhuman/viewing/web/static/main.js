@@ -33,15 +33,11 @@ let isBuilt = false;
 link.on("hello", (hello) => {
   document.title = `${hello.title} · vhuman`;
   $("h1").textContent = hello.title;
-  Object.assign($("#status"), { textContent: "Connected", className: "live" });
   if (!isBuilt) build(hello);
   isBuilt = true;
 });
-link.on("close", () => Object.assign($("#status"), { textContent: "Reconnecting", className: "" }));
-link.on("notice", ({ text, error }) => app.say(text, error));
-link.on("reply", ({ error }) => error && app.say(error, true));
-link.on("event", ({ kind, character, object, grasp, plan, reason }) => {
-  if (kind === "failure") app.say(`${character}: ${plan} failed: ${reason}`, true);
+app.report();
+link.on("event", ({ kind, character, object, grasp }) => {
   if (kind === "grasp" && grasp) app.say(`${character} holds ${object} in a ${grasp} grasp`);
 });
 

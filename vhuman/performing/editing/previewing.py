@@ -1,0 +1,46 @@
+"""An edit on a character, to be looked at right away."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...behaviors.anatomy import Anatomy
+from ...body.figure import Figure
+from ...formats.recording import Recording
+from ...motor.playback import RATE
+from ...support.errors import InputError, unknown
+from .editor import describe, edit_motion
+from .features import infer, ratio
+from .footage import Footage, recording_of
+from .motion import Motion
+from .parameterisation import EDITS, possible_edits
+from .sensing import Velocity
+
+
+class Preview(NamedTuple):
+    figure: Figure
+    recording: Recording
+    edit: str | None
+    factor: float
+    text: str
+
+
+def preview(clip: Path, anatomy: Anatomy, edit: str | None, gestures: Sequence[Velocity]) -> Preview:
+    """With fewer than a reference and a gesture, it is the clip as it is."""
+    if edit not in (None, *EDITS):
+        raise InputError(unknown("edit", str(edit)[:80], EDITS))
+    motion = _motion(clip, anatomy)
+    if len(gestures) < 2:
+        return Preview(anatomy.figure, recording_of(motion, anatomy, RATE), None, 1.0, "")
+    edit = edit or infer(gestures[0], gestures[1], possible_edits(motion))
+    edited = edit_motion(motion, edit, factor := ratio(gestures[0], gestures[1], edit))
+    recording = recording_of(edited.motion, anatomy, RATE)
+    return Preview(anatomy.figure, recording, edit, factor, describe(motion, edit, factor, edited))
+
+
+@lru_cache(maxsize=4)
+def _motion(clip: Path, anatomy: Anatomy) -> Motion:
+    return Footage(clip).on(anatomy)
