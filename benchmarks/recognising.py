@@ -1,6 +1,6 @@
 """The pen's recogniser on writers that it was not fitted to: python benchmarks/recognising.py FOLDER
 
-Five times, a fifth of the writers is left out. A writer then teaches the first two samples of each letter, and is tested
+Five times, a fifth of the writers is left out. A writer then teaches two samples of each letter, and is tested
 on the other three. A rejected letter counts as wrong. The peer is the plain way: the nearest of 64-point templates over
 shears, with one template of each letter from each of the other writers.
 """
@@ -57,13 +57,9 @@ def main(folder: Path) -> None:
         counts["scribbles"] += sum(plain.read(scribble(rng)).symbol is None for _ in range(200))
     print(f"new writers: {counts['right'] / counts['all']:.1%} of {counts['all']}, {counts['rejected']} rejected")
     print(f"with two samples of each: {counts['taught'] / counts['later']:.1%} of {counts['later']}")
-    print(
-        f"plain templates: {counts['peer'] / counts['third']:.1%}, {1000 * counts['seconds'] / counts['third']:.1f} ms each"
-    )
+    print(f"templates: {counts['peer'] / counts['third']:.1%}, {1000 * counts['seconds'] / counts['third']:.1f} ms")
     print(f"scribbles rejected: {counts['scribbles']} of {200 * FOLDS}")
-    print(
-        f"a letter takes {1000 * np.mean(times):.2f} ms, and at the 99th percentile {1000 * np.percentile(times, 99):.2f}"
-    )
+    print(f"a letter takes {1000 * np.mean(times):.2f} ms, 99th percentile {1000 * np.percentile(times, 99):.2f}")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
-"""Real Chromium, and the outside check of a GLB."""
+"""Real Chromium, and the outside check of a GLB. Set VHUMAN_SCREENSHOTS to a folder to keep pictures of the pages."""
 
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from serving import PATIENCE
@@ -41,6 +43,11 @@ def opened(browser, address, script=None, **options):
         page.goto(address)
         yield page
         assert faults == []
+
+
+def keep(page, name):
+    if folder := os.environ.get("VHUMAN_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
 
 
 def until_true(page, expression):

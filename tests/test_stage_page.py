@@ -1,12 +1,10 @@
-"""The stage's page in Chromium. Set VHUMAN_SCREENSHOTS to a folder to keep pictures of it."""
+"""The stage's page in Chromium."""
 
 import io
-import os
-from pathlib import Path
 
 import numpy as np
 import pytest
-from browsing import PHONE, chromium, faults_of, on_screen, opened, until_true
+from browsing import PHONE, chromium, faults_of, keep, on_screen, opened, until_true
 from PIL import Image
 from serving import CAN, Caller, block_obj, served
 from staging import REPOSITORY
@@ -22,11 +20,6 @@ IDLE = "![...app.doing.values()].some(({ tasks }) => tasks.length)"
 def browser():
     with chromium() as browser:
         yield browser
-
-
-def keep(page, name):
-    if folder := os.environ.get("VHUMAN_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
 
 
 @pytest.fixture(scope="module")

@@ -66,8 +66,8 @@ def _bow(size: int, emphasis: int, way: int) -> list[Key]:
 def _shrug(size: int, emphasis: int, way: int) -> list[Key]:
     at, fingers = [((0.22, -0.52, 0.44), (0.5, 0.05, 1)), ((0.5, -0.3, 0.38), (1, 0.2, 0.7))][size]
     hand, head = Hand(at, fingers, (0, 1, 0), OPEN), (6 * way, -3, way * (7 + 12 * emphasis))
-    top = Key(0.25, hand, True, turn=12 * way, bend=-5 * emphasis, head=head, shrug=17 + 7 * size + 10 * emphasis)
-    return [replace(top, seconds=0.45, shrug=6), top, top.then(0.3 + 0.4 * emphasis)]
+    top = Key(0.25, hand, True, turn=12 * way, bend=-5 * emphasis, head=head, shrug=13 + 4 * size + 6 * emphasis)
+    return [replace(top, seconds=0.45, shrug=3), top, top.then(0.3 + 0.4 * emphasis)]
 
 
 def _nod(size: int, emphasis: int, way: int) -> list[Key]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +14,9 @@ from .edit import Rig
 from .outputs import Job, write_all
 from .progress import working
 from .scenes import Fps, Outputs, _check_outputs, _tell
+
+if TYPE_CHECKING:
+    from ..performing.pen.encoding import Encoding
 
 HandwritingFile = Annotated[Path | None, typer.Option("--handwriting", help="A writer's samples and ranges, as JSON.")]
 Library = Annotated[Path | None, typer.Option(help="A file of your own gestures.")]

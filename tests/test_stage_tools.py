@@ -1,0 +1,91 @@
+"""The stage's pad, its phone's page and its shows, in Chromium."""
+
+from pathlib import Path
+
+import numpy as np
+import phones
+import pytest
+from browsing import PHONE, chromium, keep, opened, until_true
+from serving import Caller, fetch, served, ticking
+from test_pen import W
+from wearing import until
+
+from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
+from vhuman.performing.creature.creature import load_creature
+from vhuman.performing.creature.driving import CreatureAct
+from vhuman.performing.creature.mapping import find_mapping
+from vhuman.performing.feeds import inputs
+from vhuman.performing.troupe import Troupe
+from vhuman.viewing.web.troupe import TroupeStage
+
+AS_ON_IOS = (
+    "DeviceMotionEvent.requestPermission = async () => ((window.asked = navigator.userActivation.isActive), 'granted');"
+)
+SENSE = """({ times, total, acceleration, angles }) => times.forEach((time, k) => {
+  const [vector, [alpha, beta, gamma]] = [([x, y, z]) => ({ x, y, z }), angles[k]];
+  dispatchEvent(new DeviceOrientationEvent("deviceorientation", { alpha, beta, gamma }));
+  const readings = { acceleration: vector(acceleration[k]), accelerationIncludingGravity: vector(total[k]) };
+  dispatchEvent(Object.defineProperty(new DeviceMotionEvent("devicemotion", readings), "timeStamp", { value: 1000 * time }));
+})"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def test_a_letter_on_the_pad_reaches_every_client_as_its_encoding(browser, tmp_path):
+    with served(tmp_path) as server, opened(browser, server.url("pen")) as page, Caller(server) as other:
+        page.get_by_text("thumbs-up").wait_for()
+        box, pen = page.get_by_label("The pad").bounding_box(), page.context.new_cdp_session(page)
+        points = [box["x"] + 40, box["y"] + 0.8 * box["height"]] + W[::2] * box["height"] * [0.55, -0.55]
+        for k, (x, y) in enumerate(points):
+            kind = "mousePressed" if k == 0 else "mouseReleased" if k == len(points) - 1 else "mouseMoved"
+            event = {"type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "pointerType": "pen", "force": 0.9}
+            pen.send("Input.dispatchMouseEvent", event)
+        sent = other.until("gesture")
+        assert (sent["avatar"], sent["symbol"]) == ("Body", "w") and sent["style"][0] > 0.6 and sent["style"][2] > 0.95
+        until(lambda: server.stage.scene["Body"].joint("r_wrist")[0][1] > 1.45)
+        keep(page, "pen")
+        assert other.until("event", lambda event: event["kind"] != "contact")["kind"] == "success"
+
+
+def test_a_phone_mimes_an_edit_and_then_steers(browser, tmp_path):
+    rng = np.random.default_rng(2)
+    with served(tmp_path) as server, opened(browser, server.url("phone"), AS_ON_IOS, **PHONE) as page:
+        server.stage.call(lambda: [server.stage.scene.remove(name) for name in ("Can", "Table")]).result()
+        page.get_by_role("button", name="Turn on the sensors").click()
+        page.evaluate(SENSE, phones.browser(phones.mime(rng, 0.0), "ios"))
+        for name, height in (("As it is", 0.1), ("As it should be", 0.25)):
+            page.get_by_role("button", name=name).hover()
+            page.mouse.down()
+            page.evaluate(SENSE, phones.browser(phones.mime(rng, height, rate=60), "ios"))
+            page.mouse.up()
+            page.get_by_label(f"{name}: 1 hop").wait_for()
+        said = page.get_by_text("jump height ×").text_content()
+        assert float(said.partition("×")[2][:4]) == pytest.approx(2.5, rel=0.05) and page.evaluate("asked")
+        until(lambda: server.stage._guests["the edit"].transforms[0, 1, 3] > 1.3)
+        keep(page, "miming")
+        assert fetch(server, "/download/edit.bvh")[1].startswith(b"HIERARCHY")
+
+        page.get_by_role("tab", name="Steer").click()
+        page.evaluate(
+            SENSE, {"times": [9], "total": [[-4.9, -8.5, 0]], "acceleration": [[0, 0, 0]], "angles": [[0, 0, 0]]}
+        )
+        page.get_by_role("button", name="Walk").click()
+        until(lambda: server.stage.scene["Body"].heading > 40)
+        page.close()
+        until(lambda: not server.stage.scene.tasks)
+
+
+def test_a_page_plays_a_creatures_clip(browser):
+    act = CreatureAct(find_mapping(load_creature(Path("newt")), "right", ["jaw", "tail1"]))
+    show = TroupeStage(Troupe([(act, inputs().open_hands({"r": "browser"}, {}, None))], keep=False))
+    with ticking(show.stage) as server, opened(browser, server.url()) as page, Caller(server) as performer:
+        assert performer.ask("troupe.join")["plays"] == ["newt"]
+        assert performer.ask("hands", time=0, right=landmarks_of(model_hand("r"), np.zeros((15, 3))).tolist())["ok"]
+        until_true(page, "app.cast.puppets.get('newt')?.root.children.length")
+        page.get_by_role("button", name="Bite").click()
+        until(lambda: act.busy)
+        keep(page, "creature")
