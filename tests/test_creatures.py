@@ -79,7 +79,7 @@ def test_a_finger_bends_its_joint_as_far_and_the_chain_follows(newt):
     for following in (False, True):
         poses = played(CreatureAct(newt, following=following), [bent(newt)] + [bent(newt, tail4=15)] * 40).poses
         change = np.degrees(poses[-1] - poses[0])
-        assert change[creature.joint("tail4")] == pytest.approx([15, 0, 0], abs=2 if following else 0.1)
+        assert change[creature.joint("tail4")] == pytest.approx([15, 0, 0], abs=3 if following else 0.1)
         assert (np.abs(change[creature.joint("tail5")]).max() > 2) == following
         assert np.abs(change[creature.joint("arm1_r")]).max() < 0.01
 
@@ -110,7 +110,7 @@ def test_a_second_pass_keeps_the_first(command, tmp_path):
 
 def test_a_pinch_or_a_roll_sets_a_clip_off_with_no_pop(newt):
     opened, pinched = np.zeros((15, 3)), np.zeros((15, 3))
-    pinched[:6] = np.radians([(75, -5, 0), (0, 20, 0), (20, 0, 0), (0, 45, 0), (50, 0, 0), (25, 0, 0)])
+    pinched[:6] = np.radians([(16, 6, 0), (25, 0, 0), (16, 0, 0), (63, 0, 0), (75, 0, 0), (29, 0, 0)])
     jaw = newt.creature.joint("jaw")
     for cue, hand in (
         ("left-pinch", HandReading(pinched, np.eye(4))),

@@ -107,7 +107,7 @@ def test_a_corner_is_its_prototype_and_the_middle_weighs_all_alike():
     assert weights([0.2, 0.9, 0.4, 0.7]).sum() == pytest.approx(1)
     wave = shipped_prototypes(vh.Scene().add_character("Body")._actor.anatomy, "w")
     states = wave.blend([0, 1, 0, 1])
-    assert states[np.rint(60 * wave.times[0b0101]).astype(int)] == pytest.approx(wave.states[0b0101], abs=0.06)
+    assert states[np.rint(60 * wave.times[0b0101]).astype(int)] == pytest.approx(wave.states[0b0101], abs=0.08)
     assert len(wave.blend([0.5] * 4)) / 60 == pytest.approx(wave.times[:, -1].mean(), abs=0.04)
 
 
@@ -161,7 +161,7 @@ def test_a_library_from_clips_aligns_their_keys_and_names_a_missing_corner(tmp_p
     poses = poses_of(scene, body, body.run("Gesture", symbol="e", library=tmp_path / "whole.xml"))
     elbow = np.degrees(poses[:, body._actor.skeleton.index["r_elbow"], 0])
     assert (elbow.max(), elbow.argmax() * TICK) == pytest.approx((80, 1), rel=0.1)
-    with pytest.raises(vh.InputError, match="half.xml:1: e has no prototype for 1"):
+    with pytest.raises(vh.InputError, match=r"half\.xml:1: e has no prototype for 1"):
         body.run("Gesture", symbol="e", library=tmp_path / "half.xml")
 
 

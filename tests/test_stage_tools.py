@@ -25,7 +25,8 @@ SENSE = """({ times, total, acceleration, angles }) => times.forEach((time, k) =
   const [vector, [alpha, beta, gamma]] = [([x, y, z]) => ({ x, y, z }), angles[k]];
   dispatchEvent(new DeviceOrientationEvent("deviceorientation", { alpha, beta, gamma }));
   const readings = { acceleration: vector(acceleration[k]), accelerationIncludingGravity: vector(total[k]) };
-  dispatchEvent(Object.defineProperty(new DeviceMotionEvent("devicemotion", readings), "timeStamp", { value: 1000 * time }));
+  const event = new DeviceMotionEvent("devicemotion", readings);
+  dispatchEvent(Object.defineProperty(event, "timeStamp", { value: 1000 * time }));
 })"""
 
 

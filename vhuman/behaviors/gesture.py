@@ -18,7 +18,8 @@ from .gesture_library import find_gesture, gestures_in
 from .parameters import Parameter
 
 _TUCKED = np.radians([[-65, 14, 0], [55, 0, 0]])  # added to the shoulder and the elbow, to get a hand past a table
-_TUCKS = (0.0, 0.6, 1.0)
+_TUCKS = (0.0, 0.6, 1.0, 1.3)
+_MARGIN = 0.03  # metres, since the blend in and out strays from the gesture's own way
 
 
 class Gesture(Behavior):
@@ -90,17 +91,24 @@ class Gesture(Behavior):
 
     def _clear(self, arm: Arm, poses: np.ndarray) -> np.ndarray:
         """As they are; or with the elbow drawn back, so that the hand rises and falls close to the body."""
-        chain, skeleton, culprit = arm.limb.chain, self.actor.skeleton, None
+        chain, skeleton = arm.limb.chain, self.actor.skeleton
         joints = [skeleton.index[f"{arm.side}_{part}"] for part in ("shoulder", "elbow")]
         wrists = np.array([chain.tip(arm.base, chain.read(pose))[:3, 3] for pose in poses])
         errand, rise = Errand.now(arm).toward(wrists), wrists[:, 1] - wrists[0, 1]
         share = np.clip(rise / max(min(rise.max(), 0.5 * self.actor.footing.hip_height), 1e-6), 0, 1)
         bump = np.sin(np.pi * share**0.5) ** 2
+        culprit, clear = None, []
         for tuck in _TUCKS:
             trial = poses.copy()
             trial[:, joints] += tuck * bump[:, None, None] * _TUCKED
             trial[:, joints] = np.clip(trial[:, joints], *np.moveaxis(skeleton.limits[joints], -1, 0))
-            hits = [errand.in_the_way(chain.read(pose), arm.hand.posture(pose), own=False) for pose in trial[::2]]
+            states = [(chain.read(pose), arm.hand.posture(pose)) for pose in trial]
+            hits = [errand.in_the_way(*state, own=False) for state in states[::2]]
             if (culprit := next((hit for hit in hits if hit not in (None, hits[0])), None)) is None:
-                return trial
+                rooms = [errand.room_for_load(*state) for state in states]
+                if min(rooms) >= min(_MARGIN, rooms[0] - 0.002):
+                    return trial
+                clear.append((min(rooms), trial))
+        if clear:
+            return max(clear, key=lambda entry: entry[0])[1]
         raise Failure(f"{culprit} leaves {arm} no room to {self._prototypes.name}")
