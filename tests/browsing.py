@@ -42,7 +42,7 @@ def opened(browser, address, script=None, **options):
             page.add_init_script(script)
         page.goto(address)
         yield page
-        assert faults == []
+        assert faults == [], faults
 
 
 def keep(page, name):

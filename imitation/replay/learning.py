@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from vhuman.behaviors.style import Habit, Situation, Style
 from vhuman.behaviors.style_file import write_style
@@ -44,7 +45,8 @@ def style_of(demonstrations: Iterable[Demonstration], grasps: GraspDatabase) -> 
                 kind = type_of(event, grasps)
                 habit = Habit(event.side, None if kind is None else kind.name, event.port)
                 examples.append((_situation(event, demonstration), habit))
-    return Style(examples=tuple(examples), **{name: median(values) for name, values in measures.items()})
+    manner: dict[str, Any] = {name: median(values) for name, values in measures.items()}
+    return Style(examples=tuple(examples), **manner)
 
 
 def agreement(style: Style) -> dict[str, tuple[int, int]]:

@@ -70,7 +70,7 @@ def carry_out(client: Any, orders: Iterator[Order]) -> None:
     while True:
         room = _AHEAD * max(1, sum(client.nthreads().values()))
         while len(under_way) < room and (order := next(orders, None)) is not None:
-            finished.add(submit(order))
+            finished.add(submit(order))  # type: ignore[no-untyped-call]
         if not under_way:
             break
         order, _ = under_way.pop(future := next(finished))

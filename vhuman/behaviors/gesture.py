@@ -87,7 +87,7 @@ class Gesture(Behavior):
 
     def _rows_of(self, side: str) -> np.ndarray:
         limb = self.actor.anatomy.limbs[side]
-        return np.r_[self.actor.arms[side].hand.rows, limb.chain.joints[~limb.trunk]].astype(int)
+        return np.concatenate([self.actor.arms[side].hand.rows, limb.chain.joints[~limb.trunk]]).astype(int)
 
     def _clear(self, arm: Arm, poses: np.ndarray) -> np.ndarray:
         """As they are; or with the elbow drawn back, so that the hand rises and falls close to the body."""

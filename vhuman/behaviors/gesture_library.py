@@ -111,7 +111,7 @@ def _from_clips(
     skeleton, clips, keys = anatomy.figure.skeleton, list[np.ndarray](), list[np.ndarray]()
     for node in corners:
         poses, moved = read(node.need("clip").path, skeleton, value.text if (value := node.get("animation")) else None)
-        inner = value.numbers(*range(1, 50)) if (value := node.get("keys")) else []
+        inner = value.numbers(*range(1, 50)) if (value := node.get("keys")) else np.empty(0)
         keys.append(np.r_[0, inner, (len(poses) - 1) / RATE])
         if not 0 < keys[-1][-1] <= LONGEST:
             raise node.error(f"its clip lasts {keys[-1][-1]:.3g} s, but a prototype lasts up to {LONGEST:g}. Cut it.")

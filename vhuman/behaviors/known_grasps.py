@@ -40,7 +40,7 @@ class Occasion:
     @staticmethod
     def of(arms: list[Arm], thing: Thing, facts: tuple[object, ...], later: Iterable[Behavior]) -> Occasion | None:
         """None if the plan does more with the thing than to carry it."""
-        actor, points, spots = arms[0].actor, [*thing.box()], []
+        actor, points, spots = arms[0].actor, [*thing.box()], list[np.ndarray]()
         for step in takewhile(lambda step: type(step).__name__ != "Release", later):
             if isinstance(step, Carrying) and (aim := step.aim()) is not None:
                 facts, points, spots = (*facts, aim.facts), [*points, *aim.points], [*spots, *aim.points]

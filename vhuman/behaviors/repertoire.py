@@ -90,7 +90,7 @@ def _point(size: int, emphasis: int, way: int) -> list[Key]:
     x = 0.05 + (0.1, 0.25)[size] * way
     there = [(x, -0.3, 0.62), (x, 0.03, 0.94)][size]
     out = Key(
-        0.32 - 0.08 * emphasis, hand(there, 0.05), turn=26 * way, bend=9 * emphasis, head=(12 * way, -5 * emphasis, 0)
+        0.42 - 0.08 * emphasis, hand(there, 0.05), turn=26 * way, bend=9 * emphasis, head=(12 * way, -5 * emphasis, 0)
     )
     back = replace(out, seconds=0.5, hand=hand((0.12, -0.25 + 0.25 * emphasis, 0.45), 0.3 + 0.8 * emphasis), bend=0)
     return [back, out, out.then(0.7 + 0.3 * emphasis)]
@@ -134,7 +134,7 @@ def _halt(size: int, emphasis: int, way: int) -> list[Key]:
         return Hand(at, (0, 1, 0.15), (0, 0, 1), OPEN if emphasis else FLAT)
 
     there = [(0.1, -0.12, 0.55), (0.08, 0.15, 0.88)][size]
-    out = Key(0.26 - 0.08 * emphasis, hand(there), turn=22 * way, bend=-7 * emphasis, head=(12 * way, 9 * emphasis, 0))
+    out = Key(0.34 - 0.08 * emphasis, hand(there), turn=22 * way, bend=-7 * emphasis, head=(12 * way, 9 * emphasis, 0))
     return [replace(out, seconds=0.5, hand=hand((0.14, -0.1, 0.42)), bend=0), out, out.then(0.9)]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -27,6 +28,14 @@ class _Request:
     factor: float | None
     gestures: dict[str, Velocity]  # the reference and then the gesture, by their titles
     plot: Path | None
+
+    def edit_among(self, edits: Sequence[str]) -> str:
+        from ..performing.editing.features import infer
+
+        if self.edit is not None:
+            return self.edit
+        reference, gesture = self.gestures.values()
+        return infer(reference, gesture, edits)
 
     def factor_for(self, edit: str) -> float:
         from ..performing.editing.features import ratio
@@ -123,7 +132,6 @@ def _edit_clip(
     """An output of the file's own kind keeps its skeleton and its rate. Any other shows the edit on a character."""
     from ..behaviors.anatomy import Anatomy
     from ..performing.editing.editor import describe, edit_motion
-    from ..performing.editing.features import infer
     from ..performing.editing.footage import Footage, recording_of
     from ..performing.editing.parameterisation import EDITS, possible_edits
     from ..scene.casting import make_figure
@@ -140,7 +148,7 @@ def _edit_clip(
         shown = footage.on(anatomy) if anatomy else None
         motion = file.motion if file and own else shown
         assert motion is not None
-        kind = request.edit or infer(*request.gestures.values(), among=possible_edits(motion))
+        kind = request.edit_among(possible_edits(motion))
         factor = request.factor_for(kind)
         edited = edit_motion(motion, kind, factor)
         jobs += [(path, partial(file.write, edited)) for path in own if file]

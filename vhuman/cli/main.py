@@ -6,6 +6,7 @@ import atexit
 import gc
 import logging
 import sys
+from collections.abc import Callable
 from importlib.metadata import entry_points
 from typing import Annotated
 
@@ -22,12 +23,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     *(scenes.run, scenes.grasp, batch.batch, scenes.check, scenes.view, shell.shell, serve.serve, shell.schema),
     *(annotate.annotate, rig.rig, grasps.grasps),
     *(command for point in entry_points(group="vhuman.commands") for command in point.load()),
     *(creatures.map, creatures.drive, puppet.puppet, edit.edit, pen.pen),
-):
+)
+for _command in _COMMANDS:
     app.command()(_command)
 
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from itertools import product
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Prototypes:
 
 
 def weights(style: Sequence[float]) -> np.ndarray:
-    return np.asarray(reduce(np.kron, ([1 - share, share] for share in style), np.ones(1)))
+    return np.prod(list(product(*((1 - share, share) for share in style))), axis=1)
 
 
 def _at(states: np.ndarray, places: np.ndarray) -> np.ndarray:

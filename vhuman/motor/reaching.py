@@ -64,7 +64,7 @@ class InverseKinematics(TimedProgram):
         self._aim: np.ndarray | None = None
         given = (chain.hinges, chain.joints, chain.columns, route.control, route.ways, mobility)
         own = (place, self._frames, self._sway, self._departure, self._now)
-        self._bundle = Bundle(_Reaching(*map(np.ascontiguousarray, given), *own))
+        self._bundle = Bundle(_Reaching._make([*map(np.ascontiguousarray, given), *own]))
         self.address = self._bundle.address
 
     @property

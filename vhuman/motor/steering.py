@@ -47,7 +47,7 @@ class Steering(Walking):
         self._joints = np.array([[skeleton.index[f"{side}_{p}"] for p in ("hip", "knee", "ankle")] for side in SIDES])
         self._reach = 0.996 * np.linalg.norm(np.diff(skeleton.positions[self._joints], axis=1), axis=2).sum(1)
         self._wheel, self._wheel_speed = np.zeros((2, 1))
-        self._going = self._awake = self._dip = 0.0
+        self._going = self._awake = self._sunk = 0.0
         self._frame = float((sidecar.swung % 1 == 0).all(1).argmax())
         self._place, self._anchors = place_of(footing.spot), np.array([place_of(sole) for sole in footing.soles])
         self._anchors[:, 2] = self._place[2] + _wrapped(self._anchors[:, 2] - self._place[2])
@@ -69,7 +69,7 @@ class Steering(Walking):
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         if self.done:
-            return self.rest[self.scope]
+            return np.asarray(self.rest[self.scope])
         self.time += dt
         angle = 0.0 if self.halted else float(np.clip(self.angle, -SHARPEST, SHARPEST))
         gap, self._wheel_speed = spring(self._wheel - angle, self._wheel_speed, _WHEEL, dt)
@@ -85,7 +85,7 @@ class Steering(Walking):
         if over and self._awake == 0:
             self.done = True
             self.footing.stand(self.footing.spot, np.zeros(3))
-        return self.pose[self.scope]
+        return np.asarray(self.pose[self.scope])
 
     def _is_standing(self) -> bool:
         homes = np.array([offset(self._place, sole) for sole in self._stance])
@@ -101,10 +101,10 @@ class Steering(Walking):
             self._place = self._ahead(clip, was, self._mark(self._frame), minimum_jerk(self._going))
             for foot, (before, now) in enumerate(zip(swung, self._at(self.sidecar.swung), strict=True)):
                 if now > before:
-                    self._swing(clip, foot, before, now)
+                    self._steer_foot(clip, foot, before, now)
             self._frame %= self.sidecar.frames
 
-    def _swing(self, clip: Deformation, foot: int, before: float, now: float) -> None:
+    def _steer_foot(self, clip: Deformation, foot: int, before: float, now: float) -> None:
         plant = np.floor(before) + 1
         if before % 1 < _COMMITTED:
             coming = self._going + 0.2 * (plant - now + 1) * (-1 if self.halted or self.held else 1) / _SETTING_OFF
@@ -137,8 +137,8 @@ class Steering(Walking):
         x, y, z = (hips - moved(soles, self.skeleton.positions[self._joints[:, 2]] * Y)).T
         needed = float((y - np.sqrt(np.maximum(self._reach**2 - x**2 - z**2, 0))).max())
         needed = max(needed, float(np.clip(needed + _EARLY, 0, 2 * _EARLY)) ** 2 / (4 * _EARLY))
-        self._dip = max(needed, self._dip * 0.5 ** (dt / _SETTLING))
-        self.footing.stride(spot, shift - self._dip * minimum_jerk(self._awake) * Y, soles, np.zeros(2))
+        self._sunk = max(needed, self._sunk * 0.5 ** (dt / _SETTLING))
+        self.footing.stride(spot, shift - self._sunk * minimum_jerk(self._awake) * Y, soles, np.zeros(2))
 
 
 class _Upper(MotorProgram):

@@ -167,11 +167,11 @@ class Character:
     def _order_of(self, name: Value, given: Mapping[str, Value]) -> Order:
         """A plan goes before a behavior of the same name, unless the name is spelled just as the behavior's."""
         known = key(name.text) in map(key, self._plans.names)
-        if name.text not in self._plans.names and (known or not self._plans.has(name)):
+        if name.text not in self._plans.names:
             behaviors = [behavior.__name__ for behavior in all_behaviors()]
             if name.text in behaviors or (not known and key(name.text) in map(key, behaviors)):
                 return Order(single(name, given), {}, name.where)
-            if not known and name.path.suffix.lower() != ".xml":
+            if not self._plans.has(name) and name.path.suffix.lower() != ".xml":
                 raise InputError(unknown("plan", name.text, [*behaviors, *self._plans.names]), name.where)
         return Order(self._plans.find(name), given, name.where)
 

@@ -24,7 +24,8 @@ def overlaps(stage: Stage, newcomers: Sequence[str]) -> Iterator[str]:
         if (new := world.things.get(name) or stage.actors.get(name)) is None:
             continue
         box = new.box() + _SLACK / 2 * np.array([[1], [-1]]) if isinstance(new, Thing) else _box(_spheres(new))
-        for other in dict.fromkeys([*world.near(box, 0), *[FLOOR] * bool(box[0, 1] < 0), *stage.crowd.near(box, 0)]):
+        near: list[Thing | Actor] = [*world.near(box, 0), *[FLOOR] * bool(box[0, 1] < 0), *stage.crowd.near(box, 0)]
+        for other in dict.fromkeys(near):
             if other is not new and (other, new) not in pairs:
                 pairs[(new, other) if _rank(new) >= _rank(other) else (other, new)] = None
     for first, second in reversed(pairs):

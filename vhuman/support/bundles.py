@@ -43,7 +43,7 @@ class Bundle(Generic[Record]):
 def opener(kind: type[Record]) -> Callable[[int], Record]:
     """The function with which a kernel gets the record at an address. Use it in the record's own file."""
     members = [types.Array(from_dtype(dtype), dimensions, "C") for dtype, dimensions in _layout(kind)]
-    result = types.BaseTuple.from_types(members, kind)
+    result = types.BaseTuple.from_types(members, kind)  # type: ignore[no-untyped-call]
 
     def generate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
         table = builder.inttoptr(arguments[0], context.get_value_type(types.int64).as_pointer())

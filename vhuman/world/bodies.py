@@ -113,7 +113,7 @@ def deepest_in(address: int, side: int, grid: int, addresses: np.ndarray) -> tup
             depth -= HAND_SLACK if part < 2 else BODY_SLACK
             if depth > found[0]:
                 found = depth, slot, part if part < 2 else BULK
-    return found
+    return max(found[0], -_NOTICED), found[1], found[2]  # else a body that comes into notice would seem to leap
 
 
 @leaf

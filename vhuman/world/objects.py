@@ -63,7 +63,7 @@ def riding_on(thing: Thing, local: np.ndarray) -> Callable[[], np.ndarray]:
         nonlocal seen, found
         if thing.transform is not seen:
             found = (seen := thing.transform).dot(own)[: len(local)]
-        return found
+        return np.asarray(found)
 
     return now
 

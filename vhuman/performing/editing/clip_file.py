@@ -104,12 +104,12 @@ def _bvh(channels: Channels, source: Motion, edited: Edited) -> str:
     lead, nearest = len(channels.table) - len(source), np.rint(edited.frames).astype(int)
     table, local = channels.table[lead + nearest], edited.motion.local
     touched = np.abs(local - source.local[nearest]).max((2, 3)) > 1e-6
-    for node in np.flatnonzero(touched.any(0)):
+    for node in np.flatnonzero(touched.any(0)).tolist():
         rows = np.flatnonzero(touched[:, node])
         for axis, column in channels.columns(node, "position").items():
             table[rows, column] = local[rows, node, "XYZ".index(axis), 3]
         if own := channels.columns(node, "rotation"):
-            cells, near = np.ix_(rows, list(own.values())), np.zeros((len(rows), 3))
+            cells, near = np.ix_(rows, np.array([*own.values()])), np.zeros((len(rows), 3))
             near[:, : len(own)] = table[cells]
             order = "".join(dict.fromkeys([*own, *"XYZ"]))
             table[cells] = _angles(local[rows, node, :3, :3], order, near)[:, : len(own)]

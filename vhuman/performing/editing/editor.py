@@ -93,7 +93,7 @@ def _lowest_drop(sole: np.ndarray, timing: Timing) -> np.ndarray:
     drop = np.zeros(len(sole))
     for start, end in timing.flights:
         own = slice(int(start), int(np.ceil(end)) + 1)
-        drop[own] = -0.9 * np.maximum(sole[own] - np.linspace(*sole[own][[0, -1]], len(sole[own])), 0)
+        drop[own] = -0.9 * np.maximum(sole[own] - np.linspace(sole[own][0], sole[own][-1], len(sole[own])), 0)
     return drop
 
 

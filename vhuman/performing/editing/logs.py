@@ -43,7 +43,7 @@ class _Series:
 def read_log(path: Path) -> Samples:
     """A CSV file, or a whole export as a folder or a zip. An `Accelerometer.csv` brings along its fellows."""
     if path.is_dir():
-        return _joined(sorted(path.iterdir()), path)
+        return _joined([*sorted(path.iterdir())], path)
     if path.is_file() and zipfile.is_zipfile(path):
         try:
             with zipfile.ZipFile(path) as archive:
@@ -120,7 +120,7 @@ def _read(file: File) -> dict[str, _Series]:
         whole = np.flatnonzero(np.isfinite(data[:, [clock, *columns]]).all(1))
         if not len(whole):
             raise InputError(f"has no row with a time and the {sensor}. Record it again.", file)
-        order, values = np.unique(times[whole], return_index=True)[1], data[np.ix_(whole, columns)]
+        order, values = np.unique(times[whole], return_index=True)[1], data[whole][:, columns]
         values = values[order] * (_GRAVITY if re.search(r"[(\[]g[)\]]", table.header[columns[0]].lower()) else 1)
         if sensor == "acceleration" and np.linalg.norm(values.mean(0)) > 0.5 * _GRAVITY:
             sensor = "total"

@@ -28,9 +28,9 @@ def scale_plans(scene: Scene, edits: list[str], factor: float) -> list[str]:
     """For all that its characters do from now on. The list is filled with what comes of it, as they do."""
     check_factor(factor)
     outcomes: list[str] = []
+    factors = dict.fromkeys(edits, factor)
     carries, throws = (
-        Scaling(*(factor if f"{act}-{extent}" in edits else None for extent in ("height", "length")), outcomes=outcomes)
-        for act in ("carry", "throw")
+        Scaling(factors.get(f"{act}-height"), factors.get(f"{act}-length"), outcomes) for act in ("carry", "throw")
     )
     for actor in scene._stage.actors.values():
         actor.style = replace(actor.style, carries=carries, throws=throws)

@@ -15,7 +15,7 @@ def perform(
     body: Character, encoding: Encoding, library: Path | None, where: object, at_once: bool = False
 ) -> tuple[Task, Encoding]:
     """Also gives the encoding with this avatar and library."""
-    if encoding.library not in (None, name := library and library.name):
+    if encoding.library not in (None, name := library.name if library else None):
         raise InputError(f"is for the library {encoding.library!r}. Give that with --library.", where)
     order = body._order("Gesture", encoding.parameters | {"library": library and library.absolute()}, str(where))
     return body._agenda.add(order, at_once), replace(encoding, avatar=body.name, library=name)

@@ -81,7 +81,8 @@ export class Puppet {
   dispose() {
     this.root.removeFromParent();
     this.root.traverse(({ geometry, material, skeleton }) => {
-      for (const part of [geometry, skeleton, material, ...Object.values(material ?? {})]) part?.dispose?.();
+      const textures = Object.values(material ?? {}).filter((value) => value?.isTexture);
+      for (const part of [geometry, skeleton, material, ...textures]) part?.dispose?.();
     });
   }
 

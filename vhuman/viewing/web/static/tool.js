@@ -13,11 +13,11 @@ export function openTool(title) {
 }
 
 /** Keep the camera on the model that `name()` gives, as it goes over the floor. */
-export function keepInView({ cast, view }, name, distance = 3.6) {
+export function keepInView({ cast, view }, name, distance = 3.6, height = 1.05) {
   let shown = null;
   view.before.push((dt) => {
     const puppet = cast.puppets.get(name());
-    const hips = puppet?.transforms[0] && new THREE.Vector3().setFromMatrixPosition(puppet.transforms[0]).setY(1.05);
+    const hips = puppet?.transforms[0] && new THREE.Vector3().setFromMatrixPosition(puppet.transforms[0]).setY(height);
     if (!hips) return;
     if (puppet.facts.name !== shown) {
       const ahead = new THREE.Vector3(-0.35, 0.2, 1).transformDirection(puppet.transforms.at(-1));

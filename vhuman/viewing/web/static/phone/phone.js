@@ -13,7 +13,7 @@ export const app = openTool("Phone");
 const [sensors, curves] = [new Sensors(), new Map()];
 const [editing, steering] = [app.tab("Edit"), app.tab("Steer")];
 let model = null;
-keepInView(app, () => (steering.hidden && model) || app.character, 4.2);
+keepInView(app, () => (steering.hidden && model) || app.character, 5.2, 1.3);
 
 const started = () => sensors.start().then(() => true, (error) => void app.say(error.message, true));
 
