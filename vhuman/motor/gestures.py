@@ -51,7 +51,7 @@ class Prototypes:
 
 
 def weights(style: Sequence[float]) -> np.ndarray:
-    return np.prod(list(product(*((1 - share, share) for share in style))), axis=1)
+    return np.array([*map(np.prod, product(*((1 - share, share) for share in style)))])
 
 
 def _at(states: np.ndarray, places: np.ndarray) -> np.ndarray:
