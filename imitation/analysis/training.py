@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from vhuman.formats.readers.sources import as_text, read_bytes
 from vhuman.grasping.database import GraspDatabase
 from vhuman.support.errors import InputError
 from vhuman.support.files import replacing
+from vhuman.support.json_files import check_format, read_json
 from vhuman.support.xml import key
 
 from ..events import Event, posture_of
@@ -71,15 +71,9 @@ def write_examples(examples: Sequence[Example], path: Path) -> None:
 
 
 def read_examples(path: Path, database: GraspDatabase) -> list[Example]:
-    text, fix = as_text(read_bytes(path)), "Give a file that `vhuman train` wrote."
-    try:
-        facts = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"is not JSON. {fix}", f"{path}:{getattr(error, 'lineno', 1)}") from None
-    if not isinstance(facts, dict) or facts.get("format") != FORMAT or not isinstance(facts.get("examples"), list):
-        raise InputError(f"is not a grasp model. {fix}", path)
-    if facts.get("version") != VERSION:
-        raise InputError(f"has version {facts.get('version')!r}, but {VERSION} is read. Update vhuman.", path)
+    facts = check_format(read_json(path), FORMAT, VERSION, ["examples"], path, "train")
+    if not isinstance(facts.get("examples"), list):
+        raise InputError('has no list of "examples". Train it again.', path)
     return [_example(entry, database, f"{path}, example {k}") for k, entry in enumerate(facts["examples"], 1)]
 
 

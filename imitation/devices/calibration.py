@@ -14,9 +14,9 @@ import numpy as np
 from platformdirs import user_config_path
 
 from vhuman.body.hanim import SIDES
-from vhuman.formats.readers.sources import as_text, read_bytes
 from vhuman.support.errors import InputError
 from vhuman.support.files import replacing
+from vhuman.support.json_files import check_format, check_keys, read_json
 
 from .quantities import SENSORS, estimator, usual_range
 
@@ -78,18 +78,17 @@ class Calibration:
 
     @classmethod
     def load(cls, path: Path) -> Calibration:
-        data = read_bytes(path)
+        keys = "hand_length", "gloves", "mounts", "room"
+        facts = check_format(read_json(path), FORMAT, VERSION, keys, path, "calibrate")
         try:
-            facts = json.loads(as_text(data))
-            if (facts["format"], facts["version"]) != (FORMAT, VERSION):
-                raise ValueError(f"it is version {facts['version']} of {facts['format']}")
+            check_keys(facts["gloves"] | facts["mounts"], SIDES)
             if (length := facts["hand_length"]) is not None and not HAND_LENGTHS[0] <= length <= HAND_LENGTHS[1]:
                 raise ValueError(f"the hand is {length} m long")
             gloves = {side: [_glove(entry) for entry in facts["gloves"].get(side, ())] for side in SIDES}
             mounts = {side: _finite(rows, 4, 4) for side, rows in facts["mounts"].items()}
             return cls(length, gloves, mounts, _finite(facts["room"], 4, 4))
-        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
-            cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else error
             raise InputError(f"is no calibration ({cause}). Delete it, and run `vhuman calibrate`.", path) from None
 
 
@@ -111,9 +110,12 @@ def _glove_json(glove: GloveMap) -> dict[str, Any]:
 
 
 def _glove(entry: dict[str, Any]) -> GloveMap:
+    check_keys(entry, ("sensors", "dead", "unused"))
     names, sensors = tuple(entry["sensors"]), entry["sensors"].values()
-    if strangers := set(names) - SENSORS.keys():
-        raise KeyError(strangers.pop())
+    check_keys(entry["sensors"], SENSORS)
+    for sensor in sensors:
+        check_keys(sensor, ("offset", "weights"))
+        check_keys(sensor["weights"], names)
     weights = _finite([[sensor["weights"].get(name, 0) for name in names] for sensor in sensors], len(names), -1)
     offsets = _finite([sensor["offset"] for sensor in sensors], -1)
     return GloveMap(names, weights, offsets, tuple(map(str, entry["dead"])), tuple(map(str, entry["unused"])))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +13,7 @@ from ..geometry.shape import Form
 from ..grasping.database import GraspDatabase
 from ..support.errors import InputError, unknown
 from ..support.files import replacing
+from ..support.json_files import check_format, check_keys, read_json
 from .events import HAND_NAMES
 from .parameters import ARCS, GAPS, TEMPOS
 from .style import Habit, Situation, Style
@@ -39,20 +39,7 @@ def write_style(style: Style, path: Path) -> None:
 
 def read_style(path: Path, grasps: GraspDatabase) -> Style:
     """Raises `InputError`."""
-    try:
-        data = json.loads(path.read_bytes(), object_pairs_hook=lambda pairs: _once(pairs, path))
-    except OSError as error:
-        raise InputError(f"cannot read it ({error.strerror}). Check the path.", path) from None
-    except json.JSONDecodeError as error:
-        advice = "A style is the file that `vhuman learn` writes; check the commas and quotes if you have edited it."
-        raise InputError(f"bad JSON: {error.msg}. {advice}", f"{path}:{error.lineno}") from None
-    except (UnicodeError, RecursionError):
-        raise InputError("is not JSON in UTF-8. Give the file that `vhuman learn` wrote.", path) from None
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise InputError(f'is not a style: it lacks "format": "{FORMAT}". Make one with `vhuman learn`.', path)
-    if (_number(data.get("version"), "version", (1, 1e9), path) or 1) > VERSION:
-        raise InputError(f"this vhuman reads styles up to version {VERSION}. Upgrade vhuman.", path)
-    _allow(data, ["format", "version", *MANNER, "examples"], path)
+    data = check_format(read_json(path), FORMAT, VERSION, [*MANNER, "examples"], path, "learn")
     if not isinstance(rows := data.get("examples", []), list):
         raise InputError('"examples" must be a list. Put it in [ ].', path)
     examples = tuple(_example(row, grasps, f"{path}, example {k}") for k, row in enumerate(rows, 1))
@@ -63,7 +50,7 @@ def read_style(path: Path, grasps: GraspDatabase) -> Style:
 def _example(row: Any, grasps: GraspDatabase, where: str) -> tuple[Situation, Habit]:
     if not isinstance(row, dict):
         raise InputError("must be an object. Put it in { }.", where)
-    _allow(row, ["object", "size", "form", "left", "hand", "type", "port"], where)
+    check_keys(row, ["object", "size", "form", "left", "hand", "type", "port"], where)
     for name in ("object", "form", "hand", "type", "port"):
         if not isinstance(row.get(name), str | None):
             raise InputError(f'"{name}" must be text. Put it in quotes.', where)
@@ -86,21 +73,6 @@ def _number(value: Any, name: str, limits: tuple[float, float], where: object) -
     if type(value) not in (int, float) or not limits[0] <= value <= limits[1] or not math.isfinite(value):
         raise InputError(f'"{name}" must be a number from {limits[0]:g} to {limits[1]:g}, but is {value!r}.', where)
     return float(value)
-
-
-def _allow(data: dict[str, Any], names: list[str], where: object) -> None:
-    for name in data:
-        if name not in names:
-            raise InputError(unknown("key", name, names), where)
-
-
-def _once(pairs: Iterable[tuple[str, Any]], path: Path) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in data:
-            raise InputError(f'"{name}" is given twice. Keep one.', path)
-        data[name] = value
-    return data
 
 
 def _plain(facts: dict[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,8 @@ Range = tuple[float, float]
 
 def puppet(
     body: Annotated[
-        str | None, typer.Argument(metavar="[BODY]", help="A BVH, glTF, VRMA or FBX file, or vmc[:[HOST:]PORT].")
+        str | None,
+        typer.Argument(metavar="[BODY]",  help="BVH, glTF, VRMA or FBX; walk or jump; or vmc[:[HOST:]PORT]."),
     ] = None,
     output: Outputs = None,
     animation: Annotated[str | None, typer.Option(help="Which of the file's. Default: the first.")] = None,
@@ -68,7 +69,7 @@ def puppet(
 
     Its clips for --trigger are throw, roll, backflip, cartwheel and spin.
 
-    Example: vhuman puppet walk.bvh --trigger 1.5=throw -o puppet.glb -o puppet.gif
+    Example: vhuman puppet walk --trigger 1.5=throw -o puppet.glb -o puppet.gif
     """
     outputs, venue = output or [], shows.venue_of(output, window, serve, host, port, mediapipe)
     fingers = shows.by_side(right or device, left or device)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from .errors import InputError, unknown
 from .fence import check_allowed
 
 
-def read_json(path: Path, most_bytes: int) -> Any:
+def read_json(path: Path, most_bytes: int = 8_000_000) -> Any:
     try:
         with check_allowed(path).open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -24,7 +26,9 @@ def read_json(path: Path, most_bytes: int) -> Any:
     except UnicodeError:
         text = data.decode("cp1252", "replace")
     try:
-        return json.loads(text.lstrip("\ufeff").rstrip("\x1a\0"))
+        return json.loads(text.lstrip("\ufeff").rstrip("\x1a\0"), object_pairs_hook=partial(_once, path))
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         cause = f"is not JSON ({error.msg})" if text.strip() else "is empty"
         raise InputError(f"{cause}. Mend it, or save it again.", f"{path}:{error.lineno}") from None
@@ -32,12 +36,23 @@ def read_json(path: Path, most_bytes: int) -> Any:
         raise InputError("nests too deep, or has too long a number. Is it the right file?", path) from None
 
 
-def check_format(facts: Any, name: str, version: int, keys: Iterable[str], path: Path) -> dict[str, Any]:
-    """For one of our own formats, which has those keys besides its name and version."""
+def _once(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(facts := dict(pairs)) < len(pairs):
+        twice = next(name for name, count in Counter(name for name, _ in pairs).items() if count > 1)
+        raise InputError(f'"{twice[:80]}" is given twice. Keep one.', path)
+    return facts
+
+
+def check_format(facts: Any, name: str, version: int, keys: Collection[str], path: Path, maker: str) -> dict[str, Any]:
+    """For one of our own formats, which the command `maker` writes, with those keys besides name and version."""
     if not isinstance(facts, dict) or facts.get("format") != name:
-        raise InputError(f'has no "format": "{name}". Is it the right file?', path)
+        raise InputError(f'has no "format": "{name}". Give a file that `vhuman {maker}` wrote.', path)
     if facts.get("version", 1) != version:
         raise InputError(f"has version {facts['version']!r}, and this vhuman reads {version}. Upgrade vhuman.", path)
-    for stranger in sorted(facts.keys() - {"format", "version", *keys}):
-        raise InputError(unknown("key", stranger[:80], keys), path)
+    check_keys(facts, ["format", "version", *keys], path)
     return facts
+
+
+def check_keys(facts: dict[str, Any], keys: Collection[str], where: object = None) -> None:
+    if (stranger := next((name for name in facts if name not in keys), None)) is not None:
+        raise InputError(unknown("key", stranger[:80], keys), where)

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from ...support.errors import InputError, unknown
+from ...support.json_files import check_format, check_keys, read_json
 from . import hands
 from .creature import BUILT_IN, Creature, load_creature
 from .mapping import HANDS, WRISTS, Mapping
 
 FORMAT, VERSION = "vhuman creature mapping", 1
-_LARGEST = 1_000_000  # bytes
+_KEYS = ("creature", "clips", "hands", "wrists", "pairs", "start", "weights", "score", "optimal")
 
 
 def mapping_json(mapping: Mapping, path: Path) -> bytes:
@@ -54,20 +55,7 @@ def mapping_json(mapping: Mapping, path: Path) -> bytes:
 
 def read_mapping(path: Path) -> Mapping:
     """An edited mapping need not keep the optimiser's constraints, but each joint has one driver."""
-    if not path.is_file():
-        raise InputError("no such file. Check the path.", path)
-    if path.stat().st_size > _LARGEST:
-        raise InputError("is too large to be a mapping. Give the file that `vhuman map` wrote.", path)
-    try:
-        facts = json.loads(path.read_bytes())
-    except json.JSONDecodeError as error:
-        raise InputError(f"is not JSON ({error.msg}). Mend it, or map again.", f"{path}:{error.lineno}") from None
-    except (ValueError, RecursionError):
-        raise InputError("is not JSON in UTF-8. Save it as that, or map again.", path) from None
-    if not isinstance(facts, dict) or facts.get("format") != FORMAT:
-        raise InputError("is no mapping. Make one with `vhuman map CREATURE.glb -o MAPPING.json`.", path)
-    if facts.get("version") != VERSION:
-        raise InputError(f"has version {facts.get('version')!r}, and this vhuman reads {VERSION}. Map again.", path)
+    facts = check_format(read_json(path), FORMAT, VERSION, _KEYS, path, "map")
     try:
         return _mapping(facts, path)
     except InputError as error:
@@ -85,7 +73,9 @@ def _mapping(facts: dict[str, Any], path: Path) -> Mapping:
     sides = HANDS[_choice("choice of hands", facts["hands"], HANDS)]
     offered = [hands.NAMES[k] for k in hands.joints_of(sides)]
     drivers, copies = dict[int, int](), dict[int, tuple[int, float]]()
+    check_keys(facts["start"], ("clip", "time", "hands"))
     for pair in facts["pairs"]:
+        check_keys(pair, ("joint", "driver", "also"))
         control = _unclaimed(creature, pair["joint"], [*drivers, *copies])
         drivers[control] = hands.NAMES.index(_choice("driver", pair["driver"], offered))
         for name, gain in pair.get("also", {}).items():

@@ -82,7 +82,7 @@ def features_of(ink: Ink, lean: float) -> np.ndarray:
 
 
 def read_handwriting(path: Path) -> Handwriting:
-    facts = check_format(read_json(path, _MOST_BYTES), FORMAT, VERSION, ("ranges", "samples"), path)
+    facts = check_format(read_json(path, _MOST_BYTES), FORMAT, VERSION, ("ranges", "samples"), path, "pen")
     ranges, samples, found = facts.get("ranges", {}), facts.get("samples", {}), Handwriting()
     if not (
         isinstance(ranges, dict) and isinstance(samples, dict) and all(isinstance(v, list) for v in samples.values())

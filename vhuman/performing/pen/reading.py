@@ -19,7 +19,7 @@ def read_pen_file(path: Path, pad: float | None = None) -> Ink | Encoding:
     facts = read_json(path, MOST_BYTES)
     if isinstance(facts, dict) and "strokes" not in facts and "style" in facts:
         facts = check_format(
-            {"format": encoding.FORMAT} | facts, encoding.FORMAT, encoding.VERSION, encoding.KEYS, path
+            {"format": encoding.FORMAT} | facts, encoding.FORMAT, encoding.VERSION, encoding.KEYS, path, "pen"
         )
         return encoding.encoding_of(facts, path)
     return ink_of(facts.get("strokes") if isinstance(facts, dict) else None, pad, path)

@@ -8,11 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
+from ...behaviors.anatomy import Anatomy
 from ...body.figure import Figure
 from ...body.hanim import ROOT, kind
+from ...body.human import build_human
 from ...body.postures import relaxed
+from ...body.skeleton import SHIFT
 from ...formats.reading import read_asset
 from ...geometry.transforms import Y, rigid, rotation, unit
+from ...motor.playback import RATE
 from ...rigs.angles import turns_of
 from ...rigs.bones import Bones, read_bones
 from ...rigs.clips import load_clip
@@ -21,6 +25,7 @@ from ...rigs.names import side_of, words
 from ...rigs.rig import build_rig
 from ...rigs.skinning import skinned
 from ...support.errors import InputError, unknown
+from ..editing.samples import SAMPLES, sample_poses
 from ..feeds import Reading, Replay
 from ..models import Joint, articulated
 from .joints import ARMS, HEAD, LEGS, arm_angles
@@ -30,7 +35,12 @@ _WORDS = {"head": {"head"}, "arm": {"arm", "upperarm", "sleeve"}, "leg": {"leg",
 
 
 def load_performer(path: Path, animation: str | None, height: float, rate: float) -> tuple[Figure, Replay]:
-    """The file's own character at that height, and its poses `rate` times a second."""
+    """The file's own character at that height, and its poses `rate` times a second. Or a shipped sample."""
+    if str(path) in SAMPLES and not path.is_file():
+        anatomy = Anatomy(build_human())
+        poses = sample_poses(str(path), anatomy)
+        poses[:, SHIFT] *= (scale := height / height_of(anatomy.figure))
+        return anatomy.figure.scaled(scale), Replay([Reading(body=pose) for pose in poses], RATE)
     figure = load_rig(path, height)
     poses, animated = load_clip(path, figure.skeleton, animation, rate)
     poses[:, ~animated] = relaxed(figure.skeleton)[~animated]
