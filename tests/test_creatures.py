@@ -20,7 +20,7 @@ from vhuman.performing.creature.miming import reading_of
 from vhuman.performing.creature.objective import PAPER, SAMPLES, Weights, objective_of
 from vhuman.performing.creature.solving import best_mapping
 from vhuman.performing.creature.starting import pair_score, sampled_pair
-from vhuman.performing.creature.storage import mapping_json, read_mapping
+from vhuman.performing.creature.storage import read_mapping, write_mapping
 from vhuman.performing.cues import Cue
 from vhuman.performing.feeds import HandReading, Reading, Replay
 from vhuman.performing.troupe import Troupe
@@ -86,7 +86,8 @@ def test_a_finger_bends_its_joint_as_far_and_the_chain_follows(newt):
 
 def test_one_finger_drives_several_joints_and_the_file_keeps_that(newt, tmp_path):
     mapping = find_mapping(newt.creature, "right", ["tail2+tail3+tail4", "jaw"])
-    (file := tmp_path / "newt.json").write_bytes(mapping_json(mapping, file))
+    with (file := tmp_path / "newt.json").open("wb") as opened:
+        write_mapping(mapping, file, opened)
     again = read_mapping(file)
     poses = played(CreatureAct(again), [bent(again)] + [bent(again, tail2=8)] * 40).poses
     rows = [newt.creature.joint(f"tail{k}") for k in (2, 3, 4)]

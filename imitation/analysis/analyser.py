@@ -126,7 +126,7 @@ class Analysis:
         self._ready = sorted([*self._ready, event], key=lambda event: event.time)
 
 
-def analyse(recording: Demonstration, classifier: Classifier | None = None) -> events.Demonstration:
+def analyse(recording: Demonstration, classifier: Classifier | None = None) -> events.EventSequence:
     """All of a recording's events, ready to be written or imitated."""
     analysis = Analysis(recording, classifier)
-    return events.Demonstration(tuple(analysis), analysis.objects)
+    return events.EventSequence(tuple(analysis), analysis.objects)

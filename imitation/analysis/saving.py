@@ -12,9 +12,9 @@ from lxml import etree
 
 from vhuman.grasping.database import GraspDatabase
 from vhuman.support.errors import InputError
-from vhuman.support.files import check_writable, replacing
+from vhuman.support.files import check_outputs, replacing
 
-from ..events import Demonstration, Event, ObjectState, events_xml
+from ..events import Event, EventSequence, ObjectState, events_xml
 from ..recording.sources import read_recording
 from .analyser import Analysis
 from .classifier import Classifier
@@ -38,7 +38,7 @@ def analyze(
     `model` is a file from `vhuman train`, and `grasps` are folders of your own grasp types.
     """
     source, paths, own = Path(recording), list(map(Path, outputs)), None if model is None else Path(model)
-    check_outputs(paths, ENDINGS, [source, own])
+    check_analysis_outputs(paths, [source, own])
     analysis = Analysis(read_recording(source), classifier_for(own, map(Path, grasps)), by_posture)
     save(analysis, source, paths)
     return analysis.timeline.grasps
@@ -49,16 +49,11 @@ def classifier_for(model: Path | None, folders: Iterable[Path]) -> Classifier:
     return Classifier(() if model is None else read_examples(model, database), database)
 
 
-def check_outputs(outputs: Sequence[Path], endings: tuple[str, ...], inputs: Iterable[Path | None]) -> None:
-    sources = {path.resolve() for path in inputs if path is not None}
+def check_analysis_outputs(outputs: Sequence[Path], inputs: Iterable[Path | None]) -> None:
+    check_outputs(outputs, inputs, ENDINGS)
     for path in outputs:
-        if path.suffix.lower() not in endings:
-            raise InputError(f"cannot write that kind of file. End its name in {' or '.join(endings)}.", path)
         if sum(other.suffix.lower() == path.suffix.lower() for other in outputs) > 1:
             raise InputError(f"is one of several {path.suffix} files. Give one.", path)
-        if path.resolve() in sources:
-            raise InputError("is also an input, and would be lost. Choose another name.", path)
-        check_writable(path)
 
 
 def save(analysis: Analysis, source: Path, outputs: Sequence[Path], *listeners: Callable[[Event], None]) -> None:
@@ -78,10 +73,10 @@ def save(analysis: Analysis, source: Path, outputs: Sequence[Path], *listeners: 
 
 @contextmanager
 def _event_writer(file: BinaryIO, objects: tuple[ObjectState, ...]) -> Iterator[Callable[[Event], None]]:
-    start = etree.fromstring(events_xml(Demonstration((), objects)))
+    start = etree.fromstring(events_xml(EventSequence((), objects)))
     with etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()
         with xml.element(start.tag, start.attrib):
             xml.write(start.text or "\n", *start)
-            yield lambda event: xml.write("  ", *etree.fromstring(events_xml(Demonstration((event,)))))
+            yield lambda event: xml.write("  ", *etree.fromstring(events_xml(EventSequence((event,)))))
     file.write(b"\n")

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vhuman.cli.options import Grasps
 from vhuman.cli.progress import working
-from vhuman.cli.scenes import Grasps
 from vhuman.support.errors import InputError, log
+from vhuman.support.files import check_outputs
 
 if TYPE_CHECKING:
     from ..events import Event
@@ -47,9 +48,9 @@ def analyze(
     outputs, lines = output or [], list[str]()
     with working("Analysing"):
         from ..analysis import Analysis
-        from ..analysis.saving import ENDINGS, check_outputs, classifier_for, save
+        from ..analysis.saving import check_analysis_outputs, classifier_for, save
 
-        check_outputs(outputs, ENDINGS, [recording, model])
+        check_analysis_outputs(outputs, [recording, model])
         analysis = Analysis(_read(recording, hand, user), classifier_for(model, grasps or ()), by_posture)
         save(analysis, recording, outputs, lambda event: lines.append(_line(event)))
     timeline, going_by = analysis.timeline, "posture alone" if analysis.by_posture else "contacts"
@@ -89,10 +90,9 @@ def train(
         from vhuman.grasping.database import GraspDatabase
 
         from ..analysis import Analysis
-        from ..analysis.saving import check_outputs
         from ..analysis.training import check_examples, examples_of, labels_in, read_examples, write_examples
 
-        check_outputs([output], (".json",), recordings)
+        check_outputs([output], recordings, [".json"])
         database = GraspDatabase(grasps or ())
         labels = [labels_in(text, database) for text in label] if label else [[] for _ in recordings]
         examples = read_examples(model, database) if model else []

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vhuman.cli.baking import bake, load_scene
+from vhuman.cli.options import Fps, Grasps, Outputs, Plans, Report, Seed, StyleFile, Verify
+from vhuman.cli.outputs import check_clips
 from vhuman.cli.progress import working
-from vhuman.cli.scenes import Fps, Grasps, Outputs, Plans, Report, Seed, StyleFile, Verify, _bake, _check_outputs, _load
 from vhuman.support.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -44,17 +46,17 @@ def imitate(
 
     Example: vhuman imitate events.xml --scene kitchen.xml --map Cup=Mug -o kitchen.glb
     """
-    _check_outputs(output or [], [report], [events, scene, style])
+    check_clips(output or [], [report], [events, scene, style])
     objects = _pairs(mapping or [])
     with working("Loading"):
         from ..replay.imitating import queue
 
-        loaded = _load(scene, seed, plans, grasps)
+        loaded = load_scene(scene, seed, plans, grasps)
         imitation = queue(_imitator(loaded, character, scene), events, objects, style, not high_level)
     for name, match in imitation.matches.items():
         if match.thing.name != name:
             typer.echo(f"{match.thing.name} stands for {name}, by {match.by}")
-    _bake(loaded, fps, output or [], report, verify)
+    bake(loaded, fps, output or [], report, verify)
 
 
 def plan(
@@ -68,7 +70,7 @@ def plan(
 
     Example: vhuman plan events.xml -o my-plans/lay-table.xml
     """
-    _check_outputs([], [output], [events])
+    check_clips([], [output], [events])
     with working("Planning"):
         from ..replay.generating import generate_plan
 
@@ -86,7 +88,7 @@ def learn(
 
     Example: vhuman learn monday.xml tuesday.xml -o ada.json
     """
-    _check_outputs([], [output], list(events))
+    check_clips([], [output], list(events))
     with working("Learning"):
         from vhuman.behaviors.style_file import MANNER
 

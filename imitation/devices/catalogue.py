@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from vhuman.body.hanim import SIDE_WORDS
 from vhuman.support.errors import InputError, unknown
 
 from ..recording.playback import Playback
@@ -17,7 +18,7 @@ from .device import Decoder, Device, Linked
 from .links import SerialLink, UdpLink
 from .mouse import MouseHands
 from .opengloves import OpenGloves
-from .outfit import SIDE_WORDS, Outfit, Wiring
+from .outfit import Outfit, Wiring
 from .vmc import Vmc
 from .xr import XrHands
 

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from vhuman.body.hanim import SIDE_WORDS
 from vhuman.support.errors import InputError, unknown
 
 from ..recording.csv_hands import HandTable
 from .calibration import HAND_LENGTHS, Calibration, GloveMap
 from .device import Sample
 from .fitting import GLOVE_POSES, TRACKER_POSES, fit_glove, fit_mount, fit_room
-from .outfit import SIDE_WORDS, Outfit
+from .outfit import Outfit
 from .quantities import SENSORS
 
 _POLL = 0.01  # seconds

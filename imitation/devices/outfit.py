@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from vhuman.body.hanim import SIDE_WORDS
 from vhuman.support.errors import InputError, unknown
 
 from ..recording.demonstration import HandState
 from .calibration import Calibration, usual_map
 from .device import GLOVE, Device, Sample
 
-SIDE_WORDS = {"l": "left", "r": "right"}
 STALE = 0.1  # seconds without a sample that make a dropout
 _SPIKE = 0.35  # radians by which a glove's joint jumps, from one sample to the next, only if a number is garbled
 

@@ -1,7 +1,7 @@
 """Grasp events, and their files."""
 
 from .joints import joint_turns, posture_of, wrist_directions
-from .model import Category, Contact, Demonstration, Event, Manner, ObjectState, Placement
+from .model import Category, Contact, Event, EventSequence, Manner, ObjectState, Placement
 from .reading import read_events
 from .relating import placement_of, state_of
 from .writing import events_xml, write_events
@@ -9,8 +9,8 @@ from .writing import events_xml, write_events
 __all__ = [
     "Category",
     "Contact",
-    "Demonstration",
     "Event",
+    "EventSequence",
     "Manner",
     "ObjectState",
     "Placement",

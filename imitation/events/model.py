@@ -101,6 +101,6 @@ class Event:
 
 
 @dataclass(frozen=True, eq=False)
-class Demonstration:
+class EventSequence:
     events: tuple[Event, ...]  # in the order of time
     objects: tuple[ObjectState, ...] = ()  # as they stood at the start, for matching by shape

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vhuman.behaviors.parameters import SIDE_NAMES
 from vhuman.body.hand import LINKS
 from vhuman.body.hanim import SIDES, is_standard
 from vhuman.geometry.shape import Form
@@ -16,24 +17,24 @@ from vhuman.geometry.transforms import Y, rigid, rotation, unit
 from vhuman.support.errors import unknown
 from vhuman.support.xml import Node, Value, key, read_xml
 
-from .model import Category, Contact, Demonstration, Event, Manner, ObjectState, Placement
+from .model import Category, Contact, Event, EventSequence, Manner, ObjectState, Placement
 
-_SIDES = {"right": "r", "left": "l", "RightHand": "r", "LeftHand": "l"}
 _FORMS: dict[str, Form] = {"sphere": "sphere", "cylinder": "cylinder", "box": "box"}
 _JOINTS = tuple(f"{side}_{link}" for side in SIDES for link in ("wrist", *LINKS[1:]))
 _LOW_LEVEL = ("joint-angle", "contact-point", "object-ids", "hand-transform", "hand-side", "hand-length")
 _PARTS = ("low-level", "high-level", "port", "object-state", "demonstrator", "manner", "placement")
 
 
-def read_events(path: str | os.PathLike[str]) -> Demonstration:
+def read_events(path: str | os.PathLike[str]) -> EventSequence:
     """Raises `InputError`. Events come back in the order of their timestamps."""
     root = read_xml(Path(path), "event-sequence")
     root.allow(["version"], ["object-state", "event"])
     objects = [_state(node) for node in root.all("object-state")]
+    counts = Counter(state.name for state in objects)
     for node, state in zip(root.all("object-state"), objects, strict=True):
-        if Counter(other.name for other in objects)[state.name] > 1:
+        if counts[state.name] > 1:
             raise node.error(f"the object {state.name!r} is described twice. Keep one.")
-    return Demonstration(tuple(sorted(map(_event, root.all("event")), key=lambda event: event.time)), tuple(objects))
+    return EventSequence(tuple(sorted(map(_event, root.all("event")), key=lambda event: event.time)), tuple(objects))
 
 
 def _event(node: Node) -> Event:
@@ -77,7 +78,7 @@ def _with_low_level(event: Event, node: Node) -> Event:
     named, transform = node.get("hand-side"), node.get("hand-transform")
     sides = {name[0] for name in joints if name in _JOINTS}
     sides |= {side for side in SIDES for contact in contacts if contact.sensor.startswith(f"sensor_{side}_")}
-    side = _SIDES[named.choice(_SIDES)] if named and named.text else sides.pop() if len(sides) == 1 else None
+    side = SIDE_NAMES[named.choice(SIDE_NAMES)] if named and named.text else sides.pop() if len(sides) == 1 else None
     return replace(
         event,
         side=side,

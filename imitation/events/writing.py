@@ -9,22 +9,23 @@ from pathlib import Path
 import numpy as np
 from lxml import etree
 
+from vhuman.body.hanim import SIDE_WORDS
 from vhuman.geometry.transforms import Z, unit
 from vhuman.support.files import replacing
-from vhuman.support.xml import FORMAT_VERSION
+from vhuman.support.xml import FORMAT_VERSION, legal
 
-from .model import Demonstration, Event, ObjectState
+from .model import Event, EventSequence, ObjectState
 
 _DECIMALS = 5
 
 
-def write_events(demonstration: Demonstration, path: str | os.PathLike[str]) -> None:
+def write_events(demonstration: EventSequence, path: str | os.PathLike[str]) -> None:
     """The file is written whole or not at all."""
     with replacing(Path(path)) as file:
         file.write(events_xml(demonstration))
 
 
-def events_xml(demonstration: Demonstration) -> bytes:
+def events_xml(demonstration: EventSequence) -> bytes:
     root = etree.Element("event-sequence", version=str(FORMAT_VERSION))
     for state in demonstration.objects:
         _state(root, state)
@@ -36,7 +37,7 @@ def events_xml(demonstration: Demonstration) -> bytes:
 def spelled(value: object, decimals: int = _DECIMALS) -> str:
     """Text as it is, and numbers apart by spaces."""
     if isinstance(value, str):
-        return value
+        return legal(value)
     numbers = np.asarray(value, float).ravel().round(decimals) + 0.0
     return " ".join(np.format_float_positional(number, trim="-") for number in numbers)
 
@@ -89,7 +90,7 @@ def _low_level(element: etree._Element, event: Event) -> None:
     _facts(
         element,
         hand_transform=None if event.hand is None else event.hand.T,
-        hand_side=event.side and ("left" if event.side == "l" else "right"),
+        hand_side=event.side and SIDE_WORDS[event.side],
         hand_length=event.hand_length,
     )
 

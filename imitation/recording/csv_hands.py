@@ -35,10 +35,13 @@ _ANGLES = {
 _WRIST = tuple(f"wrist_{part}" for part in ("x", "y", "z", "qx", "qy", "qz", "qw"))
 _NAMES = {key(name): name for name in (*HUST, *SENSORS, *SENSORS_22, *_ANGLES, *_WRIST, "time", "trial", "pose")}
 _NAMES |= {link: f"{link}_flexion" for link in LINKS[1:]} | dict.fromkeys(("t", "seconds", "timestamp"), "time")
-_UNITS = {"s": 1.0, "ms": 1e-3, "m": 1.0, "cm": 1e-2, "mm": 1e-3, "rad": 1.0, "radians": 1.0}
-_UNITS |= dict.fromkeys(("deg", "degrees", "°"), math.radians(1))
+_TIMES = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6}
+_LENGTHS = {"m": 1.0, "cm": 1e-2, "mm": 1e-3}
+_TURNS = {"rad": 1.0, "radians": 1.0} | dict.fromkeys(("deg", "degrees", "°"), math.radians(1))
+_UNITS = _TIMES | _LENGTHS | _TURNS
 _HEADING = re.compile(rf"(?:(l|r|left|right)[ _.-])?(.*?)(?:[ _(\[]+({'|'.join(_UNITS)})[)\]]?)?", re.DOTALL)
 _BY_WIDTH = {1 + len(names): names for names in (HUST, SENSORS_18, SENSORS_22, [f"{d}_curl" for d in DIGITS])}
+_SPARSEST = 2.0  # seconds between rows
 _BETWEEN_TRIALS = 1.0  # seconds
 
 Values = dict[str, float]
@@ -61,11 +64,14 @@ class HandTable:
                 if any(digit in heading.lower() for digit in DIGITS):
                     raise InputError(unknown("column", heading, [*_ANGLES, *SENSORS]), table.where)
                 continue
-            owner, name, unit = column
+            owner, name, word = column
+            fitting = _TIMES if name == "time" else _LENGTHS if name in _WRIST else _TURNS
+            if word and word not in fitting:
+                raise InputError(f"for {name}, " + unknown("unit", word, fitting), table.where)
             columns = self.general if name in ("time", "trial", "pose") else self.hands[owner or side]
             if name in columns:
                 raise InputError(f"has two columns for {name}. Delete one.", table.where)
-            columns[name] = index, unit
+            columns[name] = index, _UNITS[word or ("deg" if name in _ANGLES else "s")]
 
     def rows(self) -> Iterator[tuple[str, list[str], dict[str, Values]]]:
         """Each row's place, its cells, and the hands that have all their values in it."""
@@ -83,6 +89,7 @@ def read_table(path: Path, side: str, calibration: Calibration) -> Demonstration
     if "time" not in table.general or not table.hands:
         lacking = "for a finger" if "time" in table.general else "named time, in seconds"
         raise InputError(f"has no column {lacking}. Add one.", table.table.where)
+    _check_start(table)
     readers = {side: _posture_reader(table, side, calibration) for side in table.hands}
 
     def moments() -> Iterator[Moment]:
@@ -104,7 +111,20 @@ def read_table(path: Path, side: str, calibration: Calibration) -> Demonstration
     return Demonstration(Setting(source=path.name), moments)
 
 
-def _column(heading: str) -> tuple[str, str, float] | None:
+def _check_start(table: HandTable) -> None:
+    """For a column with no values, which would make every row a dropout, and for a time that is not in seconds."""
+    rows, (clock, unit) = list(islice(table.table.rows(), 1000)), table.general["time"]
+    for columns in table.hands.values() if rows else ():
+        fingers = {name: index for name, (index, _) in columns.items() if name not in _WRIST}
+        empty = [n for n, k in fingers.items() if all(math.isnan(number(cells[k], n, at)) for at, cells in rows)]
+        if 0 < len(empty) < len(fingers):
+            raise InputError(f"the column for {empty[0]} is empty. Delete it.", table.table.where)
+    steps = np.diff([number(cells[clock], "time", where) * unit for where, cells in rows])
+    if len(steps) and (step := np.median(steps)) >= _SPARSEST:
+        raise InputError(f"its rows are {step:g} s apart. If that is not so, give the unit: time (ms).", rows[1][0])
+
+
+def _column(heading: str) -> tuple[str, str, str | None] | None:
     """The side, if it has one; the name; and the unit."""
     match = _HEADING.fullmatch(heading.lower())
     assert match is not None
@@ -113,7 +133,7 @@ def _column(heading: str) -> tuple[str, str, float] | None:
         side, rest = "", side + rest
     if (name := _NAMES.get(key(rest))) is None:
         return None
-    return side[:1], name, _UNITS[unit or ("deg" if name in _ANGLES else "s")]
+    return side[:1], name, unit
 
 
 def _posture_reader(table: HandTable, side: str, calibration: Calibration) -> Callable[[Values], np.ndarray]:
@@ -124,6 +144,9 @@ def _posture_reader(table: HandTable, side: str, calibration: Calibration) -> Ca
     first = [hands[side] for *_, hands in islice(table.rows(), 1000) if side in hands]
     if not fingers or next(table.rows(), None) is None:
         raise InputError("has no values for any finger. Export it again, with them.", where)
+    kinds = {0 if name in _ANGLES else 1 if name in HUST else 2: name for name in fingers}
+    if len(kinds) > 1:
+        raise InputError(f"{' and '.join(kinds.values())} are different kinds of column. Keep one kind.", where)
     largest = max((abs(values[name]) for values in first for name in fingers), default=0)
     if names & _ANGLES.keys():
         if 0 < largest < math.radians(math.pi):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from pyglet.window import BaseWindow, key, mouse
 
+from vhuman.body.hanim import SIDE_WORDS
 from vhuman.body.postures import RELAXED_HAND
 from vhuman.formats.recording import CharacterTrack, ObjectTrack
 from vhuman.geometry.transforms import Y, moved, rigid, unit
@@ -15,7 +16,6 @@ from vhuman.viewing.stage import Stage
 from vhuman.viewing.state import Orbit, Snapshot
 
 from ..devices.mouse import MouseHands
-from ..devices.outfit import SIDE_WORDS
 from .demonstration import HandState
 from .live_hand import sized_hand
 from .take import Take

@@ -25,7 +25,9 @@ def read_recording(path: Path, side: str = "r", calibration: Calibration | None 
         raise InputError("is empty. Record or export it again.", path)
     if start.startswith("{"):
         return read_demonstration(path) if FORMAT in start or path.suffix == ".jsonl" else read_capture(path)
-    if path.suffix.lower() == ".bvh":
+    if path.suffix.lower() == ".gz" and start.upper().startswith("HIERARCHY"):
+        raise InputError("is a compressed BVH file. Unpack it.", path)
+    if path.suffix.lower() == ".bvh" or start.upper().startswith("HIERARCHY"):
         return read_bvh(path, side)
     if start.startswith("PK\3\4"):
         raise InputError("is a workbook or an archive. Save its table as CSV.", path)

@@ -25,6 +25,7 @@ from vhuman.geometry.shape import Shape
 from vhuman.geometry.surface import Material, Surface, vertex_normals
 from vhuman.support.errors import InputError, log
 from vhuman.support.files import replacing
+from vhuman.support.json_files import check_format
 from vhuman.support.text import lines_of
 
 from .demonstration import Contact, Demonstration, HandState, Moment, Prop, Setting
@@ -88,8 +89,7 @@ def read_demonstration(path: Path) -> Demonstration:
         header = json.loads(line)
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise InputError("is not a demonstration. Give a file that `vhuman record` wrote.", f"{path}:{number}")
-    if header.get("version") != VERSION:
-        raise InputError(f"has version {header.get('version')!r}, but {VERSION} is read. Update vhuman.", path)
+    check_format(header, FORMAT, VERSION, ("source", "hand_length", "stance", "objects"), path, "record")
     try:
         setting = _setting(header)
     except _DAMAGE as error:

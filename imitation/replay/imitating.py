@@ -13,7 +13,7 @@ from vhuman.scene.handles import Character
 from vhuman.scene.task import Task
 from vhuman.support.errors import InputError
 
-from ..events import Demonstration, read_events
+from ..events import EventSequence, read_events
 from .composing import Composer
 from .matching import Match, match_objects
 from .refining import episodes_of
@@ -64,7 +64,7 @@ def queue(
     return Imitation(task, matches)
 
 
-def demonstration_in(events: PathLike) -> Demonstration:
+def demonstration_in(events: PathLike) -> EventSequence:
     demonstration = read_events(events)
     if not demonstration.events:
         raise InputError("has no events. Record a demonstration in which something is grasped.", os.fspath(events))

@@ -16,7 +16,7 @@ from vhuman.geometry.transforms import inverse, moved
 from vhuman.grasping.database import GraspDatabase
 from vhuman.support.errors import InputError
 
-from ..events import Demonstration, Event, read_events
+from ..events import Event, EventSequence, read_events
 from .features import manner_of, stance_of, type_of
 from .refining import UNNAMED
 
@@ -34,7 +34,7 @@ def learn(events: PathLike | Iterable[PathLike], output: PathLike, *, grasps: It
     return style
 
 
-def style_of(demonstrations: Iterable[Demonstration], grasps: GraspDatabase) -> Style:
+def style_of(demonstrations: Iterable[EventSequence], grasps: GraspDatabase) -> Style:
     """Each grasp is an example. The manner is the median over all the movements."""
     examples, measures = [], defaultdict[str, list[float]](list)
     for demonstration in demonstrations:
@@ -60,7 +60,7 @@ def agreement(style: Style) -> dict[str, tuple[int, int]]:
     return {name: (right, count) for name, (right, count) in counts.items()}
 
 
-def _situation(event: Event, demonstration: Demonstration) -> Situation:
+def _situation(event: Event, demonstration: EventSequence) -> Situation:
     name = event.object or UNNAMED
     if (state := event.state) is not None:
         return Situation(name, state.size, state.form, moved(inverse(stance_of(event)), state.transform[:3, 3])[0])

@@ -14,7 +14,7 @@ from vhuman.support.errors import InputError, log, unknown
 from vhuman.support.xml import key
 from vhuman.world.objects import Thing
 
-from ..events import Demonstration, ObjectState, state_of
+from ..events import EventSequence, ObjectState, state_of
 from .features import stance_of
 from .refining import Episode
 
@@ -31,7 +31,7 @@ class Match:
 
 
 def match_objects(
-    demonstration: Demonstration,
+    demonstration: EventSequence,
     episodes: list[Episode],
     things: Mapping[str, Thing],
     stance: np.ndarray,

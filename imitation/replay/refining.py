@@ -14,7 +14,7 @@ from vhuman.grasping.database import GraspDatabase, GraspType
 from vhuman.support.errors import InputError, log
 from vhuman.support.xml import key
 
-from ..events import Demonstration, Event, Placement
+from ..events import Event, EventSequence, Placement
 from .features import type_of
 
 UNNAMED = "object"  # what a hand holds, if no event has named it
@@ -51,7 +51,7 @@ class Episode:
         return [name for name in (self.object, placement.onto, placement.beside) if name and name != "floor"]
 
 
-def episodes_of(demonstration: Demonstration, grasps: GraspDatabase, habits: bool = False) -> list[Episode]:
+def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, habits: bool = False) -> list[Episode]:
     """With `habits`, the hand, type and port of a grasp that lacks them are left open, for a style to predict."""
     episodes: list[Episode] = []
     holding: dict[str | None, Episode] = {}  # by side; both hands may be on one object

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from .. import __version__
 from ..formats.meshes import SUFFIXES
+from ..scene.arguments import number
 from ..support.cache import digest
 from ..support.errors import InputError, unknown
 from ..support.xml import Value
@@ -22,24 +24,26 @@ from .parcels import Parcel
 BUILT_IN = Path("builtin")
 
 
-def objects_in(paths: list[Path]) -> list[Path]:
-    """A folder stands for all the meshes in it and below it."""
-    found = []
+def objects_in(paths: list[Path], output: Path) -> dict[Path, Path]:
+    """A folder stands for all the meshes in it and below it, but the output's. Each comes with its path from there."""
+    found, output = dict[Path, Path](), output.resolve()
     for path in paths:
         if not path.exists():
             raise InputError("no such file or folder. Check the path.", path)
+        if output in (path.resolve(), *path.resolve().parents):
+            raise InputError("is in the folder of -o, where clips would be taken for meshes. Choose another.", path)
         inside = (file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.name[0] != ".")
-        if not (own := sorted(inside) if path.is_dir() else [path]):
+        if not (own := sorted(f for f in inside if output not in f.resolve().parents) if path.is_dir() else [path]):
             raise InputError(f"holds no mesh. Give a folder with files of {', '.join(SUFFIXES)}.", path)
-        found += own
-    return list(dict.fromkeys(found))
+        found |= {file: file.relative_to(path if path.is_dir() else path.parent) for file in own}
+    return found
 
 
 @dataclass(eq=False)
 class Batch:
     library: Library
     characters: list[Path]
-    objects: list[Path]
+    objects: dict[Path, Path]
     plans: list[str]
     seeds: range
     settings: Settings
@@ -50,11 +54,20 @@ class Batch:
 
     def __post_init__(self) -> None:
         """What is wrong for every clip is refused now."""
-        self._names = [names_for(paths) for paths in (self.characters, self.objects, [*map(Path, self.plans)])]
+        self._names = [
+            names_for(self.characters),
+            names_for([*self.objects], [*self.objects.values()]),
+            names_for([*map(Path, self.plans)]),
+        ]
         self._plans = [parcels.of_plan(Value("plan", plan, "--plan"), self.plan_folders) for plan in self.plans]
         self._grasps = parcels.of_grasps(self.grasp_folders)
         taken = {short: name for _, takes in self._plans for short, name in takes.items()}
-        for name, _ in self.settings.parameters:
+        for name, (low, high) in {"scale": (1e-6, 1e6), "mass": (1e-6, 1e6), "height": (0.1, 10)}.items():
+            if (value := getattr(self.settings, name)) is not None:
+                number(f"--{name}", value, low, high)
+        for name, count in Counter(name for name, _ in self.settings.parameters).items():
+            if count > 1:
+                raise InputError(f"{name} is given twice. Keep one.", "--param")
             if name not in taken:
                 raise InputError(unknown("parameter", name, taken.values()), "--param")
         for rig in self.characters:

@@ -76,7 +76,7 @@ def work(job: Job, rig: Parcel | None, thing: Parcel, plans: Parcel, grasps: Par
 def _baked(job: Job, rig: Parcel | None, file: Path, plans: list[Path], grasps: list[Path]) -> Clip:
     settings, rng = job.settings, np.random.default_rng(job.seed)
     scene = Scene(seed=job.seed, plans=[path for path in plans if path.is_dir()], grasps=grasps)
-    body = scene._cast("Body", _anatomy(_ByKey(rig), settings.height), np.eye(4))
+    body = scene._cast("Body", _anatomy(rig, settings.height), np.eye(4))
     facts = {"up": settings.up, "scale": settings.scale, "mass": settings.mass, "heading": rng.uniform(0, 360)}
     name = lay_table(scene, body, file, rng.uniform(*_ASIDE), rng.uniform(*_AHEAD), **facts)
     given = {key: Value(key, text, "--param") for key, text in (("object", name), *settings.parameters)}
@@ -85,22 +85,11 @@ def _baked(job: Job, rig: Parcel | None, file: Path, plans: list[Path], grasps: 
     return scene.bake(settings.fps)
 
 
-class _ByKey:
-    def __init__(self, parcel: Parcel | None) -> None:
-        self.parcel, self._key = parcel, parcel and parcel.key
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByKey) and other._key == self._key
-
-
 @lru_cache(maxsize=8)
-def _anatomy(rig: _ByKey, height: float | None) -> Anatomy:
+def _anatomy(rig: Parcel | None, height: float | None) -> Anatomy:
     with TemporaryDirectory(prefix="vhuman-") as scratch:
         try:
-            model = rig.parcel.unpack(Path(scratch))[0] if rig.parcel else None
+            model = rig.unpack(Path(scratch))[0] if rig else None
             return Scene().add_character("Body", model=model, height=height)._actor.anatomy
         except InputError as error:
             raise InputError(_without([Path(scratch)], str(error))) from None

@@ -43,6 +43,15 @@ class Library:
                 return dict(record["row"])
         return None
 
+    def rows(self) -> dict[Entry, Row]:
+        """Of every clip that has a record, whichever batch made it."""
+        rows = {}
+        for path in self.folder.glob(f"*/*/*{_RECORD}"):
+            with suppress(OSError, ValueError, LookupError, TypeError):
+                row = json.loads(path.read_bytes())["row"]
+                rows[Entry(*(row[name] for name in Entry._fields))] = row
+        return rows
+
     def keep(self, entry: Entry, key: str, outcome: Outcome) -> Row:
         """An error leaves no record, and so is tried again."""
         first = next((self._path(entry, end).relative_to(self.folder).as_posix() for end in outcome.files), None)
@@ -59,11 +68,13 @@ class Library:
         return self.folder / entry.character / entry.object / f"{entry.plan}-{entry.seed}{ending}"
 
 
-def names_for(paths: Sequence[Path]) -> list[str]:
-    """For folders: the stem; or where two have the same, with their folders and endings."""
-    stems = Counter(_plain(path.stem).lower() for path in paths)
+def names_for(paths: Sequence[Path], labels: Sequence[Path] = ()) -> list[str]:
+    """For folders: the stem, or the label up to it; where two have the same, with their folders and endings."""
+    plain = [_plain("-".join(label.with_name(label.stem).parts)) for label in labels] or [_plain(p.stem) for p in paths]
+    stems = Counter(name.lower() for name in plain)
     names = [
-        _plain(p.stem if stems[_plain(p.stem).lower()] == 1 else f"{p.absolute().parent.name}-{p.name}") for p in paths
+        name if stems[name.lower()] == 1 else _plain(f"{path.absolute().parent.name}-{name}{path.suffix}")
+        for name, path in zip(plain, paths, strict=True)
     ]
     counts = Counter(name.lower() for name in names)
     if twins := [path for path, name in zip(paths, names, strict=True) if counts[name.lower()] > 1]:

@@ -33,6 +33,12 @@ class Parcel:
         contents = (part for name, data in sorted(self.files.items()) for part in (name, np.frombuffer(data, np.uint8)))
         return digest(*self.mains, *contents)
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Parcel) and other.key == self.key
+
     def unpack(self, folder: Path) -> list[Path]:
         for name, data in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ from .skeleton import Follower, Skeleton
 
 ROOT = "HumanoidRoot"
 SIDES = ("l", "r")
+SIDE_WORDS = {"l": "left", "r": "right"}
 DIGITS = ("thumb", "index", "middle", "ring", "pinky")
 
 THUMB_SPREAD = np.radians(30)  # from the line of the hand, in the plane of the palm

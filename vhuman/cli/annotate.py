@@ -33,11 +33,12 @@ def annotate(
     with working("Finding ports"):
         from ..scene.arguments import number
         from ..scene.making import check_size, make_model
-        from ..support.files import replacing
+        from ..support.files import check_outputs, replacing
         from ..world.annotating import annotation_xml
         from ..world.annotation import up_axis
         from ..world.port_finding import find_ports
 
+        check_outputs(outputs, [None if annotated else mesh], (".xml", ".png"))
         for output in outputs:
             _check_output(output, annotated, force)
         linear = number("--scale", scale, 1e-6, 1e6) * up_axis(up)
@@ -62,12 +63,8 @@ def annotate(
 
 
 def _check_output(output: Path, annotated: bool, force: bool) -> None:
-    from ..support.files import check_writable
     from ..world.annotating import is_unedited
 
-    if output.suffix.lower() not in (".png", ".xml"):
-        raise InputError("unknown output format. End the name with .xml or .png.", output)
-    check_writable(output)
     if output.suffix.lower() != ".xml":
         return
     if annotated:

@@ -11,8 +11,8 @@ import typer
 
 from ..support.errors import InputError
 from ..support.extras import need
+from .options import Fps, Grasps, Plans
 from .progress import counting
-from .scenes import Fps, Grasps, Plans
 
 
 def batch(
@@ -63,7 +63,7 @@ def batch(
         check_writable(path)
     given = tuple((key(name), value) for name, _, value in (text.partition("=") for text in param or ()))
     settings = Settings(endings, frames, fps, up.lower(), scale, mass, height, given)
-    files = [file for file in objects_in(objects) if output.resolve() not in file.resolve().parents]
+    files = objects_in(objects, output)
     cast = character or [BUILT_IN]
     whole = Batch(Library(output), cast, files, plan or ["pick-up"], range(seeds), settings, plans or [], grasps or [])
     try:
@@ -78,7 +78,7 @@ def batch(
                     carry_out(client, chain([first], orders))
     finally:
         if whole.rows:
-            write_manifest(manifest, (row for _, row in sorted(whole.rows.items())))
+            write_manifest(manifest, (row for _, row in sorted((whole.library.rows() | whole.rows).items())))
     counts = Counter(row["status"] for row in whole.rows.values())
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     typer.echo(f"wrote {manifest}: {summary}; {whole.skipped} were done before")

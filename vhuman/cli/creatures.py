@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError, log, unknown
+from ..support.files import check_outputs
 from . import shows
+from .options import Fps, Outputs
+from .outputs import write_all
 from .progress import working
-from .scenes import Fps, Outputs, _check_outputs
 
 if TYPE_CHECKING:
     from ..performing.creature.driving import Layer
@@ -54,34 +56,25 @@ def map(
 
     Example: vhuman map newt -o newt.json -o newt.png
     """
-    for path in outputs or []:
-        if path.suffix.lower() not in (".json", ".png"):
-            raise InputError("unknown output format. End the name with .json or .png.", path)
+    check_outputs(outputs := outputs or [], [creature], (".json", ".png"))
     with working("Mapping"):
         from ..performing.creature.creature import load_creature
         from ..performing.creature.mapping import find_mapping
         from ..performing.creature.picture import described, driver_words, write_mapping_picture
-        from ..performing.creature.storage import mapping_json
-        from ..support.files import replacing
+        from ..performing.creature.storage import write_mapping
 
-        _check_outputs(outputs or [], [], [creature])
         weights = _weights(weight or [], paper)
         mapping = find_mapping(load_creature(creature, clip or ()), hands.lower(), joint or (), weights, seed, wrists)
-        with ExitStack() as drafts:
-            for path in outputs or []:
-                file = drafts.enter_context(replacing(path))
-                if path.suffix.lower() == ".png":
-                    write_mapping_picture(mapping, file)
-                else:
-                    file.write(mapping_json(mapping, path))
     counts = f"{len(mapping.controls)} control joints of {len(mapping.creature.nodes)}"
     verdict = "proven optimal" if mapping.proven else "the best found in the time allowed"
     typer.echo(f"{mapping.creature.name}: {counts}, score {mapping.score:.2f}, {verdict}")
     for driver, _, names in described(mapping):
         typer.echo(f"  {driver_words(driver):<28}{names}")
     typer.echo(f"It starts as in {mapping.moment[0]} at {mapping.moment[1]:.2f} s.")
-    for path in outputs or []:
-        typer.echo(f"wrote {path}")
+    drawn = partial(write_mapping_picture, mapping)
+    write_all(
+        [(path, drawn if path.suffix.lower() == ".png" else partial(write_mapping, mapping, path)) for path in outputs]
+    )
 
 
 def drive(

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError, unknown
-from .outputs import Job, write_all
+from ..support.files import Job
+from .baking import find_scene, load_scene, tell_of
+from .options import Outputs, Rig
+from .outputs import check_clips, write_all
 from .progress import working
-from .scenes import Fps, Outputs, _check_outputs, _find, _load, _tell
 
 if TYPE_CHECKING:
     from ..performing.editing.sensing import Velocity
 
-Rig = Annotated[Path | None, typer.Option(help="A rig to show it on. By default, the built-in human.")]
 _AXES = ("x", "y", "z", "-x", "-y", "-z")
 
 
@@ -70,7 +71,9 @@ def edit(
     plot: Annotated[Path | None, typer.Option(help="Draw the logs' velocities, as a PNG. It needs no clip.")] = None,
     animation: Annotated[str | None, typer.Option(help="Which of the file's animations.")] = None,
     character: Rig = None,
-    fps: Fps = 30,
+    fps: Annotated[
+        float, typer.Option(min=1, max=240, help="Frames a second, where the clip's own are not kept.")
+    ] = 30,
 ) -> None:
     """Scale a jump, a stride, a carry or a throw, by a factor or by two gestures mimed with a phone.
 
@@ -91,18 +94,22 @@ def edit(
         raise InputError(
             "there is no clip to edit. Name one, as in: vhuman edit jump --jump-height --factor 2 -o a.glb"
         )
+    if up is not None and not logs:
+        raise InputError("--up is for a phone's log. With a factor, leave it out.")
     if clip is not None:
+        if animation is not None and not clip.is_file():
+            raise InputError("is no file, and so has no --animation to choose. Check the path.", clip)
         if len(logs) != (2 if factor is None else 0):
             raise InputError("an edit needs either --factor, or both --reference and --gesture. Give one of the two.")
         if factor is not None and not chosen:
             raise InputError(f"a factor does not say what to scale. Add one of --{', --'.join(flags)}.")
         if not outputs:
             raise InputError("there is no file to write. Add one, as in -o edited.bvh.")
-    _check_outputs(outputs, [plot], [clip, character, reference, gesture])
+    check_clips(outputs, [plot], [clip, character, reference, gesture])
     request = _Request(next(iter(chosen), None), factor, _read_gestures(logs, up), plot)
     if clip is None:
         write_all(request.plots(None))
-    elif _find(clip).suffix.lower() == ".xml":
+    elif find_scene(clip).suffix.lower() == ".xml":
         if character is not None or animation is not None:
             raise InputError("a scene has its own characters. Leave out --character and --animation.", clip)
         _edit_scene(clip, request, outputs, fps)
@@ -167,7 +174,7 @@ def _edit_scene(path: Path, request: _Request, outputs: list[Path], fps: float) 
     edits = [request.edit] if request.edit else infer_plan_edits(*request.gestures.values())
     factor = request.factor_for(PLAN_EDITS[edits[0]])
     with working("Thinking"):
-        scene = _load(path, 0, None, None)
+        scene = load_scene(path, 0, None, None)
         outcomes = scale_plans(scene, edits, factor)
         clip = scene.bake(fps)
     if clip.succeeded and not outcomes:
@@ -176,5 +183,5 @@ def _edit_scene(path: Path, request: _Request, outputs: list[Path], fps: float) 
     write_all([(output, partial(clip._write, output)) for output in outputs] + request.plots(PLAN_EDITS[edits[0]]))
     for outcome in outcomes:
         typer.echo(f"×{factor:.2f}: {outcome}")
-    _tell(clip)
+    tell_of(clip)
     raise typer.Exit(0 if clip.succeeded else 1)

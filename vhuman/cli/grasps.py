@@ -12,7 +12,10 @@ def grasps(
     name: Annotated[str | None, typer.Argument(help="A taxonomy to list, or a type to describe: feix:16.")] = None,
     folders: Annotated[list[Path] | None, typer.Option("--grasps", help="A folder of your own grasp types.")] = None,
 ) -> None:
-    """List the types of grasp, with their counterparts in the other taxonomies (~ marks a mere resemblance)."""
+    """List the types of grasp, with their counterparts in the other taxonomies (~ marks a mere resemblance).
+
+    Example: vhuman grasps
+    """
     from ..body.hanim import DIGITS
     from ..grasping.database import GraspDatabase, GraspType
     from ..support.xml import key

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -221,8 +222,9 @@ def _form(command: Callable[..., None]) -> tuple[str, str]:
 
 
 def _words(line: str) -> list[str]:
-    lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.escape = True, ""  # a backslash is part of a path
+    """A backslash is part of a path, and a # is part of a colour or a name unless it starts a word."""
+    lexer = shlex.shlex(re.sub(r"""("[^"]*"|'[^']*')|(?<!\S)#.*""", lambda found: found[1] or "", line), posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
     try:
         return list(lexer)
     except ValueError:

@@ -59,6 +59,13 @@ def main() -> None:
     except InputError as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(2)
+    except SystemError as error:  # what numba makes of a Ctrl-C that comes as a kernel returns
+        cause = error.__cause__
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if not isinstance(cause, KeyboardInterrupt):
+            raise
+        sys.exit(130)
     except OSError as error:  # even asking whether a path exists can raise one
         if error.filename is None:
             raise

@@ -1,25 +1,34 @@
-"""Writing several outputs, all or none."""
+"""A command's outputs: checked before the work, and then written all or none."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import typer
 
+from ..support.files import Job, check_outputs, write_together
 from .progress import working
 
-Job = tuple[Path, Callable[[BinaryIO], None]]
+
+def check_clips(clips: Sequence[Path], others: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Among `clips`, a .json is the command's report."""
+    from ..scene.saving import REPORT, writer_for
+
+    for path in clips:
+        if path.suffix.lower() != REPORT:
+            writer_for(path)
+    check_outputs([*clips, *filter(None, others)], inputs)
 
 
 def write_all(jobs: Sequence[Job], quiet: bool = False) -> None:
-    from ..support.files import replacing
-
-    with ExitStack() as drafts:
-        for path, write in jobs:
-            with working(f"Writing {path}"):
-                write(drafts.enter_context(replacing(path)))
+    write_together([(path, partial(_shown, path, write)) for path, write in jobs])
     for path, _ in () if quiet else jobs:
         typer.echo(f"wrote {path}")
+
+
+def _shown(path: Path, write: Callable[[BinaryIO], object], file: BinaryIO) -> None:
+    with working(f"Writing {path}"):
+        write(file)

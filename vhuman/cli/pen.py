@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError
-from .edit import Rig
-from .outputs import Job, write_all
+from ..support.files import Job
+from .baking import tell_of
+from .options import (
+    Fps,
+    HandwritingFile,
+    Library,
+    Outputs,
+    Rig,
+)
+from .outputs import check_clips, write_all
 from .progress import working
-from .scenes import Fps, Outputs, _check_outputs, _tell
 
 if TYPE_CHECKING:
     from ..performing.pen.encoding import Encoding
-
-HandwritingFile = Annotated[Path | None, typer.Option("--handwriting", help="A writer's samples and ranges, as JSON.")]
-Library = Annotated[Path | None, typer.Option(help="A file of your own gestures.")]
 
 
 def pen(
@@ -67,7 +71,7 @@ def pen(
     for encoding in encodings if recognize else ():
         typer.echo(encoding.symbol)
     if outputs:
-        _check_outputs(outputs, [], [*inks, character, handwriting, library])
+        check_clips(outputs, [], [*inks, character, handwriting, library])
         _perform(list(zip(inks, encodings, strict=True)), outputs, character, library, fps, recognize)
     return None
 
@@ -104,5 +108,5 @@ def _perform(
     for encoding in () if quiet else sent:
         typer.echo(f"{encoding.symbol}: " + ", ".join(f"{k} {v:.2f}" for k, v in [*encoding.parameters.items()][1:]))
     if not clip.succeeded:
-        _tell(clip)
+        tell_of(clip)
         raise typer.Exit(1)

@@ -12,8 +12,8 @@ import typer
 
 from ..support.errors import InputError, unknown
 from . import shows
+from .options import Fps, Outputs
 from .progress import working
-from .scenes import Fps, Outputs
 
 _ANGLE = -16.0, 8.0
 Range = tuple[float, float]
@@ -22,7 +22,7 @@ Range = tuple[float, float]
 def puppet(
     body: Annotated[
         str | None,
-        typer.Argument(metavar="[BODY]",  help="BVH, glTF, VRMA or FBX; walk or jump; or vmc[:[HOST:]PORT]."),
+        typer.Argument(metavar="[BODY]", help="BVH, glTF, VRMA or FBX; walk or jump; or vmc[:[HOST:]PORT]."),
     ] = None,
     output: Outputs = None,
     animation: Annotated[str | None, typer.Option(help="Which of the file's. Default: the first.")] = None,
@@ -80,6 +80,10 @@ def puppet(
         raise InputError(unknown("hand", str(wears), ("left", "right")))
     if wears and wears[0] not in fingers:
         raise InputError(f"the {wears} hand has no device. Add --{wears}.")
+    if body is not None and (right_wrist or left_wrist or user):
+        raise InputError("--right-wrist, --left-wrist and --user are for a hand. With a body, leave them out.")
+    if animation is not None and not Path(body or "").is_file():
+        raise InputError("--animation chooses among those of a file. Give one, or leave it out.")
     if bone and (model is None or not all(re.fullmatch(r".+=.+", entry) for entry in bone)):
         raise InputError("--bone goes with --model, and is written PART=BONE, as in --bone head=Skull.")
     with working("Loading"), ExitStack() as opened:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
 from ..support.errors import InputError
+from ..support.files import check_outputs
+from .outputs import write_all
 
 
 def rig(
@@ -19,18 +22,24 @@ def rig(
     mapping: Annotated[Path | None, typer.Option(help="A mapping file. Default: NAME.rig.xml beside the rig.")] = None,
     hands: Annotated[str | None, typer.Option(help="'builtin' or a hand model, in place of its own hands.")] = None,
     height: Annotated[float | None, typer.Option(help="Metres. Default: its own size.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an XML file that says something else.")] = False,
 ) -> None:
-    """Show which bone of a character is which joint."""
+    """Show which bone of a character is which joint.
+
+    Example: vhuman rig hero.glb -o hero.png
+    """
+    from ..body.hanim import SIDE_WORDS
     from ..rendering.rig_picture import write_rig_picture
     from ..rigs.loading import figure_of, height_of, read_mapped
     from ..rigs.overrides import overrides_xml
-    from ..support.files import replacing
 
-    for output in outputs or []:
-        if output.suffix.lower() not in (".png", ".xml"):
-            raise InputError("unknown output format. End the name with .png or .xml.", output)
+    check_outputs(outputs := outputs or [], [file], (".png", ".xml"))
     mapped = read_mapped(file, mapping)
     figure, joints = figure_of(mapped, height, hands), mapped.found.joints
+    xml = overrides_xml(joints, mapped.bones)
+    for path in outputs:
+        if path.suffix.lower() == ".xml" and path.exists() and not force and path.read_bytes() != xml:
+            raise InputError("holds something else, which would be lost. Choose another name, or add --force.", path)
     labels = {name: mapped.bones.label(node) for name, node in joints.items()}
     typer.echo(f"{file.name}: {height_of(figure):.2f} m tall, {len(joints)} joints mapped from {mapped.found.basis}")
     for name, label in labels.items():
@@ -39,12 +48,12 @@ def rig(
     for follower in figure.skeleton.followers:
         node, leader = figure.source.carriers.tolist().index(follower.joint), figure.skeleton.names[follower.leader]
         typer.echo(f"{mapped.bones.label(node)} takes {follower.share:.0%} of the twist of {leader}.")
-    for side, word in (("l", "left"), ("r", "right")):
+    for side, word in SIDE_WORDS.items():
         if f"{side}_thumb1" not in figure.source.joints:
             typer.echo(f"The {word} hand is replaced by {'the built-in one' if hands in (None, 'builtin') else hands}.")
-    for output in outputs or []:
-        with replacing(output) as opened:
-            if output.suffix.lower() == ".png":
-                write_rig_picture(figure, labels, opened)
-            else:
-                opened.write(overrides_xml(joints, mapped.bones))
+    writers = {".png": partial(write_rig_picture, figure, labels), ".xml": partial(_put, xml)}
+    write_all([(path, writers[path.suffix.lower()]) for path in outputs])
+
+
+def _put(data: bytes, file: BinaryIO) -> None:
+    file.write(data)

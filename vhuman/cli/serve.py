@@ -13,18 +13,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..support.errors import InputError
-from .pen import HandwritingFile, Library
+from .baking import find_scene, load_scene
+from .options import (
+    Grasps,
+    HandwritingFile,
+    Host,
+    Library,
+    Plans,
+    Port,
+    SceneFile,
+    Seed,
+)
 from .progress import working
-from .scenes import Grasps, Plans, SceneFile, Seed, _find, _load
 
 if TYPE_CHECKING:
     from ..viewing.web.stage import LiveStage
 
-Host = Annotated[
-    str | None,
-    typer.Option(help="Serve a headset or a phone on this address, or 0.0.0.0 for all. Turns on TLS and a token."),
-]
-Port = Annotated[int | None, typer.Option(min=0, max=65535, help="By default, the first free one from 8750.")]
 _MEDIAPIPE = ("vision_bundle.mjs", "wasm/vision_wasm_internal.wasm", "hand_landmarker.task")
 
 
@@ -56,13 +60,12 @@ def serve(
     from ..viewing.web import check_extra
 
     check_extra()
-    for name in _MEDIAPIPE if mediapipe is not None else ():
-        if not (Path(mediapipe or "") / name).is_file():
-            fix = "Give the folder of the npm package @mediapipe/tasks-vision, with the model put into it."
-            raise InputError(f"has no {name}. {fix}", mediapipe)
+    check_mediapipe(mediapipe)
     for path in clip or ():
         if not path.is_file():
             raise InputError("no such file. Check the path.", path)
+        if sum(other.name == path.name for other in clip or ()) > 1:
+            raise InputError("has the name of another --clip, so a phone could not tell them apart. Rename one.", path)
     if vmc is None and vmc_character is not None:
         raise InputError("--vmc-character goes with --vmc. Add that, as in --vmc 39539.")
     with ExitStack() as stack:
@@ -75,8 +78,8 @@ def serve(
             from ..viewing.web.vmc import VmcSender
 
             sender = None if vmc is None else stack.enter_context(closing(VmcSender(vmc)))
-            load = partial(_load, scene, seed, plans, grasps)
-            director = Director(_find(scene), load, plans or (), waits=sender is None)
+            load = partial(load_scene, scene, seed, plans, grasps)
+            director = Director(find_scene(scene), load, plans or (), waits=sender is None)
             Pad(director.stage, Handwriting() if handwriting is None else read_handwriting(handwriting), library)
             Phone(director.stage, clip or [])
             if sender is not None:
@@ -118,3 +121,10 @@ def run_stage(
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
+
+
+def check_mediapipe(folder: Path | None) -> None:
+    for name in _MEDIAPIPE:
+        if folder is not None and not (folder / name).is_file():
+            fix = "Give the folder of the npm package @mediapipe/tasks-vision, with the model put into it."
+            raise InputError(f"has no {name}. {fix}", folder)

@@ -10,8 +10,9 @@ from typing import Annotated
 import typer
 
 from ..support.errors import InputError, log
+from .baking import load_scene
+from .options import Grasps, Plans, Seed
 from .progress import working
-from .scenes import Grasps, Plans, Seed, _load
 
 
 def shell(
@@ -39,7 +40,7 @@ def shell(
             loaded = Scene(seed=seed, plans=plans or (), grasps=grasps or ())
             loaded.add_character("Body")
         else:
-            loaded = _load(scene, seed, plans, grasps)
+            loaded = load_scene(scene, seed, plans, grasps)
         session, opened, typed = Session(loaded), None, sys.stdin.isatty()
         try:
             opened = open_window("vhuman shell", instead="Going on without one.") if window else None

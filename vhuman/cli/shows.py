@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError, log
+from .options import Host as Host
+from .options import Port as Port
+from .outputs import check_clips
 from .progress import working
-from .serve import Host as Host
-from .serve import Port as Port
-from .serve import run_stage
+from .serve import check_mediapipe, run_stage
 
 if TYPE_CHECKING:
     from ..performing.exhibiting import Angle
@@ -73,10 +74,7 @@ def venue_of(
         from ..viewing.web import check_extra
 
         check_extra()
-    if mediapipe is not None and not (mediapipe / "hand_landmarker.task").is_file():
-        raise InputError(
-            "has no hand_landmarker.task. Give the folder that `vhuman serve --help` describes.", mediapipe
-        )
+    check_mediapipe(mediapipe)
     return Venue(outputs or [], not (outputs or serve) if window is None else window, serve, host, port, mediapipe)
 
 
@@ -91,12 +89,11 @@ def check_finite(**values: float | None) -> None:
 
 
 def check_outputs(outputs: Sequence[Path], sources: Sequence[object], humanoid: bool) -> None:
-    from ..performing.exhibiting import check_format
-    from .scenes import _check_outputs
+    from ..performing.exhibiting import check_ending
 
     for path in outputs:
-        check_format(path, humanoid)
-    _check_outputs(list(outputs), [], [Path(str(source)) for source in sources if source])
+        check_ending(path, humanoid)
+    check_clips(list(outputs), [], [Path(str(source)) for source in sources if source])
 
 
 def open_hands(fingers: dict[str, str], wrists: dict[str, str], user: str | None, venue: Venue) -> Feed:

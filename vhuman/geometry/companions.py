@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from ..support.errors import log
 from ..support.fence import is_allowed
+from ..support.text import decode
 
 _MOST_BYTES = 200_000_000
 _NAMED = {
@@ -17,20 +18,6 @@ _NAMED = {
     ".ply": rb"comment[ \t]+TextureFile[ \t]+([^\n]+)",
     ".dae": rb"<init_from>([^<]+\.[A-Za-z]{3,4})\s*</init_from>",
 }
-
-
-def plain_text(data: bytes) -> bytes:
-    """As UTF-8 with plain line ends, however an editor saved it."""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        data = data.decode("utf-16", "replace").encode()
-    elif b"\0" in data[:2]:
-        data = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace").encode()
-    elif not data.isascii():
-        try:
-            data = data.decode("utf-8-sig").encode()
-        except UnicodeError:
-            data = data.decode("cp1252", "replace").encode()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\x1a\0")
 
 
 def companions(path: Path, data: bytes) -> dict[str, bytes]:
@@ -44,7 +31,7 @@ def companions(path: Path, data: bytes) -> dict[str, bytes]:
             what = "material file" if suffix == ".obj" else "texture"
             log.warning(f"{path}: its {what} {name[:200]!r} is not beside it, so a plain colour stands in.")
         elif suffix == ".obj" and source.suffix.lower() == ".mtl":
-            found[name] = plain_text(source.read_bytes())
+            found[name] = decode(source.read_bytes()).encode()
             found |= companions(source, found[name])
         else:
             found[name] = source.read_bytes()

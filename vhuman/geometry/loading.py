@@ -14,7 +14,8 @@ import numpy as np
 
 from ..support.cache import Arrays, cached, digest
 from ..support.errors import InputError
-from .companions import companions, plain_text
+from ..support.text import decode
+from .companions import companions
 from .surface import Material, Surface, face_normals
 from .topology import numbered, totals, welded
 from .transforms import unit
@@ -55,7 +56,7 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read it ({error.strerror}). Check the path.", path) from None
     if data.startswith(b"version https://git-lfs"):
         raise InputError("is a Git LFS pointer, and not the file itself. Run `git lfs pull`.", path)
-    return plain_text(data) if path.suffix.lower() in (".obj", ".off") else data
+    return decode(data).encode() if path.suffix.lower() in (".obj", ".off") else data
 
 
 def _parsed(path: Path, data: bytes, others: dict[str, bytes]) -> list[Surface]:

@@ -5,17 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from ..body.figure import Figure
-from ..body.human import build_hand
+from ..body.hanim import SIDE_WORDS
 from ..geometry.transforms import moved
 from ..support.errors import InputError, unknown
+from .bare_hands import bare_hand, hand_pose
 from .feeds import HandReading
 
-SIDE_WORDS = {"l": "left", "r": "right"}
 GESTURES = tuple(f"{word}-{kind}" for word in SIDE_WORDS.values() for kind in ("pinch", "roll"))
 
 # A gesture is made at the first value, and can be made again once the hand has come back past the second.
@@ -71,17 +69,6 @@ class Gestures:
                 elif off:
                     self._ready.add(name)
         return made
-
-
-@cache
-def bare_hand(side: str) -> Figure:
-    """The built-in human's. Its joints are the wrist and then a posture's fifteen."""
-    return build_hand(side)
-
-
-def hand_pose(side: str, posture: np.ndarray) -> np.ndarray:
-    """A pose of `bare_hand`, with the wrist at the origin."""
-    return np.vstack([np.zeros(3), posture, -bare_hand(side).skeleton.positions[0]])
 
 
 def pinch_gap(side: str, posture: np.ndarray) -> float:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,7 +18,7 @@ from ..rendering.overview import overview
 from ..rendering.pictures import View, write_contact_sheet, write_gif
 from ..scene.saving import writer_for
 from ..support.errors import InputError
-from ..support.files import replacing
+from ..support.files import write_together
 
 _SOLO = (".bvh", ".vrma")  # they hold one character
 _TILE = 384
@@ -27,7 +27,7 @@ _EASE = 0.4  # seconds over which a camera's path is smoothed
 Angle = tuple[float, float]  # degrees round from straight ahead, and up
 
 
-def check_format(path: Path, humanoid: bool) -> None:
+def check_ending(path: Path, humanoid: bool) -> None:
     if path.suffix.lower() == ".json":
         raise InputError("a performance has no report. End the name with .glb, .bvh, .png or .gif, for example.", path)
     if path.suffix.lower() == ".vrma" and not humanoid:
@@ -46,9 +46,7 @@ def rehearse(still: Recording, paths: Sequence[Path], acts: int) -> None:
 
 def save_performance(recording: Recording, paths: Sequence[Path], angle: Angle, acts: int = 1) -> None:
     """All of the files are written, or none. The first `acts` characters are the acts' own figures."""
-    with ExitStack() as drafts:
-        for path in paths:
-            _write(recording, path, drafts.enter_context(replacing(path)), angle, acts)
+    write_together((path, partial(_write, recording, path, angle=angle, acts=acts)) for path in paths)
 
 
 def cameras_for(recording: Recording, angle: Angle, aspect: float) -> list[Camera]:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from ..body.hanim import ROOT
 from ..support.errors import unknown
-from ..support.xml import Value, read_xml
+from ..support.xml import FORMAT_VERSION, Value, read_xml
 from .bones import Bones
 from .limbs import LIMBS
 from .mapping import JOINTS
@@ -42,7 +42,7 @@ def read_overrides(path: Path, bones: Bones) -> dict[str, int | None]:
 
 
 def overrides_xml(joints: Mapping[str, int], bones: Bones) -> bytes:
-    root = etree.Element("rig")
+    root = etree.Element("rig", version=str(FORMAT_VERSION))
     for name, node in joints.items():
         label = bones.label(node)
         etree.SubElement(root, "joint", name=name, bone=label if label.isprintable() else f"#{node}")

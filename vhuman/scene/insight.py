@@ -27,11 +27,11 @@ class Insight(NamedTuple):
 
 def insights(loop: Loop) -> tuple[Insight, ...]:
     return tuple(
-        Insight(actor.name, _outline(agenda), owners_of(actor.arbiter)) for actor, agenda in loop.agendas.items()
+        Insight(actor.name, outline_of(agenda), owners_of(actor.arbiter)) for actor, agenda in loop.agendas.items()
     )
 
 
-def _outline(agenda: Agenda) -> tuple[Row, ...]:
+def outline_of(agenda: Agenda) -> tuple[Row, ...]:
     rows = [] if agenda.current is None else list(agenda.current._step.outline())
     rows += [Row(1, "thinking", "running")] * agenda.is_thinking
     return (*rows, *(Row(0, task._step.label, "waiting") for task in agenda.tasks if task is not agenda.current))

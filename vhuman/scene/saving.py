@@ -94,5 +94,5 @@ def writer_for(path: Path) -> Writer:
     """The longest ending that matches wins."""
     endings = [ending for ending in FORMATS if path.name.lower().endswith(ending)]
     if not endings:
-        raise InputError(f"unknown output format. End the name with one of: {', '.join([*FORMATS, REPORT])}.", path)
+        raise InputError(f"unknown output format. End the name with one of: {', '.join(FORMATS)}.", path)
     return FORMATS[max(endings, key=len)]()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from .errors import InputError
+
+Job = tuple[Path, Callable[[BinaryIO], object]]
 
 
 @contextmanager
@@ -28,6 +30,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_together(jobs: Iterable[Job]) -> None:
+    """No file takes its place until all are complete."""
+    with ExitStack() as drafts:
+        for path, write in jobs:
+            write(drafts.enter_context(replacing(path)))
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path | None], endings: Sequence[str] = ()) -> None:
+    """Refuse now what would be refused after the work, or would replace an input."""
+    sources = {path.resolve() for path in inputs if path is not None}
+    for path in outputs:
+        if endings and path.suffix.lower() not in endings:
+            raise InputError(f"unknown output format. End the name with {' or '.join(endings)}.", path)
+        if sum(path.resolve() == other.resolve() for other in outputs) > 1:
+            raise InputError("is named for two outputs. Give each its own file.", path)
+        check_writable(path)
+        if path.resolve() in sources:
+            raise InputError("is also an input, and would be lost. Choose another name.", path)
 
 
 def check_writable(path: Path) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from .errors import InputError, unknown
 from .fence import check_allowed
+from .text import decode
 
 
 def read_json(path: Path, most_bytes: int = 8_000_000) -> Any:
@@ -21,12 +22,9 @@ def read_json(path: Path, most_bytes: int = 8_000_000) -> Any:
         raise InputError(f"cannot read it ({error.strerror}). Check the path.", path) from None
     if len(data) > most_bytes:
         raise InputError(f"is larger than the limit of {most_bytes / 1e6:g} MB. Is it the right file?", path)
+    text = decode(data)
     try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeError:
-        text = data.decode("cp1252", "replace")
-    try:
-        return json.loads(text.lstrip("\ufeff").rstrip("\x1a\0"), object_pairs_hook=partial(_once, path))
+        return json.loads(text, object_pairs_hook=partial(_once, path))
     except InputError:
         raise
     except json.JSONDecodeError as error:

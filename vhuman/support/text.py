@@ -1,7 +1,8 @@
-"""A text file line by line, however it was saved or compressed, in memory that does not grow with it."""
+"""Text however an editor saved it: whole, or line by line in memory that does not grow with it."""
 
 from __future__ import annotations
 
+import codecs
 import gzip
 import io
 import zipfile
@@ -15,7 +16,15 @@ from .errors import InputError
 
 LONGEST_LINE = 200_000_000  # characters; a capture in JSON is one line
 
+_LENIENT = "vhuman-cp1252"
+
 File = Path | zipfile.Path
+
+
+def decode(data: bytes) -> str:
+    """With plain line ends."""
+    text = data.decode(_encoding(data[:2]), _LENIENT)
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
 
 
 def lines_of(path: File) -> Iterator[tuple[int, str]]:
@@ -25,7 +34,7 @@ def lines_of(path: File) -> Iterator[tuple[int, str]]:
     try:
         with cast(io.BufferedReader, path.open("rb")) as stored:
             data = gzip.GzipFile(fileobj=stored) if stored.peek(2)[:2] == b"\x1f\x8b" else stored
-            with io.TextIOWrapper(data, _encoding(data.peek(2)[:2]), "replace") as text:
+            with io.TextIOWrapper(data, _encoding(data.peek(2)[:2]), _LENIENT) as text:
                 for number in count(1):
                     if not (line := text.readline(LONGEST_LINE)):
                         return
@@ -44,3 +53,12 @@ def _encoding(start: bytes) -> str:
     if start.count(0) == 1 and len(start) == 2:
         return "utf-16-le" if start[0] else "utf-16-be"
     return "utf-8"
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    """What is not UTF-8 is most often Windows-1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_LENIENT, _as_windows)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from lxml import etree
 
 from .errors import InputError, unknown
 from .fence import check_allowed
+from .text import decode
 
 MOST_BYTES = 8_000_000
 MOST_DEPTH = 200
@@ -198,18 +200,19 @@ def _as_utf8(data: bytes) -> tuple[bytes, int]:
 
     Also returns how many empty lines were taken off the top.
     """
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0" in data[:2]:
-        encodings = ["utf-16" if b"\0" not in data[:2] else "utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        declared = re.match(rb"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)", data)
-        encodings = ["utf-8-sig", *([declared[1].decode()] if declared and b"16" not in declared[1] else []), "cp1252"]
-    for encoding in encodings:
+    text = decode(data)
+    if declared := re.match(rb"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)", data):
         try:
-            text = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except (UnicodeError, LookupError):
-            continue
-        return text.lstrip().rstrip("\x1a\0").encode(), text[: len(text) - len(text.lstrip())].count("\n")
-    return data, 0
+            data.decode()
+        except UnicodeError:
+            with suppress(UnicodeError, LookupError):
+                text = text if b"16" in declared[1] else decode(data.decode(declared[1].decode()).encode())
+    return text.lstrip().encode(), text[: len(text) - len(text.lstrip())].count("\n")
+
+
+def legal(text: str) -> str:
+    """XML cannot hold control characters, even escaped."""
+    return re.sub("[\0-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 def _node(element: etree._Element, path: Path, skipped: int, depth: int) -> Node:

@@ -13,6 +13,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..support.xml import legal
 from .annotation import FORMS, up_axis
 from .ports import Port
 
@@ -29,17 +30,23 @@ def annotation_xml(ports: Sequence[Port], mesh: Path, folder: Path, up: str = "y
     source = mesh.parent.resolve() / mesh.name
     with suppress(ValueError):  # there is no relative path to another drive
         source = Path(os.path.relpath(source, folder.resolve()))
-    lines = [f"<name>{escape(mesh.stem)}</name>", f"<model>{escape(source.as_posix())}</model>"]
+    lines = [f"<name>{escape(legal(mesh.stem))}</name>", f"<model>{escape(source.as_posix())}</model>"]
     lines += [f"<up>{up}</up>"] * (up != "y") + [f"<scale>{scale:.12g}</scale>"] * (scale != 1)
     lines = ['<annotated-object version="1">', *(f"  {line}" for line in lines), _ADVICE]
+    lines += [f"  {line}" for line in port_lines(ports, up, scale)]
+    body = "\n".join([*lines, "</annotated-object>", ""]).encode()
+    return _STAMP.format(zlib.crc32(body)).encode() + body
+
+
+def port_lines(ports: Sequence[Port], up: str = "y", scale: float = 1.0) -> list[str]:
+    lines = []
     decimals = max(0, int(np.ceil(np.log10(scale) + 4)))  # to a tenth of a millimetre
     for port in ports:
         facts = _facts(port.changed(up_axis(up).T / scale), decimals)
-        lines.append(f'  <grasp-port type="{_TYPES[port.form]}">')
-        lines += [f"    <{tag}>{escape(text)}</{tag}>" for tag, text in facts.items() if text]
-        lines.append("  </grasp-port>")
-    body = "\n".join([*lines, "</annotated-object>", ""]).encode()
-    return _STAMP.format(zlib.crc32(body)).encode() + body
+        lines.append(f'<grasp-port type="{_TYPES[port.form]}">')
+        lines += [f"  <{tag}>{escape(legal(text))}</{tag}>" for tag, text in facts.items() if text]
+        lines.append("</grasp-port>")
+    return lines
 
 
 def is_unedited(data: bytes) -> bool:

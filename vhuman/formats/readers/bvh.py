@@ -14,10 +14,11 @@ import numpy as np
 
 from ...geometry.transforms import quaternion, rotation
 from ...support.errors import InputError, log, unknown
+from ...support.text import decode
 from ..asset import Asset
 from .building import Building, Channel
 from .gltf import finished
-from .sources import as_text, read_bytes
+from .sources import MOST_NODES, read_bytes
 
 _CHANNELS = {f"{axis}{kind}".lower(): f"{axis}{kind}" for kind in ("position", "rotation") for axis in "XYZ"}
 _LARGEST = 1e9
@@ -50,7 +51,7 @@ def read_channels(path: Path) -> Channels:
 
 
 def _channels(data: bytes, path: Path) -> Channels:
-    words = _Words(as_text(data), path)
+    words = _Words(decode(data), path)
     joints = _hierarchy(words)
     hierarchy = "\n".join(words.lines[: words.line]).rpartition("}")[0] + "}"
     return Channels(hierarchy, joints, *_motion(words, sum(len(joint.channels) for joint in joints)))
@@ -131,6 +132,8 @@ def _hierarchy(words: _Words) -> list[_Joint]:
                     raise words.error(unknown("channel", channel[:40], _CHANNELS.values()))
                 joints[within[-1]].channels.append((channel.lower(), columns))
                 columns += 1
+        elif len(joints) == MOST_NODES:
+            raise words.error(f"has more than the limit of {MOST_NODES} joints. Export one character.")
         else:
             name, parent = words.name(), within[-1] if within else None
             joints.append(_Joint(f"{joints[within[-1]].name}_End" if keyword == "END" else name, parent))

@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...support.errors import InputError
+from ...support.text import decode
 from ..asset import Asset
 from ..gltf_builder import GltfBuilder, Json
 from ..humanoids import declared_joints
 from .gltf_checks import check_contents, check_structure
 from .gltf_unpacking import unpack
-from .sources import as_text
 
 _CARRIED = ("KHR_materials_", "KHR_texture_", "KHR_lights_", "VRM")  # these mean the same after unpacking
 
@@ -56,7 +56,7 @@ def _parsed(data: bytes, path: Path) -> tuple[Json, bytes]:
         return int(number) if number.is_integer() and abs(number) < 2**32 else number  # an index may be written 1.0
 
     try:
-        document = json.loads(as_text(chunks[b"JSON"]), parse_constant=finite, parse_float=finite)
+        document = json.loads(decode(chunks[b"JSON"]), parse_constant=finite, parse_float=finite)
     except json.JSONDecodeError as error:
         fix = "Check the commas and brackets here, or export it again."
         raise InputError(f"is not glTF: bad JSON ({error.msg}). {fix}", f"{path}:{error.lineno}") from None

@@ -40,20 +40,6 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def as_text(data: bytes) -> str:
-    """Text in whatever encoding an editor saved it, with plain line ends."""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        text = data.decode("utf-16")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
-
-
 def linked(address: str, holder: Path) -> bytes:
     """What a data URI holds, or the file at a path relative to `holder`."""
     if address.startswith("data:"):

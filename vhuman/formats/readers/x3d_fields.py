@@ -9,7 +9,7 @@ import numpy as np
 from lxml import etree
 
 from ...support.errors import InputError
-from .sources import as_text
+from ...support.text import decode
 
 Element = etree._Element
 
@@ -18,7 +18,7 @@ class Document:
     """Unlike vhuman's own XML, X3D runs to many megabytes and holds much that is rightly ignored."""
 
     def __init__(self, data: bytes, path: Path) -> None:
-        text, self.path = as_text(data), path
+        text, self.path = decode(data), path
         bare = text.lstrip()
         self._skipped = text.count("\n", 0, len(text) - len(bare))
         if not bare.startswith("<"):

@@ -16,6 +16,7 @@ from ...body.figure import Figure
 from ...geometry.loading import transformed
 from ...geometry.surface import Surface
 from ...geometry.transforms import Y, Z, inverse, moved, quaternion, unit
+from ...support.xml import legal
 from ..gltf_builder import continuous, is_constant
 from ..keyframes import decomposed
 from ..readers.x3d_fields import Element
@@ -186,9 +187,7 @@ def _axis_angles(turns: np.ndarray) -> np.ndarray:
 
 
 def _add(parent: Element, tag: str, **fields: str) -> Element:
-    """XML cannot hold control characters, even escaped."""
-    legal = {field: re.sub("[\0-\x1f\ud800-\udfff\ufffe\uffff]", " ", text) for field, text in fields.items()}
-    return etree.SubElement(parent, tag, legal)
+    return etree.SubElement(parent, tag, {field: legal(text) for field, text in fields.items()})
 
 
 def _label(parent: Element, name: str, text: str, field: str) -> None:

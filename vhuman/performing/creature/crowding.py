@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..cues import bare_hand, hand_pose
+from ..bare_hands import bare_hand, hand_pose
 from .hands import posture_of
 
 _THICK = 0.016  # metres between the middles of two digits that touch

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...body.hanim import SIDES
+from ...body.hanim import SIDE_WORDS, SIDES
 from ...geometry.transforms import X, Y, Z, rigid, rotation
-from ..cues import SIDE_WORDS, bare_hand, hand_pose
+from ..bare_hands import bare_hand, hand_pose
 from ..troupe import Part
 from . import hands
 from .mapping import WRISTS, Mapping

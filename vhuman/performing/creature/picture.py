@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ...body.figure import Figure
-from ...body.hanim import SIDES
+from ...body.hanim import SIDE_WORDS, SIDES
 from ...geometry.surface import Material
 from ...geometry.transforms import X, Y, moved, rigid, rotation
 from ...rendering.camera import bearing
@@ -18,7 +18,7 @@ from ...rendering.moments import lettering
 from ...rendering.overview import overview
 from ...rendering.raster import render
 from ...rendering.studio import FAINT, INK, PAPER
-from ..cues import SIDE_WORDS, bare_hand, hand_pose
+from ..bare_hands import bare_hand, hand_pose
 from ..troupe import Part, recording_of
 from . import hands
 from .display import wrist_frame

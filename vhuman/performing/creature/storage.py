@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -21,7 +21,7 @@ FORMAT, VERSION = "vhuman creature mapping", 1
 _KEYS = ("creature", "clips", "hands", "wrists", "pairs", "start", "weights", "score", "optimal")
 
 
-def mapping_json(mapping: Mapping, path: Path) -> bytes:
+def write_mapping(mapping: Mapping, path: Path, file: BinaryIO) -> None:
     """`path` is where it will be kept: the creature's file is named relative to it."""
     creature, source = mapping.creature, mapping.creature.asset.path
     pairs = []
@@ -50,7 +50,7 @@ def mapping_json(mapping: Mapping, path: Path) -> bytes:
         "score": None if mapping.score is None else round(mapping.score, 6),
         "optimal": mapping.proven,
     }
-    return json.dumps(facts, indent=2, ensure_ascii=False).encode() + b"\n"
+    file.write(json.dumps(facts, indent=2, ensure_ascii=False).encode() + b"\n")
 
 
 def read_mapping(path: Path) -> Mapping:

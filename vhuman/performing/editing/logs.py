@@ -30,6 +30,8 @@ _FELLOWS = ("gravity", "orientation", "attitude", "metadata")
 _CLOCKS = ("secondselapsed", "seconds", "t", "time", "timestamp")  # the best first
 _UNITS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 
+_ACCELERATIONS = {"ms": 1.0, "mss": 1.0, "msec": 1.0, "g": _GRAVITY, "mg": _GRAVITY / 1000}  # by their letters
+
 
 @dataclass(frozen=True, eq=False)
 class _Series:
@@ -99,9 +101,14 @@ def _sign(file: File) -> float | None:
 def _read(file: File) -> dict[str, _Series]:
     if file.is_file() and _size(file) > MOST_BYTES:
         raise InputError(f"is larger than the limit of {MOST_BYTES // 10**6} MB. Record only the gesture.", file)
+    if re.match("gyro|magnet|compass|rotation", _plain(file.name)):
+        raise InputError("is the log of another sensor. Give the accelerometer's.", file)
     own = _sensor(_plain(file.name.rpartition(".")[0])) or "acceleration"
     table = find_table(file, lambda cell: _column(cell, own) is not None)
-    names = {column: k for k, cell in enumerate(table.header if table else ()) if (column := _column(cell, own))}
+    names: dict[tuple[str, str], int] = {}
+    for k, cell in enumerate(table.header if table else ()):
+        if (column := _column(cell, own)) and names.setdefault(column, k) != k and column[0] != "time":
+            raise InputError(f"has two columns for the {' '.join(column)}. Delete one set.", table and table.where)
     clock = next((names["time", name] for name in _CLOCKS if ("time", name) in names), None)
     needs = {sensor: [(sensor, axis) for axis in "xyzw"[: 3 + (sensor == "orientation")]] for sensor in _SENSORS}
     sensors = {sensor: [names[axis] for axis in axes] for sensor, axes in needs.items() if names.keys() >= set(axes)}
@@ -116,12 +123,26 @@ def _read(file: File) -> dict[str, _Series]:
             _time(cells[k], where) if k == clock else number(cells[k], table.header[k], where) for k in wanted
         ]
     times, found = data[:, clock] * _seconds(table.header[clock], data[:, clock]), {}
+    if len(back := np.flatnonzero(np.diff(times) < -0.5)):
+        raise InputError("the time goes back. Sort the rows, or give each gesture its own file.", rows[back[0] + 1][0])
     for sensor, columns in sensors.items():
         whole = np.flatnonzero(np.isfinite(data[:, [clock, *columns]]).all(1))
         if not len(whole):
             raise InputError(f"has no row with a time and the {sensor}. Record it again.", file)
         order, values = np.unique(times[whole], return_index=True)[1], data[whole][:, columns]
-        values = values[order] * (_GRAVITY if re.search(r"[(\[]g[)\]]", table.header[columns[0]].lower()) else 1)
+        values, scale = values[order], _metres(table.header[columns[0]])
+        if sensor == "gravity":  # or else gx is a gyroscope's
+            lengths = np.linalg.norm(values, axis=1)
+            if scale is None or np.ptp(lengths) > 0.2 * lengths.mean() or not lengths.any():
+                continue
+            if scale == 1 and abs(lengths.mean() - 1) < 0.2:
+                fix = "If its values are in g, end each column's name in (g)."
+                raise InputError(f"its gravity is {lengths.mean():.2g} m/s². {fix}", table.where)
+        elif sensor != "orientation" and scale is None:
+            raise InputError(f"{table.header[columns[0]]!r} has an unknown unit. Give m/s², g or mg.", table.where)
+        values *= scale or 1
+        if sensor == "acceleration" and abs(np.linalg.norm(values.mean(0)) - 1) < 0.15 and scale == 1:
+            sensor, values = "total", values * _GRAVITY  # in g: a hand that comes to rest has no such mean
         if sensor == "acceleration" and np.linalg.norm(values.mean(0)) > 0.5 * _GRAVITY:
             sensor = "total"
         found[sensor] = _Series(times[whole][order], continuous(values) if sensor == "orientation" else values)
@@ -143,6 +164,12 @@ def _seconds(header: str, times: np.ndarray) -> float:
         return _UNITS[given[1]]
     steps = np.diff(np.unique(times[np.isfinite(times)]))
     return next((scale for scale in _UNITS.values() if not len(steps) or np.median(steps) * scale < 0.9), 1.0)
+
+
+def _metres(header: str) -> float | None:
+    """In m/s², one unit of a column; None if it is not an acceleration's."""
+    given = re.search(r"[(\[](.*?)[)\]]", header.lower())
+    return _ACCELERATIONS.get(re.sub(r"[^a-z]", "", given[1])) if given else 1.0
 
 
 def _plain(name: str) -> str:

@@ -12,6 +12,7 @@ from ...support.errors import InputError
 
 MOST_SAMPLES, MOST_STROKES, MOST_BYTES = 20_000, 200, 4_000_000
 _FEWEST = 5
+_LONGEST = 60  # seconds
 _SHAPE = 'Write ink as {"strokes": [[[x, y, seconds, pressure], ...], ...]}.'
 
 
@@ -60,6 +61,8 @@ def ink_of(strokes: Any, pad: float | None = None, source: object = None) -> Ink
         raise InputError(f"has no line of {_FEWEST} samples or more. Write a whole letter.", source)
     if not np.isnan(times := ink.steps[:, 2]).any() and (times.min() < 0 or times.sum() == 0):
         raise InputError("its times run backwards, or stand still. Give each sample's seconds.", source)
+    if times.sum() > _LONGEST:
+        raise InputError(f"takes {times.sum():g} s to write. If its times are milliseconds, give seconds.", source)
     return ink
 
 

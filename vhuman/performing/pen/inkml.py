@@ -10,7 +10,9 @@ from ...support.errors import InputError
 from ...support.xml import Node, read_xml
 from .ink import MOST_SAMPLES, Ink, ink_of
 
-_VALUE = re.compile(r"""\s*([!'"]?)\s*([-+]?(?:#[0-9A-Fa-f]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|[TF*?])\s*""")
+_VALUE = re.compile(
+    r"""\s*([!'"]?)\s*([-+]?(?:#[0-9A-Fa-f]{1,16}(?![0-9A-Fa-f])|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|[TF*?])\s*"""
+)
 _SECONDS = {"s": 1.0, "ms": 1e-3}
 
 
@@ -35,7 +37,11 @@ def read_inkml(path: Path) -> Ink:
         raise channels["T"].error(f"times in {word('T', 'units')!r} cannot be read. Export them in s or ms.")
     factors = {name: way * (-1 if word(name, "orientation") == "-ve" else 1) for name, way in (("X", 1.0), ("Y", -1.0))}
     factors |= {"T": _SECONDS[word("T", "units") or "ms"], "F": 1 / (number("F", "max") or 1)}
-    traces = [node for node in _below(root, "trace") if not ((kind := node.get("type")) and kind.text == "penUp")]
+    traces = [
+        node
+        for node in _below(root, "trace", "definitions")
+        if not ((kind := node.get("type")) and kind.text == "penUp")
+    ]
     if sum(trace.text.count(",") for trace in traces) > MOST_SAMPLES:
         raise InputError(f"has more than the limit of {MOST_SAMPLES} samples. Give one symbol.", path)
     strokes = [
@@ -43,12 +49,12 @@ def read_inkml(path: Path) -> Ink:
         for rows in (_rows(trace, names[0], bool(formats)) for trace in traces)
     ]
     top = number("Y", "max")
-    return ink_of(strokes, top and top - (number("Y", "min") or 0), path)
+    return ink_of(strokes, top and abs(top - (number("Y", "min") or 0)), path)
 
 
-def _below(node: Node, tag: str) -> Iterator[Node]:
-    for child in node.children:
-        yield from [child] if child.is_(tag) else _below(child, tag)
+def _below(node: Node, tag: str, but: str = "") -> Iterator[Node]:
+    for child in (child for child in node.children if not child.is_(but)):
+        yield from [child] if child.is_(tag) else _below(child, tag, but)
 
 
 def _rows(trace: Node, names: list[str], declared: bool) -> Iterator[dict[str, float]]:

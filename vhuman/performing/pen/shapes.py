@@ -8,7 +8,6 @@ from .ink import Ink
 
 _POINTS, _DENSE, _CELLS, _WAYS = 24, 96, 5, 8
 _DOT = 0.04  # of the symbol's size; a stroke counts as at least this long
-MAPS = _WAYS * _CELLS**2
 
 
 def shape_of(ink: Ink) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...body.figure import Figure
 from ...geometry.transforms import X, Y, Z, across, inverse, moved, rigid, rotation, unit
-from ..cues import bare_hand, hand_pose
+from ..bare_hands import bare_hand, hand_pose
 from ..troupe import Part
 from .joints import ARMS, HEAD, LEGS, arm_angles
 

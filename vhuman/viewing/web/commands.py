@@ -8,6 +8,7 @@ from ...geometry.transforms import from_quaternion, rigid
 from ...scene.arguments import checked
 from ...scene.handles import Character, SceneObject
 from ...support.errors import InputError, unknown
+from ...support.json_files import check_keys
 from ...support.xml import Value, key
 from .clients import Client
 from .messages import Message, numbers, text
@@ -26,6 +27,7 @@ class Commands:
             stage.on(kind, handler)
 
     def _run(self, client: Client, message: Message) -> Message | None:
+        _allow(message, "plan", "params", "character", "when")
         body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
         if (when := text(message, "when", "queue")) not in _WHEN:
             raise InputError(unknown("time to run", when[:80], _WHEN))
@@ -37,6 +39,9 @@ class Commands:
         return {"task": number_of(task)}
 
     def _stop(self, client: Client, message: Message) -> None:
+        _allow(message, "task", "character")
+        if not isinstance(message.get("task"), int | float | None):
+            raise InputError("task must be the number that `run` replied with.", message["type"])
         tasks = character_in(self._stage, message).tasks if "character" in message else self._stage.scene.tasks
         for task in tasks[::-1]:
             if message.get("task") in (None, number_of(task)):
@@ -44,6 +49,9 @@ class Commands:
 
     def _move(self, client: Client, message: Message) -> None:
         handle = self._stage.scene[text(message, "name")]
+        _allow(
+            message, "name", "position", *(["heading"] if isinstance(handle, Character) else ["rotation", "opening"])
+        )
         position = checked("position", numbers(message, "position", 3), 3) if "position" in message else handle.position
         if isinstance(handle, Character):
             heading = float(numbers(message, "heading")) if "heading" in message else handle.heading
@@ -60,7 +68,12 @@ class Commands:
             handle._put(rigid(turn, position))
 
     def _signal(self, client: Client, message: Message) -> None:
+        _allow(message, "name", "to")
         self._stage.scene.signal(text(message, "name"), text(message, "to") if "to" in message else None)
+
+
+def _allow(message: Message, *fields: str) -> None:
+    check_keys(message, ("type", "id", *fields), message["type"])
 
 
 def character_in(stage: LiveStage, message: Message) -> Character:

@@ -29,7 +29,9 @@ class Director:
         for folder in plans:
             stage.fence.allow(folder)
         stage.scene, stage.is_paused, self._waits = self._loaded(), waits, waits
-        self.edits, self.history, self._reports = Edits(stage), History(stage), Reports(stage)
+        self.edits = Edits(stage)
+        History(stage)
+        self._reports = Reports(stage)
         Commands(stage)
         Ports(stage, self.edits)
         Drafts(stage, file)

@@ -46,8 +46,10 @@ class _Wheel:
 class Phone:
     def __init__(self, stage: LiveStage, clips: Sequence[Path]) -> None:
         """The samples are offered after the `clips`."""
+        from ...performing.editing.samples import SAMPLES
+
         self._stage, self._clips = stage, {path.name: path for path in clips}
-        self._clips |= {name: Path(name) for name in ("jump", "forward-jump", "walk")}
+        self._clips |= {name: Path(name) for name in SAMPLES}
         self._gestures: dict[Client, dict[str, Velocity]] = {}
         self._wheels: dict[Client, _Wheel] = {}
         self._shown: tuple[Client, Preview, Model, np.ndarray, int] | None = None

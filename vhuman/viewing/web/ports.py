@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
-import textwrap
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from ...geometry.transforms import rigid
 from ...scene.arguments import checked
 from ...support.errors import InputError, unknown
-from ...world.annotating import annotation_xml
+from ...world.annotating import port_lines
 from ...world.objects import Thing
 from ...world.port_finding import find_ports
 from ...world.ports import Port
@@ -56,6 +53,5 @@ class Ports:
 
 def _told(thing: Thing, ports: Sequence[Port]) -> Message:
     """The XML is in the model file's own units and axes, as an annotation needs it."""
-    whole = annotation_xml([port.changed(np.linalg.inv(thing.linear)) for port in ports], Path("model"), Path())
-    elements = re.findall(r"(?s)  <grasp-port .*?</grasp-port>\n", whole.decode())
-    return {"ports": list(map(port_facts, ports)), "xml": textwrap.dedent("".join(elements))}
+    lines = port_lines([port.changed(np.linalg.inv(thing.linear)) for port in ports])
+    return {"ports": list(map(port_facts, ports)), "xml": "".join(f"{line}\n" for line in lines)}

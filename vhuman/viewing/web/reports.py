@@ -6,7 +6,7 @@ from itertools import count
 from weakref import WeakKeyDictionary
 
 from ...scene.events import ENDINGS, KINDS, Event
-from ...scene.insight import _outline
+from ...scene.insight import outline_of
 from ...scene.reloading import reload_plans
 from ...scene.task import Task
 from .messages import Message
@@ -59,7 +59,7 @@ class Reports:
                     "name": agenda.actor.name,
                     "thinking": agenda.is_thinking,
                     "tasks": [{"task": number_of(task), "plan": task.plan} for task in agenda.tasks],
-                    "steps": [row._asdict() for row in _outline(agenda)[:_MOST_ROWS]],
+                    "steps": [row._asdict() for row in outline_of(agenda)[:_MOST_ROWS]],
                 }
                 for agenda in loop.agendas.values()
             ]
