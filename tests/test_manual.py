@@ -4,6 +4,7 @@ import inspect
 import re
 import runpy
 import shlex
+from itertools import pairwise
 
 import pytest
 import trimesh
@@ -19,7 +20,7 @@ COMMANDS = typer.main.get_command(app).commands
 FOLLOWED = {"script-an-npc": 3, "record-a-demonstration": 3, "replay-in-a-new-scene": 5, "grasping": 3}
 FOLLOWED |= {"creatures": 2, "puppet": 1, "editing": 1, "pen": 2}
 LIVE = {"view", "serve", "record", "calibrate", "vmc", "--device", "--right"}
-WRITTEN = {"output", "outputs", "save_grasp"}
+WRITTEN = {"-o", "--save-grasp"}
 
 
 @pytest.mark.parametrize("script", sorted((REPOSITORY / "examples").glob("*.py")), ids=lambda path: path.stem)
@@ -53,7 +54,8 @@ def commands_in(text):
     """Each `vhuman` command of the text, as its words, and parsed as far as it can be without running."""
     for line in re.findall(r"(?m)^(?:Example: )?vhuman ([a-z]+ .*|grasps)$", text):
         name, *words = shlex.split(line.partition(" > ")[0], comments=True)
-        yield [name, *words], COMMANDS[name].make_context(name, words[:]).params
+        COMMANDS[name].make_context(name, words[:])
+        yield [name, *words]
 
 
 def blocks_in(page):
@@ -63,7 +65,7 @@ def blocks_in(page):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_commands_help_has_an_example(name):
-    assert [words[0] for words, _ in commands_in(inspect.cleandoc(COMMANDS[name].help))] == [name]
+    assert [words[0] for words in commands_in(inspect.cleandoc(COMMANDS[name].help))] == [name]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -71,7 +73,8 @@ def test_a_pages_commands_parse_and_its_links_lead_somewhere(page):
     for *_, block in blocks_in(page):
         assert len([*commands_in(block)]) == len(re.findall(r"(?m)^vhuman ", block))
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        assert (file := page.parent / target if target else page).exists(), target
+        file = page.parent / target if target else page
+        assert file.exists(), target
         titles = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8")) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], target
 
@@ -88,12 +91,8 @@ def test_a_page_can_be_followed(page, count, command, write, tmp_path):
         if language == "python" and "import" in block:
             exec(block, {})
             done += 1
-        for words, given in commands_in(block):
-            read = [
-                file
-                for name in given.keys() - WRITTEN
-                for file in re.findall(r"[\w/*-]+\.[a-z][\w.]+", str(given[name]))
-            ]
+        for words in commands_in(block):
+            read = [word for flag, word in pairwise(words) if flag not in WRITTEN and re.search(r"\.[a-z]+$", word)]
             if not LIVE & {*words} and all((tmp_path / file).exists() for file in read):
                 ran, done = command(*words), done + 1
                 assert ran.code == 0, (words, ran.err)
