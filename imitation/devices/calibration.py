@@ -89,7 +89,7 @@ class Calibration:
             return cls(length, gloves, mounts, _finite(facts["room"], 4, 4))
         except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise InputError(f"is no calibration ({cause}). Delete it, and run `vhuman calibrate`.", path) from None
+            raise InputError(f"is no calibration ({cause}). Mend it, or delete it and calibrate again.", path) from None
 
 
 def calibration_path(user: str) -> Path:

@@ -45,8 +45,9 @@ def check_format(facts: Any, name: str, version: int, keys: Collection[str], pat
     """For one of our own formats, which the command `maker` writes, with those keys besides name and version."""
     if not isinstance(facts, dict) or facts.get("format") != name:
         raise InputError(f'has no "format": "{name}". Give a file that `vhuman {maker}` wrote.', path)
-    if facts.get("version", 1) != version:
-        raise InputError(f"has version {facts['version']!r}, and this vhuman reads {version}. Upgrade vhuman.", path)
+    if (found := facts.get("version", 1)) != version:
+        fix = "Upgrade vhuman" if isinstance(found, int) and found > version else "Write it as a plain number"
+        raise InputError(f"has version {found!r}, and this vhuman reads {version}. {fix}.", path)
     check_keys(facts, ["format", "version", *keys], path)
     return facts
 
