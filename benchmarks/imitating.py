@@ -99,7 +99,7 @@ def shown_scene(data: Path) -> vh.Scene:
     return scene
 
 
-def demonstrate(data: Path) -> tuple[ev.Demonstration, np.ndarray, tuple[str, ...]]:
+def demonstrate(data: Path) -> tuple[ev.EventSequence, np.ndarray, tuple[str, ...]]:
     """The events, each tick's pose, and the names of the joints."""
     scene, rng = shown_scene(data), np.random.default_rng(0)
     actor, world = scene["Body"]._actor, scene._stage.world
@@ -121,7 +121,7 @@ def demonstrate(data: Path) -> tuple[ev.Demonstration, np.ndarray, tuple[str, ..
                 events.append(event)
                 grip, path, apertures = arm.grip, [], []
         assert task.status is vh.Status.SUCCEEDED, task
-    return ev.Demonstration(tuple(events), objects), np.array(poses), actor.skeleton.names
+    return ev.EventSequence(tuple(events), objects), np.array(poses), actor.skeleton.names
 
 
 def noted(now: float, arm, thing, path: np.ndarray, apertures: list[float], rng: np.random.Generator) -> ev.Event:
@@ -149,7 +149,7 @@ def noted(now: float, arm, thing, path: np.ndarray, apertures: list[float], rng:
     )
 
 
-def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, joints, names) -> vh.Clip:
+def replay_plainly(scene: vh.Scene, shown: ev.EventSequence, poses: np.ndarray, joints, names) -> vh.Clip:
     """Plays the angles, and tries each grasp at its time. It stops at the first that does not hold."""
     actor, waiting = scene["Body"]._actor, list(shown.events)
     own = np.tile(actor.pose, (len(poses), 1, 1))
@@ -177,7 +177,7 @@ def replay_plainly(scene: vh.Scene, shown: ev.Demonstration, poses: np.ndarray, 
     return scene.bake()
 
 
-def misplaced(scene: vh.Scene, before: dict, shown: ev.Demonstration, names: dict[str, str]) -> list[str]:
+def misplaced(scene: vh.Scene, before: dict, shown: ev.EventSequence, names: dict[str, str]) -> list[str]:
     """How the end differs from the demonstration's."""
     world, faults = scene._stage.world, []
     moved = {names[name]: onto for name, _, onto, _ in TASK}
@@ -197,7 +197,7 @@ def misplaced(scene: vh.Scene, before: dict, shown: ev.Demonstration, names: dic
     return faults
 
 
-def same_side(scene: vh.Scene, shown: ev.Demonstration, names: dict[str, str]) -> bool:
+def same_side(scene: vh.Scene, shown: ev.EventSequence, names: dict[str, str]) -> bool:
     """Is the mug within 30° of where it was shown, round the plate? That place is often taken, or out of reach."""
     way = next(event.placement.direction for event in shown.events if event.placement and event.object == "Mug")
     mug, plate = (Footprint.of(scene[names[name]]._thing).middle for name in ("Mug", "Plate"))

@@ -136,5 +136,5 @@ def test_raw_values_in_a_table_are_calibrated_from_another(command, write, tmp_p
 
 @pytest.mark.parametrize("text", ["[1", "[]", '{"format": "vhuman-calibration", "version": 9}'])
 def test_a_damaged_calibration_is_refused(write, text):
-    with pytest.raises(InputError, match="is no calibration"):
+    with pytest.raises(InputError, match=r"me.json(:1)?: (is not JSON|has no .format|has version 9|is no calibration)"):
         Calibration.load(write("me.json", text))

@@ -164,7 +164,7 @@ def test_training_refuses(command, tmp_path, count, options, message):
     ("text", "message"),
     [
         ("\n\x80\x04pickle", "me.json:2: is not JSON"),
-        ("[]", "is not a grasp model"),
+        ("[]", "`vhuman train` wrote"),
         ('{"format": "vhuman-grasp-examples", "version": 2, "examples": []}', "has version 2"),
         ('{"format": "vhuman-grasp-examples", "version": 1, "examples": [{"degrees": [NaN]}]}', "example 1: needs 16"),
     ],

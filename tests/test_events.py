@@ -42,7 +42,7 @@ def test_every_feature_survives_the_file(tmp_path):
         ev.Manner(0.0, 0.5, 0.2, unit([1, -1, 2]), 0.09, 0.04),
     )
     placement = ev.Placement("Table", np.array([0.5, -0.2]), "Pot", unit([1, 1]), 0.0, -0.5)
-    shown = ev.Demonstration((grasp, ev.Event(3.0, "release", "l", placement=placement)), (state,))
+    shown = ev.EventSequence((grasp, ev.Event(3.0, "release", "l", placement=placement)), (state,))
     ev.write_events(shown, tmp_path / "events.xml")
     assert same(shown, ev.read_events(tmp_path / "events.xml"))
 

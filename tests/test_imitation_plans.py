@@ -38,7 +38,7 @@ def release(time, side=None, **placement):
 @pytest.fixture
 def shown(tmp_path):
     def write(*events, objects=()):
-        ev.write_events(ev.Demonstration(events, tuple(objects)), tmp_path / "events.xml")
+        ev.write_events(ev.EventSequence(events, tuple(objects)), tmp_path / "events.xml")
         return tmp_path / "events.xml"
 
     return write
@@ -175,7 +175,7 @@ def test_with_no_shape_in_the_events_the_type_of_grasp_may_tell_but_only_of_one(
         ([grasp(1, "Can")], ["--map", "Can=Cann"], "in the scene, unknown object 'Cann'"),
         ([grasp(1, "Can")], ["--map", "Cup=Can"], "in the events, unknown object 'Cup'"),
         ([grasp(1, "Can")], ["--character", "Bob"], "unknown character"),
-        ([grasp(1, "Can")], ["--style", "scene.xml"], "scene.xml:1: bad JSON"),
+        ([grasp(1, "Can")], ["--style", "scene.xml"], "scene.xml:1: is not JSON"),
         ([grasp(1, "Can")], ["--report", "events.xml"], "is also an input"),
     ],
 )
@@ -216,7 +216,7 @@ def test_a_style_predicts_new_cases_and_has_the_median_manner(shown, command, tm
     ("change", "words"),
     [
         ({"version": 2}, "Upgrade"),
-        ({"format": "other"}, "is not a style"),
+        ({"format": "other"}, "`vhuman learn` wrote"),
         ({"tempo": 9}, "from 0.2 to 2"),
         ({"tempo": "1"}, "must be a number"),
         ({"tempi": 1}, "Did you mean 'tempo'"),
