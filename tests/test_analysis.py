@@ -261,7 +261,7 @@ def test_a_single_moment_can_be_plotted(tmp_path):
         (["absent.jsonl"], "absent.jsonl: no such file"),
         (["handless.jsonl"], "shows no hand"),
         (["damaged.jsonl"], "damaged.jsonl:153: is damaged"),
-        (["good.jsonl", "-o", "out.glb"], "End its name in .xml or .png"),
+        (["good.jsonl", "-o", "out.glb"], "End the name with .xml or .png"),
         (["good.jsonl", "-o", "other.xml"], "several .xml files"),
         (["good.jsonl", "--user", "nobody.json"], "no calibration"),
     ],
