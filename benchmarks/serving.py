@@ -36,7 +36,8 @@ def audience(port, count):
     async def read():
         async with connect(f"ws://127.0.0.1:{port}/ws", proxy=None, compression=None) as link:
             while True:
-                count.value += (await link.recv(decode=False)).startswith(b'{"type":"poses"')
+                if (await link.recv(decode=False)).startswith(b'{"type":"poses"'):
+                    count.value += 1
 
     async def main():
         await asyncio.gather(*(read() for _ in range(READERS)))
