@@ -1,11 +1,13 @@
 """Input that is too large, ambiguous or senseless is refused with its cause, and earlier output stays whole."""
 
+import gc
 import os
 import resource
 import signal
 import subprocess
 import sys
 import tracemalloc
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -118,3 +120,12 @@ def test_a_stop_while_writing_leaves_the_earlier_output(write, tmp_path, stop):
         running.send_signal(stop)
         assert b"Traceback" not in running.communicate()[1] and running.returncode
     assert old.read_text() == "old" and (stop == signal.SIGKILL or [*tmp_path.iterdir()] == [old])
+
+
+def test_the_simulations_of_dropped_scenes_do_not_pile_up():
+    gc.disable()  # as good as the command's high threshold
+    try:
+        made = [weakref.ref(vh.Scene().add_character("Body")._actor.stage.world.bullet) for _ in range(12)]
+        assert sum(bullet() is not None for bullet in made) <= 5
+    finally:
+        gc.enable()
