@@ -11,6 +11,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from vhuman.viewing.web.messages import MOST_MESSAGE, MOST_RATE, MOST_UPLOAD
 
+HANDSHAKE = b"""GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r
+Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"""
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -118,11 +121,8 @@ def test_a_stalled_client_holds_nobody_up_and_keeps_nothing_waiting(server):
     stalled = socket.socket()
     stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     stalled.connect(("127.0.0.1", server.port))
-    key = "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="
     until(lambda: not server.stage.clients)
-    stalled.sendall(
-        f"GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n{key}\r\n\r\n".encode()
-    )
+    stalled.sendall(HANDSHAKE)
     until(lambda: server.stage.clients)
     with Caller(server) as caller:
         first = caller.until("poses")["tick"]
@@ -131,3 +131,12 @@ def test_a_stalled_client_holds_nobody_up_and_keeps_nothing_waiting(server):
     assert connection._sent < 100 and len(connection.client.outbox) < 10
     stalled.close()
     until(lambda: not server.stage.clients)
+
+
+def test_a_client_that_leaves_during_its_handshake_is_no_fault(server, caplog):
+    for _ in range(20):
+        with socket.create_connection(("127.0.0.1", server.port)) as link:
+            link.sendall(HANDSHAKE)
+    with Caller(server) as caller:
+        caller.until("poses")
+    assert not caplog.records

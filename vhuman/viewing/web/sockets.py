@@ -34,8 +34,11 @@ class Connection:
         if self._request.transport is not None:
             self._request.transport.abort()
 
-    async def serve(self) -> web.WebSocketResponse:
-        await self._socket.prepare(self._request)
+    async def serve(self) -> web.StreamResponse:
+        try:
+            await self._socket.prepare(self._request)
+        except ConnectionError:  # it left during the handshake
+            return web.Response()
         if (transport := self._request.transport) is not None:
             transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER)
         writer = asyncio.create_task(self._write())
