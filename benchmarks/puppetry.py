@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,12 +71,16 @@ def deviations(mapping: Mapping) -> np.ndarray:
     return np.degrees([np.linalg.norm(reached - poses[:, controls, :2], axis=2).mean(), np.mean(clips)])
 
 
-def frame_cost(act, readings: list[Reading]) -> float:
+def frame_cost(act, readings: list[Reading], human) -> float:
+    """In ticks of the human. They take turns, as the machine's speed drifts."""
     act.step(readings[0], 0.0)
-    begun = time.perf_counter()
-    for reading in readings:
-        act.step(reading, 1 / 60)
-    return (time.perf_counter() - begun) / len(readings)
+    ratios = []
+    for _ in range(9):
+        begun = time.perf_counter()
+        for reading in islice(cycle(readings), 2 * CYCLE):
+            act.step(reading, 1 / 60)
+        ratios.append((time.perf_counter() - begun) / timed(human, 2 * CYCLE).sum())
+    return np.median(ratios)
 
 
 def main(files: list[Path]) -> None:
@@ -92,7 +97,7 @@ def main(files: list[Path]) -> None:
             replace(mapping, drivers=d, hand_start=fitted_start(targets, pose, d, mapping.sides, mapping.weights))
             for d in others[1 :: 1 + len(others) // FOLLOWED]
         ]
-        cost = frame_cost(CreatureAct(mapping), mime(mapping, creature.poses).readings) / timed(human, 2 * CYCLE).mean()
+        cost = frame_cost(CreatureAct(mapping), mime(mapping, creature.poses).readings, human)
         figures = [
             mapping.score,
             max(map(objective.score, others)),
@@ -111,8 +116,8 @@ def main(files: list[Path]) -> None:
     body = build_human()
     waves = 0.5 * np.sin(np.arange(600)[:, None, None] / 20 + np.arange(len(body.skeleton) + 1)[:, None])
     readings = [Reading(body=body.skeleton.constrained(wave.repeat(3, 1))) for wave in waves]
-    cost = frame_cost(PuppetAct(build_puppet(0.3), body), readings)
-    print(f"the puppet: {1e6 * cost:.0f} µs a frame, {cost / timed(human, 2 * CYCLE).mean():.2f} times a human's tick")
+    cost = frame_cost(PuppetAct(build_puppet(0.3), body), readings, human)
+    print(f"the puppet: a frame costs {cost:.2f} times a human's tick")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,10 @@ import numpy as np
 from ..body.figure import Figure
 from ..body.skeleton import SHIFT
 from ..geometry.transforms import moved
+from ..geometry.vectors import place, row
 from ..motor.arbiter import Arbiter
 from ..motor.program import MotorProgram, Priority
+from ..support.jit import leaf
 
 TRIGGERED = Priority.ACTION + 5  # a triggered clip takes the bones from the performer
 _COASTING = 0.08  # seconds: the half-life of a figure's speed once its performer is lost
@@ -26,7 +28,7 @@ class Told(MotorProgram):
         self.pose, self.title = pose, title
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        return np.asarray(self.pose[self.scope])
+        return np.asarray(self.pose.take(self.scope, 0))
 
 
 class Tracking:
@@ -51,8 +53,7 @@ class Tracking:
         if self._program is None or self._lost:
             self._hand_over(pose)
             self._speed[:], self._lost, self._unchanged = 0, 0.0, 0.0
-        elif self._unchanged and (change := pose - self._valid).any():  # a device may be slower than the ticks
-            self._speed += 0.5 * (change / self._unchanged - self._speed)
+        elif self._unchanged and _note_change(self._speed, self._valid, pose, self._unchanged):
             self._unchanged = 0.0
         elif self._unchanged > _STILL:
             self._speed[:] = 0
@@ -74,6 +75,18 @@ class Tracking:
             self.arbiter.stop(self._program)
         self._program = Told(self.scope, Priority.ACTION, pose, self.title)
         self.arbiter.start(self._program)
+
+
+@leaf
+def _note_change(speed: np.ndarray, old: np.ndarray, new: np.ndarray, seconds: float) -> bool:
+    """Bring the speed half-way to that between two poses, if they differ: a device may be slower than the ticks."""
+    differs = False
+    for k in np.ndindex(new.shape):
+        differs |= new[k] != old[k]
+    if differs:
+        for k in np.ndindex(new.shape):
+            speed[k] += 0.5 * ((new[k] - old[k]) / seconds - speed[k])
+    return differs
 
 
 def advance(arbiter: Arbiter, dt: float) -> None:
@@ -101,12 +114,22 @@ class Soles:
         ways = np.array([way for way in np.ndindex(3, 3, 3) if way.count(1) in (0, 2)]) - 1.0
         picks = [own[(points[own] @ ways.T).argmax(0)] for own in (np.flatnonzero(owners == j) for j in set(owners))]
         chosen = np.unique(np.concatenate(picks))
-        self.joints = owners[chosen]
-        local = moved(np.linalg.inv(frames)[self.joints], points[chosen])
-        self._points = np.column_stack([local, np.ones(len(local))])
+        self.joints = owners[chosen].astype(int)
+        self._points = np.ascontiguousarray(moved(np.linalg.inv(frames)[self.joints], points[chosen]))
+        self._all = np.ones(len(chosen), bool)
 
-    def heights(self, frames: np.ndarray) -> np.ndarray:
-        return np.asarray(np.einsum("nk,nk->n", frames[self.joints, 1], self._points))
+    def lowest(self, frames: np.ndarray, among: np.ndarray | None = None) -> float:
+        """The least height. `among` is a mask of the points."""
+        return _lowest(frames, self.joints, self._points, self._all if among is None else among)
 
     def points(self, frames: np.ndarray) -> np.ndarray:
-        return moved(frames[self.joints], self._points[:, :3])
+        return moved(frames[self.joints], self._points)
+
+
+@leaf
+def _lowest(frames: np.ndarray, joints: np.ndarray, points: np.ndarray, among: np.ndarray) -> float:
+    least = np.inf
+    for k in range(len(joints)):
+        if among[k]:
+            least = min(least, place(frames, joints[k], row(points, k))[1])
+    return least

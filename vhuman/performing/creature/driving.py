@@ -88,7 +88,7 @@ class CreatureAct(Act):
         mapping, start = self.mapping, self.mapping.start
         for side in reading.hands.keys() & set(mapping.sides):
             self._feel(side, reading, dt)
-        change = (self.angles - mapping.hand_start)[mapping.drivers].ravel()
+        change = (self.angles - mapping.hand_start).take(mapping.drivers, 0).ravel()
         pose = start + (self._gains @ change).reshape(start.shape)
         for side, tracking in self._tracking.items():
             tracking.follow(pose if side in reading.hands else None, dt)
@@ -135,15 +135,16 @@ class CreatureAct(Act):
                 turn = rotation(-self._steering.aim * Y) @ turn
             turn = self._forearms[side] @ turn
         angles = hands.angles_of(side, hand.posture, turn)
-        angles[0] = start[0] if turn is None else angles[0]
-        fresh = side not in self._zeros
-        if fresh:
-            self._zeros[side] = (start - np.clip(angles, hands.LOW[own], hands.HIGH[own])) * self._rezero
-        angles = np.clip(angles, hands.LOW[own], hands.HIGH[own]) + self._zeros[side]
-        gap = np.zeros_like(angles)
+        if turn is None:
+            angles[0] = start[0]
+        angles = np.minimum(np.maximum(angles, hands.LOW[own]), hands.HIGH[own])
+        if fresh := side not in self._zeros:
+            self._zeros[side] = (start - angles) * self._rezero
+        angles += self._zeros[side]
         if self._smoothing and not fresh:
             gap, self._speeds[own] = spring(self.angles[own] - angles, self._speeds[own], self._smoothing, dt)
-        self.angles[own] = angles + gap
+            angles += gap
+        self.angles[own] = angles
 
     def _allowed(self, only: Sequence[str]) -> list[int]:
         creature = self.mapping.creature

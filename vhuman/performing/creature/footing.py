@@ -69,7 +69,7 @@ class Footing(MotorProgram):
         super().__init__(np.r_[rows, len(creature.skeleton)], Priority.AIDING)
         self._skeleton, self._start, self._soles, self._legs, self._under = creature.skeleton, start, soles, legs, under
         self._loose = ~np.isin(soles.joints, [*rows, *np.flatnonzero(creature.below[rows].any(0))])
-        lowest = float(soles.heights(creature.skeleton.frames(start)).min())
+        lowest = soles.lowest(creature.skeleton.frames(start))
         self._sinks = not legs and under is None and lowest < 2 * _TOUCHING * creature.size.max()
         self._floor = min(lowest, 0.0) if legs or under is not None else 0.0
 
@@ -77,10 +77,10 @@ class Footing(MotorProgram):
         pose = pose.copy()
         pose[SHIFT] = (self._start if self._under is None else self._under.present)[SHIFT]
         frames = self._skeleton.frames(pose)
-        lift = self._floor - self._soles.heights(frames)[self._loose].min(initial=np.inf)
+        lift = self._floor - self._soles.lowest(frames, self._loose)
         lift = lift if self._sinks else max(lift, 0.0)
         pose[SHIFT, 1] += lift
         frames[:, 1, 3] += lift
         for leg in self._legs:
             leg.chain.write(pose, ik.solve(leg.chain, frames[leg.hip], leg.foot, leg.angles, orient=False).angles)
-        return np.asarray(pose[self.scope])
+        return np.asarray(pose.take(self.scope, 0))

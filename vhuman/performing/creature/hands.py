@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ...body.hanim import DIGITS, SIDES
@@ -32,7 +34,8 @@ LONGEST_CHAIN = 5  # the wrist and the four joints of a thumb or a little finger
 _THUMB, _THUMB_ROOT, _PINKY_ROOT = (PARTS.index(part) for part in ("thumb1", "thumb0", "pinky0"))
 _ROWS = np.array([PARTS.index(f"{digit}{segment}") for digit in DIGITS for segment in (1, 2, 3)])
 _BEND = np.array([1, 1, 0] + [1, 0, 0] * 4)  # the column of each row of a posture that is its flexion
-_THUMB_FLAT, _THUMB_OUT = np.radians([-35, 25])  # H-Anim's flexion and opposition where the thumb's φ and θ are 0
+_IN_ANGLES, _IN_POSTURE = np.r_[2 * _ROWS, 2 * KNUCKLES + 1], np.r_[3 * np.arange(15) + _BEND, 9:45:9]  # flat indices
+_THUMB_FLAT, _THUMB_OUT = map(math.radians, (-35, 25))  # H-Anim's flexion and opposition where φ and θ are 0
 
 
 def joints_of(sides: str) -> np.ndarray:
@@ -47,22 +50,20 @@ def angles_of(side: str, posture: np.ndarray, wrist: np.ndarray | None = None) -
     of its knuckle's bend.
     """
     angles = np.zeros((PER_HAND, 2))
-    angles[_ROWS, 0] = posture[np.arange(15), _BEND]
-    angles[KNUCKLES, 1] = posture[3::3, 0]
-    swing = posture[0, 0] - _THUMB_OUT
-    angles[_THUMB] = posture[0, 1] - _THUMB_FLAT, 0.75 * swing
-    angles[_THUMB_ROOT, 0], angles[_PINKY_ROOT, 0] = 0.25 * swing, max(posture[12, 1], 0) / 6
+    angles.put(_IN_ANGLES, posture.take(_IN_POSTURE))
+    swing = posture.item(0, 0) - _THUMB_OUT
+    angles[_THUMB, 0], angles[_THUMB, 1] = posture.item(0, 1) - _THUMB_FLAT, 0.75 * swing
+    angles[_THUMB_ROOT, 0], angles[_PINKY_ROOT, 0] = 0.25 * swing, max(posture.item(12, 1), 0) / 6
     if wrist is not None:
-        x, y, z = wrist[:, 1]  # the fingers point along −Y
-        angles[0] = np.arctan2(x if side == "l" else -x, y), np.arcsin(min(max(z, -1), 1))
+        x, y, z = wrist[:, 1].tolist()  # the fingers point along −Y
+        angles[0, 0], angles[0, 1] = math.atan2(x if side == "l" else -x, y), math.asin(min(max(z, -1), 1))
     return angles
 
 
 def posture_of(angles: np.ndarray) -> np.ndarray:
     """The posture that has these (18, 2) angles, but for the roots."""
     posture = np.zeros((15, 3))
-    posture[np.arange(15), _BEND] = angles[_ROWS, 0]
-    posture[3::3, 0] = angles[KNUCKLES, 1]
+    posture.put(_IN_POSTURE, angles.take(_IN_ANGLES))
     posture[0, :2] = _THUMB_OUT + angles[_THUMB, 1] / 0.75, angles[_THUMB, 0] + _THUMB_FLAT
     return posture
 

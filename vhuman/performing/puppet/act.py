@@ -15,11 +15,12 @@ from ...rigs.loading import height_of
 from ..feeds import Reading
 from ..following import Soles, Tracking, advance, unwind
 from ..troupe import Act, Part
-from .converting import Converter, Gauge, Stance
+from .converting import Converter
 from .glove import Glove
 from .inside import InnerHand, cut_open
 from .joints import limited
 from .rules import Rules
+from .stance import Gauge, Stance
 from .stunts import TRICKS, Stunt, stunt_poses
 
 _APART = 0.85  # of the puppet's height, between it and what stands beside it
@@ -59,7 +60,7 @@ class PuppetAct(Act):
     def step(self, reading: Reading, dt: float) -> None:
         if (stance := self._measure(reading, dt)) is not None:
             self._goal = self._converter.convert(stance, dt)
-            lowest = self._soles.heights(self.figure.skeleton.frames(self._goal)).min()
+            lowest = self._soles.lowest(self.figure.skeleton.frames(self._goal))
             self._goal[SHIFT, 1] -= min(lowest, 0.0)  # with no knees, it cannot crouch
         self._tracking.follow(None if stance is None else self._goal, dt)
         if self._stunt is not None:

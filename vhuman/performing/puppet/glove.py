@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..feeds import HandReading
-from .converting import Stance
 from .rules import Triple
+from .stance import Stance
 
 # A posture with both arms spread wide, and one with them folded in front. The index finger is straight in both.
 _SPREAD, _FOLDED = np.zeros((2, 15, 3))

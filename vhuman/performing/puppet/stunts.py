@@ -48,7 +48,7 @@ def stunt_poses(trick: Trick, skeleton: Skeleton, soles: Soles, height: float) -
     for name, end in ((HEAD, 1), *((leg, 0) for leg in LEGS if leg in skeleton.index)):
         poses[:, skeleton.index[name], 1] = trick.tuck * aloft * skeleton.limits[skeleton.index[name], 1, end]
     poses = np.array([skeleton.constrained(pose) for pose in poses])
-    lowest = np.array([soles.heights(skeleton.frames(pose)).min() for pose in poses])
+    lowest = np.array([soles.lowest(skeleton.frames(pose)) for pose in poses])
     arc = trick.rise * height * 4 * flight * (1 - flight) if trick.rise else -np.inf
     poses[:, SHIFT, 1] = np.maximum(arc, -lowest)
     return poses
