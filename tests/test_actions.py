@@ -5,6 +5,7 @@ import pytest
 from staging import REPOSITORY, TICK, TOP, Take, add_can, at_table, finish, succeed
 
 import vhuman as vh
+from vhuman.geometry.solids import distances, pack
 from vhuman.geometry.transforms import inverse, moved, unit
 from vhuman.world.triggers import trigger_of
 
@@ -58,6 +59,24 @@ def test_a_pour_follows_a_vessel_that_is_moved_and_keeps_its_bottle_when_halted(
     task.halt()
     scene.step(0.6)
     assert bottle.holder is not None
+
+
+def test_a_bottle_keeps_out_of_the_guest_who_holds_the_mug():
+    scene = vh.Scene()
+    guest, host = (
+        scene.add_character("Guest", height=1.66, position=(-0.75, 0, 0.1), heading=80),
+        scene.add_character("Host"),
+    )
+    scene.add_object("Table", box=(1.5, TOP, 0.4), position=(0.05, TOP / 2, 0.6), fixed=True)
+    bottle = add(scene, "Bottle", -0.05)._thing
+    add(scene, "Mug", -0.5, 0.55)
+    succeed(scene, guest.run("pick-up", object="Mug"))
+    host.run("pour", object="Bottle", into="Mug", duration=0.1)
+    take = Take.of(scene)
+    frames, solid = take.objects["Bottle"], pack([(bottle.shape, np.eye(4))])
+    assert frames[:, 1, 1].min() < 0
+    for k in range(len(frames) // 3, len(frames), 8):
+        assert distances(solid, moved(inverse(frames[k]), take.skin(k))).min() > 0
 
 
 def test_the_eyes_and_the_finger_aim_at_the_target():

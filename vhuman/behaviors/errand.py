@@ -24,7 +24,7 @@ from .bearing import route_for_both
 from .events import Failure
 from .flesh import SINKING
 from .habits import METRE, situation
-from .stand_ins import hands_around
+from .stand_ins import bystanders, hands_around
 
 _AROUND = 1.9  # hand lengths around the arm's way in which things count as obstacles
 _SKIN_CHECKS = 48
@@ -56,9 +56,10 @@ class Errand:
         joints, carried = self.limb.chain.frames(self.base, self.angles)[1:, :3, 3], self.carried and self.carried[0]
         reach = _AROUND * self.arm.hand.length + (carried.shape.radius if carried else 0)
         standing = joints[-1] - self.arm.actor.footing.sink[1] * Y
-        near = self.arm.world.near(np.vstack([joints, standing, points]), reach, but or carried)
+        near = self.arm.world.near(way := np.vstack([joints, standing, points]), reach, but or carried)
         riders = self.arm.world.riders(carried) if carried else []  # they come along, or fall off
-        return replace(self, obstacles=(*(thing for thing in near if thing not in riders), *hands_around(self.arm)))
+        people = [*hands_around(self.arm), *(bystanders(self.arm, way, reach) if carried else ())]
+        return replace(self, obstacles=(*(thing for thing in near if thing not in riders), *people))
 
     @cached_property
     def solids(self) -> Solids:

@@ -1,4 +1,4 @@
-"""Simple solids in the place of a hand, so that searches and routes can treat it as they do any obstacle."""
+"""Simple solids in the place of a hand or a body, so that searches and routes can treat it as they do any obstacle."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..geometry.surface import Material
 from ..geometry.transforms import moved, rigid
 from ..world.objects import Thing
 from .arm import Arm
+from .crowding import body_spheres
 
 _CLOSE = 1.2  # hand lengths between two hands' hollows, within which each counts finger by finger
 _FOREARM = 0.18  # its radius, in hand lengths
@@ -34,6 +35,27 @@ def hands_around(arm: Arm) -> list[Thing]:
             found += likeness(other, other.posture, other.wrist, _elbow(other), 0.0)
         elif other is arm.other:
             found += _balls(other)
+    return found
+
+
+def bystanders(arm: Arm, points: np.ndarray, reach: float) -> list[Thing]:
+    """What a load goes around: those parts of others who keep still that are within reach of the points' box."""
+    if arm.keep_clear or arm.fellow is not None:  # it is meant to meet somebody
+        return []
+    found, low, high = list[Thing](), points.min(0), points.max(0)
+
+    def gap(point: np.ndarray) -> float:
+        return float(np.linalg.norm(point - np.clip(point, low, high)))
+
+    for other in arm.actor.stage.crowd.near(points, reach, but=arm.actor):
+        if other.is_shifting or any(theirs.is_busy for theirs in other.arms.values()):
+            continue
+        for sphere in body_spheres(other):
+            if gap(sphere[:3]) < reach + sphere[3]:
+                found.append(Thing(other.name, _ball(round(sphere[3], 2)), rigid(position=sphere[:3]), 0, True))
+        for theirs in other.arms.values():
+            if gap(theirs.hollow()) < reach:
+                found += likeness(theirs, theirs.posture, theirs.wrist, _elbow(theirs), 0.0)
     return found
 
 
