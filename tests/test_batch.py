@@ -21,6 +21,18 @@ from vhuman.formats.reading import read_asset
 from vhuman.support.xml import Value
 
 WORDS = ["--seeds", "3", "--frames", "--param", "hand=RightHand"]
+FIRST_TO_BAKE_DIES = """
+import contextlib, os, psutil
+from vhuman.batching import jobs
+
+def dying(self, *words, bake=jobs.Scene.bake):
+    with contextlib.suppress(FileExistsError):
+        os.mkdir("died")
+        psutil.Process().kill()
+    return bake(self, *words)
+
+jobs.Scene.bake = dying
+"""
 
 
 def started(*words, **options):
@@ -94,15 +106,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(resumed, meshes, tmp
             return process
 
         daemon("distributed.cli.dask_scheduler", "--port", 0)
-        workers = [daemon("distributed.cli.dask_worker", "--nthreads", 1, "--no-nanny") for _ in range(2)]
+        (away / "doom.py").write_text(FIRST_TO_BAKE_DIES)
+        each = "--nthreads", 1, "--no-nanny", "--preload", "doom.py"
+        workers = [daemon("distributed.cli.dask_worker", *each) for _ in range(2)]
         until(lambda: (away / "at.json").is_file() and (away / "at.json").read_text().endswith("}"), 60)
         address = json.loads((away / "at.json").read_text())["address"]
         words = "mine", "-o", "out", "--scheduler", address, "--manifest", "out/all.parquet", *WORDS
         client = stack.enter_context(started("vhuman", "batch", *words, cwd=tmp_path, stderr=subprocess.PIPE))
-        until(lambda: all(psutil.Process(worker.pid).cpu_times().user > 2.5 for worker in workers), 240)
-        assert len(records(tmp_path / "out")) < 3
-        workers[0].kill()
-        assert "Traceback" not in client.communicate()[1]
+        stack.callback(client.kill)
+        assert "Traceback" not in client.communicate(timeout=240)[1]
+        assert sorted(worker.poll() is None for worker in workers) == [False, True]
     assert contents(tmp_path / "out") == contents(resumed[0])
     assert pq.read_table(tmp_path / "out/all.parquet")["status"].to_pylist() == ["succeeded"] * 3 + ["error"] * 3
 
