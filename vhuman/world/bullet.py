@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import itertools
 import os
 import sys
 import threading
@@ -22,8 +21,8 @@ from .decomposing import convex_pieces
 from .vessels import mouth_of
 
 _FACES_A_PIECE = 40_000  # PyBullet refuses more than 131,072 vertices in one shape
-_SWEEP = 4  # simulations between searches for those that nobody uses
-_made = itertools.count(1)
+_SWEEP = 4  # further simulations, after which those that nobody uses are searched for
+_alive: weakref.WeakSet[Bullet] = weakref.WeakSet()
 _lending = threading.Lock()
 _rows: list[list[float]] = []
 _vertices: list[list[float]] = []
@@ -53,7 +52,8 @@ class Bullet:
     """PyBullet's functions, bound to one simulation."""
 
     def __init__(self) -> None:
-        if next(_made) % _SWEEP == 0:
+        _alive.add(self)
+        if len(_alive) % _SWEEP == 0:
             gc.collect()  # a dropped scene is a cycle, and Python does not count the 40 MB that its simulation holds
         self._module = _pybullet()
         self._client = self._module.connect(self._module.DIRECT)
