@@ -92,6 +92,7 @@ class Take:
     def of(scene: vh.Scene) -> Take:
         clip = scene.bake(60)
         assert clip.succeeded, clip.tasks
+        assert not faults(clip), faults(clip)
         return Take(scene, clip)
 
     def joint(self, name: str) -> np.ndarray:
@@ -112,3 +113,41 @@ def depth_in_box(points: np.ndarray, centre, size) -> float:
 def depth_in_can(points: np.ndarray, transform: np.ndarray) -> np.ndarray:
     x, y, z = ((points - transform[:3, 3]) @ transform[:3, :3]).T
     return np.minimum(CAN[0] - np.hypot(x, z), CAN[1] / 2 - np.abs(y))
+
+
+def hand_spheres(arm) -> np.ndarray:
+    """Its sensors, as rows of centre and radius."""
+    return arm.feelers.spheres.copy()
+
+
+def overlap(these: np.ndarray, those: np.ndarray) -> float:
+    """The depth of the deepest pair of spheres; negative if all are apart."""
+    return float((these[:, 3:] + those[:, 3] - np.linalg.norm(these[:, None, :3] - those[:, :3], axis=2)).max())
+
+
+LIMITS = {
+    "hand_depth": 0.003,
+    "body_depth": 0.01,
+    "floor_depth": 0.015,
+    "object_depth": 0.003,
+    "character_depth": 0.01,
+    "slip": 0.003,
+    "foot_slide": 0.03,
+    "floating": 0.0,
+}
+
+
+def faults(clip: vh.Clip) -> list[str]:
+    """The figures of the clip's own report that are past their limits."""
+    tasks = [task for task in clip.report()["tasks"] if task["measured"]]
+    return [
+        f"{t['plan']}: {name} {value}" for t in tasks for name, value in t["measured"].items() if value > LIMITS[name]
+    ]
+
+
+def baked(scene: vh.Scene, *statuses: str) -> vh.Clip:
+    """Whatever becomes of the tasks, the clip has no fault. With no statuses, they must all succeed."""
+    clip = scene.bake()
+    assert [task.status for task in clip.tasks] == list(statuses or ["succeeded"] * len(clip.tasks)), clip.tasks
+    assert not faults(clip), faults(clip)
+    return clip

@@ -17,13 +17,14 @@ from staging import (
     depth_in_box,
     do,
     finish,
+    hand_spheres,
+    overlap,
     pose_of,
     succeed,
     together,
 )
 
 import vhuman as vh
-from vhuman.behaviors.crowding import hand_spheres, overlap
 from vhuman.body.hanim import DIGITS
 
 STANDING = TOP + CAN[1] / 2
@@ -222,7 +223,8 @@ def test_a_hand_stops_at_a_thing_that_is_put_in_its_way(plan):
     task = body.run(plan(do("Reach", position="-0.2 1.3 0.55")))
     scene.step(0.2)
     scene.add_object("Pane", box=(1, 0.8, 0.05), position=(0, 1.3, 0.525), fixed=True)
-    assert finish(scene, task).reason == "the right hand ran into Pane, which moved into its way"
+    assert finish(scene, task).reason == "cannot reach the point: Pane is in the way"
+    assert body._actor.violations == 0
 
 
 def test_a_reach_goes_around_a_thing_in_its_way():
@@ -339,7 +341,7 @@ def test_place_refuses_a_spot_that_is_taken_or_off_the_table_and_keeps_hold(plan
         ),
         (
             together(*(do("Reach", position="0 1.15 0.35", hand=side) for side in ("left", "right"))),
-            "hand ran into the",
+            "hand is in the way",
         ),
         (
             together(*(do("Reach", position=f"-0.2 {y} 0.35", hand="right") for y in (1.1, 1.4))),
@@ -367,20 +369,18 @@ def test_a_hand_does_not_pass_into_another_character(plan):
     scene = vh.Scene()
     body = scene.add_character("A")
     scene.add_character("B", position=(0, 0, 0.55), heading=180)
-    assert finish(scene, body.run(plan(do("Reach", position="0 1.25 0.55")))).reason == "the right hand ran into B"
+    assert finish(scene, body.run(plan(do("Reach", position="0 1.25 0.55")))).reason.endswith("B is in the way")
 
 
-def test_two_hands_that_go_for_one_point_stop_as_they_meet(plan):
+def test_two_hands_that_go_for_one_point_take_turns(plan):
     scene, body = at_table()
     rival = scene.add_character("Rival", position=(0, 0, 1.2), heading=180)
     tasks = [character.run(plan(do("Reach", position="0 1.15 0.6"))) for character in (body, rival)]
-    for _ in range(120):
+    for _ in range(400):
         scene.step(TICK)
         ours, theirs = (hand_spheres(character._actor.arms["r"]) for character in (body, rival))
-        assert overlap(ours, theirs) < 0.008
-    assert [task.reason for task in tasks] == [
-        f"the right hand ran into the right hand of {n}" for n in ("Rival", "Body")
-    ]
+        assert overlap(ours, theirs) < 0
+    assert [task.status for task in tasks] == ["succeeded"] * 2 and tasks[1].ended > tasks[0].ended + 1
 
 
 def test_parallel_pick_ups_each_keep_to_their_own_hand(plan):

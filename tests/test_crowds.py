@@ -27,7 +27,7 @@ def station(scene, name, x, heading=0.0, spin=0.0, shift=0.0):
 def work(monkeypatch):
     """The searches and the routes that are worked out."""
     done = []
-    for module, name in ((deciding, "search"), (errand, "plan_route")):
+    for module, name in ((deciding, "search"), (errand, "candidate_routes")):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, real=real, name=name: done.append(name) or real(*given))
     return done
@@ -46,10 +46,10 @@ def test_what_one_has_worked_out_serves_others_only_as_far_as_their_situation_is
         assert task.wait().status == "succeeded" and touched == {f"{name} can"}
         ends[name] = set(work), moved(np.linalg.inv(frame), scene[f"{name} can"].position), task.grasp.squeeze
     assert [end[0] for end in ends.values()] == [
-        {"search", "plan_route"},
+        {"search", "candidate_routes"},
         set(),
-        {"plan_route"},
-        {"search", "plan_route"},
+        {"candidate_routes"},
+        {"search", "candidate_routes"},
     ]
     assert ends["Same"][1] == pytest.approx(ends["First"][1], abs=2e-4)
     assert ends["Same"][2] == pytest.approx(ends["First"][2], rel=0.01)
@@ -61,7 +61,7 @@ def test_a_still_character_sleeps_until_it_is_needed_or_touched():
     crowd = scene._stage.crowd
     scene.step(0.5)
     assert crowd.awake == []
-    scene.add_object("Ball", sphere=0.04, position=body.joint("r_middle2")[0] + (-1, 0, 0), fixed=True)
+    scene.add_object("Ball", sphere=0.04, position=body.joint("r_middle2")[0] + (-1, 0, 0))
     scene.step(0.1)
     scene["Ball"].position = body.joint("r_middle2")[0]
     assert {touch.object for touch in scene.step(1 / 60)} == {"Ball"}

@@ -46,7 +46,7 @@ def test_a_behavior_gets_parsed_parameters_and_sees_its_steps_fail(plan):
             yield vh.do("Lift")
         except vh.Failure as failure:
             seen.append((body.name, thing.name, hold_for, str(failure)))
-        yield Bend(90, hold_for)
+        yield Bend(20, hold_for)
 
     scene, body = at_table()
     add_can(scene)

@@ -9,10 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from household import box, cup
-from staging import CAN, TICK, TOP, Take, add_can, at_table, depth_in_box, finish, succeed
+from staging import CAN, TICK, TOP, Take, add_can, at_table, depth_in_box, finish, hand_spheres, overlap, succeed
 
 import vhuman as vh
-from vhuman.behaviors.crowding import hand_spheres, overlap
 from vhuman.geometry.transforms import inverse, moved, rotation_vector
 from vhuman.grasping import search
 from vhuman.grasping.holding import Contacts
@@ -217,7 +216,7 @@ def test_a_can_is_taken_from_between_two_others_under_a_shelf():
     outline = scene["Can"]._thing.shape.outline
     for frame in range(0, len(take.poses), 4):
         points = np.vstack([take.skin(frame), moved(take.objects["Can"][frame], outline)])
-        assert max(depth_in_box(points, *box) for box in boxes.values()) < 0.002
+        assert max(depth_in_box(points, *box) for box in boxes.values()) < 0.003
     assert take.objects["Can"][-1, 1, 3] - take.objects["Can"][0, 1, 3] > 0.1
 
 

@@ -52,7 +52,7 @@ def test_a_drawer_takes_its_contents_along_and_is_stopped_by_an_obstacle():
     succeed(scene, body.run("open", object="Counter", to=0.5))
     assert die.position - before == pytest.approx((0, 0, -0.16), abs=1e-6)
     scene.add_object("Pole", cylinder=(0.01, 0.8), position=(0.05, 0.4, 0.28), fixed=True)
-    assert finish(scene, body.run("open", object="Counter")).reason == "Pole is in the way of Counter/drawer"
+    assert finish(scene, body.run("open", object="Counter")).reason == "Pole is in the way of Counter/drawer/front"
     assert scene["Counter/drawer"].opening == pytest.approx(0.5)
 
 

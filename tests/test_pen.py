@@ -11,9 +11,10 @@ from scribbles import as_ink, scribble
 from staging import REPOSITORY, TICK, add_can, at_table
 
 import vhuman as vh
-from vhuman.behaviors.crowding import body_spheres, hand_spheres, overlap
 from vhuman.behaviors.prototyping import shipped_prototypes
 from vhuman.behaviors.repertoire import GESTURES
+from vhuman.body.colliders import Part
+from vhuman.collision.world import Pairing
 from vhuman.motor.gestures import weights
 from vhuman.performing.pen.handwriting import Handwriting, Scribble, read_handwriting
 from vhuman.performing.pen.ink import as_lists, ink_of
@@ -113,8 +114,7 @@ def test_a_corner_is_its_prototype_and_the_middle_weighs_all_alike():
 
 def test_every_gesture_moves_plainly_smoothly_and_clear_of_the_body_at_every_corner():
     actor = vh.Scene().add_character("Body")._actor
-    bulk, skeleton = actor.anatomy.bulk, actor.skeleton
-    trunk = ~np.isin(bulk.joints, [skeleton.index[f"{s}_{p}"] for s in "lr" for p in ("shoulder", "elbow", "hip")])
+    skeleton, pairs = actor.skeleton, ((Part.RIGHT_HAND, Part.TRUNK), (Part.RIGHT_HAND, Part.HEAD))
     assert len(GESTURES) >= 10
     for symbol, corner in product(GESTURES, product((0, 1), repeat=4)):
         states = (prototypes := shipped_prototypes(actor.anatomy, symbol)).blend(corner)
@@ -126,8 +126,8 @@ def test_every_gesture_moves_plainly_smoothly_and_clear_of_the_body_at_every_cor
         for state in states[::12] if prototypes.scope[~own].size else ():
             pose = actor.anatomy.rest.copy()
             pose[prototypes.scope] = state
-            actor.frames = skeleton.frames(pose)
-            assert overlap(hand_spheres(actor.arms["r"]), body_spheres(actor)[trunk]) < 0.015, (symbol, corner)
+            frames = skeleton.frames(pose)[None]
+            assert Pairing(actor.body, frames, actor.body, frames, pairs).gaps(np.zeros(2)).min() == 0, (symbol, corner)
 
 
 def test_a_character_at_a_table_waves_with_its_free_hand_and_keeps_its_cup_still():

@@ -2,11 +2,23 @@
 
 import numpy as np
 import pytest
-from staging import REPOSITORY, TICK, TOP, Take, add_can, at_table, depth_in_box, finish, pose_of, succeed
+from staging import (
+    REPOSITORY,
+    TICK,
+    TOP,
+    Take,
+    add_can,
+    at_table,
+    depth_in_box,
+    finish,
+    hand_spheres,
+    overlap,
+    pose_of,
+    succeed,
+)
 
 import vhuman as vh
 from vhuman.behaviors.arm import holders_of
-from vhuman.behaviors.crowding import hand_spheres, overlap
 
 PLATE = REPOSITORY.parent / "shared/data/objects/plate.obj"
 CARTON = (0.35, 0.35, 0.35)

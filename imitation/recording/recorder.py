@@ -70,6 +70,6 @@ class Recorder:
         return Moment(time, hands, {thing.name: transform for thing, transform in changed.items()})
 
 
-def _no_hands(boxes: list[np.ndarray]) -> np.ndarray:
+def _no_hands(box: np.ndarray) -> np.ndarray:
     """A tracked hand goes through things, and would fling them if it could push."""
     return np.empty((0, 4))

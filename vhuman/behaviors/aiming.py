@@ -63,5 +63,5 @@ class Aiming(Routine):
         with actor.imagining(actor.spot, np.zeros(3), carrying_pose(actor)):
             navigator = Navigator(actor, here[:2])
         places = here + np.insert(_STEPS, 2, turn, axis=1)
-        free = places[navigator.room(places)[0] > _ROOM]
+        free = places[navigator.room(places, 2 * _ROOM) > _ROOM]
         return np.asarray(next((place for place in free if navigator.way_to(place) is not None), places[0]))

@@ -2,33 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from ..body.bulk import Bulk, fit_bulk
+from ..body.colliders import HANDS, LEGS, Part, fit_collider, parts_of_joints
 from ..body.figure import Figure
 from ..body.hand import Hand
 from ..body.hand_fitting import fit_hand
 from ..body.hanim import SIDES, kind
 from ..body.legs import Legs, fit_legs
 from ..body.postures import relaxed
-from ..geometry.solids import pack
-from ..geometry.transforms import moved
-from ..motor.corridor import room_of
+from ..collision.proximity import gaps_over_time
+from ..geometry.sphere_tree import SphereTree
 from ..motor.limb import Limb, build_limb
+from ..support.bundles import Bundle
 
-_FARTHER_OUT = np.radians(np.arange(0, 41, 1.0))
+_FARTHER_OUT = np.radians(np.arange(0, 51, 1.0))
+_OFF_THE_THIGH = 0.05  # hand lengths
 _IN_THE_LAP = np.radians([6, 52, 55])  # the shoulder's flexion, the elbow's, and the pronation
 
 
 class Anatomy:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
+        self._seated: dict[int, np.ndarray] = {}
 
     @cached_property
     def bulk(self) -> Bulk:
         return fit_bulk(self.figure)
+
+    @cached_property
+    def collider(self) -> Bundle[SphereTree]:
+        return Bundle(fit_collider(self.figure))
+
+    @cached_property
+    def parts(self) -> np.ndarray:
+        """The collider's part that each joint moves."""
+        return parts_of_joints(self.figure.skeleton)
+
+    @cached_property
+    def trunk_line(self) -> np.ndarray:
+        """The joints from the root to the last one that both arms share."""
+        limb = self.limbs["r"]
+        return self.figure.skeleton.lineages(limb.chain.joints[limb.trunk][-1:])
 
     @cached_property
     def legs(self) -> Legs:
@@ -46,24 +65,28 @@ class Anatomy:
         names = self.figure.skeleton.names
         return np.array([kind(names[joint]) in ("hip", "knee", "ankle") for joint in self.whole_bulk.joints])
 
-    @cached_property
-    def seated(self) -> np.ndarray:
-        """The relaxed pose with the elbows as bent as it takes for the hands to clear the thighs of a sitter."""
-        skeleton, pose, bulk = self.figure.skeleton, self.rest.copy(), self.bulk
-        for side, hand in self.hands.items():
-            shoulder, elbow, wrist, hip = (skeleton.index[f"{side}_{p}"] for p in ("shoulder", "elbow", "wrist", "hip"))
-            pose[[shoulder, elbow, wrist], 0], thigh = _IN_THE_LAP, bulk.spheres[bulk.joints == hip]
-            trial = pose.copy()
-            trial[hip, 0] = np.radians(85)
-            for more in _FARTHER_OUT:
-                trial[elbow, 0] = _IN_THE_LAP[1] + more
-                frames = skeleton.frames(trial)
-                legs = moved(frames[hip], thigh[:, :3] - skeleton.positions[hip])
-                apart = np.linalg.norm(hand.sphere_centres(hand.posture(pose), frames[wrist])[:, None] - legs, axis=2)
-                if (apart - hand.arrays.spheres[:, 3:] - thigh[:, 3]).min(initial=1) > 0:
-                    break
-            pose[elbow] = trial[elbow]
-        return pose
+    def seated(self, thighs: float) -> np.ndarray:
+        """The relaxed pose with the elbows as bent as it takes for the hands to clear thighs that are raised so far."""
+        if (degrees := int(np.ceil(np.degrees(thighs) / 2)) * 2) not in self._seated:
+            index, pose = self.figure.skeleton.index, self.rest.copy()
+            for side in SIDES:
+                shoulder, elbow, wrist, hip = (index[f"{side}_{p}"] for p in ("shoulder", "elbow", "wrist", "hip"))
+                pose[[shoulder, elbow, wrist], 0] = _IN_THE_LAP
+                sitting = pose.copy()
+                sitting[hip, 0] = np.radians(degrees)
+                pose[elbow, 0] += self._turn_to_clear(sitting, side, elbow, 0, LEGS)
+            self._seated[degrees] = pose
+        return self._seated[degrees]
+
+    def _turn_to_clear(self, pose: np.ndarray, side: str, joint: int, column: int, parts: Sequence[Part]) -> float:
+        """The least that an angle must grow for a hand to be clear of those parts. 0 if nothing helps."""
+        poses = np.repeat(pose[None], len(_FARTHER_OUT), 0)
+        poses[:, joint, column] += _FARTHER_OUT
+        frames = np.array([self.figure.skeleton.frames(self.figure.skeleton.constrained(pose)) for pose in poses])
+        pairs, tree = np.array([(HANDS[side], part) for part in parts], np.int64), self.collider.address
+        wanted = np.full(len(pairs), _OFF_THE_THIGH * self.hands[side].length)
+        clear = gaps_over_time(tree, frames, tree, False, frames, pairs, wanted, 1.0).min(0) >= wanted[0]
+        return float(_FARTHER_OUT[max(np.flatnonzero(~clear), default=-1) + 1]) if clear[-1] else 0.0
 
     @cached_property
     def hands(self) -> dict[str, Hand]:
@@ -84,12 +107,7 @@ class Anatomy:
         """The relaxed pose, with the arms as far out as it takes for the hands to clear these hips."""
         skeleton = self.figure.skeleton
         pose = relaxed(skeleton)
-        for side, limb in self.limbs.items():
-            hand, shoulder = self.hands[side], skeleton.index[f"{side}_shoulder"]
-            abduction = (limb.chain.joints == shoulder) & (limb.chain.columns == 1)
-            angles = limb.chain.read(pose) + _FARTHER_OUT[:, None] * abduction
-            spheres = np.column_stack([hand.sphere_centres(hand.posture(pose)), hand.arrays.spheres[:, 3]])
-            room = room_of(limb, np.eye(4), angles, np.tile(spheres, (len(angles), 1, 1)), pack([]))[..., 1]
-            clear = room[:, len(limb.spheres) :].min(1) > 0.02 * hand.length
-            pose[shoulder, 1] += _FARTHER_OUT[clear.argmax()]
+        for side in SIDES:
+            shoulder = skeleton.index[f"{side}_shoulder"]
+            pose[shoulder, 1] += self._turn_to_clear(pose, side, shoulder, 1, (Part.TRUNK, *LEGS))
         return pose

@@ -20,6 +20,7 @@ from .parameters import Parameter
 from .retreating import carrying_pose
 from .stations import EASY, Station, stations, strain
 from .travel import Travelling
+from .turns import TurnTaking, WaitingItsTurn, at_work_near
 
 T = TypeVar("T")
 
@@ -32,6 +33,7 @@ class Approaching(Travelling):
     _station: Station | None = None  # the one that it has gone to
     _rehearsed: object = None  # what the attempt returned for that one
     _moves = 0
+    _has_waited = False
 
     def from_somewhere(
         self, arms: list[Arm], point: np.ndarray, attempt: Callable[[list[Arm]], T], target: Thing | None = None
@@ -45,6 +47,21 @@ class Approaching(Travelling):
         if _on_the_move(actor):
             self.first(self.spawn(_UntilStanding))
             return None
+        if self._station is None and not self._has_waited and (rivals := at_work_near(actor, point)):
+            waiting, self._has_waited = self.spawn(WaitingItsTurn), True
+            waiting.turn = TurnTaking(actor, rivals, point)
+            self.first(waiting)
+            return None
+        self._has_waited = False
+        done = self._from_somewhere(arms, point, attempt, target)
+        place = place_of(actor.spot) if self._station is None else self._station.place
+        actor.workspace = np.array([[place[0], point[1], place[1]], point])
+        return done
+
+    def _from_somewhere(
+        self, arms: list[Arm], point: np.ndarray, attempt: Callable[[list[Arm]], T], target: Thing | None
+    ) -> T | None:
+        actor = self.actor
         if (station := self._station) is not None:
             self._station = None
             try:

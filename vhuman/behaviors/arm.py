@@ -28,6 +28,7 @@ from .habits import facing, situation
 if TYPE_CHECKING:
     from .actor import Actor
     from .base import Behavior
+    from .setting_down import Placement
 
 _RETEST_TILT = np.cos(np.radians(4))
 _RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again
@@ -46,6 +47,8 @@ class Grip:
     posture: np.ndarray  # the fingers, and
     up: np.ndarray  # the world's up in the thing's space, when the hold was last tested
     fellow: Arm | None = None  # another hand that took hold of it too
+    bound_for: float | None = None  # the height of the support that it is being carried to
+    mass: float = 0.0  # with its cargo, when the hold was last tested
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
 
     @property
@@ -65,7 +68,7 @@ class Arm:
         self.hand: Hand = actor.anatomy.hands[side]
         self.feelers, self._live_wrist = actor.body.feelers[side], actor.body.frames[self.hand.joints[0]]
         self.grasp: Grasp | None = None  # the one that it is reaching for, or has, or has just let go of
-        self.grip: Grip | None = None
+        self._grip: Grip | None = None
         self.motion: InverseKinematics | None = None  # None while it hangs
         self.drawn_in: InverseKinematics | None = None  # the last motion that brought what it holds to the body
         self.pursuit: Pursuit | None = None
@@ -73,10 +76,20 @@ class Arm:
         self.reach_again: Callable[[], Behavior] | None = None  # makes a reach for another grasp of the same thing
         self.keep_clear: tuple[Thing, ...] = ()  # stand-ins for a hand that it is meeting, which its routes go around
         self.astride: Thing | None = None  # what it is looking for a place to take with both hands
+        self.placement: Placement | None = None  # where it has set down what it holds
         self.touching: set[tuple[int, Thing]] = set()
 
     def __str__(self) -> str:
         return f"the {'left' if self.side == 'l' else 'right'} hand"
+
+    @property
+    def grip(self) -> Grip | None:
+        return self._grip
+
+    @grip.setter
+    def grip(self, grip: Grip | None) -> None:
+        self._grip, thing = grip, None if grip is None else grip.thing
+        self.actor.body.hold(self.side, thing, -1 if thing is None else self.world.index.grid.slots[thing])
 
     @property
     def name(self) -> str:
@@ -174,6 +187,7 @@ class Arm:
 
     def take(self, thing: Thing, grasp_type: GraspType) -> str | None:
         """Hold the thing if the fingers do. If they do not, returns why."""
+        self.world.weigh(thing)
         contacts = self.contacts(thing)
         if fault := contacts.fault(thing, strength_of(self.hand, grasp_type.strength)):
             return fault
@@ -188,13 +202,15 @@ class Arm:
         offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
         self.grip = Grip(thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up)
         self.actor.wake()
-        if isinstance(first := thing.holder, Arm) and first is not self and first.grip is not None:
+        if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
+            for giver in holders_of(thing):  # more than two hands do not share a thing, so it passes at once
+                giver.grip = None
+            thing.holder = self
+        elif isinstance(first, Arm) and first is not self and first.grip is not None:
             self.grip.fellow, first.grip.fellow = first, self
             self.grip.taken_from, self.grip.taken_at = first.grip.taken_from, first.grip.taken_at
         else:
-            self.world.disturb(thing)
-            self.world.settle(thing)
-            thing.holder = self
+            self.world.take(thing, self)
 
     def taken(self, thing: Thing, grasp_type: GraspType, port: Port | None) -> Grasp:
         """The grasp that the hand has on a thing now."""
@@ -222,6 +238,12 @@ class Arm:
         """Of its grip, in newtons."""
         return strength_of(self.hand, self.grip.type.strength) if self.grip else 0.0
 
+    def bring_load(self) -> None:
+        """Put what it holds, with its cargo, where the hand now has it. No time passes."""
+        if (grip := self.grip) is not None:
+            for thing, transform in grip.thing.with_cargo(self.wrist @ grip.offset).items():
+                thing.transform = transform
+
     def carry(self, grip: Grip, dt: float) -> None:
         """Bring the held thing along, for as long as the contacts hold it."""
         thing = grip.thing
@@ -229,12 +251,15 @@ class Arm:
             if self.fellow is None:  # somebody has taken it out of the hand
                 self.grip = None
             return
-        before, thing.transform = thing.transform, self._live_wrist.dot(grip.offset)
+        before = thing.transform
+        self.world.carry(thing, self._live_wrist.dot(grip.offset), dt)
         grip.stride = before, thing.transform, dt
         fellow, changed = grip.fellow and self.fellow, self._touch_again(grip)
         theirs = fellow.grip if fellow else None
         if fellow is not None and theirs is not None:
             changed |= fellow._touch_again(theirs)
+        if thing.cargo and thing.laden_mass != grip.mass:
+            changed, grip.mass = True, thing.laden_mass
         if not changed and thing.transform[1, :3].dot(grip.up) >= _RETEST_TILT:
             return
         grip.up = thing.transform[1, :3]

@@ -9,15 +9,19 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
+from ..collision.policy import Violation
 from ..grasping.grasp import Grasp
-from ..motor.program import TimedProgram
+from ..motor.program import MotorProgram, TimedProgram
 from ..support.errors import InputError, unknown
 from ..support.xml import Value
 from ..world.objects import Thing
+from ..world.state import Trajectory
 from . import parameters
 from .actor import Actor
 from .arm import Arm
-from .events import Collision, Failure
+from .events import Collision, Failure, Obstructed, ran_into
 from .parameters import Parameter
 
 Program = TypeVar("Program", bound=TimedProgram)
@@ -52,6 +56,7 @@ class Behavior(ABC):
     prelude: Behavior | None = None
     inner: Any = None  # the step of a plan, for a behavior that runs one
     follows = False  # it keeps up with a target that the host moves; otherwise it is started again
+    replans = True  # it starts again if the monitor stops it, or once somebody has got out of its way
     is_brief = False  # an interruption waits for it, since it could not be taken up again
 
     def __init__(self, actor: Actor, given: Mapping[str, Value], notes: Notes, where: str, **known: object) -> None:
@@ -60,6 +65,8 @@ class Behavior(ABC):
         self.world, notes.cast[actor.name] = actor.stage.world, None
         self.arguments: dict[str, Any] = {name.replace("_", "-"): value for name, value in known.items()}
         self.programs: list[TimedProgram] = []
+        self.watched: list[MotorProgram] = []  # others than those, which it answers for if the monitor stops them
+        self._violations = actor.violations
         self.later: Iterable[Behavior] = ()  # the actor's behaviors that come after this one in the plan
         for name, value in given.items():
             parameter = self.parameter(name, value.where)
@@ -95,6 +102,10 @@ class Behavior(ABC):
                 return False
         return not any(self.actor.arbiter.blending(program.scope) for program in self.programs)
 
+    def shortfall(self) -> str | None:
+        """Its goal, which is checked in the world when it ends: what is not so, or None if all is."""
+        return None
+
     def on_collision(self, collision: Collision) -> None:  # noqa: B027 - most behaviors do not mind
         """Told of each of its actor's sensors that begins to touch something."""
 
@@ -126,6 +137,8 @@ class Behavior(ABC):
     # The interpreter calls these three, which go to the prelude if there is one.
 
     def tick(self, dt: float) -> bool:
+        if self._violations != self.actor.violations:
+            self._answer_for_violation()
         if self.prelude is not None:
             if not self.prelude.tick(dt):
                 return False
@@ -135,6 +148,8 @@ class Behavior(ABC):
                 return False
         if done := self.update(dt):
             self.actor.stage.claims.drop(self)
+            if (shortfall := self.shortfall()) is not None:
+                raise Failure(shortfall)
         return done
 
     def feel(self, collision: Collision) -> None:
@@ -149,6 +164,26 @@ class Behavior(ABC):
             self._end_prelude()
         self.actor.stage.claims.drop(self)
         self.halt()
+
+    def _answer_for_violation(self) -> None:
+        actor = self.actor
+        self._violations, (mishap, actor.mishap) = actor.violations, (actor.mishap, None)
+        if mishap is not None:
+            raise Failure(ran_into(mishap))
+        for program in (*self.programs, *self.watched):
+            if isinstance(violation := program.violation, Violation) and self.prelude is None:
+                raise Obstructed(ran_into(violation))
+
+    def announce(self, trajectory: Trajectory) -> None:
+        """Let others plan around a movement that starts now."""
+        stage, start = self.actor.stage, self.actor.stage.time
+
+        def intent(times: np.ndarray) -> Trajectory | None:
+            is_over = stage.time - start > trajectory.times[-1] or not self.actor.is_moving
+            return None if is_over else trajectory.at(stage.time - start + times)
+
+        if self.actor.walking is None:
+            stage.collisions.announce(self.actor.body, intent)
 
     def _end_prelude(self) -> None:
         self.prelude = None

@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.colliders import LEGS, Part
+from ..collision.world import Pairing
 from ..geometry.transforms import Y, across, between, inverse, moved, rigid, rotation
-from ..motor.corridor import Corridor, bezier, room_of
-from ..motor.interpolation import Keys
+from ..motor.corridor import bezier
+from ..motor.ik import solve
 from ..motor.pairing import Following, Pair, PairedRoute, reach_both, traced
 from ..motor.route import Route
-from ..world.world import solids_of
 from .arm import Arm
 from .events import Failure
-from .flesh import Flesh
 
 if TYPE_CHECKING:
     from .errand import Errand
 
 _STEPS = np.linspace(0, 1, 21)
-_MOMENTS = np.linspace(0, 1, 49)
-_KNEES_COME = 0.6  # of the time
 _SLOWER = 1.15  # than one hand
 _DETOURS = (
     (0, 0),
@@ -40,7 +37,10 @@ _DETOURS = (
 _LATE, _EARLY = _STEPS**2, 1 - (1 - _STEPS) ** 2
 _MANNERS = ((_STEPS, 0.0), (_LATE, 0.0), (_EARLY, 0.0), (_STEPS, 0.6), (_LATE, 0.6), (_EARLY, 0.6))
 # Where a load is carried: the hands above the elbows, and its near side ahead of the hips, in hip heights.
-_RISES, _AHEADS = (-0.14, -0.08, -0.02, 0.04, 0.1, 0.16, 0.22), (0.17, 0.21, 0.26, 0.32)
+_RISES, _AHEADS = (-0.14, -0.08, -0.02, 0.04, 0.1, 0.16, 0.22, 0.29), (0.17, 0.21, 0.26, 0.32, 0.38)
+_STRIDE = np.radians(32)  # by which a thigh swings forward
+_BEHIND_A_LOAD, _OFF_THE_BODY = tuple((part, None) for part in (Part.TRUNK, Part.HEAD, *LEGS)), 0.025  # metres
+_IN_THE_ROOM = 6.0  # metres
 _HIGHEST_TABLE, _OVER_TABLES = 1.15, 0.04  # hip heights: it is carried this far above furniture that is no higher
 
 
@@ -66,6 +66,20 @@ def follow(arm: Arm) -> None:
     actor.arbiter.start(following)
 
 
+def second_angles(arm: Arm, route: PairedRoute, shares: np.ndarray) -> np.ndarray:
+    """Those with which the other arm will follow, at those shares of the time."""
+    limb, offset = arm.other.limb.without_trunk(), second_wrist(arm)
+    firsts, seconds = route.at(shares), route.second_at(shares)
+    seconds[:, limb.trunk] = firsts[:, limb.trunk]
+    wrists = (route.chain.tip(route.base, angles) @ offset for angles in firsts)
+    return np.array(
+        [
+            solve(limb.chain, route.base, *own, mobility=limb.mobility).angles
+            for own in zip(wrists, seconds, strict=True)
+        ]
+    )
+
+
 def easiest_for_both(
     arm: Arm, wrists: Iterable[tuple[np.ndarray, float]], start: np.ndarray
 ) -> list[tuple[float, np.ndarray]]:
@@ -87,20 +101,36 @@ def carries(arm: Arm, upright: bool) -> list[Pair]:
     seen = rigid(rotation(np.arctan2(z, x) * Y)) @ seen
     points, hands = moved(seen @ arm.grip.offset, thing.shape.outline), (seen + seen @ offset)[:3, 3] / 2
     elbow, hip = actor.skeleton.positions[[actor.skeleton.index[name] for name in ("r_elbow", "r_hip")]]
-    load, found = np.insert(moved(arm.grip.offset, thing.shape.outline[::3]), 3, 0, axis=1), []
-    tops = ((other.box()[1, 1] - actor.spot[1, 3]) / size for other in arm.world.things.values() if other.fixed)
+    striding, found = actor.pose.copy(), []
+    limb.chain.write(striding, starts[0])
+    if standing:
+        striding[actor.stance.scope] = 0
+        striding[[actor.skeleton.index[f"{side}_hip"] for side in "lr"], 0] = _STRIDE
+    frames = actor.skeleton.frames(striding, actor.base)[None]
+    near = arm.world.near(actor.spot[:3, 3] + np.outer([0, 1], Y), _IN_THE_ROOM)
+    tops = ((other.box()[1, 1] - actor.spot[1, 3]) / size for other in near if other.fixed)
     clear = _OVER_TABLES + max((top for top in tops if top < _HIGHEST_TABLE), default=0.0)
+    needed = -np.inf if arm.grip.bound_for is None else arm.grip.bound_for - actor.spot[1, 3] + _OVER_TABLES * size
     for rise, ahead in product(_RISES, _AHEADS):
         shift = np.array([-hands[0], elbow[1] + rise * size - hands[1], hip[2] + ahead * size - points[:, 2].min()])
         wrist = base @ rigid(position=shift) @ seen
         if pair := reach_both((limb, second), base, (wrist, wrist @ offset), starts):
-            room = room_of(limb, base, pair.first[None], load[None], solids_of([]))[0, len(limb.spheres) :, 1].min()
+            load = Pairing(actor.body, frames, thing, (wrist @ arm.grip.offset)[None, None], _BEHIND_A_LOAD)
+            room = float(load.gaps(np.full(len(_BEHIND_A_LOAD), _OFF_THE_BODY), precision=0.003).min())
             low = max(0.0, clear - (points[:, 1].min() + shift[1]) / size)
-            found.append(pair._replace(effort=pair.effort + 40 * bool(low) + 200 * low + 2000 * max(0.0, 0.025 - room)))
+            found.append(
+                pair._replace(
+                    effort=pair.effort
+                    + 40 * bool(low)
+                    + 200 * (points[:, 1].min() + shift[1] < needed)
+                    + 200 * low
+                    + 2000 * max(0.0, _OFF_THE_BODY - room)
+                )
+            )
     return sorted(found, key=lambda pair: pair.effort)
 
 
-def route_for_both(errand: Errand, goal: np.ndarray, leave: np.ndarray, arrive: np.ndarray) -> Route:
+def routes_for_both(errand: Errand, goal: np.ndarray, leave: np.ndarray, arrive: np.ndarray) -> Iterator[Route]:
     """The thing turns evenly, and its middle goes along a curve that leaves and arrives as asked."""
     arm, limb, base, other = errand.arm, errand.limb, errand.base, errand.arm.other
     assert errand.carried is not None
@@ -109,8 +139,9 @@ def route_for_both(errand: Errand, goal: np.ndarray, leave: np.ndarray, arrive: 
     thing, held = errand.carried
     offset, middle, count = second_wrist(arm), moved(held, thing.shape.centre), int(limb.trunk.sum())
     first, last = limb.chain.tip(base, errand.angles), limb.chain.tip(base, goal)
-    theirs = other.limb.without_trunk().reach(base, last @ offset, np.r_[goal[:count], other.angles[count:]])
-    reason = Failure(f"{other} cannot follow")
+    theirs = other.limb.without_trunk().reach_past_trunk(
+        base, last @ offset, np.r_[goal[:count], other.angles[count:]]
+    )[0]
     start, end = moved(first, middle), moved(last, middle)
     turns, chord = between(first, last, _STEPS**2 * (3 - 2 * _STEPS))[:, :3, :3], end - start
     for (up, ahead), (timing, flare) in product(_DETOURS if theirs.reached else (), _MANNERS):
@@ -130,33 +161,4 @@ def route_for_both(errand: Errand, goal: np.ndarray, leave: np.ndarray, arrive: 
         if controls[0] is None or controls[1] is None:
             continue
         plain = Route.through(limb.chain, base, controls[0])
-        route = PairedRoute(plain.chain, base, plain.control, plain.ways, _SLOWER * plain.duration, controls[1])
-        try:
-            _prove(errand, route)
-        except Failure as failure:
-            reason = failure
-        else:
-            return route
-    raise reason
-
-
-def _prove(errand: Errand, route: PairedRoute) -> None:
-    arm, base, other = errand.arm, errand.base, errand.arm.other
-    assert errand.carried is not None
-    seconds = replace(errand, arm=other, limb=other.limb.without_trunk(), angles=other.angles, carried=None)
-    ways = route.at(_MOMENTS), route.second_at(_MOMENTS)
-    for own, angles in zip((errand, seconds), ways, strict=True):
-        load = own.load(own.arm.posture)
-        stages = [(own.limb, angles)]
-        if errand.sink is not None:  # the knees are not in the way until the hips are nearly down
-            stages = [(arm.actor.anatomy.limbs[own.arm.side], angles), (own.limb, angles[_MOMENTS > _KNEES_COME])]
-        for limb, stage in stages:
-            corridor = Corridor(limb, base, angles[[0, -1]], Keys((0, 1), (load, load)).at, own.solids)
-            if blocked := corridor.obstruction(base, stage, np.tile(load, (len(stage), 1, 1))):
-                raise own.failure(blocked)
-    wrists = np.array([errand.limb.chain.tip(base, angles) for angles in ways[0]])
-    seconds.check_skin(list(wrists @ second_wrist(arm)), Keys((0, 1), (other.posture, other.posture)))
-    thing, held = errand.carried
-    flesh = Flesh(arm.actor, errand.obstacles, errand.sink)
-    flesh.check_load(thing, wrists @ held, _MOMENTS)
-    flesh.check_body(thing, {arm: ways[0][::6], other: ways[1][::6]}, _MOMENTS[::6], wrists[::6] @ held)
+        yield PairedRoute(plain.chain, base, plain.control, plain.ways, _SLOWER * plain.duration, controls[1])

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geometry.transforms import Y, rigid
+from ..body.colliders import HANDS, SKIN
+from ..collision.policy import HAND, ContactPolicy
+from ..geometry.transforms import Y, moved, rigid, rotation
 from ..grasping.balance import SURE_FRICTION
 from ..grasping.clasping import Girth, Manner, clasped, manners, paired, placed, ready_posture, two_handed
 from ..grasping.grasp import Grasp
@@ -23,7 +25,6 @@ from .actor import Actor
 from .deciding import Decision
 from .errand import Errand, approach_of
 from .events import Failure, Hopeless
-from .flesh import Flesh
 
 _GUESSES = 110
 _ENOUGH, _MOST_SETTLED, _MOST_ROUTES = 16, 60, 5
@@ -32,6 +33,7 @@ _DISH = 0.22, 0.3  # a dish is wider than this many hip heights, and flatter tha
 _CARRIED_PITCH = 0.6  # radians; fingers that point farther down wring the wrists once the thing is carried
 _PITCHES = (0.15, 0.9), (0.75, 0.35)  # at heights in hip heights, the least at which the hands get down there
 _RISING = 120.0  # the cost of a metre of hands higher on a thing, or lower on one that is to go far down
+_FAR_UP, _HELD_OUT, _OUT_OF_REACH = 0.3, (0.45, 0.58), 400.0  # metres; hip heights ahead; and a cost
 _WIDEST = 0.85  # hip heights
 _LIFT = rigid(position=0.12 * Y)
 _MOST_CROSSING = 0.022  # hand lengths
@@ -54,11 +56,14 @@ def wants_both(actor: Actor, thing: Thing) -> bool:
     return dish or (thing.shape.form is not None and min(girth.narrowest, girth.height) > 0.85 * size)
 
 
-def decide_on_both(actor: Actor, thing: Thing, lowest: float, most_effort: float, known: Manner | None = None) -> Clasp:
-    """`lowest` is the least height at which the thing will be held. `known` is a manner to try first."""
+def decide_on_both(
+    actor: Actor, thing: Thing, heights: tuple[float, float], most_effort: float, known: Manner | None = None
+) -> Clasp:
+    """`heights` are the least and the greatest at which its middle will be held. `known` is a manner to try first."""
     arms, reasons = (actor.arms["r"], actor.arms["l"]), Counter[str]()
-    errands = [Errand.now(arm).toward(thing.box()) for arm in arms]
-    for manner, grasps, pair in _holds(errands, thing, lowest, most_effort, known, reasons):
+    hands_on = [(hand, thing) for hand in HANDS.values()]
+    errands = [Errand.now(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
+    for manner, grasps, pair in _holds(errands, thing, heights, most_effort, known, reasons):
         try:
             return Clasp(*_routes(errands, grasps, pair), manner)
         except Failure as failure:
@@ -68,14 +73,19 @@ def decide_on_both(actor: Actor, thing: Thing, lowest: float, most_effort: float
 
 def refuse_the_hopeless(actor: Actor, thing: Thing) -> None:
     strength = 2 * strength_of(actor.arms["r"].hand, two_handed(actor.stage.grasps).strength)
-    if thing.mass * GRAVITY > strength:
-        raise Hopeless(f"it is too heavy: {thing.mass:.3g} kg, and they lift at most {strength / GRAVITY:.0f} kg")
+    if thing.laden_mass * GRAVITY > strength:
+        raise Hopeless(f"it is too heavy: {thing.laden_mass:.3g} kg, and they lift at most {strength / GRAVITY:.0f} kg")
     if (narrowest := Girth(thing).narrowest) > _WIDEST * actor.footing.hip_height:
         raise Hopeless(f"it is too wide: {100 * narrowest:.0f} cm")
 
 
 def _holds(
-    errands: list[Errand], thing: Thing, lowest: float, most_effort: float, known: Manner | None, reasons: Counter[str]
+    errands: list[Errand],
+    thing: Thing,
+    heights: tuple[float, float],
+    most_effort: float,
+    known: Manner | None,
+    reasons: Counter[str],
 ) -> Iterator[tuple[Manner, list[Grasp], Pair]]:
     """Those that hold and that the arms get to, the best first."""
     actor, hands = errands[0].arm.actor, [errand.arm.hand for errand in errands]
@@ -84,6 +94,8 @@ def _holds(
     target = target_of(thing, [other for other in errands[0].obstacles if other is not thing])
     strength = sum(strength_of(hand, kind.strength) for hand in hands)
     easy = [limb.ease(errand.angles) for limb, errand in zip(limbs, errands, strict=True)]
+    lowest, highest = heights
+    rough = [errand.declaring(ignored=[thing]) for errand in errands]  # a guess has yet to settle on it
     least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
 
     def guess(manner: Manner) -> tuple[Manner, list[np.ndarray], Pair] | None:
@@ -92,7 +104,7 @@ def _holds(
         wrists = [wrist for wrist in found if wrist is not None]
         if len(wrists) < 2 or not (pair := reach_both(limbs, base, wrists, easy)) or pair.effort > most_effort:
             return None
-        for errand, angles, ready in zip(errands, pair[1:], postures, strict=True):
+        for errand, angles, ready in zip(rough, pair[1:], postures, strict=True):
             if (culprit := errand.in_the_way(angles, ready)) is not None:
                 reasons[f"{culprit} is in the way"] += 1
                 return None
@@ -103,9 +115,11 @@ def _holds(
             + 400 * max(0.0, least_pitch - manner.pitch) ** 2
         )
         awkward += _RISING * manner.rise * girth.height * (-1 if lowest < thing.centre[1] - 0.4 else 1)
+        if highest > thing.centre[1] + _FAR_UP:
+            awkward += _raised_effort(actor, thing, manner, wrists, highest)
         return manner, wrists, pair._replace(effort=(pair.effort + lifted.effort) / 2 + awkward)
 
-    def settle(manner: Manner, wrists: list[np.ndarray], rough: Pair) -> tuple[float, list[Grasp], Pair] | None:
+    def settle(manner: Manner, wrists: list[np.ndarray], guessed: Pair) -> tuple[float, list[Grasp], Pair] | None:
         found = (clasped(hand, kind, manner, wrist, thing, target) for hand, wrist in zip(hands, wrists, strict=True))
         grasps = [grasp for grasp in found if grasp is not None and len(grasp.contacts.parts) > 1]
         if len(grasps) < 2 or any(g.hand.crossing(g.closed) > _MOST_CROSSING * g.hand.length for g in grasps):
@@ -114,20 +128,31 @@ def _holds(
         contacts = grasps[0].contacts.joined(grasps[1].contacts)
         if any(region.outside(contacts.points).min() == 0 for region in thing.keep_off):
             return None
+        if any(map(_presses_on_another, errands, grasps)):
+            return None
         if fault := contacts.fault(thing, strength):
             reasons[fault] += 3
             return None
-        if not (pair := reach_both(limbs, base, [grasp.wrist_in_world for grasp in grasps], rough[1:])):
+        if not (pair := reach_both(limbs, base, [grasp.wrist_in_world for grasp in grasps], guessed[1:])):
             return None
         insecurity = min(contacts.worst_squeeze(thing, SURE_FRICTION), MOST_SQUEEZE)
         touching = sum(len({part.rstrip("123") for part in grasp.contacts.parts}) for grasp in grasps)
         under = np.mean((contacts.pushes @ thing.transform[1, :3]) > 0.5)  # the share that bears it from below
-        return rough.effort + 3 * insecurity + 3 * contacts.squeeze(thing) - 5 * touching - 8 * under, grasps, pair
+        return guessed.effort + 3 * insecurity + 3 * contacts.squeeze(thing) - 5 * touching - 8 * under, grasps, pair
 
     if known is not None and (guessed := guess(known)) and (settled := settle(*guessed)):
         yield known, settled[1], settled[2]
     for usual in (True, False):
         guesses = map(guess, manners(girth, place_of(actor.spot)[2], hands[0].length, _GUESSES, actor.rng, usual))
+        if thing.holder is not None:
+            guesses = map(
+                guess,
+                _nearer(
+                    manners(girth, place_of(actor.spot)[2], hands[0].length, 2 * _GUESSES, actor.rng, usual),
+                    girth,
+                    actor,
+                ),
+            )
         sound = []
         for guessed in sorted(filter(None, guesses), key=lambda entry: entry[2].effort)[:_MOST_SETTLED]:
             if settled := settle(*guessed):
@@ -137,12 +162,38 @@ def _holds(
         yield from (entry[1:] for entry in sorted(sound, key=lambda entry: entry[0])[:_MOST_ROUTES])
 
 
+def _nearer(found: list[Manner], girth: Girth, actor: Actor) -> Iterator[Manner]:
+    """Anywhere on the near half of a thing, and at any height, since somebody else's hands are on it."""
+    half = float(np.ptp(girth.points @ actor.spot[:3, 2])) / 2 / actor.arms["r"].hand.length
+    for manner in found:
+        rise = manner.rise if manner.by_edge else actor.rng.uniform(-0.45, 0.45)
+        yield replace(manner, advance=manner.advance - actor.rng.uniform(0, half), rise=rise)
+
+
+def _presses_on_another(errand: Errand, grasp: Grasp) -> bool:
+    """Is the closed hand in the support, or in anything else? It could then not set the thing down again."""
+    hand = errand.snapshot.hand_alone(errand.arm.side, grasp.wrist_in_world[None], [grasp.closed])
+    policy = ContactPolicy(ignored=[grasp.thing], parts=[HANDS[errand.arm.side]])
+    return bool(
+        errand.arm.actor.stage.collisions.clearance(hand, -HAND.contact / 2, policy, 1.0)[0] < -HAND.contact / 2
+    )
+
+
+def _raised_effort(actor: Actor, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float) -> float:
+    """Of standing, and holding the thing out at that height."""
+    limbs, base = [actor.anatomy.limbs[side] for side in "rl"], actor.footing.base_at(actor.spot, np.zeros(3))
+    square = rotation(np.arctan2(manner.left @ base[:3, 2], manner.left @ base[:3, 0]) * Y)
+    efforts = [_OUT_OF_REACH]
+    for ahead in _HELD_OUT:
+        middle = moved(base, [0, height - base[1, 3], ahead * actor.footing.hip_height])
+        shift = rigid(square, middle - square @ thing.centre)
+        if pair := reach_both(limbs, base, [shift @ wrist for wrist in wrists], [limb.easiest for limb in limbs]):
+            efforts.append(pair.effort)
+    return min(efforts)
+
+
 def _routes(errands: list[Errand], grasps: list[Grasp], pair: Pair) -> tuple[Decision, Decision]:
     """Each arm is planned over a trunk that bends evenly, and both keep one pace, so they agree about the trunk."""
-    actor, thing = errands[0].arm.actor, grasps[0].thing
-    flesh, arms = Flesh(actor, errands[0].obstacles, errands[0].sink), [errand.arm for errand in errands]
-    postures = {arm: grasp.ready for arm, grasp in zip(arms, grasps, strict=True)}
-    flesh.check_body(thing, {arms[0]: pair.first[None], arms[1]: pair.second[None]}, np.ones(1), postures=postures)
     decisions: list[Decision] = []
     for errand, grasp, angles in zip(errands, (paired(*grasps), grasps[1]), pair[1:], strict=True):
         alone = replace(errand, limb=errand.limb.without_trunk())
@@ -151,6 +202,10 @@ def _routes(errands: list[Errand], grasps: list[Grasp], pair: Pair) -> tuple[Dec
         decisions.append(Decision(alone if decisions else errand, grasp, route, fingers))
     ways, duration = np.mean([d.route.ways for d in decisions], axis=0), max(d.route.duration for d in decisions)
     right, left = (replace(d, route=replace(d.route, ways=ways, duration=duration)) for d in decisions)
-    moments = np.array([0.35, 0.5, 0.65, 0.8])
-    flesh.check_body(thing, {d.errand.arm: d.route.at(moments) for d in (right, left)}, moments, postures=postures)
+    shares = np.linspace(0, 1, 61)
+    poses = left.errand.poses(left.route.at(shares), [left.fingers.at(share) for share in shares])
+    poses = right.errand.poses(right.route.at(shares), [right.fingers.at(share) for share in shares], poses)
+    right.errand.sweep(
+        right.errand.trajectory(shares * duration, poses, right.errand.shifts(shares), both=True), parts=SKIN
+    )
     return right, left

@@ -22,6 +22,7 @@ from .habits import METRE, Situation, situation
 from .parameters import Parameter
 from .travel import Ends, easiest_first
 
+_OFF = 0.01  # metres by which a thing may end off its goal
 _AROUND = 0.3  # metres from a thing's way, within which others have a say in where it ends
 
 
@@ -37,12 +38,14 @@ class Carrying(Approaching):
 
     arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
 
+    _end: np.ndarray | None = None  # where the thing is to be, from the body's spot
+
     def held(self) -> Grip:
         if (grip := self.choose_arm(holding=True).grip) is None:
             grasp = self.arm.grasp
             fixed = f"{grasp.thing.name} is fixed in place" if grasp is not None and grasp.thing.fixed else None
             raise Failure(fixed or f"{self.arm} holds nothing")
-        self._thing = grip.thing
+        self._thing, self._cargo = grip.thing, list(grip.thing.cargo)
         return grip
 
     @abstractmethod
@@ -81,11 +84,16 @@ class Carrying(Approaching):
         if afoot:
             point = self._destination(grip)
             self.actor.look_at(lambda: point)
+            if arm.bears and grip.bound_for is None:
+                bottom = grip.thing.box()[0, 1]
+                grip.bound_for = float(point[1] + bottom - grip.thing.centre[1])
+                arm.drawn_in = arm.drawn_in if bottom > grip.bound_for else None
         if (planned := self.from_somewhere([arm], point, attempt) if afoot else attempt([arm])) is None:
             return None
         self.actor.look_at(riding_on(grip.thing, grip.thing.shape.centre))
-        arm.pursuit = None
+        arm.pursuit = grip.bound_for = None
         self.travel(planned[0], planned[1], self.lasting(planned[1].duration))
+        self._end, self._cargo = inverse(self.actor.spot) @ planned[2], [] if self._tips(planned[2]) else self._cargo
         return planned[2]
 
     def _destination(self, grip: Grip) -> np.ndarray:
@@ -137,3 +145,16 @@ class Carrying(Approaching):
         if self.arm.grip is None:
             raise Failure(f"{self._thing.name} is no longer in {self.arm}")
         return super().update(dt)
+
+    def shortfall(self) -> str | None:
+        thing = self._thing
+        if fallen := [rider.name for rider in self._cargo if self.world.fallen.get(rider) is thing]:
+            return f"{' and '.join(fallen)} fell off {thing.name}"
+        if self._end is None or self.actor.walking is not None:
+            return None
+        off = np.linalg.norm(moved(self.actor.spot @ self._end, thing.shape.centre) - thing.centre)
+        return f"{thing.name} has ended {100 * off:.0f} cm from where it was to go" if off > _OFF else None
+
+    def _tips(self, end: np.ndarray) -> bool:
+        """Is it meant to end so tilted that its cargo comes off?"""
+        return any(on.strain(end[:3, :3], np.zeros(3)) >= 1 for on in self._thing.cargo.values())

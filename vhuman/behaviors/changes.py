@@ -17,8 +17,16 @@ class Changes:
     def __init__(self) -> None:
         self.latest = -1.0
         self.gone: WeakSet[object] = WeakSet()
+        self.added: WeakKeyDictionary[object, float] = WeakKeyDictionary()
         self.moved: WeakKeyDictionary[object, float] = WeakKeyDictionary()
         self.jumped: WeakKeyDictionary[object, float] = WeakKeyDictionary()
+
+    def add(self, target: object, time: float) -> None:
+        self.latest = self.added[target] = time
+
+    def has_come(self, target: object, since: float) -> bool:
+        """To where it is now?"""
+        return max(self.added.get(target, -1.0), self.moved.get(target, -1.0)) >= since
 
     def remove(self, target: object, time: float) -> None:
         self.gone.add(target)

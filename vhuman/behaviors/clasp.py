@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..body.colliders import ARMS
 from ..geometry.transforms import rigid
 from ..grasping.clasping import paired
 from ..grasping.holding import strength_of
@@ -34,7 +35,8 @@ class Clasping(Approaching):
     """Reaches for a thing with both hands, closes them, and takes hold if together they hold it."""
 
     thing: Thing
-    lowest: float  # the least height at which the plan will have its middle
+    heights: tuple[float, float]  # the least and the greatest at which the plan will have its middle
+    giver: Arm | None = None  # the hand that holds it out
     _clasp: Clasp | None = None
     _closing = False
 
@@ -47,7 +49,7 @@ class Clasping(Approaching):
 
         def attempt(_: list[Arm]) -> Clasp:
             here = actor.spot is spot and np.array_equal(actor.footing.sink, sink) and not arrived
-            return decide_on_both(actor, thing, self.lowest, _HANDY if here and fussy else np.inf, known)
+            return decide_on_both(actor, thing, self.heights, _HANDY if here and fussy else np.inf, known)
 
         fussy = actor.can_move and self.walk is not False
         with _astride(actor.arms["r"], thing):
@@ -56,7 +58,7 @@ class Clasping(Approaching):
             except Failure:
                 if not fussy:
                     raise
-                self._clasp = decide_on_both(actor, thing, self.lowest, np.inf)
+                self._clasp = decide_on_both(actor, thing, self.heights, np.inf)
 
     def start(self) -> None:
         if self.prelude is None and self._clasp is None:
@@ -74,8 +76,8 @@ class Clasping(Approaching):
     def update(self, dt: float) -> bool:
         assert self._clasp is not None
         thing, decisions = self.thing, (self._clasp.right, self._clasp.left)
-        if thing.holder is not None or np.abs(thing.transform - self._place).max() > 1e-3:
-            self._recoil(f"{thing.name} moved as both hands reached for it")
+        if thing.holder is not self.giver or np.abs(thing.transform - self._place).max() > 1e-3:
+            raise Failure(f"{thing.name} moved as both hands reached for it")
         if not super().update(dt):
             return False
         if not self._closing:
@@ -109,10 +111,10 @@ def parting(arm: Arm, duration: float) -> InverseKinematics | None:
     limb, grasp = arm.limb.without_trunk(), arm.grasp
     if grasp is None:
         return None
-    errand = replace(Errand.now(arm, limb), carried=None).toward(arm.wrist[None, :3, 3], but=grasp.thing)
+    errand = replace(Errand.now(arm, limb), carried=None).declaring(parts=ARMS[arm.side])
     for distance in _BACK_OFFS:
         goal = limb.reach(errand.base, arm.wrist @ rigid(position=-distance * grasp.approach), errand.angles)
-        if goal.reached and not errand.in_the_way(goal.angles, grasp.ready, own=False):
+        if goal.reached and not errand.in_the_way(goal.angles, grasp.ready):
             wrists = np.array([arm.wrist @ rigid(position=-s * grasp.approach) for s in np.linspace(0, distance, 11)])
             control = traced(limb, errand.base, wrists, np.linspace(errand.angles, goal.angles, len(wrists)))
             if control is not None:

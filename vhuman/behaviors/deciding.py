@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ..geometry.solids import distances
+from ..body.colliders import HANDS
 from ..geometry.transforms import inverse, moved
 from ..grasping.balance import SURE_FRICTION
 from ..grasping.choices import Choice, Reacher, natural_reach
@@ -25,19 +25,20 @@ from ..world.objects import Thing
 from ..world.physics import GRAVITY
 from ..world.port_finding import find_ports
 from ..world.ports import Port
-from ..world.world import solids_of
 from .arm import Arm
-from .errand import Errand, approach_of
+from .errand import Errand, approach_of, steady
 from .events import Failure, Hopeless
 from .habits import situation
 from .hints import Hint, Round
 from .known_grasps import Known, Occasion
+from .snapshot import Snapshot
 from .travel import Ends, easiest_first
 
 T = TypeVar("T")
 
 _Sound = tuple[float, float, Arm, Grasp, np.ndarray]  # the search's cost, the further cost, and the arm's angles
 
+_BEYOND_ANY_GRIP = 3.0  # times the strongest grasp, for a weight that is not worth a search
 _TRIFLE = 3.0  # a further cost that is not worth looking at another grasp for
 _INSECURE = 20.0  # the cost of a grasp that would not hold upside down
 _USELESS = 100.0  # and of one with which the thing cannot go where the plan takes it
@@ -61,6 +62,8 @@ class Wish:
     drawback: Callable[[Arm, Grasp], float] = lambda arm, grasp: 0.0  # the cost of a grasp for the work to be done
     rehearsed: Decision | None = None  # what worked in imagination, before the body got here
     occasion: Callable[[list[Arm]], Occasion | None] = lambda arms: None  # by which a grasp is known again
+    body: Snapshot | None = None  # as it will be, if not as it is
+    terms: Mapping[str, Any] = field(default_factory=dict)  # of the contact policy
     hasty: bool = False  # only the first round of the search is worth its time
 
 
@@ -94,7 +97,9 @@ def decide(arms: list[Arm], wish: Wish) -> Decision:
     def attempt(arm: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
         if wish.vet is not None:
             wish.vet(arm, grasp, angles)
-        errand = replace(Errand.now(arm).toward(thing.box()), arc=wish.arc)
+        errand = replace(Errand.now(arm).toward(thing.box()), arc=wish.arc).declaring(
+            intended=[(HANDS[arm.side], thing)]
+        )
         now = situation(
             ("preshape", arm.hand, wish.closes, wish.opening),
             arm.wrist,
@@ -141,7 +146,15 @@ def first_that_works(
 
     if wish.type is not None and wish.type.cannot_lift:
         raise Hopeless(f"cannot grasp {thing.name}: {wish.type.cannot_lift}")
-    errands = {r: Errand(own, r.limb, r.base, r.angles, None).toward(thing.box()) for r, own in reachers.items()}
+    strongest = strength_of(arm.hand, max(kind.strength for kind in arm.actor.stage.grasps.unasked()))
+    if not thing.fixed and thing.laden_mass * GRAVITY > _BEYOND_ANY_GRIP * strongest:
+        raise Hopeless(f"cannot grasp {thing.name}: it is too heavy for one hand, at {thing.laden_mass:.3g} kg")
+    errands = {
+        r: Errand(own, r.limb, r.base, r.angles, None, wish.body or Snapshot.of(own.actor))
+        .toward(thing.box())
+        .declaring(**wish.terms)
+        for r, own in reachers.items()
+    }
     reasons: Counter[str] = Counter()
 
     def candidates() -> Iterator[_Sound]:
@@ -262,7 +275,7 @@ def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -
     )
     options = easiest_first(errand.arm, [(end @ grasp.wrist, extra) for end, extra in ends], angles)
     if distant:
-        if not any(_hand_fits(errand.arm, grasp, end) for end, _ in distant):
+        if not any(_hand_fits(errand, grasp, end) for end, _ in distant):
             return _USELESS
         return 0.6 * min(options[0][0] if options else np.inf, 80.0)
     return next(
@@ -270,11 +283,10 @@ def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -
     )
 
 
-def _hand_fits(arm: Arm, grasp: Grasp, end: np.ndarray) -> bool:
+def _hand_fits(errand: Errand, grasp: Grasp, end: np.ndarray) -> bool:
     """Has the hand room where the thing ends, wherever the body will stand? A rim may be in the fingers' way."""
-    centres = arm.hand.sphere_centres(grasp.closed, end @ grasp.wrist)
-    near = solids_of(arm.world.near(centres, 0.03, but=grasp.thing))
-    return bool((distances(near, centres).min(1, initial=1.0) > arm.hand.arrays.spheres[:, 3]).all())
+    ignored = [grasp.thing, *grasp.thing.cargo, *errand.arm.actor.stage.collisions.bodies_near(end[None, :3, 3], 0.3)]
+    return errand.hand_obstruction([end @ grasp.wrist], steady(grasp.closed), ignored=ignored) is None
 
 
 def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> Failure:
@@ -290,7 +302,7 @@ def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> Failu
         return Hopeless(opening + sizes)
     if heavy := [reason for reason in reasons if "heavy" in reason]:
         strongest = strength_of(arm.hand, max(kind.strength for kind in types))
-        return (Hopeless if 4 * wish.thing.mass * GRAVITY > strongest else Failure)(opening + heavy[0])
+        return (Hopeless if 4 * wish.thing.laden_mass * GRAVITY > strongest else Failure)(opening + heavy[0])
     if short > 0.005:
         return Failure(opening + "it is at the very edge of the arm's reach")
     if not reasons:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -23,8 +25,8 @@ from .events import Failure
 from .face import face_of
 from .parameters import Parameter
 from .rest import Rest
-from .routine import Phase, traced
-from .tipping import Tip, easiest_tips, tips
+from .routine import Phase, followed, sweep_along
+from .tipping import Tip, easiest_tips, lips_of, tips
 from .wielding import Wielding, slips
 
 _SAMPLES = 21
@@ -34,6 +36,8 @@ _NODS = np.radians([20, 12])  # of the head, backward
 _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel's lip sets off
 _ARRIVES = 0.45  # the share of the way at which it touches them
 _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
+_AT_THE_LIPS = 0.06  # metres; a nose keeps a wide rim some way off
+_FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
 _PUSHES = np.arange(0, 0.08, 0.001)
 
 
@@ -76,12 +80,18 @@ class Drink(Wielding):
         self.sweep(errand, wrists, angles, 1.4)
         nod(level, back)
         yield None
+        face = face_of(actor.anatomy.figure)
+        lips = moved(actor.frames[face.joint], face.lips)
+        self._short = float(np.linalg.norm(moved(grip.thing.transform, lips_of(grip.thing)) - lips, axis=1).min())
         yield 1.0 if self.duration is None else self.duration
         self.sweep(errand, wrists[::-1], angles[::-1], 1.1)
         nod(back, level)
         yield None
         yield self.spawn(Rest, hand=arm.side)
         actor.look_at(None)
+
+    def shortfall(self) -> str | None:
+        return f"the vessel stayed {100 * self._short:.0f} cm from the lips" if self._short > _AT_THE_LIPS else None
 
     def _tips(self, arm: Arm, grasp: Grasp) -> list[Tip]:
         outward, ahead = -1 if arm.side == "r" else 1, self.actor.spot[:3, 2]
@@ -97,15 +107,20 @@ class Drink(Wielding):
         tilts = _FIRST_TILT + shares * (_TILTS[_is_open(grip.thing)] - _FIRST_TILT)
         grasp, reasons = arm.taken(grip.thing, grip.type, None), []
         errand = Errand.now(arm, arm.limb.without_trunk()).toward(lips)
+        errand = replace(errand, snapshot=replace(errand.snapshot, pose=poses[0]))
         if not (options := self._tips(arm, grasp)):
             raise Failure(f"cannot drink from {grip.thing.name}: {arm} is over its mouth")
         ends = [(tilts[-1], lips[-1]), (tilts[0], lips[0])]
-        for _, tip, tipped in easiest_tips(options, grasp, errand.limb, errand.base, errand.angles, ends)[:6]:
+        found = easiest_tips(options, grasp, errand.limb, errand.base, errand.angles, ends)[:6]
+        for flare, (_, tip, tipped) in product(_FLARES, found):
             try:
                 frames = self._clear_of_face(tip.at(tilts, lips), heads, grasp)
                 if slips(grasp, frames[::4]):
                     raise Failure("it would slip out of the fingers")
-                angles = traced(errand, frames[::-1] @ grasp.wrist, tipped, arm.posture, own=False)[::-1]
+                angles = followed(replace(errand, limb=errand.limb.flared(flare)), frames[::-1] @ grasp.wrist, tipped)[
+                    ::-1
+                ]
+                sweep_along(errand, angles, arm.posture, poses)
                 return errand, errand.route(angles[0], steady(arm.posture)), frames @ grasp.wrist, angles
             except Failure as failure:
                 reasons.append(str(failure))
@@ -124,12 +139,10 @@ class Drink(Wielding):
             pushes.append(next((p for p in _PUSHES if distances(solid, skin - p * way).min() > -0.001), _PUSHES[-1]))
         frames = frames.copy()
         frames[:, :3, 3] += gaussian_filter1d(maximum_filter1d(pushes, 3), 1, mode="nearest")[:, None] * heads[:, :3, 2]
-        if self._meets_face(grasp, inverse(heads[-1]) @ frames[-1]):
-            raise Failure("the face is in the way of the hand")
         return frames
 
     def _meets_face(self, grasp: Grasp, transform: np.ndarray) -> bool:
-        """Does the hand, with the vessel there in the head's frame?"""
+        """Would the hand seem to, with the vessel there in the head's frame? It is for ranking grasps."""
         skin, hand = face_of(self.actor.anatomy.figure).skin[::8], grasp.hand
         centres = hand.sphere_centres(grasp.closed, transform @ grasp.wrist)
         return bool((np.linalg.norm(skin[:, None] - centres, axis=2) < hand.arrays.spheres[:, 3]).any())

@@ -13,7 +13,6 @@ from ..world.vessels import contains
 from . import parameters
 from .arm import Arm
 from .demands import UNSUITABLE
-from .events import Failure
 from .move import Move
 from .parameters import Parameter
 from .place import Place
@@ -57,11 +56,15 @@ class Drop(Wielding):
             yield over
         elif self.position is not None:
             yield self.spawn(Move, position=self.position, **manner)
-        self._kept = None
+        self._kept, self.replans = None, False
         self.actor.look_at(lambda: thing.centre)
         yield self.spawn(Release, hand=self.arm.side)
         for _ in np.arange(0, _WATCHED, 0.1):
             if self.world.is_moving(thing):
                 yield 0.1
-        if self.into is not None and not contains(self.into, thing):
-            raise Failure(f"{thing.name} did not land in {self.into.name}")
+        self._dropped = thing
+
+    def shortfall(self) -> str | None:
+        if self.into is not None and not contains(self.into, self._dropped):
+            return f"{self._dropped.name} did not land in {self.into.name}"
+        return None

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..collision.policy import Violation
+
 HAND_NAMES = {"l": "LeftHand", "r": "RightHand"}
 
 
@@ -26,3 +28,11 @@ class Failure(Exception):
 
 class Hopeless(Failure):
     """It would be no better from anywhere else."""
+
+
+class Obstructed(Failure):
+    """The monitor has stopped a movement. A new plan may get round what it met."""
+
+
+def ran_into(violation: Violation) -> str:
+    return f"{violation.mover_name} ran into {violation.obstacle_name}"

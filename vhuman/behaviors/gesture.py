@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 
+from ..body.colliders import Part
 from ..body.hanim import ROOT, SIDES
 from ..motor.gestures import STYLE, mirrored
 from ..motor.playback import RATE, Playback
 from ..motor.program import Priority
+from ..motor.timing import minimum_jerk
 from ..support.errors import InputError
 from . import parameters
 from .arm import Arm
 from .base import Behavior
-from .errand import Errand
 from .events import Failure
 from .gesture_library import find_gesture, gestures_in
 from .parameters import Parameter
+from .snapshot import Snapshot
 
 _TUCKED = np.radians([[-65, 14, 0], [55, 0, 0]])  # added to the shoulder and the elbow, to get a hand past a table
 _TUCKS = (0.0, 0.6, 1.0, 1.3)
-_MARGIN = 0.03  # metres, since the blend in and out strays from the gesture's own way
+_BENDS = (1.0, 0.75, 0.55, 0.35)  # the shares of its movement that the trunk and the head may keep
+_MARGINS = (0.02, 0.0)  # metres, since the blend in and out strays from the gesture's own way
+_BLEND = 0.3  # seconds
 
 
 class Gesture(Behavior):
     """Makes [a gesture](pen.md) with the bones that it needs. An arm that holds something, or is busy, stays out of it.
 
-    It fails beforehand if a hand would hit an object.
+    Where there is little room it draws its elbows in, or bends less; with none, it fails beforehand.
     """
 
     symbol = Parameter(parameters.text, "Its letter or its name, such as w or wave.", also=("name",))
@@ -64,17 +70,23 @@ class Gesture(Behavior):
         kept = ~np.isin(scope, np.concatenate([np.empty(0, int), *taken]))
         poses = np.tile(actor.pose, (len(states), 1, 1))
         poses[:, scope[kept]] = states[:, kept]
-        for arm in (actor.arms[side] for side in free if np.isin(rows[side], scope).any()):
-            poses = self._clear(arm, poses)
+        arms = [actor.arms[side] for side in free if np.isin(rows[side], scope).any()]
+        if self.end is not None:
+            poses = poses[np.linspace(0, len(poses) - 1, 1 + max(1, round(self.lasting(0) * RATE))).round().astype(int)]
+        poses = self._clear(poses, scope[kept], arms)
+        for arm in arms:
             actor.arbiter.release(rows[arm.side])
             if arm.motion is not None:
                 actor.arbiter.stop(arm.motion)
             arm.motion = arm.grasp = arm.pursuit = None
-        if self.end is not None:
-            poses = poses[np.linspace(0, len(poses) - 1, 1 + max(1, round(self.lasting(0) * RATE))).round().astype(int)]
         self._playback = Playback(poses, scope[kept], Priority.ACTION)
-        self._playback.limited, self._playback.title = True, f"Gesture, {self._prototypes.name}"
+        self._playback.limited, self._playback.keeps, self._playback.title = (
+            True,
+            False,
+            f"Gesture, {self._prototypes.name}",
+        )
         actor.arbiter.start(self._playback)
+        self.watched.append(self._playback)
 
     def update(self, dt: float) -> bool:
         if done := self._playback is None or self._playback.finished:
@@ -89,26 +101,34 @@ class Gesture(Behavior):
         limb = self.actor.anatomy.limbs[side]
         return np.concatenate([self.actor.arms[side].hand.rows, limb.chain.joints[~limb.trunk]]).astype(int)
 
-    def _clear(self, arm: Arm, poses: np.ndarray) -> np.ndarray:
-        """As they are; or with the elbow drawn back, so that the hand rises and falls close to the body."""
-        chain, skeleton = arm.limb.chain, self.actor.skeleton
-        joints = [skeleton.index[f"{arm.side}_{part}"] for part in ("shoulder", "elbow")]
-        wrists = np.array([chain.tip(arm.base, chain.read(pose))[:3, 3] for pose in poses])
-        errand, rise = Errand.now(arm).toward(wrists), wrists[:, 1] - wrists[0, 1]
-        share = np.clip(rise / max(min(rise.max(), 0.5 * self.actor.footing.hip_height), 1e-6), 0, 1)
-        bump = np.sin(np.pi * share**0.5) ** 2
-        culprit, clear = None, []
-        for tuck in _TUCKS:
+    def _clear(self, poses: np.ndarray, scope: np.ndarray, arms: list[Arm]) -> np.ndarray:
+        """The nearest version of the gesture that has room."""
+        actor, body, first = self.actor, Snapshot.of(self.actor), None
+        trunk = np.append(np.isin(actor.anatomy.parts, (Part.TRUNK, Part.HEAD)), True)
+        times = np.arange(0, len(poses), 2) / RATE
+        blend = np.multiply.outer(1 - minimum_jerk(np.minimum(times / _BLEND, 1)), body.pose - poses[0])
+        for bend, margin, tuck in product(_BENDS, _MARGINS, _TUCKS if arms else _TUCKS[:1]):
             trial = poses.copy()
-            trial[:, joints] += tuck * bump[:, None, None] * _TUCKED
-            trial[:, joints] = np.clip(trial[:, joints], *np.moveaxis(skeleton.limits[joints], -1, 0))
-            states = [(chain.read(pose), arm.hand.posture(pose)) for pose in trial]
-            hits = [errand.in_the_way(*state, own=False) for state in states[::2]]
-            if (culprit := next((hit for hit in hits if hit not in (None, hits[0])), None)) is None:
-                rooms = [errand.room_for_load(*state) for state in states]
-                if min(rooms) >= min(_MARGIN, rooms[0] - 0.002):
-                    return trial
-                clear.append((min(rooms), trial))
-        if clear:
-            return max(clear, key=lambda entry: entry[0])[1]
-        raise Failure(f"{culprit} leaves {arm} no room to {self._prototypes.name}")
+            trial[:, trunk] = poses[0, trunk] + bend * (poses[:, trunk] - poses[0, trunk])
+            for arm in arms:
+                self._tuck(arm, trial, tuck)
+            trajectory = body.trajectory(times, trial[::2] + blend, scope)
+            policy = body.policy(margin=margin, personal_space=margin, self_collision=False)
+            if (violation := actor.stage.collisions.sweep(trajectory, policy)) is None:
+                self.announce(trajectory)
+                return trial
+            first = first or violation
+        assert first is not None
+        raise Failure(f"{first.obstacle_name} leaves {first.mover_name} no room to {self._prototypes.name}")
+
+    def _tuck(self, arm: Arm, poses: np.ndarray, tuck: float) -> None:
+        """Draw the elbow back, so that the hand rises and falls close to the body."""
+        chain, skeleton = arm.limb.chain, self.actor.skeleton
+        if not tuck:
+            return
+        joints = [skeleton.index[f"{arm.side}_{part}"] for part in ("shoulder", "elbow")]
+        heights = np.array([chain.tip(arm.base, chain.read(pose))[1, 3] for pose in poses])
+        rise = heights - heights[0]
+        share = np.clip(rise / max(min(rise.max(), 0.5 * self.actor.footing.hip_height), 1e-6), 0, 1)
+        poses[:, joints] += tuck * np.sin(np.pi * share[:, None, None] ** 0.5) ** 2 * _TUCKED
+        poses[:, joints] = np.clip(poses[:, joints], *np.moveaxis(skeleton.limits[joints], -1, 0))

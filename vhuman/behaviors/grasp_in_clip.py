@@ -37,7 +37,7 @@ class GraspInClip(HandBehavior):
     )
     release_time = Parameter(parameters.seconds, "By default, its next pause just over a surface, if there is one.")
 
-    follows = True  # a clip is not played again
+    follows, replans = True, False  # a clip is not played again
 
     def check(self) -> None:
         if self.clip is None or self.object is None or self.end is not None:
@@ -65,7 +65,7 @@ class GraspInClip(HandBehavior):
         reacher = Reacher(arm.hand, like_the_clip(mime, grasped), mime.bases[grasped], mime.angles[grasped].copy())
         self._bent = bent = first_that_works(
             {reacher: arm},
-            Wish(thing, self._port, self.grasp_type, closes=True),
+            Wish(thing, self._port, self.grasp_type, closes=True, body=mime.body_at(grasped), terms=mime.terms),
             lambda _, grasp, goal: bend_mime(mime, grasp, grasped, goal, released, self._resting),
         )
 
@@ -75,6 +75,7 @@ class GraspInClip(HandBehavior):
         actor.look_at(None)
         actor.arbiter.release(np.r_[chain.joints, arm.hand.rows])
         actor.play(self._playback)
+        self.watched.append(self._playback)
         arm.motion, arm.grasp, arm.pursuit = None, bent.grasp, Pursuit(lambda: bent.grasp.wrist_in_world)
         self.run(arm.shaping(bent.fingers, (bent.grasped - PAUSE - bent.start) / RATE)).delay = bent.start / RATE
         self._cues: list[tuple[int, type[Behavior]]] = [(bent.grasped - PAUSE, GraspClose)]

@@ -56,9 +56,7 @@ class _Giving(Script):
         if (arm := self._holder()) is None or arm.grip is None:
             who = self.actor.arms[self.hand] if self.hand else self.actor.name
             raise Failure(f"{who} does not hold {self.object.name}" if self.object else f"{who} holds nothing")
-        if arm.fellow is not None:
-            raise Failure(f"{arm.grip.thing.name} takes both hands, so it cannot be passed on")
-        return arm, arm.grip.thing
+        return arm.other if arm.bears and not arm.leads else arm, arm.grip.thing
 
     def _passing(self, takers: list[Arm]) -> Passing:
         passing = self.spawn(Passing)
@@ -72,6 +70,8 @@ class SwitchHands(_Giving):
     def steps(self) -> Iterator[Behavior]:
         yield from self._fetch()
         arm, _ = self._held()
+        if arm.bears and arm.grip is not None:
+            raise Failure(f"{arm.grip.thing.name} takes both hands, so it cannot be passed on")
         if arm.other.grip is not None:
             raise Failure(f"{arm.other} holds {arm.other.grip.thing.name}")
         while self.actor.is_shifting:
@@ -102,6 +102,9 @@ class HandOver(_Giving):
     def steps(self) -> Iterator[Behavior]:
         actor, other = self.actor, self.to
         assert other is not None
+        if self.object is not None and self.object in other.body.held.values() and self._holder() is None:
+            self._given = self.object
+            return
         yield from self._fetch()
         _, thing = self._held()
         self._left = _PATIENCE if self.patience is None else self.patience
@@ -120,7 +123,12 @@ class HandOver(_Giving):
             raise Failure(f"{actor.name} cannot get face to face with {other.name}")
         if _apart(actor, other) > 1.5 * _FAR:
             raise Failure(f"{other.name} is too far away to take {thing.name}")
+        self._given = thing
         yield self._passing(self._free_hands(other))
+
+    def shortfall(self) -> str | None:
+        has_it = self.to is not None and self._given in self.to.body.held.values()
+        return None if has_it else f"{self._given.name} got away as it changed hands"
 
     def _free_hands(self, other: Actor) -> list[Arm]:
         return [other.arms[side] for side in self.to_hand or "rl" if other.arms[side].grip is None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..geometry.transforms import moved
-from ..world.conveying import drive, load_of
+from ..world.conveying import drive
 from ..world.objects import Thing
 from .base import HandBehavior
 from .stations import EASY, strain
@@ -21,7 +21,7 @@ def intercept(reach: HandBehavior, thing: Thing) -> tuple[float, float] | None:
     It waits for the thing to come within easy reach. If it never will, it aims at where a walk could meet it.
     """
     world, actor = reach.world, reach.actor
-    if (bearer := next((bearer for bearer in world.drives if thing in load_of(world, bearer)), None)) is None:
+    if (bearer := next((bearer for bearer in world.drives if thing in world.load_of(bearer)), None)) is None:
         return None
     points = np.array([moved(drive(bearer, time), thing.centre) for time in _TIMES])
     low, high = bearer.box()

@@ -47,7 +47,13 @@ class Occasion:
             elif not isinstance(step, GraspOpen) and type(step).__name__ != "GraspClose":
                 return None
         near = actor.stage.world.near(np.array(points), _BESIDE, but=thing)
-        facts += (*(arm.hand for arm in arms), thing.mass, thing.fixed, thing.ports, *actor.stage.pins.get(thing, ()))
+        facts += (
+            *(arm.hand for arm in arms),
+            thing.laden_mass,
+            thing.fixed,
+            thing.ports,
+            *actor.stage.pins.get(thing, ()),
+        )
         numbers = [arm.angles for arm in arms], METRE * moved(inverse(actor.base), np.reshape(spots, (-1, 3)))
         return Occasion(arms[0], thing, situation(facts, actor.base, [thing, *near], *numbers))
 

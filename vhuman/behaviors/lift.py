@@ -36,7 +36,7 @@ class Lift(Carrying):
     def update(self, dt: float) -> bool:
         done = super().update(dt)
         if done and self.actor.footing.sink.any() and self.actor.can_move and not self.arm.other.is_busy:
-            self._journeys = None
+            self._journeys = self._end = None
             self.first(self.spawn(Rest, both=True))
             return False
         return done

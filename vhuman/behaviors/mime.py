@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from ..body.colliders import ARMS
 from ..geometry.transforms import moved
 from ..motor.playback import RATE
 from .arm import Arm
+from .snapshot import Snapshot
 
 _PAUSE_WEIGHT = 0.3  # seconds: a metre a second of speed counts as 30 cm of distance
 _SLOW = 0.12  # of a movement's peak speed
@@ -20,13 +23,17 @@ class Mime:
 
     def __init__(self, arm: Arm, poses: np.ndarray) -> None:
         self.arm, self.limb = arm, arm.actor.anatomy.limbs[arm.side].without_trunk()
-        chain = self.limb.chain
+        self.poses, chain = poses, self.limb.chain
+        self.terms = {"parts": ARMS[arm.side]}  # of a contact policy: the rest of the body is as the clip has it
         self.angles = poses[:, chain.joints, chain.columns]
         self.bases = np.array([chain.base(arm.actor.base, pose) for pose in poses])
         self.wrists = np.array([chain.tip(base, angles) for base, angles in zip(self.bases, self.angles, strict=True)])
 
     def __len__(self) -> int:
         return len(self.angles)
+
+    def body_at(self, moment: int) -> Snapshot:
+        return replace(Snapshot.of(self.arm.actor), pose=self.poses[moment])
 
     @cached_property
     def hollows(self) -> np.ndarray:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..body.colliders import HANDS
+from ..body.skeleton import SHIFT
 from ..geometry.transforms import Y, inverse, moved, rotation, rotation_vector
 from ..grasping.grasp import Grasp
-from ..motor.corridor import Blocked
 from ..motor.displacing import displace
 from ..motor.ik import solve
 from ..motor.interpolation import Keys
@@ -49,26 +50,24 @@ def bend_mime(
     """`goal` is the arm's angles at the grasp. Raises `Failure` if something is in the way."""
     thing, angles, still = grasp.thing, mime.angles.copy(), np.zeros(3)
     start, end, offset = mime.reach_start(grasped), len(mime) - 1, inverse(grasp.wrist)
-    free = Errand(mime.arm, mime.limb, mime.bases[grasped], goal, None)
+    free = Errand(mime.arm, mime.limb, mime.bases[grasped], goal, None, mime.body_at(grasped))
+    free = free.declaring(intended=[(HANDS[mime.arm.side], thing)], **mime.terms)
 
     def stretch(
         errand: Errand, first: int, last: int, ends: list[np.ndarray], fingers: Keys, *ways: np.ndarray
     ) -> None:
         span = slice(first, last + 1)
         errand = errand.toward(np.vstack([mime.hollows[span], thing.box()]))
-        try:
-            angles[span] = displace(
-                mime.limb,
-                mime.bases[span],
-                mime.angles[span],
-                np.array(ends),
-                lambda t: errand.load(fingers.at(t)),
-                errand.solids,
-                *ways,
-            )
-        except Blocked as blocked:
-            raise errand.failure(blocked) from None
-        errand.check_skin(list(map(mime.limb.chain.tip, mime.bases[span], angles[span])), fingers)
+        postures, reasons = [fingers.at(share) for share in np.linspace(0, 1, last + 1 - first).tolist()], []
+        given = mime.limb, mime.bases[span], mime.angles[span], np.array(ends)
+        for angles[span] in displace(*given, lambda t: errand.load(fingers.at(t)), errand.solids, *ways):
+            poses = errand.poses(angles[span], postures, mime.poses[span])
+            poses[:, SHIFT] = mime.poses[span, SHIFT]
+            try:
+                return errand.sweep(errand.trajectory(np.arange(first, last + 1) / RATE, poses, both=True))
+            except Failure as failure:
+                reasons.append(failure)
+        raise reasons[0]
 
     fingers = grasp.preshape(resting_hand, flowing=True)
     stretch(free, start, grasped, [mime.angles[start], goal], fingers, still, approach_of(grasp, grasp.wrist_in_world))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
+from ..body.colliders import HANDS
 from ..geometry.primitives import primitive
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, across, moved, rigid
@@ -21,14 +23,13 @@ from ..world.objects import Thing, supposing
 from ..world.vessels import is_upright, mouth_of
 from .arm import Arm, Grip
 from .base import Behavior
-from .crowding import overlap
 from .deciding import Decision, Wish, first_that_works
 from .demands import demanded, insist
 from .errand import Errand, approach_of, steady
 from .events import Failure, Hopeless
-from .flesh import Flesh
+from .snapshot import Snapshot
 from .stand_ins import likeness
-from .travel import turned_about
+from .travel import easiest_first, turned_about
 
 _MARGIN = 0.002  # metres that the taker's grasp keeps from the giver's hand
 _TURNS = np.radians(np.arange(-180, 180, 20))
@@ -43,7 +44,7 @@ _RISES = (0.03, 0.14, 0.26)  # and up from the elbows where two bodies do
 class Offer:
     errand: Errand  # the giver's
     route: Route
-    taking: Decision
+    taking: Decision | None  # None if it takes both of the taker's hands, which find their hold once it is held out
 
 
 def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavior] = ()) -> Offer:
@@ -58,12 +59,25 @@ def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavi
         for _, taker, errand, angles in offers[:count]:
             try:
                 route = errand.route(angles, steady(giver.posture))
-                return Offer(errand, route, _taking(errand, grip, angles, taker, later, tabled, dry))
+                return Offer(errand, route, _taking(errand, grip, route, taker, later, tabled, dry))
             except Hopeless:
-                raise
+                if len(takers) == 1:
+                    raise
+                break
             except Failure as failure:
                 reasons.append(failure)
+    if offer := offer_to_both(giver, takers):
+        return offer
     raise reasons[0] if reasons else Failure(f"there is no room to hold {grip.thing.name} out")
+
+
+def offer_to_both(giver: Arm, takers: list[Arm]) -> Offer | None:
+    if len(takers) == 2 and takers[0].actor is not giver.actor:
+        offers = _offers(giver, giver.grip, takers[0], central=True) if giver.grip else []
+        for _, _, errand, angles in offers:
+            with suppress(Failure):
+                return Offer(errand, errand.route(angles, steady(giver.posture)), None)
+    return None
 
 
 def _limb(arm: Arm, other: Arm) -> Limb:
@@ -77,23 +91,34 @@ def _joint(arm: Arm, name: str) -> np.ndarray:
     return moved(arm.actor.base, skeleton.positions[skeleton.index[f"{arm.side}_{name}"]])
 
 
-def _meetings(giver: Arm, taker: Arm) -> list[np.ndarray]:
-    size = (giver.actor.footing.hip_height + taker.actor.footing.hip_height) / 2
-    middle = (_joint(giver, "shoulder") + _joint(taker, "shoulder")) / 2
-    middle[1] = (_joint(giver, "elbow")[1] + _joint(taker, "elbow")[1]) / 2
+def _meetings(giver: Arm, taker: Arm, central: bool) -> list[np.ndarray]:
+    """Each reaches its own share of the way, and the taller stoops to the smaller. `central` is for both hands."""
+    shoulders, elbows = (np.array([_joint(arm, name) for arm in (giver, taker)]) for name in ("shoulder", "elbow"))
+    lengths = np.linalg.norm(shoulders - elbows, axis=1)
+    for k, arm in enumerate((giver, taker)):
+        if arm.bears or (central and arm is taker):
+            shoulders[k] = (shoulders[k] + _joint(arm.other, "shoulder")) / 2
+    middle = np.average(shoulders, 0, 1 / lengths)
+    middle[1] = np.average(elbows[:, 1], 0, lengths**-3)
+    size = min(giver.actor.footing.hip_height, taker.actor.footing.hip_height)
     if giver.actor is taker.actor:
         return [middle + size * (up * Y + ahead * giver.actor.base[:3, 2]) for up, ahead in _OWN_MEETINGS]
     return [middle + size * up * Y for up in _RISES]
 
 
-def _offers(giver: Arm, grip: Grip, taker: Arm) -> list[tuple[float, Arm, Errand, np.ndarray]]:
+def _offers(giver: Arm, grip: Grip, taker: Arm, central: bool = False) -> list[tuple[float, Arm, Errand, np.ndarray]]:
     """Ways to hold the thing out, as level as it is now, each with its cost and unlike the others."""
-    thing, limb, points = grip.thing, _limb(giver, taker), _meetings(giver, taker)
+    thing, limb, points = grip.thing, _limb(giver, taker), _meetings(giver, taker, central)
     errand, found = Errand.now(giver, limb).toward(np.array(points)), []
     for rank, point in enumerate(points):
         toward = across(_joint(taker, "shoulder") - point, Y)
         for turn in _TURNS:
             wrist = turned_about(rigid(position=point - thing.centre) @ giver.wrist, point, turn)
+            if giver.bears:
+                found += [
+                    (cost, turn, angles) for cost, angles in easiest_first(giver, [(wrist, 2.0 * rank)], giver.angles)
+                ]
+                continue
             angles, reached, _ = limb.reach(errand.base, wrist, limb.ease(giver.angles))
             if reached:
                 facing = float(across(point - wrist[:3, 3], Y) @ toward)
@@ -116,23 +141,35 @@ def _keeping_clear(arm: Arm, things: list[Thing]) -> Iterator[None]:
 
 
 def _taking(
-    offering: Errand, grip: Grip, offered: np.ndarray, taker: Arm, later: Sequence[Behavior], tabled: bool, dry: bool
+    offering: Errand, grip: Grip, route: Route, taker: Arm, later: Sequence[Behavior], tabled: bool, dry: bool
 ) -> Decision:
     """With `tabled`, the taker grasps as it would if the thing stood on a table; with `dry`, as if it were full."""
     giver, thing, limb = offering.arm, grip.thing, _limb(taker, offering.arm)
-    frames = offering.limb.chain.frames(offering.base, offered)
-    wrist, elbow = frames[-1], frames[-5, :3, 3]  # the wrist has the last three hinges
-    hand = likeness(giver, giver.posture, wrist, elbow, _MARGIN)
-    wish = demanded(Wish(thing, closes=True, hasty=tabled), later, [taker])
+    offered, held_out = route.control[-1], offering.poses_along(route, steady(giver.posture), np.ones(1))
+    there = offering.trajectory(np.zeros(1), held_out, both=giver.bears).state(0)
+    frames, hand, body, terms = (
+        there.frames[giver.actor.body],
+        list[Thing](),
+        Snapshot.of(taker.actor),
+        dict[str, Any](),
+    )
+    for arm in (giver, giver.other)[: 1 + giver.bears]:
+        elbow = frames[giver.actor.skeleton.index[f"{arm.side}_elbow"], :3, 3]
+        hand += likeness(arm, arm.posture, frames[arm.hand.joints[0]], elbow, _MARGIN)
+    if giver.actor is taker.actor:
+        body = replace(body, pose=held_out[0])
+    else:
+        terms["supposed"] = there
+    wrist = offering.limb.chain.tip(offering.base, offered)
+    wish = demanded(Wish(thing, closes=True, hasty=tabled, body=body), later, [taker])
 
     def attempt(_: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
         insist(wish, taker, grasp)
-        if _tangled(giver, grip, wrist, grasp):
-            raise Failure(f"{giver} of {giver.actor.name} could not let go")
-        arms = {taker: angles[None]} | ({giver: offered[None]} if giver.actor is taker.actor else {})
-        Flesh(taker.actor).check_body(thing, arms, np.ones(1), postures={taker: grasp.closed})  # a wide cuff
         with _keeping_clear(taker, hand):
-            errand = Errand.now(taker, limb).toward(thing.box())
+            errand = replace(Errand.now(taker, limb), snapshot=body).toward(thing.box())
+        errand = errand.declaring(**terms, intended=[(HANDS[taker.side], thing)])
+        if _tangled(offering, grip, offered, errand, errand.poses(angles[None], [grasp.closed])):
+            raise Failure(f"{giver} of {giver.actor.name} could not let go")
         arrive = approach_of(grasp, grasp.wrist_in_world)
         try:
             fingers = grasp.preshape(taker.posture, True)
@@ -142,9 +179,10 @@ def _taking(
             return Decision(errand, grasp, errand.route(angles, narrow, arrive), narrow)
 
     reacher = Reacher(taker.hand, limb, taker.base, taker.angles)
-    with supposing({thing: wrist @ grip.offset}):
-        avoided = hand + [_table_under(thing)] * tabled + ([_drink_in(thing)] if dry else [])
-        with _keeping_clear(taker, avoided):
+    with supposing(thing.with_cargo(wrist @ grip.offset)):
+        avoided = [_table_under(thing)] * tabled + ([_drink_in(thing)] if dry else [])
+        wish = replace(wish, terms=terms | {"phantoms": [(HANDS[taker.side], phantom) for phantom in avoided]})
+        with _keeping_clear(taker, hand + avoided):
             return first_that_works({reacher: taker}, wish, attempt)
 
 
@@ -174,12 +212,15 @@ def opened(arm: Arm, grip: Grip) -> np.ndarray:
     return arm.grasp.ready if arm.grasp is not None else arm.hand.limited(grip.type.start)
 
 
-def _tangled(giver: Arm, grip: Grip, wrist: np.ndarray, grasp: Grasp) -> bool:
-    """Would the giver meet the taker's hand, as it holds, opens or backs away?"""
-    theirs = np.column_stack(
-        [grasp.hand.sphere_centres(grasp.closed, grasp.wrist_in_world), grasp.hand.arrays.spheres[:, 3]]
-    )
+def _tangled(offering: Errand, grip: Grip, offered: np.ndarray, taking: Errand, taken: np.ndarray) -> bool:
+    """Would the giver meet the taker's hand, as it holds, opens or backs away? `taken` has the taker's pose."""
+    giver, wrist = offering.arm, offering.limb.chain.tip(offering.base, offered)
     back = -approach_of(giver.grasp, wrist) if giver.grasp is not None else np.zeros(3)
-    stages = [(giver.posture, 0.0), *((opened(giver, grip), share) for share in (0.0, 0.25, 0.5))]
-    centres = (giver.hand.sphere_centres(posture, rigid(position=share * back) @ wrist) for posture, share in stages)
-    return any(overlap(np.column_stack([own, giver.hand.arrays.spheres[:, 3]]), theirs) > -_MARGIN for own in centres)
+    wrists = [rigid(position=share * back) @ wrist for share in (0, 0, 0, 0.25, 0.5)]
+    fingers = Keys((0, 0.5, 1), (giver.posture, *[opened(giver, grip)] * 2))
+    terms: dict[str, Any] = {"ignored": list(grip.thing.with_cargo(wrist))}
+    if giver.actor is taking.arm.actor:
+        offering, terms["parts"] = replace(offering, snapshot=replace(offering.snapshot, pose=taken[0])), HANDS.values()
+    else:
+        terms["supposed"] = taking.trajectory(np.zeros(1), taken).state(0)
+    return offering.hand_obstruction(wrists, fingers, **terms) is not None

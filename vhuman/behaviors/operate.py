@@ -63,6 +63,11 @@ class Operate(Script, HandBehavior):
             reach.onward = partial(_there, link.shift(link.value + 0.6 * (goal - link.value)) @ handle.transform)
         yield from (reach, close, working, self.spawn(Release), self.spawn(Rest))
 
+    def shortfall(self) -> str | None:
+        if abs(self._link.opening - (1.0 if self.to is None else self.to)) < 0.01:
+            return None
+        return f"{self.arguments['object'].name} has ended {self._link.opening:.0%} open"
+
 
 def _there(end: np.ndarray, arm: Arm) -> tuple[Ends, Ends]:
     return [(end, 0.0)], [(end, 0.0)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -14,10 +14,12 @@ from ..world.objects import Thing
 from .actor import Actor
 from .arm import Arm, Grip
 from .base import Behavior, Notes, Script
+from .both_hands import wants_both
+from .clasp import Clasping
 from .deciding import Decision
 from .events import Collision, Failure
 from .grasp_close import GraspClose
-from .offering import Offer, plan_offer
+from .offering import Offer, offer_to_both, plan_offer
 from .release import Release
 from .rest import Rest
 from .travel import Travelling, turned_about
@@ -53,7 +55,7 @@ class Passing(Script):
     thing: Thing
     offer: Offer | None = None  # if it has been planned already
     taker: Arm | None = None  # once it is chosen
-    _over = _letting_go = False
+    _over = _letting_go = _is_astride = False
 
     def steps(self) -> Iterator[Behavior]:
         giver, thing, other = self.giver, self.thing, self.takers[0].actor
@@ -62,19 +64,17 @@ class Passing(Script):
             waiting.over = lambda: self._over or not _present(self.actor)
         if (grip := giver.grip) is None or grip.thing is not thing:
             raise Failure(f"{thing.name} is no longer in {giver}")
-        offer = self.offer or plan_offer(giver, grip, self.takers)
-        self.taker = taker = offer.taking.errand.arm
         for actor in (self.actor, other):
             actor.look_at(lambda: thing.centre)
-        meeting = self.spawn(_Meeting)
-        meeting.offer, meeting.reaching = offer, self._by(taker, _Reaching)
-        yield meeting
-        self.is_brief = True
-        closing = self._by(taker, GraspClose)
-        closing.giver = giver
-        yield closing
+        offer, self._is_astride = self.offer, giver.bears
+        if prefers_both := offer is None and giver.bears and wants_both(other, thing):
+            offer = offer_to_both(giver, self.takers)
+        taker = yield from self._hand_to(
+            offer or plan_offer(giver, grip, self.takers), prefers_both and offer is not None
+        )
+        self.is_brief, self._letting_go = True, taker.leads
         yield self.spawn(Wait, duration=_BOTH_HOLD)
-        if taker.grip is None or giver.fellow is not taker:
+        if taker.grip is None or not (taker.leads or giver.fellow is taker):
             raise Failure(f"{thing.name} got away as it changed hands")
         taker.grip.taken_at = _as_if_taken(taker.grip, other.spot)
         self._letting_go = True
@@ -84,9 +84,33 @@ class Passing(Script):
         self.notes.arms[other] = taker
         self._over = True
 
+    def _hand_to(self, offer: Offer, may_use_one: bool) -> Generator[Behavior, None, Arm]:
+        """Until the taker has closed a hand, or both, on it."""
+        giver, thing, other, meeting = self.giver, self.thing, self.takers[0].actor, self.spawn(_Meeting)
+        self.taker = taker = other.arms["r"] if offer.taking is None else offer.taking.errand.arm
+        meeting.offer, meeting.reaching = offer, None if offer.taking is None else self._by(taker, _Reaching)
+        yield meeting
+        if offer.taking is not None:
+            closing, self.is_brief = self._by(taker, GraspClose), True
+            closing.giver = giver
+            yield closing
+            return taker
+        clasping = Clasping(other, {}, Notes(grasps=self.notes.grasps), self.where, walk=False)
+        clasping.thing, clasping.heights, clasping.giver = thing, (thing.centre[1],) * 2, giver
+        try:
+            clasping.prepare()
+        except Failure as failure:
+            if may_use_one and giver.grip and (offer := plan_offer(giver, giver.grip, self.takers)).taking is not None:
+                return (yield from self._hand_to(offer, False))
+            raise Failure(f"{other.name} cannot take {thing.name} in one hand; and with both, {failure}") from None
+        yield clasping
+        return taker
+
     def _parting(self, leaving: Arm, keeping: Arm) -> Iterator[Behavior]:
         if leaving.grip is not None or self._letting_go:
-            yield self._by(leaving, Release)
+            release = self._by(leaving, Release)
+            release.is_astride = self._is_astride and leaving is self.giver
+            yield release
         yield self._by(leaving, Rest)
         if keeping.grip is not None:
             yield self._by(keeping, Rest)
@@ -132,24 +156,26 @@ class _Meeting(Travelling):
     """The giver holds the thing out. The taker sets off before it is there."""
 
     offer: Offer
-    reaching: _Reaching
+    reaching: _Reaching | None
 
     def start(self) -> None:
         offer, reaching = self.offer, self.reaching
         self.arm, duration = offer.errand.arm, self.lasting(offer.route.duration)
         self.arm.pursuit = None
         self.travel(offer.errand, offer.route, duration)
-        reaching.decision, reaching.due = offer.taking, duration
-        reaching.start()
+        if reaching is not None and offer.taking is not None:
+            reaching.decision, reaching.due = offer.taking, duration
+            reaching.start()
 
     def update(self, dt: float) -> bool:
         if self.arm.grip is None:
-            raise Failure(f"{self.offer.taking.grasp.thing.name} is no longer in {self.arm}")
-        return all([super().update(dt), self.reaching.tick(dt)])
+            raise Failure(f"{self.arm} no longer holds anything")
+        return all([super().update(dt), self.reaching is None or self.reaching.tick(dt)])
 
     def halt(self) -> None:
         super().halt()
-        self.reaching.stop()
+        if self.reaching is not None:
+            self.reaching.stop()
 
 
 class _Reaching(Travelling):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from .inserting import ends_in
 from .parameters import Parameter
 from .retaking import Retaking
 from .scaling import ScaledCarrying
+from .setting_down import SettingDown
 from .spots import Surface, roomy_first, spread
 from .travel import Ends, headings, turned_about
 
@@ -42,7 +44,7 @@ _MOST_RETAKES = 3
 _MISPLACED, _MISTURNED = 400.0, 25.0  # costs for a metre and a radian, on the scale of the arm's effort
 
 
-class Place(ScaledCarrying, Demanding):
+class Place(ScaledCarrying, SettingDown, Demanding):
     """Sets what a hand holds down, by default the way up that it was taken. The fingers stay closed until a Release.
 
     With an `offset` or a `beside`, left and forward are the character's, and a spot that is taken or out of reach gives
@@ -105,6 +107,7 @@ class Place(ScaledCarrying, Demanding):
         there = f"into {self.into.name}" if self.into else f"onto {self.onto.name}" if self.onto else "there"
         goal = self.carry(there, -LIFT_OFF * Y, afoot=True)
         if goal is not None:
+            self.set_down(goal, self.into)
             centre = moved(goal, grip.thing.shape.centre)
             self.actor.look_at(lambda: centre)
 
@@ -198,13 +201,14 @@ class Place(ScaledCarrying, Demanding):
             turns = self._turns(arm, thing, start, mouth_in_world(self.into), tipped)
             return ends_in(self.into, thing, start, turns, self.aloft) if is_upright(self.into) else []
         anywhere = self.onto is not None and self.position is None
-        if self._relative or (anywhere and not self._spots(arm, thing)):
+        back = self.onto is None and self.position is None
+        spots = [] if self._relative else [middle] if back else self._spots(arm, thing, start)
+        if self._relative or (anywhere and not spots):
             return self._relative_ends(arm, thing, start, tipped)
-        if (back := self.onto is None and self.position is None) and not tipped:
+        if back and not tipped:
             keeps = self.turn is None and self.heading is None
             turns = [(0.0, 0.0)] if keeps else self._turns(arm, thing, start, middle, tipped)
             return [(turned_about(start, middle, heading), cost) for heading, cost in turns]
-        spots = [middle] if back else self._spots(arm, thing)
         for rank, spot in enumerate(spots[:: _SPOTS // 2] if tipped else spots):
             onto = self.onto or self.world.under(spot + (middle[1] + 1.0 - spot[1]) * Y * (not back), but=thing)
             turns = self._turns(arm, thing, start, spot, tipped)
@@ -286,24 +290,24 @@ class Place(ScaledCarrying, Demanding):
     def _stays(self, thing: Thing, end: np.ndarray, onto: Thing) -> bool:
         return self.world.under(moved(end, thing.shape.centre), but=thing) is onto or self.world.supported(thing, end)
 
-    def _spots(self, arm: Arm, thing: Thing) -> list[np.ndarray]:
+    def _spots(self, arm: Arm, thing: Thing, start: np.ndarray) -> list[np.ndarray]:
         """The position; or free spots on furniture, the handiest first. A loose support is filled from its middle."""
         if self.position is not None:
             return [self.position]
-        onto, room = self.onto or FLOOR, thing.shape.radius + 0.02
+        onto, actor = self.onto or FLOOR, arm.actor
         if not onto.fixed:
             return []
-        reach = arm.actor.skeleton.positions[arm.actor.skeleton.index[f"{arm.side}_shoulder"]]
-        handy = moved(arm.actor.base, [reach[0], 0, 0.3 * reach[1]])
-        low, high = onto.box()
-        middle, half = (low + high) / 2, np.maximum((high - low) / 2 - room, 0)
-        steps = np.linspace(-0.4, 0.4, 11)
-        grid = np.array([handy + np.array([x, 0, z]) for x in steps for z in steps])
-        spots = np.unique(
-            np.clip(grid, middle - half, middle + half) * [1, 0, 1] + (high[1] + room + 0.005) * Y, axis=0
+        own, shoulder = (
+            Footprint.of(thing, start),
+            actor.skeleton.positions[actor.skeleton.index[f"{arm.side}_shoulder"]],
         )
-        free = [spot for spot in spots if set(self.world.near(spot[None], room)) <= {onto, thing}]
-        return sorted(free, key=lambda spot: float(np.linalg.norm((spot - handy)[::2])))[:_SPOTS]
+        both = arm.bears or arm.astride is not None
+        ahead = max(0.3 * shoulder[1], 0.17 * shoulder[1] + own.reach(-view_from(actor.spot)[1]))
+        handy = moved(actor.base, [0 if both else shoulder[0], 0, ahead])[::2]
+        surface = Surface.of(self.world, onto, thing, float(np.ptp(moved(start, thing.shape.extremes)[:, 1])), handy)
+        top, corners = onto.box()[1, 1] + thing.shape.radius + 0.025, moved(start, thing.shape.extremes)[:, ::2]
+        aside = (corners.min(0) + corners.max(0)) / 2 - own.middle  # `resting` goes by the world's axes
+        return [np.insert(spot + aside, 1, top) for spot in islice(surface.handy(own, handy), _SPOTS)]
 
 
 def _askew(arm: Arm, lying: np.ndarray, orientation: str) -> float:

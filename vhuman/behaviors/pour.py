@@ -17,11 +17,11 @@ from . import action_parameters, parameters
 from .arm import Arm, Grip
 from .demands import UNSUITABLE
 from .errand import Errand, steady
-from .events import Failure
+from .events import Failure, Hopeless
 from .move import Move
 from .parameters import Parameter
 from .routine import Phase, traced
-from .tipping import Tip, covers_mouth, easiest_tips, tips
+from .tipping import Tip, covers_mouth, easiest_tips, lips_of, tips
 from .wielding import Wielding, slips
 
 _SAMPLES = 17
@@ -69,6 +69,8 @@ class Pour(Wielding):
         return UNSUITABLE
 
     def phases(self) -> Iterator[Phase]:
+        if not mouth_of(self._vessel.shape).depth:
+            raise Hopeless(f"{self._vessel.name} has no mouth to pour into")
         grip = yield from self.in_hand()
         arm, vessel, actor = self.arm, self._vessel, self.actor
         if own := arm.other.grip is not None and arm.other.grip.thing is vessel:
@@ -99,10 +101,20 @@ class Pour(Wielding):
             if not self._has_left(mouth):
                 yield 0.1
         missed = self._has_left(mouth)
+        self._spilt = self._lip_miss(grip.thing)
         self.sweep(errand, wrists[::-1], angles[::-1], 1.0)
         yield None
         if missed:
             raise Failure(f"{vessel.name} was taken from under {grip.thing.name}")
+
+    def shortfall(self) -> str | None:
+        return f"the lip was {100 * self._spilt:.0f} cm off the mouth of {self._vessel.name}" if self._spilt else None
+
+    def _lip_miss(self, thing: Thing) -> float:
+        """How far the lip is beyond the vessel's mouth, seen from above."""
+        lips = moved(thing.transform, lips_of(thing))
+        apart = np.linalg.norm((lips - mouth_in_world(self._vessel))[:, ::2], axis=1).min()
+        return max(0.0, float(apart) - mouth_of(self._vessel.shape).radius)
 
     def _has_left(self, mouth: np.ndarray) -> bool:
         gone = self.world.things.get(self._vessel.name) is not self._vessel

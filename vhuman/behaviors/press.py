@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from .routine import Phase, Routine, traced
 _HOVER = 0.03  # metres from which the finger comes in straight
 _GIVE = 0.0008  # of the fingertip
 _LONGEST_STROKE = 0.06
+_PRESSED = 0.8  # of a button's stroke
 _SLANTS = (0.0, 0.5, 1.0)  # of the finger from the button's axis, as a slope
 
 
@@ -79,12 +80,15 @@ class Press(Routine):
             raise Failure(f"{button.name} is no longer where it was")
         for order, seconds in ((1, 0.4), (-1, 0.35)):
             self.sweep(push.errand, push.wrists[::order], push.angles[::order], seconds)
-            self._riding = self.world.near(push.point[None], 0.02)
             if button.link is not None and stroke_of(button.link).any():
                 self._spring(push, button.link)
             yield None
             if order == 1:
+                self._travel = 1.0 if button.link is None or not stroke_of(button.link).any() else button.link.opening
                 yield 0.2 if self.duration is None else self.duration
+
+    def shortfall(self) -> str | None:
+        return f"{self._button.name} went in by only {self._travel:.0%}" if self._travel < _PRESSED else None
 
     def _spring(self, push: _Push, link: Link) -> None:
         arm, motion = self.arm, self.arm.motion
@@ -122,7 +126,7 @@ class Press(Routine):
         shoulder = self.actor.frames[self.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
         errand, stroke = Errand.now(arm).toward(button.box()), float(np.linalg.norm(stroke_of(button.link)))
         going = list(button.link.placed()) if button.link is not None and stroke else [button]
-        still = replace(errand, obstacles=tuple(thing for thing in errand.obstacles if thing not in going))
+        still = errand.declaring(ignored=going)
         fingers, reasons = Keys((0, 0.1, 0.7, 1), (arm.posture, arm.posture, finger.posture, finger.posture)), []
         for point, way in self._faces(shoulder):
             options, away = [], unit((point - shoulder) * [1, 0, 1])
@@ -135,8 +139,8 @@ class Press(Routine):
             for _, wrist, angles in sorted(options, key=lambda option: option[0])[:8]:
                 wrists = rigid(position=np.outer(np.linspace(-_HOVER, stroke, 6), way)) @ wrist
                 try:
-                    errand.check_skin([wrists[0], wrist], steady(finger.posture))
-                    still.check_skin(list(wrists), steady(finger.posture))
+                    if violation := errand.hand_obstruction([wrists[0], wrist], steady(finger.posture)):
+                        raise Failure(str(violation))
                     path = traced(still, wrists, angles, finger.posture)
                     route = errand.route(path[0], fingers, _HOVER * way)
                 except Failure as failure:

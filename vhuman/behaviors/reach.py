@@ -71,7 +71,7 @@ class Reach(Hinted):
     _port: Port | None = None
     _attempts = 1
     _watched = 0.0
-    _bumped = _foreseen = _clasped = False
+    _foreseen = _clasped = False
     _tried_both = ""  # why two hands will not do
 
     def check(self) -> None:
@@ -85,6 +85,7 @@ class Reach(Hinted):
             return
         if (thing := self.object) is not None:
             self.claim(thing)
+            self.world.weigh(thing)
             if self.world.is_moving(thing):  # it is falling or rolling: watch it come to rest
                 self.actor.look_at(lambda: thing.centre)
             elif (meeting := intercept(self, thing)) is not None:
@@ -126,21 +127,11 @@ class Reach(Hinted):
             watched = motion.elapsed >= motion.delay > 0 and motion.progress < 0.1
             if watched and not self._foreseen and not pursuit.lost and np.linalg.norm(pursuit.velocity) > _MOVING:
                 self._start_again(thing, {thing: rigid(position=pursuit.velocity * motion.duration) @ thing.transform})
-            elif pursuit.lost or (self._bumped and motion.done):
-                self._bumped = False
+            elif pursuit.lost:
                 self._start_again(thing, foreseen(self.world, REACHING))
-        if done := self.prelude is None and not self._bumped and super().update(dt) and not self._bumped:
+        if done := self.prelude is None and super().update(dt):
             self.arm.opening = None
         return done
-
-    def _recoil(self, reason: str) -> None:
-        """Something has come into the way. There may be another way, and another grasp."""
-        if self.object is None or self._attempts == _MOST_ATTEMPTS:
-            super()._recoil(reason)
-            return
-        for program in self.programs:
-            program.halt(within=0.03)
-        self._bumped = True
 
     def halt(self) -> None:
         super().halt()
@@ -254,7 +245,8 @@ class Reach(Hinted):
         clasping = self.spawn(Clasping, walk=self.walk, tempo=self.tempo)
         thing, (near, distant) = wish.thing, wish.onward(self.actor.arms["r"]) if wish.onward else ([], [])
         places = [thing.transform, *(end for end, _ in distant or near)]
-        clasping.thing, clasping.lowest = thing, min(moved(place, thing.shape.centre)[1] for place in places)
+        heights = [float(moved(place, thing.shape.centre)[1]) for place in places]
+        clasping.thing, clasping.heights = thing, (min(heights), max(heights))
         try:
             clasping.prepare()
         except Failure as failure:

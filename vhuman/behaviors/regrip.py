@@ -40,7 +40,7 @@ class Regrip(Script, HandBehavior):
             raise Failure(f"{thing.name} has no port named {self.grasp_port.text!r}")
         if not self.world.supported(thing) or self.onto is not None:
             back = float(np.linalg.norm((was - thing.transform)[:3, 3]))
-            nearer = nearest_surface(self.world, thing, back) if back > _AT_HAND else None
+            nearer = nearest_surface(self.world, thing, back, self.actor.seat) if back > _AT_HAND else None
             yield self.spawn(Place, hand=arm.side, onto=self.onto or nearer)
         retaking, lift = self.spawn(Retaking, hand=arm.side), self.spawn(Lift, hand=arm.side)
         retaking.thing, retaking.port, retaking.type = thing, self.grasp_port, self.grasp_type

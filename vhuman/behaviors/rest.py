@@ -16,6 +16,7 @@ from .errand import Errand, crouching_time, steady
 from .events import Failure
 from .parameters import Parameter
 from .retreating import carrying_angles, way_out
+from .snapshot import Snapshot
 from .travel import Travelling
 
 _MOST_DETOURS = 2
@@ -30,6 +31,7 @@ class Rest(Travelling):
 
     both = Parameter(parameters.flag, "true for both arms at once.")
 
+    lap: np.ndarray | None = None  # the sink of the hips on a seat, above whose thighs a load is to be held
     _stuck: Arm | None = None
 
     def start(self) -> None:
@@ -131,6 +133,9 @@ class Rest(Travelling):
     def _way_in(self, arm: Arm, whole: bool, fingers: Keys) -> tuple[Errand, Route]:
         reason = None
         ways = carrying_angles(arm, upright=whole and self.actor.clip is None)
+        if self.lap is not None:
+            with self.actor.imagining(self.actor.spot, self.lap):
+                ways = [angles for angles in ways if Errand.now(arm).off_the_lap(angles)]
         errand = Errand.now(arm).toward(np.array([arm.limb.chain.tip(arm.base, a)[:3, 3] for a in (arm.angles, *ways)]))
         for angles in [angles for angles in ways if not errand.in_the_way(angles, arm.posture)][:3]:
             try:
@@ -146,13 +151,29 @@ class Rest(Travelling):
         for delay in (0.1 * arms, 0.5 * arms, arms):
             times = moments * max(arms, delay + seconds)
             shifts = np.outer(minimum_jerk(np.clip((times - delay) / seconds, 0, 1)), -sink)
-            shares = np.minimum(times / max(arms, 1e-9), 1)
-            hits = (errand.hit_while_sinking(route, fingers, shares, shifts) for errand, route, fingers in trips)
-            if not (culprit := next(filter(None, hits), None)):
+            try:
+                self._sweep(trips, times, np.minimum(times / max(arms, 1e-9), 1), shifts)
+            except Failure as failure:
+                reason = failure
+            else:
                 self.programs.append(self.actor.sink(np.zeros(3), seconds))
                 self.programs[-1].delay = delay
                 return
-        raise Failure(f"{culprit} leaves {self.actor.name} no room to stand up")
+        raise Failure(f"{self.actor.name} has no room to stand up: {reason}")
+
+    def _sweep(
+        self, trips: list[tuple[Errand, Route, Keys]], times: np.ndarray, shares: np.ndarray, shifts: np.ndarray
+    ) -> None:
+        """The first arm has the trunk. Raises `Failure`."""
+        body, rows = Snapshot.of(self.actor), list[int]()
+        poses = np.repeat(body.pose[None], len(times), 0)
+        for errand, route, fingers in trips[::-1]:
+            poses = errand.poses(route.at(shares), [fingers.at(share) for share in shares.tolist()], poses)
+            rows += self.actor.hanging[errand.arm.side].scope.tolist()
+        trajectory = body.trajectory(times, poses, rows, body.standing(len(times), shifts))
+        policy = body.policy(margin=-1.0, self_collision=False)
+        if (violation := self.actor.stage.collisions.sweep(trajectory, policy)) is not None:
+            raise Failure(str(violation))
 
 
 def _closed_around(arm: Arm, grasp: Grasp) -> bool:

@@ -55,7 +55,10 @@ def carrying_pose(actor: Actor) -> np.ndarray:
 def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
     """Ways to hold the load near the body, as level as it is now. First come the easiest with room to walk off."""
     if arm.bears:
-        return [pair.first if arm.leads else pair.second for pair in carries(arm if arm.leads else arm.other, upright)]
+        lead = arm if arm.leads else arm.other
+        pairs, errand = carries(lead, upright), Errand.now(lead)
+        free = next((k for k, pair in enumerate(pairs) if not errand.in_the_way(pair.first, lead.posture)), 0)
+        return [pair.first if arm.leads else pair.second for pair in (*pairs[free:], *pairs[:free])]
     limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
     start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
     easy, found = limb.chain.tip(base, start)[:3, 3], []
@@ -67,6 +70,6 @@ def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
             if reached:
                 found.append((cost + 0.3 * turning + limb.effort(angles), angles))
     errand = Errand.now(arm).toward(easy[None])
-    cramped = (np.clip(1 - errand.room_for_load(angles, arm.posture) / _TO_SWAY, 0, 1) for _, angles in found)
+    cramped = (np.clip(1 - errand.room_for_load(angles, arm.posture, _TO_SWAY) / _TO_SWAY, 0, 1) for _, angles in found)
     costs = [cost + _CRAMPED * share for (cost, _), share in zip(found, cramped, strict=True)]
     return [found[k][1] for k in np.argsort(costs, kind="stable")]

@@ -9,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 
 from ..geometry.transforms import between
-from ..motor.corridor import room_of
 from ..motor.timing import minimum_jerk
 from ..motor.tracing import Tracing
 from ..support.errors import InputError
@@ -17,7 +16,6 @@ from ..world.objects import Thing
 from .approaching import Approaching
 from .arm import Arm
 from .base import Behavior
-from .crowding import intrusion
 from .errand import Errand
 from .events import Failure
 
@@ -26,6 +24,7 @@ Phase = Behavior | float | None  # one to run, seconds to pause, or None to wait
 
 _JUMP = 0.6  # radians between two samples of a path: more is another way of holding the arm
 _SEEDS = 24
+_BETWEEN = 3  # samples that are tested for each one of a path
 
 
 class Routine(Approaching):
@@ -41,8 +40,6 @@ class Routine(Approaching):
     def start(self) -> None:
         self._phases = self._phases or self.phases()
         self.programs, self._journeys, self._overdue = [], None, 0.0
-        near = self.world.near(self.actor.frames[:, :3, 3], 2.0)
-        self._known, self._riding = {thing.name: thing.transform for thing in near}, []
         try:
             phase = next(self._phases)
         except StopIteration:
@@ -84,10 +81,9 @@ class Routine(Approaching):
         arm = errand.arm
         seeds = seeds + np.outer(np.linspace(1, 0, len(seeds)) ** 2, arm.angles - seeds[0])
         tracing = Tracing(errand.limb, arm.base, self.actor.base, seeds, path, seconds)
-        self._riding = self.world.riders(arm.grip.thing) if arm.grip else []
         arm.pursuit = None
         arm.replace_motion(self.run(tracing))
-        self._journeys = {arm: (tracing, intrusion(arm)[0])}
+        self._journeys, self._looked = {arm: tracing}, np.inf
         return tracing
 
 
@@ -97,22 +93,31 @@ def frame_at(frames: np.ndarray, share: float) -> np.ndarray:
     return between(frames[k], frames[k + 1], place - k)
 
 
-def traced(errand: Errand, wrists: np.ndarray, start: np.ndarray, posture: np.ndarray, own: bool = True) -> np.ndarray:
-    """The limb's angles at each wrist frame, solved from `start` on. Raises `Failure` if there is no clear way.
+def traced(errand: Errand, wrists: np.ndarray, start: np.ndarray, posture: np.ndarray) -> np.ndarray:
+    """The limb's angles at each wrist frame, solved from `start` on. Raises `Failure` if there is no clear way."""
+    angles = followed(errand, wrists, start)
+    sweep_along(errand, angles, posture)
+    return angles
 
-    Without `own`, the hand and its load may come up to the body.
-    """
+
+def followed(errand: Errand, wrists: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """The same, whatever is in the way."""
     limb, found = errand.limb, list[np.ndarray]()
     for wrist in wrists:
         angles, reached, _ = limb.reach(errand.base, wrist, found[-1] if found else start)
         if not reached or (found and np.abs(angles - found[-1]).max() > _JUMP):
             raise Failure(f"{errand.arm} cannot turn or reach as it would have to")
         found.append(angles)
-    loads = np.tile(errand.load(posture), (len(found), 1, 1))
-    room, arm = room_of(limb, errand.base, np.array(found), loads, errand.solids), len(limb.spheres)
-    lacking = np.where(np.arange(room.shape[1]) < arm, -0.004, 0.001) - room[..., 0]
-    if lacking.max() > 0:
-        raise Failure(f"{errand.obstacles[int(room[..., 2].flat[lacking.argmax()])].name} is in the way")
-    if room[:, : None if own else arm, 1].min() < -0.015:
-        raise Failure("the body is in the way")
     return np.array(found)
+
+
+def sweep_along(errand: Errand, angles: np.ndarray, posture: np.ndarray, under: np.ndarray | None = None) -> None:
+    """Raises `Failure` unless each row of angles is clear, and the way between them. `under` has the other bones."""
+    poses = errand.poses(angles, [posture] * len(angles), under)
+    steps = np.linspace(0, len(poses) - 1, _BETWEEN * (len(poses) - 1) + 1)
+    before = np.minimum(steps.astype(int), len(poses) - 2)
+    poses = poses[before] + (steps - before)[:, None, None] * np.diff(poses, axis=0)[before]
+    trajectory = errand.trajectory(1 + steps / steps[-1], poses)
+    if violation := errand.arm.actor.stage.collisions.check(trajectory.state(0), errand.policy, trajectory.times[0]):
+        raise Failure(str(violation))
+    errand.sweep(trajectory)

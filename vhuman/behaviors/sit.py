@@ -10,6 +10,7 @@ from . import parameters
 from .base import Behavior, Script
 from .going import Going
 from .parameters import Parameter
+from .rest import Rest
 from .sitting import Shifting, seated
 
 
@@ -30,4 +31,11 @@ class Sit(Script):
             heading = place_of(seat.transform)[2] if self.heading is None else self.heading
             (going.place, sitting.sink), sitting.seat = seated(self.actor, seat, heading), seat
             yield going
+            if (violation := sitting.obstruction()) is not None and violation.obstacle in self.actor.body.load:
+                raising = self.spawn(Rest, both=True)
+                raising.lap = sitting.sink
+                yield raising
             yield sitting
+
+    def shortfall(self) -> str | None:
+        return None if self.actor.seat is self.on else f"{self.actor.name} is not on {self.arguments['on'].name}"

@@ -6,29 +6,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..body.colliders import SKIN
 from ..body.hanim import ROOT
-from ..geometry.solids import distances
-from ..geometry.surface import merged
+from ..collision.policy import BODY, Violation
+from ..collision.world import Pairing
 from ..geometry.transforms import Y, inverse, moved
 from ..geometry.tree import cast
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import offset
 from ..motor.interpolation import Interpolation, Keys
 from ..motor.program import Priority
+from ..motor.timing import minimum_jerk
 from ..support.errors import InputError, unknown
 from ..world.objects import Thing
-from ..world.world import solids_of
+from ..world.state import Trajectory
 from .actor import Actor
 from .base import Behavior, Script
-from .crowding import body_spheres
 from .events import Failure
 from .rest import Rest
+from .snapshot import Snapshot
 
 _SECONDS = 1.5
-_LEANING = np.radians(30)  # of the pelvis, half-way, which keeps the weight over the feet
+_LEANINGS = np.radians([30, 19, 8])  # of the pelvis half-way, to keep the weight over the feet, as there is room
+_LEANING_FIRST = 0.15  # the share of the time before the hips leave a seat
 _HIPS_BACK = 0.42  # hip heights from the ankles
+_ON_A_SEAT = tuple((part, None) for part in SKIN)
 _LOWEST, _HIGHEST = 0.27, 0.72  # seats, in hip heights
-_SUNK = 0.002  # metres by which the skin may press into the seat
 
 
 def seated(actor: Actor, seat: Thing, heading: float) -> tuple[np.ndarray, np.ndarray]:
@@ -39,14 +42,13 @@ def seated(actor: Actor, seat: Thing, heading: float) -> tuple[np.ndarray, np.nd
     if not _LOWEST < top / size < _HIGHEST:
         heights = f"{_LOWEST * size:.2f} to {_HIGHEST * size:.2f} m"
         raise Failure(f"{seat.name} is no seat for {actor.name}: it must be {heights} high")
-    solids, pose = solids_of([seat]), actor.anatomy.seated
     for forward in np.linspace(0, 0.5 * size, 11):  # on a deep seat, or one with a back, it sits nearer the edge
         place = offset(np.r_[above[::2], heading], np.array([0, _HIPS_BACK * size + forward, 0]))
         sink = np.array([0, top - 0.93 * size, -_HIPS_BACK * size])
         for _ in range(8):
-            with actor.imagining(spots_at(place, floor), sink, pose):
-                skin = merged(actor.anatomy.figure.posed(actor.frames))[0]
-            if (depth := -float(distances(solids, skin).min())) < _SUNK:
+            with actor.imagining(spots_at(place, floor), sink, actor.seated_pose(sink)):
+                on_it = Pairing(actor.body, actor.frames[None], seat, seat.transform[None, None], _ON_A_SEAT)
+            if (depth := -float(on_it.gaps(np.zeros(len(SKIN))).min())) < BODY.contact / 2:
                 return place, sink
             if (sink := sink + depth * Y)[1] > top - 0.82 * size:
                 break
@@ -62,7 +64,7 @@ def start_seated(actor: Actor, name: str) -> None:
     except Failure as failure:
         raise InputError(f"{failure}. Change the seat or the heading.") from None
     actor.footing.stand(spots_at(place, actor.spot[1, 3]), sink)
-    actor.take_seat(things[name])
+    actor.take_seat(things[name], sink)
     actor.cut()
 
 
@@ -73,32 +75,39 @@ class Shifting(Behavior):
     sink: np.ndarray
 
     def start(self) -> None:
-        actor = self.actor
-        root = actor.skeleton.index[ROOT]
-        rows = np.concatenate([[root], *(actor.hanging[s].scope for s, arm in actor.arms.items() if arm.grip is None)])
-        end = (actor.anatomy.rest if self.seat is None else actor.anatomy.seated).copy()
-        middle = actor.anatomy.seated.copy()
-        middle[root, 0] = _LEANING
-        keys, duration = Keys((0, 0.45, 1), (actor.pose[rows], middle[rows], end[rows])), self.lasting(_SECONDS)
-        leaning = actor.pose.copy()
-        leaning[rows] = middle[rows]
-        seat, shares = self.seat or actor.seat, (0.3, 0.6, 0.9) if self.seat else (0.3, 0.6, 1.0)
-        near = [
-            thing
-            for thing in self.world.near(actor.frames[:, :3, 3], 0.8)
-            if thing is not seat and thing.holder is None
-        ]
-        for share in shares:
-            with actor.imagining(actor.spot, actor.footing.sink + share * (self.sink - actor.footing.sink), leaning):
-                spheres = body_spheres(actor)
-            room = (distances(solids_of(near), spheres[:, :3].copy()) - spheres[:, 3:]).min(0)
-            if room.min(initial=0) < -0.01:
-                raise Failure(f"{near[int(room.argmin())].name} leaves {actor.name} no room to get up or down")
-        actor.take_seat(self.seat)
-        self._rows = rows
+        if (violation := self.obstruction()) is not None:
+            raise Failure(f"{violation.obstacle_name} leaves {violation.mover_name} no room to get up or down")
+        actor, (rows, keys, trajectory) = self.actor, self._movement()
+        self.announce(trajectory)
+        self._rows, self._before, duration = rows, (actor.seat, actor.footing.sink), self.lasting(_SECONDS)
+        actor.take_seat(self.seat, self.sink)
         self.run(Interpolation(rows, Priority.ACTION, duration, keys)).keeps = False
-        self.programs.append(sinking := actor.sink(self.sink, 0.85 * duration))
-        sinking.delay = 0.15 * duration * (self.seat is None)
+        self.programs.append(sinking := actor.sink(self.sink, (1 - _LEANING_FIRST) * duration))
+        sinking.delay = _LEANING_FIRST * duration * (self.seat is None)
+
+    def obstruction(self) -> Violation | None:
+        """What is in the way however little it leans. Otherwise it has chosen how far."""
+        policy = Snapshot.of(self.actor).policy(margin=-1.0, self_collision=False)
+        for self._leaning in _LEANINGS:
+            if (violation := self.actor.stage.collisions.sweep(self._movement()[2], policy)) is None:
+                break
+        return violation
+
+    def _movement(self) -> tuple[np.ndarray, Keys, Trajectory]:
+        """The rows that it moves, their keys, and what comes of it."""
+        actor, body, shares = self.actor, Snapshot.of(self.actor), np.linspace(0, 1, 46)
+        root, seated = actor.skeleton.index[ROOT], actor.rest if self.seat is None else actor.seated_pose(self.sink)
+        rows = np.concatenate([[root], *(actor.hanging[s].scope for s, arm in actor.arms.items() if arm.grip is None)])
+        middle, end = seated.copy(), actor.anatomy.rest if self.seat is None else seated
+        middle[root, 0] = self._leaning
+        keys, poses = (
+            Keys((0, 0.45, 1), (body.pose[rows], middle[rows], end[rows])),
+            np.repeat(body.pose[None], len(shares), 0),
+        )
+        poses[:, rows] = [keys.at(share) for share in shares.tolist()]
+        sunk = minimum_jerk(np.clip((shares - _LEANING_FIRST * (self.seat is None)) / (1 - _LEANING_FIRST), 0, 1))
+        footwork = body.standing(len(shares), np.outer(sunk, self.sink - actor.footing.sink))
+        return rows, keys, body.trajectory(shares * self.lasting(_SECONDS), poses, rows, footwork)
 
     def update(self, dt: float) -> bool:
         if done := super().update(dt):
@@ -106,7 +115,10 @@ class Shifting(Behavior):
         return done
 
     def halt(self) -> None:
-        """Nobody stops half-way out of a chair."""
+        """Nobody stops half-way out of a chair. One who is stopped there goes back."""
+        if any(program.violation for program in self.programs):
+            self.actor.take_seat(*self._before)
+            self.actor.sink(self._before[1], _SECONDS / 2)
 
 
 class Stand(Script):
@@ -120,3 +132,6 @@ class Stand(Script):
             rising = self.spawn(Shifting)
             rising.seat, rising.sink = None, np.zeros(3)
             yield rising
+
+    def shortfall(self) -> str | None:
+        return None if self.actor.seat is None else f"{self.actor.name} is still on {self.actor.seat.name}"

@@ -12,17 +12,17 @@ from ..world.attitudes import heading_of
 from ..world.objects import Thing, resting
 from . import parameters
 from .arm import Arm, Grip
-from .carrying import Carrying
 from .errand import LIFT_OFF, Errand
 from .events import Failure
 from .parameters import Parameter
+from .setting_down import SettingDown
 from .spots import roomy_first
 from .travel import Ends, headings
 
 _ASKEW = 40.0  # the cost of a pile that is not square
 
 
-class Stack(Carrying):
+class Stack(SettingDown):
     """Sets what a hand holds on top of an object, or of the pile on it: middle over middle, with their sides in line.
 
     The fingers stay closed until a Release.
@@ -36,7 +36,8 @@ class Stack(Carrying):
         self._base = self.onto
 
     def start(self) -> None:
-        self.carry(f"onto {self._base.name}", -LIFT_OFF * Y, afoot=True)
+        if (end := self.carry(f"onto {self._base.name}", -LIFT_OFF * Y, afoot=True)) is not None:
+            self.set_down(end)
 
     def options(self, grip: Grip) -> Ends:
         if not (ends := self.ends(self.arm, grip.thing, grip.taken_from)):

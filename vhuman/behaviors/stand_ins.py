@@ -1,4 +1,4 @@
-"""Simple solids in the place of a hand or a body, so that searches and routes can treat it as they do any obstacle."""
+"""Simple solids in the place of a hand or a body, for the optimisers of grasps and routes to keep away from."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from ..geometry.shape import Shape
 from ..geometry.surface import Material
 from ..geometry.transforms import moved, rigid
 from ..world.objects import Thing
+from .actor import Actor
 from .arm import Arm
-from .crowding import body_spheres
 
 _CLOSE = 1.2  # hand lengths between two hands' hollows, within which each counts finger by finger
 _FOREARM = 0.18  # its radius, in hand lengths
@@ -30,16 +30,15 @@ def hands_around(arm: Arm) -> list[Thing]:
     for other in (other for actor in actors for other in actor.arms.values()):
         if other is arm or other.motion is None or not other.motion.done or other is arm.fellow is arm.other:
             continue
-        shared = other.grasp is not None and arm.grasp is not None and other.grasp.thing is arm.grasp.thing
-        if shared and np.linalg.norm(other.hollow() - arm.hollow()) < _CLOSE * arm.hand.length:
+        if _has_met(arm, other):
             found += likeness(other, other.posture, other.wrist, _elbow(other), 0.0)
         elif other is arm.other:
-            found += _balls(other)
+            found += _balls(other, str(other))
     return found
 
 
 def bystanders(arm: Arm, points: np.ndarray, reach: float) -> list[Thing]:
-    """What a load goes around: those parts of others who keep still that are within reach of the points' box."""
+    """Those parts of others who do not walk that are within reach of the points' box."""
     if arm.keep_clear or arm.fellow is not None:  # it is meant to meet somebody
         return []
     found, low, high = list[Thing](), points.min(0), points.max(0)
@@ -48,15 +47,29 @@ def bystanders(arm: Arm, points: np.ndarray, reach: float) -> list[Thing]:
         return float(np.linalg.norm(point - np.clip(point, low, high)))
 
     for other in arm.actor.stage.crowd.near(points, reach, but=arm.actor):
-        if other.is_shifting or any(theirs.is_busy for theirs in other.arms.values()):
+        if other.walking is not None:
             continue
-        for sphere in body_spheres(other):
+        for sphere in _bulk_spheres(other):
             if gap(sphere[:3]) < reach + sphere[3]:
-                found.append(Thing(other.name, _ball(round(sphere[3], 2)), rigid(position=sphere[:3]), 0, True))
+                found.append(
+                    Thing(other.name, _ball(max(round(sphere[3], 2), 0.01)), rigid(position=sphere[:3]), 0, True)
+                )
         for theirs in other.arms.values():
-            if gap(theirs.hollow()) < reach:
-                found += likeness(theirs, theirs.posture, theirs.wrist, _elbow(theirs), 0.0)
+            if gap(theirs.hollow()) < reach and not _has_met(arm, theirs):
+                found += _balls(theirs, f"{theirs} of {other.name}")
     return found
+
+
+def _bulk_spheres(actor: Actor) -> np.ndarray:
+    bulk = actor.anatomy.bulk
+    centres = moved(actor.frames[bulk.joints], bulk.spheres[:, :3] - actor.skeleton.positions[bulk.joints])
+    return np.column_stack([centres, bulk.spheres[:, 3]])
+
+
+def _has_met(arm: Arm, other: Arm) -> bool:
+    """Are two hands on one thing, or just off it?"""
+    shared = other.grasp is not None and arm.grasp is not None and other.grasp.thing is arm.grasp.thing
+    return shared and bool(np.linalg.norm(other.hollow() - arm.hollow()) < _CLOSE * arm.hand.length)
 
 
 def likeness(arm: Arm, posture: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, margin: float) -> list[Thing]:
@@ -72,12 +85,12 @@ def _elbow(arm: Arm) -> np.ndarray:
     return np.asarray(arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_elbow"], :3, 3])
 
 
-def _balls(arm: Arm) -> list[Thing]:
+def _balls(arm: Arm, name: str) -> list[Thing]:
     digits = arm.hand.frames(arm.posture, arm.wrist)[[2, 3, 5, 6, 11, 12], :3, 3]
     size, palm = arm.hand.length, moved(arm.wrist, 0.3 * arm.hand.length * arm.hand.directions[0])
     balls = [(at, _FOREARM * size) for at in (*np.linspace(_elbow(arm), arm.wrist[:3, 3], 5)[1:], palm)]
     balls += [(at, 0.14 * size) for at in digits]
-    return [Thing(str(arm), _ball(radius), rigid(position=at), 0, True) for at, radius in balls]
+    return [Thing(name, _ball(radius), rigid(position=at), 0, True) for at, radius in balls]
 
 
 @lru_cache(maxsize=16)

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..motor.footing import place_of
+from ..geometry.transforms import inverse
+from ..motor.footing import spots_at
+from ..motor.gait import RATE
 from ..motor.sidecar import NoWalk, make_sidecar, stroll
 from ..motor.steering import SHARPEST, Steering
 from ..support.errors import InputError
 from ..support.xml import Value
+from ..world.world import FLOOR
 from . import parameters
 from .actor import Actor
 from .base import Behavior
 from .going import Going
-from .navigation import Navigator
 from .parameters import Parameter
+from .snapshot import Snapshot
 
+_MARGIN = 0.04  # metres
 _GLANCES = 8  # ticks between looks
 _LOOK_AHEAD = (1.1, 1.4)  # seconds: to go on, and to set off again
 
@@ -37,6 +41,7 @@ class Steer(Behavior):
     clip = Parameter(parameters.text, "A clip with four steps or more of a straight walk. By default, its own gait.")
     animation = Parameter(parameters.text, "Which of the file's animations. By default, the first.")
 
+    replans = False
     _steering: Steering | None = None
     _is_up = False
     _ticks = 0
@@ -64,6 +69,7 @@ class Steer(Behavior):
         self._steering.angle = self.angle or 0.0
         actor.look_at(None)
         actor.walk(self._steering)
+        self.watched.append(self._steering)
         return actor.arbiter.start(self._steering.upper)
 
     def update(self, dt: float) -> bool:
@@ -72,9 +78,13 @@ class Steer(Behavior):
         if steering.time >= self.lasting(np.inf if self.duration is None else self.duration):
             steering.halt()
         if self._ticks % _GLANCES == 0 and not steering.halted:
-            ahead = steering.forecast(_LOOK_AHEAD[steering.held])[::6]
-            room = Navigator(self.actor, place_of(self.actor.spot)[:2]).room(ahead)[0]
-            steering.held = bool(room.min() < min(0.03, room[0] - 0.01))
+            body, ahead = Snapshot.of(self.actor), steering.forecast(_LOOK_AHEAD[steering.held])[::4]
+            spots = spots_at(ahead, self.actor.spot[1, 3]) @ inverse(self.actor.spot)
+            trajectory = body.still().at(np.arange(len(ahead)) * 4 / RATE).moved(spots)
+            policy = body.policy(
+                margin=_MARGIN, personal_space=_MARGIN, self_collision=False, ends_close=False, ignored=[FLOOR]
+            )
+            steering.held = self.actor.stage.collisions.sweep(trajectory, policy) is not None
         self._ticks += 1
         return steering.done
 

@@ -65,6 +65,10 @@ class Swing:
     def flying(self, times: np.ndarray) -> np.ndarray:
         return np.asarray(self.point + np.outer(times, self.velocity) - np.outer(GRAVITY / 2 * times**2, Y))
 
+    def in_flight(self, times: np.ndarray) -> np.ndarray:
+        """The thing's transforms, those seconds after the release."""
+        return rigid(self.turn, self.flying(times) - self.turn @ self.grip.thing.shape.centre)
+
     def thing_at(self, time: float) -> np.ndarray:
         """Where it would be if it stayed in the hand. The speed rises and falls as 3u² − 2u³."""
         way = self.velocity / self.speed

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..body.colliders import HANDS
+from ..collision.policy import ContactPolicy
 from ..geometry.solids import distances
-from ..geometry.transforms import inverse, moved
 from ..grasping.grasp import Grasp
 from ..grasping.holding import strength_of
 from ..motor.interpolation import Keys
@@ -17,6 +18,7 @@ from ..motor.tracing import Tracing
 from ..support.errors import InputError
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
+from ..world.state import Trajectory
 from ..world.vessels import is_upright, mouth_in_world, mouth_of
 from ..world.world import solids_of
 from .actor import Actor
@@ -93,7 +95,6 @@ class Throw(Wielding, Aiming):
         self.travel(errand, route, self.lasting(route.duration))
         yield None
         self._swinging = self.follow(errand, swing.wrist_at, angles, swing.seconds), swing, opened
-        self._riding = [thing]
         yield None
         self.actor.look_at(lambda: thing.centre)
         yield max(swing.flight - FOLLOW_THROUGH, 0) + 0.3
@@ -108,7 +109,7 @@ class Throw(Wielding, Aiming):
             if self._kept is None:
                 self._missed = min(self._missed, self._gap(self._thrown, swing))
             elif tracing.elapsed > swing.release - dt / 2 and arm.grip is self._kept:
-                self._thrown, self._kept = self._kept.thing, None
+                self._thrown, self._kept, self.replans = self._kept.thing, None, False
                 arm.grip.fling(swing.velocity)
                 arm.let_go()
                 self.world.spare(self._thrown, FOLLOW_THROUGH + 0.1)
@@ -137,7 +138,7 @@ class Throw(Wielding, Aiming):
                 if grip.contacts.fault(hurried, strength_of(arm.hand, grip.type.strength), leeway=1.25):
                     raise Failure("it is too heavy to throw that far")
                 self._check_flight(thing, swing)
-                self._check_release(grip, swing, opened)
+                self._check_release(errand, grip, swing, opened)
                 angles = traced(errand, wrists, released, arm.posture)
                 if np.abs(np.diff(angles, axis=0)).max() > np.radians(11):
                     raise Failure(f"{arm} cannot turn that fast")
@@ -148,23 +149,26 @@ class Throw(Wielding, Aiming):
         raise Failure(f"cannot throw {thing.name} there: {reason}")
 
     def _check_flight(self, thing: Thing, swing: Swing) -> None:
-        path = swing.flying(np.arange(0, swing.flight, TICK / 2))
-        path = path[np.linalg.norm(path - self.aim(), axis=1) > 3 * thing.shape.radius + _NEAR_ENOUGH]
-        if not len(path):
-            return
-        others = [other for other in self.world.near(path, thing.shape.radius, but=thing) if other is not self.at]
-        gaps = distances(solids_of(others), path)
-        if isinstance(self.at, Thing):  # it is there once it meets the target
-            gaps = gaps[np.minimum.accumulate(distances(solids_of([self.at]), path)[:, 0]) > thing.shape.radius]
-        if gaps.min(initial=1e3) < thing.shape.radius:
-            raise Failure(f"{others[int(gaps.min(0).argmin())].name} is in the way")
+        """Until it is at its target, or meets it."""
+        times = np.arange(0, swing.flight, TICK / 2)
+        path = swing.flying(times)
+        far = np.linalg.norm(path - self.aim(), axis=1) > 3 * thing.shape.radius + _NEAR_ENOUGH
+        if isinstance(self.at, Thing):
+            far &= np.minimum.accumulate(distances(solids_of([self.at]), path)[:, 0]) > thing.shape.radius
+        if far.any():
+            flight = Trajectory(times[far], transforms={thing: swing.in_flight(times[far])})
+            policy = ContactPolicy(
+                ignored=[self.actor.body, *thing.cargo, *([self.at] if isinstance(self.at, Thing) else [])]
+            )
+            if (violation := self.actor.stage.collisions.sweep(flight, policy)) is not None:
+                raise Failure(f"{violation.obstacle_name} is in the way")
 
-    def _check_release(self, grip: Grip, swing: Swing, opened: np.ndarray) -> None:
+    def _check_release(self, errand: Errand, grip: Grip, swing: Swing, opened: np.ndarray) -> None:
         """The thing must fly clear of the opening hand."""
-        hand, keys, shape = self.arm.hand, Keys((0, 1), (self.arm.posture, opened)), grip.thing.shape
-        solid, flying = solids_of([replace(grip.thing, transform=np.eye(4))]), swing.thing_at(swing.release)
-        for after in np.arange(1, 12) * TICK:
-            flying[:3, 3] += swing.flying(np.array([after]))[0] - moved(flying, shape.centre)
-            wrist = inverse(flying) @ swing.wrist_at(min((swing.release + after) / swing.seconds, 1))
-            if distances(solid, hand.skin_points(keys.at(after / _OPENING), wrist)).min() < -0.0015:
-                raise Failure("it would not come clear of the fingers")
+        times, keys, side = np.arange(12) * TICK, Keys((0, 1), (self.arm.posture, opened)), self.arm.side
+        wrists = np.array([swing.wrist_at(min((swing.release + time) / swing.seconds, 1)) for time in times])
+        hand = errand.snapshot.hand_alone(side, wrists, [keys.at(time / _OPENING) for time in times])
+        trajectory = replace(hand, transforms={grip.thing: swing.in_flight(times)})
+        policy = ContactPolicy(parts=[HANDS[side]], margin=-1.0, ignored=grip.thing.cargo)
+        if self.actor.stage.collisions.sweep(trajectory, policy) is not None:
+            raise Failure("it would not come clear of the fingers")

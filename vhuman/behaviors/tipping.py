@@ -52,6 +52,11 @@ def covers_mouth(grasp: Grasp) -> bool:
     return bool(((np.hypot(x, z) < 0.8 * mouth.radius + spheres[:, 3]) & (y > -0.005) & (y < 0.12)).any())
 
 
+def lips_of(thing: Thing) -> np.ndarray:
+    """The points that it may pour from, in its own space."""
+    return np.array([lip for lip, _, _ in _lips(thing)])
+
+
 def _lips(thing: Thing) -> list[tuple[np.ndarray, np.ndarray, float]]:
     mouth, middle = mouth_of(thing.shape), thing.shape.bounds.mean(0)
     for port in (*thing.ports, *thing.keep_off):

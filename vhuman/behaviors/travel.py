@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
+from ..collision.world import Intent
 from ..geometry.transforms import Y, rigid, rotation
 from ..motor.program import Priority
 from ..motor.reaching import InverseKinematics
 from ..motor.route import Route
 from ..support.slicing import pause
 from ..world.objects import Thing
+from ..world.state import Trajectory
 from . import parameters
 from .arm import Arm
 from .base import HandBehavior
 from .bearing import easiest_for_both
-from .crowding import intruded, intrusion
-from .errand import Errand
-from .events import Collision, Failure
-from .flesh import SINKING
+from .errand import SINKING, Errand, steady
+from .events import Failure, Obstructed
 from .parameters import Parameter
 
+_AHEAD = np.linspace(0, 1.5, 46)  # seconds
 _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
-_TICKS_TO_STOP = 2
 
 Ends = list[tuple[np.ndarray, float]]  # transforms to choose from, each with a cost of its own
 
@@ -63,18 +64,15 @@ class Travelling(HandBehavior):
 
     tempo = Parameter(parameters.tempo, "Times the natural speed, from 0.2 to 2.")
 
-    _known: dict[str, np.ndarray]
-    _riding: list[Thing]
-    _journeys: dict[Arm, tuple[InverseKinematics, float]] | None = None  # and the last tick's intrusion
-    _overdue = 0.0
+    _journeys: dict[Arm, InverseKinematics] | None = None
+    _overdue, _looked = 0.0, np.inf
 
     def lasting(self, natural: float) -> float:
         return super().lasting(natural / (self.tempo or self.actor.style.tempo or 1.0))
 
     def travel(self, errand: Errand, route: Route, duration: float, delay: float = 0.0) -> None:
         arm, limb = errand.arm, errand.limb
-        self._known = {thing.name: thing.transform for thing in errand.obstacles}
-        self._riding = self.world.riders(arm.grip.thing) if arm.grip else []
+        arm.placement = None
         motion = InverseKinematics(route, self.actor.base, Priority.ACTION, limb.mobility, duration)
         motion.delay, motion.target = delay, arm.pursuit
         if errand.sink is not None:
@@ -85,7 +83,15 @@ class Travelling(HandBehavior):
             then = limb.chain.read(clip.present)
             motion.sway = lambda: (limb.chain.read(clip.present) - then) * limb.trunk
         arm.replace_motion(self.run(motion))
-        self._journeys = {**(self._journeys or {}), arm: (motion, intrusion(arm)[0])}
+        self._journeys = {**(self._journeys or {}), arm: motion}
+
+        def intent(times: np.ndarray) -> Trajectory | None:
+            shares = np.clip((motion.elapsed - delay + times) / max(duration, 1e-9), 0, 1)
+            return None if motion.done else errand.along(route, steady(arm.posture), shares)
+
+        self._under_way, self._looked = (errand, intent), self.actor.stage.time + 1e-9
+        if self.actor.walking is None:
+            self.actor.stage.collisions.announce(self.actor.body, intent)
 
     def update(self, dt: float) -> bool:
         self._watch()
@@ -99,32 +105,23 @@ class Travelling(HandBehavior):
             raise Failure(f"{arm} cannot get there, or keep up: it ends {max(arm.motion.miss, _MISS) * 100:.1f} cm off")
         return False
 
+    def _look_ahead(self, errand: Errand, intent: Intent) -> None:
+        """At what the host has put near since the last look, so as to stop before the monitor has to."""
+        stage, since, self._looked = self.actor.stage, self._looked, self.actor.stage.time + 1e-9
+        near, grasp = self.world.near(errand.arm.wrist[None, :3, 3], 1.0), errand.arm.grasp
+        known = [
+            thing for thing in near if not stage.changes.has_come(thing, since) or (grasp and thing is grasp.thing)
+        ]
+        if len(known) < len(near) and (ahead := intent(_AHEAD)) is not None:
+            policy = replace(errand.policy, ignored=known, margin=-1.0, self_collision=False)
+            if (violation := stage.collisions.sweep(ahead, policy)) is not None and isinstance(
+                violation.obstacle, Thing
+            ):
+                raise Obstructed(f"{violation.obstacle_name} has come into the way of {violation.mover_name}")
+
     def _watch(self) -> None:
-        journeys = self._journeys or {}
-        for arm, (motion, before) in journeys.items():
+        if self.actor.stage.changes.latest >= self._looked and self._journeys:
+            self._look_ahead(*self._under_way)
+        for arm, motion in (self._journeys or {}).items():
             if arm.motion is not motion and motion.progress < 1 - 1e-9:
                 raise Failure(f"another behavior took {arm} from {type(self).__name__} before it was done")
-            depth, slot, part = intrusion(arm)
-            journeys[arm], closing = (motion, depth), depth - before
-            if closing > 1e-4 and depth + _TICKS_TO_STOP * closing > 0:
-                self._recoil(f"{arm} ran into {intruded(arm, slot, part)}")
-
-    def _recoil(self, reason: str) -> None:
-        for program in self.programs:
-            program.halt(within=0.03)
-        raise Failure(reason)
-
-    def on_collision(self, collision: Collision) -> None:
-        """The route is clear of everything that was there, so only what has moved since can be hit."""
-        arm, thing = self.arm, self.world.things.get(collision.object)
-        if (
-            thing is None
-            or collision.hand != arm.name
-            or not self.programs
-            or thing.holder is arm
-            or thing in self._riding
-            or thing.spin
-        ):
-            return
-        if (arm.grasp is None or thing is not arm.grasp.thing) and self._known.get(thing.name) is not thing.transform:
-            self._recoil(f"{arm} ran into {thing.name}, which moved into its way")

@@ -54,7 +54,12 @@ class Walk(Script):
             going.place = np.r_[at, np.nan if self.heading is None else self.heading]
         going.pace = self.pace or 1.0
         actor.look_at(None)
+        self._cargo = {rider: thing for thing in actor.body.held.values() for rider in thing.cargo}
         yield going
+
+    def shortfall(self) -> str | None:
+        fallen = ((rider, thing) for rider, thing in self._cargo.items() if self.world.fallen.get(rider) is thing)
+        return next((f"{rider.name} fell off {thing.name}" for rider, thing in fallen), None)
 
     def _beside(self, thing: Thing) -> np.ndarray:
         arms = nearer_first(list(self.actor.arms.values()), thing.centre)
@@ -74,7 +79,7 @@ def before(actor: Actor, other: Actor) -> np.ndarray:
     turns = heading + _AROUND
     places = np.column_stack([x + apart * np.sin(turns), z + apart * np.cos(turns), turns + np.pi])
     navigator = Navigator(actor, np.array([x, z]))
-    costs = np.where(navigator.room(places)[0] > 0.02, navigator.lengths(places) + 4 * (1 - np.cos(_AROUND)), np.inf)
+    costs = np.where(navigator.room(places, 0.04) > 0.02, navigator.lengths(places) + 4 * (1 - np.cos(_AROUND)), np.inf)
     for place in places[np.argsort(costs)[: min(6, np.isfinite(costs).sum())]]:
         if navigator.way_to(place) is not None:
             return np.asarray(place)

@@ -5,31 +5,32 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
-from ..geometry.solids import distances
-from ..geometry.transforms import Y, inverse, moved, rigid, rotation
+from ..body.colliders import HANDS, Part
+from ..collision.policy import ContactPolicy
+from ..geometry.transforms import Y, inverse, rigid, rotation
 from ..grasping.grasp import Grasp
-from ..motor.corridor import room_of
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import footfalls, offset
 from ..motor.gait import RATE, Walking
 from ..motor.interpolation import Keys
 from ..motor.limb import Limb
+from ..motor.preview import Footwork
 from ..motor.timing import minimum_jerk
 from ..motor.tracing import Tracing
 from ..support.slicing import pause
-from ..world.conveying import load_of
 from ..world.mechanisms import Link
 from ..world.objects import Thing
-from ..world.world import solids_of
+from ..world.state import Trajectory, WorldState
+from ..world.world import LEVEL
 from .arm import Arm
 from .base import HandBehavior
-from .crowding import outline
-from .errand import Errand, approach_of, steady
+from .errand import Errand, approach_of
 from .events import Failure
+from .stopping import brake
 
 _MOST_SWEEPS = 24
 _SAMPLES = 10  # of a sweep, while ways of making it are compared
@@ -37,6 +38,7 @@ _FOLLOWING = (0.0, 0.4, 0.7, 1.0)  # shares of the link's own motion that the bo
 _STEPS = ((0, 0), (0, -0.2), (0.25, -0.1), (-0.25, -0.1), (0, -0.4), (0.3, -0.35), (-0.3, -0.35), (0, 0.25))  # metres
 _SLIPS = (0.0, 0.35, 0.7, 1.0)  # shares of a hinge's turn by which a round bar turns within the fingers
 _STEPPING = 22.0  # the cost of a metre, in units of the arm's effort
+_MARGIN = 0.004  # metres, for the sway of a walk
 _SPEED = 0.45  # metres a second, of the handle
 
 
@@ -48,6 +50,7 @@ class _Sweep:
     places: np.ndarray
     bases: np.ndarray
     wrists: np.ndarray
+    footwork: Footwork | None = None  # of a walk whose steps are known
 
 
 class Working(HandBehavior):
@@ -59,10 +62,11 @@ class Working(HandBehavior):
         """Raises `Failure` if something stands in the sweep."""
         self.handle, self.link, self.goal, self._from = handle, link, goal, link.value
         parts = list(link.placed())
-        self._moving = [*parts, *(thing for part in parts for thing in load_of(self.world, part))]
-        self._still = [thing for thing in self.world.near(handle.centre[None], 2.0) if thing not in self._moving]
-        if culprit := self._jammed():
-            raise Failure(f"{culprit} is in the way of {self._moving[0].name}")
+        riders = (thing for part in parts for thing in self.world.load_of(part) if link.shift(goal)[1, 1] > LEVEL)
+        self._moving = list(dict.fromkeys([*parts, *riders]))
+        self._tipped = [thing for part in parts for thing in self.world.load_of(part) if thing not in self._moving]
+        if reason := self._jammed():
+            raise Failure(reason)
 
     def vet(self, arm: Arm, grasp: Grasp, angles: np.ndarray) -> None:
         """Raises `Failure` if the sweep could not be made with that grasp."""
@@ -99,12 +103,20 @@ class Working(HandBehavior):
             raise Failure(f"{self.arm} cannot follow {self.handle.name}")
         if (grasp := self.arm.grasp) is not None:  # a bar may have turned within the fingers
             self.arm.grasp = replace(grasp, wrist=inverse(self.handle.transform) @ self.arm.wrist)
-        return tracing.done and (self._walking is None or self._walking.done)
+        if done := tracing.done and (self._walking is None or self._walking.done):
+            self.actor.works = []
+        return done
+
+    def shortfall(self) -> str | None:
+        if abs(self.link.value - self.goal) > 1e-3:
+            return f"{self._moving[0].name} has stopped at {self.link.opening:.0%} of its way"
+        return None
 
     def halt(self) -> None:
-        """On foot, it ends the sweep: the feet could not stop as soon as the hand."""
-        if self._walking is None:
-            super().halt()
+        """On foot, it stops short, with the hand on the handle."""
+        super().halt()
+        if self.programs and self._walking is not None and self.actor.walking is self._walking:
+            brake(self.actor)
 
     def _shift(self, share: float) -> np.ndarray:
         there = self.link.frame(self._from + share * (self.goal - self._from))
@@ -118,13 +130,18 @@ class Working(HandBehavior):
         return np.asarray(self._shift(share) @ back @ self._wrist)
 
     def _jammed(self) -> str | None:
-        others = [t for t in self._still if t.link is None or t.link.root is not self.link.root]
-        points = np.vstack([moved(thing.transform, thing.shape.outline) for thing in self._moving])
-        gaps = np.array(
-            [distances(solids_of(others), moved(self._shift(s), points)).min(0) for s in np.linspace(0, 1, 25)]
-        )
-        lacking = (np.minimum(gaps[0], 0) - 0.002 - gaps).max(0)
-        return others[int(lacking.argmax())].name if lacking.max() > 0 else None
+        shares = np.linspace(0, 1, 61)
+        trajectory = Trajectory(shares, transforms=self._places(shares))
+        policy = ContactPolicy(held=self._as_one(), ignored=[self.actor.body, *self._tipped], margin=-1.0)
+        violation = self.actor.stage.collisions.sweep(trajectory, policy)
+        return violation and str(violation)
+
+    def _places(self, shares: np.ndarray) -> dict[Thing, np.ndarray]:
+        shifts = np.array([self._shift(share) for share in shares])
+        return {thing: shifts @ thing.transform for thing in self._moving}
+
+    def _as_one(self) -> set[tuple[Part | Thing, Thing]]:
+        return set(combinations(self._moving, 2))
 
     def _sweeps(self) -> Iterator[tuple[_Sweep, float]]:
         """First those that leave the arm at ease, with few steps."""
@@ -172,53 +189,43 @@ class Working(HandBehavior):
             gone = gaussian_filter1d(gone, 0.15 * RATE, mode="nearest")
             pick = np.linspace(0, len(gone) - 1, len(gone) // 6).round().astype(int)
             shares, places, seconds = ((gone - gone[0]) / np.ptp(gone))[pick], gait.places[pick], (len(gone) - 1) / RATE
-            bases = footing.base_at(spots_at(places, actor.spot[1, 3]), gait.shifts[pick])
+            footwork = self._walking.footwork(pick)._replace(swings=np.zeros((len(pick), 2)))
+            bases = footwork.bases
         else:
-            self._walking, shares = None, minimum_jerk(np.linspace(0, 1, 24))
+            self._walking, footwork, shares = None, None, minimum_jerk(np.linspace(0, 1, 24))
             places, bases = rough.places[[0] * 24], rough.bases[[0] * 24]
             seconds = 0.6 + float(np.linalg.norm(np.diff(rough.wrists[:, :3, 3], axis=0), axis=1).sum()) / _SPEED
-        return _Sweep(shares, places, bases, np.array([self._wrist_at(share, slip) for share in shares])), seconds
+        wrists = np.array([self._wrist_at(share, slip) for share in shares])
+        return _Sweep(shares, places, bases, wrists, footwork), seconds
 
     def _trace(self, arm: Arm, sweep: _Sweep, steps: bool) -> tuple[Limb, np.ndarray]:
         """The limb's angles at each sample, if it gets there and nothing is hit. A walk has the hips."""
         actor, limb = self.actor, arm.limb.without_hips() if steps else arm.limb
-        angles, errand, body = [arm.angles], Errand.now(arm), outline(actor, inverse(actor.base), but=arm)
-        to_own, load = inverse(actor.base) @ arm.base, errand.load(arm.posture)[None]
-        still, moving = solids_of(self._still), solids_of(others := [t for t in self._moving if t is not self.handle])
-        legs = body[body[:, 1] < actor.footing.hip_height]
-        for k, (share, base, wrist) in enumerate(zip(sweep.shares, sweep.bases, sweep.wrists, strict=True)):
+        angles, to_own = [arm.angles], inverse(actor.base) @ arm.base
+        for k, (base, wrist) in enumerate(zip(sweep.bases, sweep.wrists, strict=True)):
             pause()
             start = np.where(limb.free | (not steps) | (k == 0), angles[-1], np.where(limb.trunk, 0, angles[-1]))
             found = limb.reach(base @ to_own, wrist, start)
             if not found.reached or (k and np.abs(found.angles - angles[-1]).max() > 0.7):
                 raise Failure(f"{arm} cannot turn or reach as it would have to")
             angles.append(found.angles)
-            for things, solids, back in (
-                (self._still, still, np.eye(4)),
-                (others, moving, inverse(self._shift(share))),
-            ):
-                (room,) = room_of(limb, back @ base @ to_own, found.angles[None], load, solids)
-                gaps = distances(solids, moved(back @ base, legs[:, :3])) - legs[:, 3:]
-                gaps[:, [thing.box()[1, 1] <= actor.spot[1, 3] + 0.01 for thing in things]] = 1
-                if share > 0.02 and room[: len(limb.spheres), 0].min() < -0.002:
-                    raise Failure(f"{things[int(room[room[: len(limb.spheres), 0].argmin(), 2])].name} is in the way")
-                if share > 0.02 and (room[:, 1].min() < -0.02 or gaps.min(initial=1) < 0.004):
-                    raise Failure("the body is in the way")
-        for things, shifts in (
-            (self._still, [np.eye(4)] * len(sweep.shares)),
-            (others, map(self._shift, sweep.shares)),
-        ):
-            wrists = [inverse(shift) @ wrist for shift, wrist in zip(shifts, sweep.wrists, strict=True)]
-            if things:
-                Errand(arm, limb, arm.base, arm.angles, None, tuple(things)).check_skin(wrists, steady(arm.posture))
+        way, errand = np.array([arm.angles, *angles[2:]]), Errand.now(arm, limb)
+        errand = errand.declaring(intended=[(HANDS[arm.side], thing) for thing in self._moving], ignored=self._tipped)
+        poses, body = errand.poses(np.array(angles[1:]), [arm.posture] * len(way)), errand.snapshot
+        footwork = sweep.footwork or body.standing(len(way))._replace(
+            bases=sweep.bases, soles=spots_at(sweep.places, actor.spot[1, 3])[:, None] @ actor.footing.stance
+        )
+        trajectory = body.trajectory(1 + sweep.shares, poses, actor.hanging[arm.side].scope, footwork)
+        trajectory = replace(trajectory, transforms={**trajectory.transforms, **self._places(sweep.shares)})
+        errand.sweep(trajectory, held={*errand.policy.held, *self._as_one()}, margin=_MARGIN * steps)
+
         if (grasp := self._grasp) is not None:  # at the end, it must have room to open and to back away
-            last, fingers = (
-                inverse(self._shift(1)) @ sweep.wrists[-1],
-                Keys((0, 0.4, 1), (arm.posture, *[grasp.ready] * 2)),
-            )
+            last, fingers = sweep.wrists[-1], Keys((0, 0.4, 1), (arm.posture, grasp.ready, grasp.ready))
             away = [rigid(position=-share * approach_of(grasp, last)) @ last for share in (0, 0, 0, 0.3, 0.6, 1)]
-            Errand(arm, limb, arm.base, arm.angles, None, tuple(self._moving)).check_skin(away, fingers)
-        return limb, np.array([arm.angles, *angles[2:]])
+            there = WorldState(transforms=trajectory.state(-1).transforms)
+            if violation := errand.hand_obstruction(away, fingers, supposed=there):
+                raise Failure(str(violation))
+        return limb, way
 
     def _set_off(self, arm: Arm, limb: Limb, sweep: _Sweep, angles: np.ndarray, slip: float, seconds: float) -> None:
         from scipy.interpolate import PchipInterpolator
@@ -229,6 +236,7 @@ class Working(HandBehavior):
             self.world.turn(self.link, self._from + float(share(progress)) * (self.goal - self._from))
             return self._wrist_at(float(share(progress)), slip)
 
+        actor.works = self._moving
         if self._walking is not None:
             actor.walk(self._walking)
         self._tracing = Tracing(

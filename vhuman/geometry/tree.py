@@ -23,13 +23,13 @@ class Tree(NamedTuple):
 
 def build_tree(vertices: np.ndarray, faces: np.ndarray) -> Tree:
     triangles = np.asarray(vertices, float)[faces]
-    order, spans = _split(np.ascontiguousarray(triangles.mean(1)))
+    order, spans = split(np.ascontiguousarray(triangles.mean(1)))
     corners = np.ascontiguousarray(triangles[order].reshape(-1, 3))
     return Tree(corners, _bound(corners, spans), spans)
 
 
 @kernel
-def _split(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def split(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Halve each node's longest side, until a node has few triangles."""
     order = np.arange(len(centres))
     spans = np.zeros((2 * len(centres), 3), np.int64)

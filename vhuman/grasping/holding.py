@@ -67,7 +67,7 @@ class Contacts:
 
     def _squeeze(self, thing: Thing, down: np.ndarray, friction: float = FRICTION) -> float:
         every = slice(None, None, max(1, len(self.points) // 60))
-        return squeeze(self.points[every].copy(), self.pushes[every].copy(), thing.shape.centre, down, friction)
+        return squeeze(self.points[every].copy(), self.pushes[every].copy(), thing.laden_centre, down, friction)
 
     def _holds_by_halves(self, thing: Thing) -> bool:
         """Does every second contact hold too, either way? If not, the hold hangs on a bump in the surface."""
@@ -86,11 +86,10 @@ class Contacts:
         needed = self.squeeze(thing) / leeway
         if needed > MOST_SQUEEZE or (needed > _FIRM and leeway == 1 and not self._holds_by_halves(thing)):
             return "it would slip out of the fingers"
-        force, strength = needed * thing.mass * GRAVITY, _AT_A_STRAIN * strength
+        force, strength = needed * thing.laden_mass * GRAVITY, _AT_A_STRAIN * strength
         if force > strength and not thing.fixed:
-            return (
-                f"it is too heavy: {thing.mass:.3g} kg needs a grip of {force:.0f} N, and this one has {strength:.0f} N"
-            )
+            mass = thing.laden_mass
+            return f"it is too heavy: {mass:.3g} kg needs a grip of {force:.0f} N, and this one has {strength:.0f} N"
         return None
 
 

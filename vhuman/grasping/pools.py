@@ -154,6 +154,6 @@ def _brief(reacher: Reacher, choice: Choice, thing: Thing) -> Brief:
         _regions(thing, thing.keep_off),
         np.empty((0, 4, 4)) if placement is None else (thing.transform @ placement.wrist)[None],
         np.r_[Y, 0, 0, 0] + np.vstack([np.zeros(6), jolts]),
-        0.0 if thing.fixed else thing.mass * GRAVITY / strength_of(hand, grasp_type.strength),
+        0.0 if thing.fixed else thing.laden_mass * GRAVITY / strength_of(hand, grasp_type.strength),
         hand.length,
     )

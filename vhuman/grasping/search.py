@@ -54,7 +54,17 @@ def search(
     The cache's key is the whole situation, so a remembered search gives just what a fresh one would.
     """
     things = [(t.shape, t.transform) for t in (thing, *obstacles)]
-    situation = (_source(), reachers, things, thing.mass, thing.fixed, thing.keep_off, choices, seed, thoroughness)
+    situation = (
+        _source(),
+        reachers,
+        things,
+        thing.laden_mass,
+        thing.fixed,
+        thing.keep_off,
+        choices,
+        seed,
+        thoroughness,
+    )
     found = cached(
         "grasps",
         digest(*_contents(situation)),

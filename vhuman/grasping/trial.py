@@ -45,7 +45,7 @@ def directions_held(
 
     With a `second` hand, the contacts and the strength are those of both.
     """
-    bullet, centre, weight = Bullet(), thing.shape.centre, thing.mass * GRAVITY
+    bullet, centre, weight = Bullet(), thing.shape.centre, thing.laden_mass * GRAVITY
     bullet.setPhysicsEngineParameter(fixedTimeStep=_STEP, numSolverIterations=60, enableFileCaching=0)
     centres, radii = hand.sphere_centres(posture, wrist), hand.arrays.spheres[:, 3]
     if second is not None:

@@ -23,6 +23,7 @@ class Arbiter:
         self.ledger = Ledger(skeleton, skeleton.constrained(pose))
         self._pose: np.ndarray | None = None
         self.on_change: Callable[[], None] = lambda: None  # told when its programs do
+        self.on_schedule: Callable[[bool], None] = lambda _: None  # told whether any of them is improvised
         self._seats: dict[MotorProgram, Seat] = {}  # the newest last
         self._order: list[Seat] = []  # in which they propose
         self._stepped: list[Seat] = []  # those of them that have Python to run
@@ -50,6 +51,14 @@ class Arbiter:
     def is_still(self) -> bool:
         """Would further steps leave the pose as it is, for as long as the programs do not change?"""
         return not (self._is_stale or self.ledger.has_moved) and all(seat.program.is_at_rest for seat in self._stepped)
+
+    @property
+    def blending_rows(self) -> np.ndarray:
+        return np.asarray(self.ledger.arrays.blend_left > 0)
+
+    def rows_of(self, program: MotorProgram) -> np.ndarray:
+        """Marks the bones that it has won."""
+        return self._seats[program].mine if program in self._seats else np.zeros(len(self.ledger.seen), bool)
 
     def blending(self, rows: np.ndarray) -> bool:
         """Is any of these bones still visibly on its way to what its owner asks?"""
@@ -135,6 +144,7 @@ class Arbiter:
             elif (states := program.step(self.ledger.seen, seat.mine, 0.0)) is not None:
                 seat.states[:] = states
             seat.was_done = program.done
+        self.on_schedule(any(program.is_improvised for program in self._seats))
         self._is_stale, self._is_interleaved = False, any(seat.program.reads_pose for seat in self._stepped)
 
 

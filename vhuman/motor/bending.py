@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.linear import solve_positive
-from ..geometry.solids import Solids, closest, outward
-from ..geometry.vectors import Vec, direction, dot, origin, row, sub
+from ..geometry.solids import Solids, distance_to, outward
+from ..geometry.vectors import Vec, direction, dot, length, origin, row, sub
 from ..support.jit import kernel, leaf
 from .chain import pose_chain, velocity
 from .clearance import from_trunk, place_spheres
@@ -35,6 +35,7 @@ class Problem(NamedTuple):
     trunk: int
     upper: int
     margins: np.ndarray  # (K, S, 2) room wanted from solids, and from the trunk
+    nearby: np.ndarray  # room for a list of solids
     push: float  # weight of intrusion
 
 
@@ -63,6 +64,20 @@ def _add_residual(
 
 
 @leaf
+def _gather(problem: Problem, solids: Solids, k: int, placed: np.ndarray, first: int) -> int:
+    """List the solids within reach of the run of spheres, from `first` on, that one frame carries."""
+    spheres, reach, count, middle = problem.spheres[k], 0.0, 0, row(placed, first)
+    for s in range(first, len(placed)):
+        if spheres[s, 4] != spheres[first, 4]:
+            break
+        reach = max(reach, length(sub(row(placed, s), middle)) + placed[s, 3] + problem.margins[k, s, 0])
+    for solid in range(len(solids.table)):
+        if distance_to(solids, solid, middle) < reach + 0.005:
+            problem.nearby[count], count = solid, count + 1
+    return count
+
+
+@leaf
 def _sample_cost(
     problem: Problem, solids: Solids, k: int, frames: np.ndarray, placed: np.ndarray, sums: np.ndarray
 ) -> float:
@@ -75,9 +90,16 @@ def _sample_cost(
     if problem.push == 0.0:
         return cost
     place_spheres(frames, spheres, placed)
+    frame, nearby = -1, 0
     for s in range(len(placed)):
         p, end = row(placed, s), min(int(spheres[s, 4]), count)
-        distance, which = closest(solids, 0, p)
+        if int(spheres[s, 4]) != frame:
+            frame, nearby = int(spheres[s, 4]), _gather(problem, solids, k, placed, s)
+        distance, which = math.inf, -1
+        for n in range(nearby):
+            own = distance_to(solids, problem.nearby[n], p)
+            if own < distance:
+                distance, which = own, problem.nearby[n]
         short = problem.margins[k, s, 0] + placed[s, 3] - distance
         if short > 0.0:
             cost += _add_residual(

@@ -1,4 +1,4 @@
-"""The room that a limb must keep on its way between two postures."""
+"""The clearance that a limb seeks on its way between two postures."""
 
 from __future__ import annotations
 
@@ -16,16 +16,8 @@ CONTROL_POINTS = 8
 SAMPLES = np.linspace(0, 1, 30)[1:-1]  # of a curve's parameter, at which it is bent
 PUSHES = (12.0, 50.0, 200.0)  # ever firmer weights of intrusion
 _MARGIN = np.array([0.022, 0.008])  # metres of room that it seeks, from things and from the body
-_LEAST = np.array([0.0015, -0.012])  # and that it must have; the body's spheres are coarse, and flesh gives
 
 Load = Callable[[float], np.ndarray]  # the spheres of the hand and what it holds, (S, 4) from the wrist, at a moment
-
-
-class Blocked(Exception):
-    """No way was found. `solid` is the one most in the way, or None for the body itself."""
-
-    def __init__(self, solid: int | None) -> None:
-        self.solid = solid
 
 
 def bezier(u: np.ndarray, count: int = CONTROL_POINTS) -> np.ndarray:
@@ -51,7 +43,6 @@ class Corridor:
         room = room_of(limb, bases, ends, self.loads(np.array([0.0, 1.0])), solids)[..., :2]
         ramp = _MARGIN * (3.0 * SAMPLES[:, None, None]) ** 1.3
         self._margins = np.minimum(_MARGIN, np.minimum(room[0] + ramp, room[1] + ramp[::-1]))
-        self._least = np.minimum(_LEAST, room.min(0) - [0.0008, 0.012])
 
     def loads(self, moments: np.ndarray) -> np.ndarray:
         return np.array([self.load(float(moment)) for moment in moments])
@@ -76,11 +67,6 @@ class Corridor:
             limb.trunk_spheres,
             limb.upper_spheres,
             self._margins,
+            np.zeros(len(self.solids.table), np.int64),
             0.0,
         )
-
-    def obstruction(self, bases: np.ndarray, angles: np.ndarray, loads: np.ndarray) -> Blocked | None:
-        room = room_of(self.limb, bases, angles, loads, self.solids)
-        lacking = self._least - room[..., :2]
-        moment, sphere, own = np.unravel_index(lacking.argmax(), lacking.shape)
-        return Blocked(None if own else int(room[moment, sphere, 2])) if lacking.max() > 0 else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..geometry.solids import Solids
@@ -22,10 +24,10 @@ def displace(
     solids: Solids,
     leave: np.ndarray,
     arrive: np.ndarray,
-) -> np.ndarray:
-    """Angles like `recorded`, (F, n), that start and end at `ends`, (2, n), and are clear on the way.
+) -> Iterator[np.ndarray]:
+    """Angles like `recorded`, (F, n), that start and end at `ends`, (2, n), and are bent away from the solids.
 
-    `load` is asked by the share of the time. `leave` and `arrive` are as in a `Trip`. Raises `Blocked`.
+    `load` is asked by the share of the time. `leave` and `arrive` are as in a `Trip`. The caller proves one.
     """
     chain, count = limb.chain, len(recorded)
     wrists = np.array([chain.tip(base, angles) for base, angles in zip(bases, recorded, strict=True)])
@@ -45,16 +47,12 @@ def displace(
     orientations = wrists[at, :3, :3] @ rotation(turns[0] + share * (turns[1] - turns[0]))
 
     corridor = Corridor(limb, bases[[0, -1]], ends, load, solids)
-    loads, pull = corridor.loads(moments), np.tile([40.0, 8.0], (len(SAMPLES), 1))
-    straight, blocked = np.linspace(ends[0] - recorded[0], ends[1] - recorded[-1], CONTROL_POINTS), []
+    pull = np.tile([40.0, 8.0], (len(SAMPLES), 1))
+    straight = np.linspace(ends[0] - recorded[0], ends[1] - recorded[-1], CONTROL_POINTS)
     for rise in _RISES:
         guide = rigid(orientations, path + np.sin(np.pi * SAMPLES)[:, None] * [0, rise, 0])
         problem, control = corridor.problem(bases[at], recorded[at], moments[at], guide, pull), straight
         for push in (0.0, *PUSHES):
             control = bend(problem._replace(push=push), solids, control, 25)
-            angles = recorded + bezier(way) @ control
             if push > PUSHES[0]:
-                if (obstruction := corridor.obstruction(bases, angles, loads)) is None:
-                    return np.asarray(angles)
-                blocked.append(obstruction)
-    raise blocked[0]
+                yield recorded + bezier(way) @ control

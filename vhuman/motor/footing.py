@@ -13,6 +13,7 @@ from ..geometry.transforms import Y, rigid, rotation
 from .program import Priority, TimedProgram
 from .timing import minimum_jerk
 
+_TICKS = 60  # a second
 _TOES_OUT = np.radians(7)
 _SOFT_KNEES = 0.003  # of the hips' height: how far they stand below straight legs
 
@@ -38,8 +39,25 @@ class Footing:
         ankles = skeleton.positions[[skeleton.index[f"{side}_ankle"] for side in SIDES]]
         self.stance = rigid(rotation(np.outer([1, -1], _TOES_OUT * Y)), ankles * [1, 0, 1])  # each sole, from the spot
         self.hip_height = float(skeleton.positions[skeleton.index["l_hip"], 1])
+        self.sink = np.zeros(3)
         self._standing, self.base = standing_place(skeleton), np.eye(4)
         self.stand(spot, np.zeros(3))
+        self.remember()
+
+    @property
+    def velocity(self) -> np.ndarray:
+        """Of its place, over the last tick."""
+        x, z, turn = place_of(self.spot) - place_of(self._earlier[0])
+        return np.array([x * _TICKS, z * _TICKS, ((turn + np.pi) % (2 * np.pi) - np.pi) * _TICKS])
+
+    def remember(self) -> None:
+        """Before each tick."""
+        self._earlier = self.spot, self.shift, self.soles, self.rolls, self.sink
+
+    def rewind(self) -> None:
+        """To before the tick."""
+        self.stride(*self._earlier[:4])
+        self.sink = self._earlier[4]
 
     def base_at(self, spot: np.ndarray, shift: np.ndarray) -> np.ndarray:
         return np.asarray(spot @ rigid(position=shift) @ self._standing)
@@ -51,7 +69,7 @@ class Footing:
 
     def stride(self, spot: np.ndarray, shift: np.ndarray, soles: np.ndarray, rolls: np.ndarray) -> None:
         """A sole is a level frame under an ankle. A roll lifts the heel, or the toes if it is negative."""
-        self.spot, self.soles, self.rolls = spot, soles, rolls
+        self.spot, self.shift, self.soles, self.rolls = spot, shift, soles, rolls
         self.base[:] = self.base_at(spot, shift)
 
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 
 import numpy as np
 
@@ -19,9 +18,10 @@ from ..geometry.transforms import Y, moved, rigid, rotation
 from ..support.threads import aside
 from .footing import Footing, place_of, spots_at
 from .footsteps import FORWARD, Footfall, seen_from
+from .preview import Footwork
 from .program import MotorProgram, Priority
 from .stance import rocked
-from .standing import HangingArm, swung
+from .standing import HangingArm
 from .timing import minimum_jerk
 
 RATE = 60  # samples a second
@@ -99,33 +99,27 @@ class Walking(MotorProgram):
             self.footing.stand(spot, np.zeros(3))
         else:
             self.footing.stride(spot, now.shifts, self._soles(now.feet, now.lifts), now.rolls)
-        for number, arm in enumerate(self.arms):
-            share = self.freedom[min(self.sample, len(self.freedom) - 1), number]
-            arm.swing = share * self._swing(self.sample, number) * (not self.done)
-        return self._trunk(self.sample)
+        now_at = np.array([self.sample])
+        for arm, swing in zip(self.arms, self.swings(now_at)[0].tolist(), strict=False):
+            arm.swing = swing * (not self.done)
+        return np.asarray(self.trunk(now_at)[0])
 
-    def frames(self, pose: np.ndarray, sample: int) -> np.ndarray:
-        """Where the joints will be at a sample, with the limbs as they are in that pose."""
-        pose = pose.copy()
-        pose[self.scope] = self._trunk(sample)
-        return self.skeleton.frames(pose, self._bases[sample])
+    def footwork(self, samples: np.ndarray) -> Footwork:
+        gait = self.gait
+        bases = self.footing.base_at(spots_at(gait.places[samples], self._floor), gait.shifts[samples])
+        return Footwork(
+            bases, self._soles(gait.feet[samples], gait.lifts[samples]), gait.rolls[samples], self.swings(samples)
+        )
 
-    def hanging(self, pose: np.ndarray, sample: int, arm: int, share: float) -> np.ndarray:
-        """The same for a free arm, with a share of its swing. It hangs as if the trunk were still."""
-        pose, rows = pose.copy(), self.arms[arm].scope
-        pose[rows] = swung(pose[rows], share * self._swing(sample, arm))
-        return self.skeleton.frames(pose, self._bases[sample])
+    def swings(self, samples: np.ndarray) -> np.ndarray:
+        """Radians forward, for each sample and each arm."""
+        freedom = self.freedom[np.minimum(samples, len(self.freedom) - 1)]
+        return np.asarray(freedom * np.outer(self.gait.swing[samples], [-_ARM_SWING, _ARM_SWING]))
 
-    @cached_property
-    def _bases(self) -> np.ndarray:
-        return self.footing.base_at(spots_at(self.gait.places, self._floor), self.gait.shifts)
-
-    def _swing(self, sample: int, arm: int) -> float:
-        return float((2 * arm - 1) * _ARM_SWING * self.gait.swing[sample])
-
-    def _trunk(self, sample: int) -> np.ndarray:
-        states, pelvis = np.zeros((len(self.scope), 3)), self.gait.pelvis[sample]
-        states[0], states[1:-1] = pelvis, pelvis * [0, -1, -1.6] / max(1, len(self._spine))
+    def trunk(self, samples: np.ndarray) -> np.ndarray:
+        """The states of its scope at each sample."""
+        states, pelvis = np.zeros((len(samples), len(self.scope), 3)), self.gait.pelvis[samples, None]
+        states[:, :1], states[:, 1 : 1 + len(self._spine)] = pelvis, pelvis * [0, -1, -1.6] / max(1, len(self._spine))
         return states
 
     def _soles(self, feet: np.ndarray, lifts: np.ndarray) -> np.ndarray:

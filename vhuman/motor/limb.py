@@ -10,7 +10,9 @@ import numpy as np
 from ..body.bulk import Bulk
 from ..body.hanim import ROOT, angle_names, kind
 from ..body.skeleton import Skeleton
+from ..geometry.solids import pack
 from .chain import LIMITS, OFFSET, SLIDE, Chain
+from .clearance import clearances
 from .ik import Solution, solve
 
 # Degrees: the easiest value of each angle while the hand works, and how far from it costs one unit of effort.
@@ -24,6 +26,10 @@ _COMFORT: dict[str, dict[str, tuple[float, float]]] = {
 }
 _STRAIGHTEST_ELBOW = np.radians(10)  # short of the singularity, and of looking locked
 _MOST_TWIST = np.radians(98)
+_ABDUCTION = -8  # the shoulder's, among the chain's hinges
+_FLARES = np.radians([20, 45, 75])  # added to the abduction that is easiest
+_FLESH = 0.015  # metres by which the coarse spheres of a forearm and a trunk may overlap
+_ORIGIN, _NO_SOLIDS = np.eye(4)[None], pack([])
 _STOOP = 0.55  # the share of its forward bend that is easiest for a trunk in a deep crouch
 _HIPS_BACK = np.array([0.0, -0.024, -0.22])  # hip heights for each radian of bending forward, to keep the balance
 
@@ -75,6 +81,12 @@ class Limb:
             upper_spheres=self.upper_spheres + more,
         )
 
+    def flared(self, radians: float) -> Limb:
+        """Finding it easiest with the elbow that much farther out."""
+        easiest = self.easiest.copy()
+        easiest[_ABDUCTION] += radians
+        return replace(self, easiest=easiest)
+
     def loaded(self, loads: np.ndarray) -> np.ndarray:
         """Its own spheres and then, carried by the wrist, those of each of K loads: (K, S, 5)."""
         carried = np.concatenate([loads, np.full((*loads.shape[:2], 1), len(self.chain) + 1)], -1)
@@ -97,6 +109,31 @@ class Limb:
         """The most comfortable way to put the wrist there. One that would wring the forearm does not reach."""
         found = solve(self.chain, base, wrist, start, mobility=self.mobility, preferred=self.easiest, orient=orient)
         return found._replace(reached=found.reached and abs(self.twist(found.angles)) < _MOST_TWIST)
+
+    def reach_past_trunk(self, base: np.ndarray, wrist: np.ndarray, start: np.ndarray) -> tuple[Solution, float]:
+        """The same, with the elbow as far out as it takes; and how deep the forearm still is in the trunk."""
+        best = found = self.reach(base, wrist, start)
+        depth = self.depth_in_trunk(best.angles) if best.reached else 0.0
+        for flare in _FLARES if depth > 0 else ():
+            found = self.flared(flare).reach(base, wrist, found.angles)
+            if not found.reached:
+                break
+            if (now := self.depth_in_trunk(found.angles)) < depth:
+                best, depth = found, now
+            if depth == 0:
+                break
+        return best, depth
+
+    def depth_in_trunk(self, angles: np.ndarray) -> float:
+        given = (
+            self.chain.hinges,
+            _ORIGIN,
+            angles[None].copy(),
+            self.spheres[None],
+            self.trunk_spheres,
+            self.upper_spheres,
+        )
+        return max(0.0, -float(clearances(*given, _NO_SOLIDS)[0, :, 1].min()) - _FLESH)
 
     def twist(self, angles: np.ndarray) -> float:
         """How far the thumb's side is turned about the forearm. A bent wrist adds to the pronation."""

@@ -17,6 +17,7 @@ from .reaching import InverseKinematics
 from .route import Route
 
 _BOWS = (1.0, 1.3, 0.6, 1.7)  # times the bend of the trunk that the two arms ask for on average
+_PRESSING = 3000.0  # the cost of a metre of forearm in the trunk
 _SPARE = 0.04  # radians that the second arm keeps from its limits, to make up for the sway of a walk
 
 
@@ -42,10 +43,13 @@ def reach_both(
         mean = (starts[0][:count] + starts[1][:count]) / 2
         trunks = [np.where(bending, np.clip(bow * mean, *limbs[0].chain.limits[:count].T), mean) for bow in _BOWS]
     for angles in trunks:
-        both = [arm.reach(base, wrists[k], np.r_[angles, starts[k][count:]]) for k, arm in enumerate(arms)]
+        both, depths = zip(
+            *(arm.reach_past_trunk(base, wrists[k], np.r_[angles, starts[k][count:]]) for k, arm in enumerate(arms)),
+            strict=True,
+        )
         if all(solution.reached for solution in both):
             first, second = (solution.angles for solution in both)
-            effort = limbs[0].effort(first) + arms[1].effort(second)
+            effort = limbs[0].effort(first) + arms[1].effort(second) + _PRESSING * sum(depths)
             found.append(Pair(effort + 15 * (_at_limits(arms[0], first) + _at_limits(arms[1], second)), first, second))
     return min(found, key=lambda pair: pair.effort, default=None)
 
@@ -96,7 +100,7 @@ class Following(InverseKinematics):
     ) -> None:
         """`motion` gives the other arm's, whose route may say what this arm's angles are to be."""
         self._seed = limb.chain.read(pose)
-        route = Route.through(limb.chain, limb.chain.base(place, pose), np.tile(self._seed, (8, 1)))
+        route = Route.still(limb.chain, limb.chain.base(place, pose), self._seed)
         super().__init__(route, place, Priority.KEPT - 1, limb.without_trunk().mobility, 0.0)
         self._leader, self._offset, self._motion = leader, offset, motion
         self._guide: InverseKinematics | None = None

@@ -9,7 +9,7 @@ from .program import MotorProgram
 from .timing import minimum_jerk
 
 RATE = 60  # poses a second
-_BRAKING = 0.25  # seconds
+BRAKING = 0.25  # seconds
 _SEAM = 0.5  # seconds over which a loop's end is bent to meet its start
 _TRAVELS = 0.15  # metres; a loop that ends farther than this from its start goes on from there
 
@@ -41,9 +41,17 @@ class Playback(MotorProgram):
     def finished(self) -> bool:
         return not self.loop and self.time > self.duration - 1e-9
 
+    @property
+    def is_frozen(self) -> bool:
+        return self._pace == 0
+
     def freeze(self) -> None:
-        """Slow to a stop."""
+        """Slow to a stop, over `BRAKING` seconds."""
         self._freezing = True
+
+    def stop_short(self, violation: object) -> None:
+        """Stay at the pose before the last."""
+        self.time, self._pace, self.violation = max(self.time - self._pace / RATE, 0.0), 0.0, violation
 
     def at(self, time: float) -> np.ndarray:
         laps, time = divmod(time, self.duration) if self.loop else (0.0, min(time, self.duration))
@@ -54,7 +62,7 @@ class Playback(MotorProgram):
         )
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        self._pace = max(0.0, self._pace - self._freezing * dt / _BRAKING)
+        self._pace = max(0.0, self._pace - self._freezing * dt / BRAKING)
         self.time += self._pace * dt
         self.present = self.at(self.time)
         return np.asarray(self.present[self.scope])

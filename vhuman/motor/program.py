@@ -39,6 +39,9 @@ class MotorProgram(ABC):
     reads_pose = True  # in `step`; a kernel always may
     limited = True  # its states are held to the joints' limits
     keeps = True  # once it is done, it keeps its bones until they are released
+    is_improvised = False  # no planner has seen its movement
+    is_unattended = False  # no behavior waits for it
+    violation: object = None  # the contact for which the monitor has stopped it
     title = ""  # for people to know it by, in place of its class's name
 
     def __init__(self, scope: np.ndarray, priority: int) -> None:
@@ -55,6 +58,9 @@ class MotorProgram(ABC):
     def is_at_rest(self) -> bool:
         """Does it follow nothing but its own character? Then a still one need not be stepped."""
         return False
+
+    def halt(self, within: float = 0.25) -> None:  # noqa: B027 - one that only holds a posture has nothing to stop
+        """Come to rest, in that many seconds if it can."""
 
     @abstractmethod
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
@@ -76,7 +82,6 @@ class TimedProgram(MotorProgram):
         self._pace, self._braking = 1.0, 0.0
 
     def halt(self, within: float = 0.25) -> None:
-        """Come to rest in that many seconds."""
         self._braking = max(self._braking, 1 / within)
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:

@@ -6,7 +6,7 @@ travelled at a minimum-jerk pace along the wrist's path, which gives the wrist o
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -18,7 +18,7 @@ from ..support.jit import leaf
 from ..support.threads import aside
 from .bending import bend
 from .chain import Chain
-from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Blocked, Corridor, Load, bezier
+from .corridor import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
 from .limb import Limb
 from .timing import minimum_jerk, time_of
 
@@ -52,6 +52,10 @@ class Route:
         ways = way / way[-1]
         quickest = (turns / np.maximum(np.diff(time_of(ways)), 1e-6)).max() / _FASTEST
         return Route(chain, base, control, ways, max(natural_time(way[-1]), float(quickest)))
+
+    @staticmethod
+    def still(chain: Chain, base: np.ndarray, angles: np.ndarray) -> Route:
+        return Route(chain, base, np.tile(angles, (CONTROL_POINTS, 1)), np.linspace(0, 1, _CHECKS), 0.0)
 
     def at(self, t: float | np.ndarray) -> np.ndarray:
         """The angles at a share of the time."""
@@ -87,17 +91,14 @@ class Trip:
     arrive: np.ndarray = field(default_factory=lambda: np.zeros(3))  # and comes in along this
     level: bool = False  # turn the hand evenly, and no more than it must: it carries something
     arc: float | None = None  # the path's height above the straight line, as a share of its length, if there is room
-    proof: Callable[[np.ndarray], Blocked | None] = lambda angles: None  # a last test of the angles along the way
 
 
-def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Route:
-    """Raises `Blocked`."""
+def candidate_routes(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Iterator[Route]:
+    """Routes that have been bent away from the solids, the most direct first. It is for the caller to prove one."""
     chain, u = limb.chain, SAMPLES
     straight = np.linspace(trip.start, trip.goal, CONTROL_POINTS)
     first, last = chain.tip(base, trip.start), chain.tip(base, trip.goal)
     corridor = Corridor(limb, base, np.array([trip.start, trip.goal]), trip.load, solids)
-    moments = time_of(np.linspace(0, 1, _CHECKS))
-    loads, blocked = corridor.loads(moments), []
     near_end = np.maximum(0, 1 - 3 * u) ** 2 * trip.leave.any() + np.maximum(0, 3 * u - 2) ** 2 * trip.arrive.any()
     usual = np.column_stack([22 + 150 * near_end, (30.0 if trip.level else 0.0) + 8 * near_end])
     tries = [(_bulge(limb, base, detour), usual) for detour in _DETOURS]
@@ -112,11 +113,7 @@ def plan_route(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Rout
             route = Route.through(chain, base, control)
             times = time_of(np.interp(u, np.linspace(0, 1, _CHECKS), route.ways))
             if push > PUSHES[0]:
-                angles = route.at(moments)
-                if (obstruction := corridor.obstruction(base, angles, loads) or trip.proof(angles)) is None:
-                    return route
-                blocked.append(obstruction)
-    raise blocked[0]
+                yield route
 
 
 def _bulge(limb: Limb, base: np.ndarray, detour: tuple[float, float, float]) -> np.ndarray:

@@ -92,7 +92,7 @@ class Stance(MotorProgram):
         """That pose, with the legs solved."""
         result, states = np.array(pose, float, order="C"), pose[self.scope]
         soles, rolls = (np.array(array, float, order="C") for array in (self.footing.soles, self.footing.rolls))
-        _solve(self.address, result, soles, rolls, states, np.bool_(False))
+        solve_legs(self.address, result, self.footing.base, soles, rolls, states, np.bool_(False))
         result[self.scope] = states
         return result
 
@@ -115,11 +115,17 @@ def _roll(address: int, hip: Vec, least: float) -> tuple[float, float]:
 
 
 @kernel
-def _solve(
-    address: int, pose: np.ndarray, soles: np.ndarray, rolls: np.ndarray, states: np.ndarray, close: np.bool_
+def solve_legs(
+    address: int,
+    pose: np.ndarray,
+    base: np.ndarray,
+    soles: np.ndarray,
+    rolls: np.ndarray,
+    states: np.ndarray,
+    close: np.bool_,
 ) -> None:
     """The `states` may be `close` to the answer already."""
-    facts, line, base, _, _, _ = _open(address)
+    facts, line, _, _, _, _ = _open(address)
     frames, ankle = frames_along(facts[0], pose, base, line), np.empty((1, 4, 4))
     for side in range(2):
         hinges, places, joints, bends, mobility, sizes, pivots = _open_leg(facts[1 + side])
@@ -145,7 +151,7 @@ def _solve(
 
 @kernel
 def stand(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, states: np.ndarray) -> None:
-    facts, _, _, soles, rolls, solved_for = _open(address)
+    facts, _, base, soles, rolls, solved_for = _open(address)
     root, shift, has_bones = row(pose, facts[_ROOT]), row(pose, len(pose) - 1), False
     for joint in scope:
         has_bones |= mine[joint]
@@ -153,4 +159,4 @@ def stand(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, s
         close, facts[_STALE] = facts[_STALE] == 0, 0
         put(solved_for, 0, root)
         put(solved_for, 1, shift)
-        _solve(address, pose, soles, rolls, states, close)
+        solve_legs(address, pose, base, soles, rolls, states, close)

@@ -9,8 +9,9 @@ import numpy as np
 from ..body.skeleton import SHIFT, Skeleton, frames_along
 from ..geometry.vectors import add, direction, length, origin, put, row, sub, times
 from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, Ints2, opener
-from ..support.jit import kernel
+from ..support.jit import kernel, leaf
 from .chain import Chain
+from .ik import LEVER
 from .program import Kernel, MotorProgram, Priority
 from .tracking import track
 
@@ -41,12 +42,12 @@ class _Hanging(NamedTuple):
     line: Ints  # down to the shoulder
     hinges: Floats3
     places: Ints2  # of each hinge: its row of the states, and its column
-    mobility: Floats
+    mobility: Floats2  # as it hangs, and as it lies in the lap
     ends: Floats2  # the shoulder and the wrist, at rest
     rest: Floats2  # the states
     hanging: Floats2  # and the same under the trunk of `solved_for`
     solved_for: Floats2  # the rows above the shoulder, and last the shift
-    lap: Floats2
+    lap: Floats2  # the wrist's frame, where it lies in the lap
     now: Floats  # the swing, and whether it lies in the lap
 
 
@@ -69,11 +70,11 @@ class HangingArm(MotorProgram):
         self._arrays = _Hanging(
             *(np.array([skeleton.bones.address]), line, chain.hinges),
             np.column_stack([np.searchsorted(joints, chain.joints), chain.columns]),
-            ((chain.joints == joints[0]) & (chain.columns < 2)).astype(float),
+            np.array([(chain.joints == joints[0]) & (chain.columns < 2), np.ones(len(chain))], float),
             np.ascontiguousarray(skeleton.frames(rest)[joints[::2], :3, 3]),
-            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.zeros((3, 3)), np.zeros(2)),
+            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(2)),
         )
-        self._bundle = Bundle(self._arrays)
+        self._bundle, self._rest = Bundle(self._arrays), rest
         self.address = self._bundle.address
 
     @property
@@ -85,23 +86,25 @@ class HangingArm(MotorProgram):
     def swing(self, radians: float) -> None:
         self._arrays.now[0] = radians
 
-    def lay(self, lap: np.ndarray | None) -> None:
-        """Take these states while the body sits."""
-        self._arrays.now[1], self._arrays.lap[:] = lap is not None, 0 if lap is None else lap
+    def lay(self, seated: np.ndarray | None) -> None:
+        """While the body sits, keep the hand where it is in that pose, however the trunk bends."""
+        arrays, pose = self._arrays, self._rest if seated is None else seated
+        arrays.now[1], arrays.lap[:] = seated is not None, self.skeleton.frames(pose)[self.scope[-1]]
+        arrays.rest[:], arrays.hanging[:] = pose[self.scope], pose[self.scope]
+        arrays.solved_for[:] = pose[np.r_[arrays.line[:-1], SHIFT]]
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
         """Its record is always up to date."""
 
     def hanging(self, pose: np.ndarray) -> np.ndarray:
         """The arm's states under the trunk of that pose."""
-        states = (self._arrays.lap if self._arrays.now[1] else self._arrays.rest).copy()
-        if not self._arrays.now[1]:
-            _solve(self.address, np.array(pose, float, order="C"), states)
+        states = self._arrays.rest.copy()
+        solve_hanging(self.address, np.array(pose, float, order="C"), states)
         return states
 
 
 @kernel
-def _solve(address: int, pose: np.ndarray, states: np.ndarray) -> None:
+def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     """Improve the states."""
     arm = _open(address)
     ends, angles = np.zeros((4, 4)), np.empty(len(arm.places))
@@ -113,23 +116,31 @@ def _solve(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     ends[0, 3], ends[1, 3], ends[2, 3] = add(shoulder, times(direction(way), length(straight)))
     for k in range(len(angles)):
         angles[k] = states[arm.places[k, 0], arm.places[k, 1]]
-    track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility, 0.0, 1e-5, 1.0)
+    if arm.now[1] > 0.0:
+        track(arm.hinges, frames[arm.line[-2]], arm.lap, angles, arm.mobility[1], LEVER, 1e-5, 1e-4)
+    else:
+        track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility[0], 0.0, 1e-5, 1.0)
     for k in range(len(angles)):
         states[arm.places[k, 0], arm.places[k, 1]] = angles[k]
+
+
+@leaf
+def swing_of(joint: int, column: int, swing: float) -> float:
+    """What `swung` adds to one angle."""
+    return float(swing * _SWUNG[joint, column] + swing**2 * _FLUNG[joint, column])
 
 
 @kernel
 def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, states: np.ndarray) -> None:
     arm, stale = _open(address), False
-    swing, seated = arm.now[0], arm.now[1] > 0.0
-    if not seated and (mine[scope[0]] or mine[scope[1]] or mine[scope[2]]):
+    swing = arm.now[0]
+    if mine[scope[0]] or mine[scope[1]] or mine[scope[2]]:
         for k in range(len(arm.line)):
             now = row(pose, arm.line[k] if k < len(arm.line) - 1 else len(pose) - 1)
             stale |= now != row(arm.solved_for, k)
             put(arm.solved_for, k, now)
     if stale:
-        _solve(address, pose, arm.hanging)
+        solve_hanging(address, pose, arm.hanging)
     for joint in range(3):
         for c in range(3):
-            hanging = arm.hanging[joint, c] + swing * _SWUNG[joint, c] + swing**2 * _FLUNG[joint, c]
-            states[joint, c] = arm.lap[joint, c] if seated else hanging
+            states[joint, c] = arm.hanging[joint, c] + swing_of(joint, c, swing)

@@ -13,11 +13,12 @@ import numpy as np
 from ..body.hanim import SIDES, kind
 from ..body.legs import Legs
 from ..body.skeleton import SHIFT, Skeleton
-from ..geometry.transforms import Y, between, moved
+from ..geometry.transforms import Y, between, inverse, moved
 from .footing import Footing, place_of, spots_at
 from .footsteps import offset
 from .gait import RATE, Walking
 from .handles import Deformation, bent
+from .preview import Footwork
 from .program import MotorProgram, Priority
 from .sidecar import Sidecar
 from .timing import minimum_jerk, spring
@@ -59,6 +60,15 @@ class Steering(Walking):
 
     def halt(self, within: float = 0.0) -> None:
         self.halted = True
+
+    def footwork(self, samples: np.ndarray) -> Footwork:
+        """With the feet as they are now."""
+        footing, spots = self.footing, spots_at(self.gait.places[samples], self._floor)
+        soles, still = (spots @ inverse(footing.spot))[:, None] @ footing.soles, np.zeros((len(samples), 2))
+        return Footwork(footing.base_at(spots, footing.shift), soles, still, still)
+
+    def trunk(self, samples: np.ndarray) -> np.ndarray:
+        return np.repeat(self.pose[None, self.scope], len(samples), 0)
 
     def forecast(self, seconds: float) -> np.ndarray:
         """The places that it would pass at full stride and this angle, one for each tick."""

@@ -39,10 +39,16 @@ class Tracing(InverseKinematics):
         smooth += np.outer(np.linspace(1, 0, len(angles)) ** 6, angles[0] - smooth[0])
         self._seeds = CubicSpline(np.linspace(0, 1, len(angles)), smooth, bc_type="clamped")
         self._path, self._wanted, self._traced = path, path(0.0), 0.0
+        self._earlier = self._wanted
+
+    def rewind(self) -> None:
+        """Stop, with the wrist where it was a tick ago."""
+        self.halt(within=1e-9)
+        self._wanted, self._traced = self._earlier, np.inf
 
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         if self.progress > self._traced:
-            self._wanted, self._traced = self._path(self.progress), self.progress
+            self._earlier, self._wanted, self._traced = self._wanted, self._path(self.progress), self.progress
         chain, given = self.route.chain, ~mine[self.route.chain.joints] | (self.mobility == 0)
         start = np.where(given, chain.read(pose), np.clip(self._seeds(self.progress), *chain.limits.T))
         base, mobility = chain.base(self.place, pose), self.mobility * ~given

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from ..behaviors import parameters
 from ..behaviors.actor import Actor
 from ..behaviors.events import Failure
-from ..support.errors import InputError, unknown
+from ..support.errors import InputError, log, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
 from . import conditions
@@ -40,6 +40,8 @@ class Steering:
             conditions.check(self.given, self.actor, lambda value: value in known.values())
         if "times" in known:
             self._times()
+        if "at-least" in known:
+            self._count("at-least", 0)
         if "seconds" in known:
             parameters.seconds(known["seconds"], self.actor)
         if "to" in known and known["to"].text not in self.actor.stage.actors:
@@ -91,9 +93,12 @@ class Steering:
         return conditions.hold(self.given, self.actor)
 
     def _times(self) -> int:
-        if not self._text("times"):
-            return _TRIES
-        value, least = self.given["times"], int(self.control.tag == "retry")
+        return self._count("times", int(self.control.tag == "retry")) if self._text("times") else _TRIES
+
+    def _count(self, name: str, least: int) -> int:
+        if not self._text(name):
+            return 0
+        value = self.given[name]
         if not (least <= value.number() <= MOST_TIMES and value.number().is_integer()):
             raise value.error(f"must be a whole number from {least} to {MOST_TIMES}, but is {value.text}.")
         return int(value.number())
@@ -119,12 +124,28 @@ class Steering:
         """The objects are those that fit when it begins, and still do at their turn."""
         actor, name = self.actor, loop_variable(self.control)
         left = [thing for thing in actor.stage.world.things.values() if self._is_named(thing) and self._is_due(thing)]
+        least, reasons, done = self._count("at-least", 0), list[str](), 0
+        if least and not left:
+            raise Failure(
+                f"there is no {self._text('objects') or 'loose object'}"
+                + f" on {self._text('on')}" * bool(self._text("on"))
+            )
         while left := [thing for thing in left if thing not in actor.stage.changes.gone]:
             left.remove(thing := min(left, key=lambda thing: conditions.distance(thing, actor)))
             if self._is_due(thing) and (conditions.is_free(thing, actor) or thing.holder in actor.arms.values()):
                 course.label = f"for-each {name} {thing.name}, {len(left)} more"
                 value = Value(name, thing.name, self.control.where)
-                yield self._refined(self.control.body, {key(name): value})
+                try:
+                    yield self._refined(self.control.body, {key(name): value})
+                    done += 1
+                except Failure as failure:
+                    if not self._text("at-least"):
+                        raise
+                    reasons.append(str(failure))
+        if reasons and done < least:
+            raise Failure("; ".join(reasons))
+        for reason in reasons:
+            log.warning(f"{actor.name}: {reason}")
 
     def _is_named(self, thing: Thing) -> bool:
         if not self._text("objects"):

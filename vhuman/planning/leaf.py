@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from ..behaviors.actor import Actor
 from ..behaviors.base import Behavior
-from ..behaviors.events import Collision, Failure
+from ..behaviors.events import Collision, Failure, Hopeless, Obstructed
+from ..behaviors.turns import TurnTaking, ask_for_room, busy_hindrances
 from ..support.errors import InputError
 from ..support.slicing import watches
 from ..world.objects import Thing
@@ -15,7 +16,7 @@ from .steps import Row, State, Step
 
 _STILL = 0.3  # seconds for which a target must be left alone before the behavior starts again
 _LONGEST_WATCH = 8.0
-_MOST_RESTARTS = 6
+_MOST_RESTARTS, _MOST_REPLANS, _MOST_TURNS = 6, 3, 6
 
 T = TypeVar("T")
 
@@ -37,6 +38,8 @@ class Leaf(Step):
         self.behavior, self.label, self.started = make(), label, False
         self._make, self._stage, self._wait = make, self.behavior.actor.stage, self.behavior.begin or 0.0
         self._spent, self._restarts, self._since = False, 0, 0.0
+        self._replans = self._turns = 0
+        self._turn: TurnTaking | None = None
         self._watched: Thing | Actor | None = None
 
     @property
@@ -49,11 +52,12 @@ class Leaf(Step):
         return ()
 
     def prepare(self) -> None:
-        if self.started or self._wait > 1e-9 or self._target_moves():
+        if self.started or self._wait > 1e-9 or self._target_moves() or self._gives_way():
             return
         if self._spent or self._gone() is not None:
             self._renew()
         self.started, self._spent, self._since = True, True, self._stage.time
+        self.behavior.actor.body.hindrances.clear()
         self._mind(Leaf._start, None)
 
     def feel(self, collision: Collision) -> None:
@@ -65,6 +69,8 @@ class Leaf(Step):
         return self.started and bool(self._mind(Leaf._tick, dt))
 
     def stop(self) -> None:
+        if self._turn is not None and not self.started:
+            self._turn, self.behavior.actor.is_waiting = None, False
         if self.started:
             self.started = False
             self.behavior.stop()
@@ -107,6 +113,30 @@ class Leaf(Step):
             return False
         except _Gone as gone:
             raise Failure(f"{gone.args[0]} is gone") from None
+        except Failure as failure:
+            if not self._will_try_again(failure):
+                raise
+            return False
+
+    def _will_try_again(self, failure: Failure) -> bool:
+        """After the monitor has stopped it, or once somebody who is in its way has moved on."""
+        behavior = self.behavior
+        if not behavior.replans or isinstance(failure, Hopeless):
+            return False
+        if self._turns < _MOST_TURNS and (rivals := busy_hindrances(behavior.actor) or ask_for_room(behavior.actor)):
+            self._turns, self._turn = self._turns + 1, TurnTaking(behavior.actor, rivals)
+        elif isinstance(failure, Obstructed) and self._replans < _MOST_REPLANS:
+            self._replans += 1
+        else:
+            return False
+        self.stop()
+        self._wait = _STILL
+        return True
+
+    def _gives_way(self) -> bool:
+        if self._turn is not None and self._turn.is_over():
+            self._turn = None
+        return self._turn is not None
 
     def _check(self, thinking: bool = True) -> None:
         changes, behavior, since = self._stage.changes, self.behavior, self._since

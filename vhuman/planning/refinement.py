@@ -43,7 +43,7 @@ def check_values(plan: Plan, actor: Actor) -> None:
             and (filled := fill(value, plan.defaults))
         }
         if isinstance(step, Control):
-            numbers = [value for name, value in known.items() if name in ("times", "seconds", "within")]
+            numbers = [value for name, value in known.items() if name in ("times", "at-least", "seconds", "within")]
             Steering(step, {**step.arguments, **known}, actor, lambda *_: Sequence(())).check(numbers.__contains__)
         elif isinstance(step, Do):
             for name, value in known.items():

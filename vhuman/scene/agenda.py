@@ -43,6 +43,7 @@ class Agenda:
         self._thought: Thought | None = None
         self._deferred: list[Callable[[], None]] = []
         self._is_at_work = self._is_obliging = False
+        actor.has_task = lambda: self.is_busy
 
     @property
     def tasks(self) -> list[Task]:

@@ -31,4 +31,5 @@ def bake(loop: Loop, fps: float, seed: int) -> Clip:
             idle = 0.0 if loop.is_busy else idle + TICK
     finally:
         loop.observers.remove(observer)
-    return Clip(recorder.finish(fps), tuple(tasks), recorder.collisions, start, seed)
+    tracks = {task: recorder.name_of(task._agenda.actor) for task in tasks}
+    return Clip(recorder.finish(fps), tracks, recorder.things, recorder.collisions, start, seed)

@@ -6,9 +6,11 @@ import html
 import io
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -16,8 +18,12 @@ from ..behaviors.events import HAND_NAMES, Collision
 from ..formats.recording import Recording, is_present
 from ..geometry.transforms import quaternion
 from ..support.files import replacing
+from ..world.objects import Thing
 from .saving import REPORT, writer_for
 from .task import Status, Task
+
+if TYPE_CHECKING:
+    from .audit import Audit
 
 REPORT_VERSION = 1
 
@@ -28,12 +34,14 @@ class Clip:
     def __init__(
         self,
         recording: Recording,
-        tasks: tuple[Task, ...],
+        tasks: Mapping[Task, str | None],
+        things: Mapping[str, Thing],
         collisions: list[tuple[float, Collision]],
         start: float,
         seed: int,
     ) -> None:
-        self.tasks = tasks
+        """`tasks` has the name of each one's character track, and `things` are by theirs."""
+        self.tasks, self._tracks, self._things = tuple(tasks), tasks, things
         self._recording, self._collisions, self._start, self._seed = recording, collisions, start, seed
 
     @property
@@ -96,8 +104,24 @@ class Clip:
             "reason": task.reason,
             "started": started,
             "ended": ended,
+            "measured": self._measured(task, started, ended),
             "grasps": [grasp._describe() for grasp in task.grasps],
         }
+
+    def _measured(self, task: Task, started: float | None, ended: float | None) -> dict[str, float] | None:
+        """A character's last task also answers for what follows it."""
+        if started is None or ended is None or (name := self._tracks[task]) is None:
+            return None
+        is_last = not any(
+            own == name and (other.started or 0) - self._start > started for other, own in self._tracks.items()
+        )
+        return self._audit.worst(name, started, self.duration if is_last else ended)
+
+    @cached_property
+    def _audit(self) -> Audit:
+        from .audit import Audit
+
+        return Audit(self._recording, self._things)
 
     def _write_report(self, file: BinaryIO) -> None:
         file.write(json.dumps(self.report(), indent=2, ensure_ascii=False).encode() + b"\n")

@@ -61,6 +61,7 @@ def move_actor(agenda: Agenda, spot: np.ndarray) -> None:
         actor.arbiter.stop(actor.walking)
         actor.walking.done = actor.walking.halted = True
         actor.walking = None
+        stage.collisions.announce(actor.body, None)
         for hanging in actor.hanging.values():
             hanging.swing = 0.0
     actor.footing.stand(spot, actor.footing.sink)
@@ -70,8 +71,8 @@ def move_actor(agenda: Agenda, spot: np.ndarray) -> None:
     for arm in actor.arms.values():
         _detach(arm)
         if arm.grip is not None and arm.grip.thing.holder is arm:
-            stage.world.disturb(arm.grip.thing)
-            arm.grip.thing.transform = arm.wrist @ arm.grip.offset
+            stage.world.disturb(arm.grip.thing, but=arm.grip.thing.cargo)
+            arm.bring_load()
     stage.changes.move(actor, before, spot, stage.time)
 
 
@@ -92,6 +93,7 @@ def remove_actor(agenda: Agenda) -> None:
 def _note_moves(stage: Stage, before: dict[Thing, np.ndarray]) -> None:
     for part, was in before.items():
         stage.changes.move(part, was, part.transform, stage.time)
+        stage.newcomers += [part.name] * part.fixed
     for actor in (actor for was in before.values() for actor in stage.crowd.near(was[None, :3, 3], _SEAT)):
         if actor.seat in before and stage.changes.moved.get(actor.seat) == stage.time:
             _unseat(actor)

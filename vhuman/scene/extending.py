@@ -15,8 +15,9 @@ from ..behaviors import parameters
 from ..behaviors.actor import Actor
 from ..behaviors.base import Behavior
 from ..behaviors.catalogue import BEHAVIORS, add_behavior
-from ..behaviors.events import Collision, Failure
+from ..behaviors.events import Collision, Failure, ran_into
 from ..behaviors.parameters import Parameter
+from ..collision.policy import Violation
 from ..planning.course import Course, Script
 from ..planning.plan import RESERVED
 from ..planning.refinement import refine
@@ -108,6 +109,7 @@ def _declared(owner: str, argument: inspect.Parameter) -> Parameter[Any]:
 class _Written(Behavior):
     function: ClassVar[Callable[..., Generator[Any, None, None]]]
     own: ClassVar[list[inspect.Parameter]]
+    replans = False  # its steps do
     _course: Course | None = None
 
     def check(self) -> None:
@@ -180,6 +182,8 @@ class _Moving(Step):
         return ()
 
     def update(self, dt: float) -> bool:
+        if isinstance(violation := self._program.violation, Violation):
+            raise Failure(ran_into(violation))
         return self._program.done
 
     def stop(self) -> None:

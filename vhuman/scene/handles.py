@@ -114,6 +114,7 @@ class Character:
     def position(self, position: ArrayLike) -> None:
         _while_in(self._actor.stage, self._actor)
         move_actor(self._agenda, placement(position, self.heading))
+        self._actor.stage.newcomers.append(self.name)
 
     @property
     def heading(self) -> float:
@@ -123,6 +124,7 @@ class Character:
     def heading(self, heading: float) -> None:
         _while_in(self._actor.stage, self._actor)
         move_actor(self._agenda, placement(self.position, heading))
+        self._actor.stage.newcomers.append(self.name)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -157,6 +159,7 @@ class Character:
     def start(self, program: MotorProgram) -> Callable[[], None]:
         """Run a motor program beside the tasks. Returns a function that stops it."""
         driven, arbiter = Driven(program, self._actor), self._actor.arbiter
+        driven.is_unattended = True
         arbiter.start(driven)
         return lambda: arbiter.stop(driven)
 

@@ -6,17 +6,16 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
-import numpy as np
-
 from ..behaviors.actor import Actor, Stage
 from ..behaviors.arm import Arm
 from ..behaviors.events import Collision
+from ..behaviors.recoil import take_back
 from ..planning.database import PlanDatabase
 from ..support.errors import InputError, log
 from ..world.objects import Thing
 from .agenda import Agenda
+from .depenetration import make_room
 from .events import Event, Herald
-from .overlaps import overlaps
 from .task import Collisions, Task
 
 TICK = 1 / 60
@@ -29,7 +28,6 @@ class Loop:
         self.agendas: dict[Actor, Agenda] = {}
         self.tasks: dict[Task, None] = {}  # those that are not done, in the order in which they were given
         self.unplaced: deque[Thing] = deque()  # those that may have to fall
-        self.newcomers: list[str] = []  # not yet tested for overlaps
         self.fresh: list[Collision] = []  # the last tick's
         self.observers: list[Callable[[], None]] = []  # called after each tick, before the host's callbacks
         self._ticks = self._blocked = self._turn = 0
@@ -53,8 +51,11 @@ class Loop:
             for collision in self.fresh:
                 felt.setdefault(collision.character, []).append(collision)
             self._think(felt, deadline)
+            self.stage.world.moved.clear()
+            self.stage.world.turned.clear()
             crowd.move(TICK)
-            self.stage.world.step(self._hand_spheres, TICK)
+            self.stage.world.step(crowd.skin_in, TICK)
+            take_back(self.stage)
             self.fresh = crowd.sense()
             self._ticks += 1
             self.stage.time = self._ticks * TICK
@@ -78,16 +79,24 @@ class Loop:
                     task._fail(f"it awaits {wait}, and nobody is left to bring that about")
 
     def admit_newcomers(self) -> None:
-        self.warn_of_overlaps()
+        self.make_room()
         while self.unplaced:
-            if (thing := self.unplaced.popleft()) not in self.stage.changes.gone and thing.holder is None:
+            if (thing := self.unplaced.popleft()) not in self.stage.changes.gone and self.stage.world.is_left_alone(
+                thing
+            ):
                 self.stage.world.let_go(thing)
 
-    def warn_of_overlaps(self, where: str = "") -> None:
-        if self.newcomers:
-            for warning in overlaps(self.stage, self.newcomers):
-                log.warning(where + warning)
-            self.newcomers.clear()
+    def make_room(self, where: object = None) -> None:
+        """For what has been added or put somewhere, if it is inside something else."""
+        stage = self.stage
+        if stage.newcomers or stage.world.dropped:
+            names = [*stage.newcomers, *(thing.name for thing in stage.world.dropped)]
+            stage.newcomers, stage.world.dropped = [], []
+            try:
+                for warning in make_room(stage, self.agendas, names):
+                    log.warning(f"{where}: {warning}" if where else warning)
+            except InputError as error:
+                raise InputError(str(error), where) from None
 
     def _think(self, felt: Collisions, deadline: float | None) -> None:
         """Those who are in the middle of a thought come last, and take turns at being the first of those."""
@@ -125,7 +134,3 @@ class Loop:
         """The host's, that a character ran in this tick."""
         task = self.agendas[self.stage.actors[name]].latest if name in self.stage.actors else None
         return task if task and task._order else None
-
-    def _hand_spheres(self, boxes: list[np.ndarray]) -> np.ndarray:
-        actors = dict.fromkeys(actor for box in boxes for actor in self.stage.crowd.near(box, 0))
-        return np.vstack([np.empty((0, 4)), *(arm.feelers.spheres for actor in actors for arm in actor.arms.values())])

@@ -33,6 +33,7 @@ class Driven(TimedProgram):
     """A user's program, as the arbiter sees it."""
 
     reads_pose = keeps = False
+    is_improvised = True
 
     def __init__(self, program: MotorProgram, actor: Actor) -> None:
         if not isinstance(program, MotorProgram):

@@ -47,6 +47,15 @@ class Recorder:
                     self._marks.append(Mark(time, kind, self._reel(arm.actor).name, arm.side, self._reel(thing).name))
         self._held, self._ticks = held, self._ticks + 1
 
+    @property
+    def things(self) -> dict[str, Thing]:
+        """By the names of their tracks."""
+        return {reel.name: subject for subject, reel in self._reels.items() if isinstance(subject, Thing)}
+
+    def name_of(self, actor: Actor) -> str | None:
+        """Of its track; None if it came and went between two ticks."""
+        return self._reels[actor].name if actor in self._reels else None
+
     def finish(self, fps: float) -> Recording:
         """The last frame is at the last tick or just after it, so that nothing is cut off."""
         count = int(np.ceil((self._ticks - 1) * self._tick * fps - 1e-6)) + 1

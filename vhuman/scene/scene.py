@@ -59,7 +59,7 @@ class Scene:
         from .scene_file import read_scene
 
         scene = read_scene(cls, Path(path), seed, _folders(plans), _folders(grasps))
-        scene._loop.warn_of_overlaps(f"{path}: ")
+        scene._loop.make_room(path)
         return scene
 
     def __getitem__(self, name: str) -> Any:
@@ -133,7 +133,7 @@ class Scene:
         self._stage.crowd.add(actor)
         agenda = self._loop.agendas[actor] = Agenda(actor, self._loop)
         character = self._stage.handles[name] = Character(agenda)
-        self._loop.newcomers.append(name)
+        self._stage.newcomers.append(name)
         return character
 
     def add_object(
@@ -226,8 +226,9 @@ class Scene:
         self._spare_thoughts()
         for thing in things:
             world.add(thing)
+            self._stage.changes.add(thing, self.time)
             self._stage.handles[thing.name] = SceneObject(thing, self._stage)
-            self._loop.newcomers.append(thing.name)
+            self._stage.newcomers.append(thing.name)
         if self._budget is not None:
             prepare(things, world)
         return self[name]  # type: ignore[no-any-return]

@@ -17,6 +17,8 @@ from numba.extending import intrinsic
 Floats = Annotated[np.ndarray, np.float64, 1]
 Floats2 = Annotated[np.ndarray, np.float64, 2]
 Floats3 = Annotated[np.ndarray, np.float64, 3]
+Singles = Annotated[np.ndarray, np.float32, 1]
+Singles3 = Annotated[np.ndarray, np.float32, 3]
 Ints = Annotated[np.ndarray, np.int64, 1]
 Ints2 = Annotated[np.ndarray, np.int64, 2]
 Flags = Annotated[np.ndarray, np.bool_, 1]

@@ -1,64 +1,100 @@
-"""Where every character's joints, sensors and bulk are, worked out for a whole crowd in one call."""
+"""Where every character's joints, sensors and collider are, worked out for a whole crowd in one call."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..body.bulk import Bulk
+from ..body.colliders import SKIN
 from ..body.hand import Hand
 from ..body.hanim import SIDES
 from ..body.skeleton import Skeleton, pose_joint
-from ..geometry.grid import box_around, file_box, gather, gathered
-from ..geometry.vectors import place, put, row, set_frame
+from ..geometry.grid import file_box, union
+from ..geometry.sphere_tree import SphereTree, centre_of, open_tree
+from ..geometry.vectors import Vec, add, place, put, row, set_frame, sub
 from ..support.bundles import Bundle, Floats2, Floats3, Ints, opener
-from ..support.jit import leaf
+from ..support.jit import kernel, leaf
+from .objects import Thing
 from .touching import Feelers
 
-HAND_SLACK = 0.003  # metres by which spheres may overlap before the skins surely do
-BODY_SLACK = 0.02  # the body's spheres are coarse
-FOREARM, BULK = 2, 3  # what a hand may be in, besides the hands 0 and 1
-
-_NOTICED = 0.25  # metres from a hand, beyond which another body is of no concern to it
-_BONES, _SLOT, _ELBOWS, _STARTS = 0, 1, 2, 4  # of `facts`: the spheres of each hand, and then the bulk's, start there
+_BONES, SLOT, COLLIDER, IMPROVISES, HELD = range(5)  # of `facts`. From HELD on are the slots of what the hands hold
+_PARTS = len(SKIN)
 
 
 class _Body(NamedTuple):
     facts: Ints
     pose: Floats2
     base: Floats2
-    frames: Floats3
-    joints: Ints  # that carry the spheres
+    frames: Floats3  # the base comes last
+    poses: Floats3  # as it was last located, and the time before
+    earlier_base: Floats2
+    joints: Ints  # that carry the sensors
     centres: Floats2  # in their frames
     spheres: Floats2  # in the world
 
 
-_open = opener(_Body)
+open_body = opener(_Body)
 
 
 class Body:
     """`pose` and `base` are their owners' to change in place. `locate` then changes `frames` in place."""
 
     def __init__(
-        self, skeleton: Skeleton, hands: Mapping[str, Hand], bulk: Bulk, pose: np.ndarray, base: np.ndarray
+        self,
+        name: str,
+        skeleton: Skeleton,
+        hands: Mapping[str, Hand],
+        collider: Bundle[SphereTree],
+        pose: np.ndarray,
+        base: np.ndarray,
     ) -> None:
-        sensors, self._skeleton = [hands[side].sensors for side in SIDES], skeleton
+        self.name, self.skeleton, self.collider, self._collider = name, skeleton, collider.address, collider
+        self.held: dict[str, Thing] = {}  # by the hands' sides
+        self.hindrances: WeakKeyDictionary[Body | Thing, None] = WeakKeyDictionary()  # that its planners have met
+        sensors = [hands[side].sensors for side in SIDES]
         starts = np.cumsum([0, *(len(own.names) for own in sensors)])
-        facts = np.array([skeleton.bones.address, -1, *(skeleton.index[f"{s}_elbow"] for s in SIDES), *starts])
-        joints = np.concatenate([*(own.joints for own in sensors), bulk.joints]).astype(np.int64)
-        centres = np.vstack([*(own.centres for own in sensors), bulk.spheres[:, :3] - skeleton.positions[bulk.joints]])
-        spheres = np.column_stack([centres, np.concatenate([*(own.radii for own in sensors), bulk.spheres[:, 3]])])
-        frames = np.tile(np.eye(4), (len(pose), 1, 1))
-        self._bundle = Bundle(_Body(facts, pose, base, frames, joints, centres, spheres))
+        self._facts = np.array([skeleton.bones.address, -1, collider.address, 0, -1, -1])
+        joints = np.concatenate([own.joints for own in sensors]).astype(np.int64)
+        centres = np.vstack([own.centres for own in sensors])
+        spheres = np.column_stack([centres, np.concatenate([own.radii for own in sensors])])
+        frames, poses = np.tile(base, (len(pose), 1, 1)), np.array([pose, pose])
+        self._bundle = Bundle(_Body(self._facts, pose, base, frames, poses, base.copy(), joints, centres, spheres))
         self.address, self.frames = self._bundle.address, frames[:-1]
         self.feelers = {side: Feelers(spheres[starts[k] : starts[k + 1]]) for k, side in enumerate(SIDES)}
 
+    @property
+    def load(self) -> list[Thing]:
+        """What it holds, and what rides on that."""
+        return [thing for held in dict.fromkeys(self.held.values()) for thing in (held, *held.cargo)]
+
+    @property
+    def improvises(self) -> bool:
+        """Is it making a movement that no planner has seen, and that could take an arm into its own body?"""
+        return bool(self._facts[IMPROVISES])
+
+    def set_improvising(self, improvises: bool) -> None:
+        self._facts[IMPROVISES] = improvises
+
+    @property
+    def earlier_pose(self) -> np.ndarray:
+        """Before the last `locate`."""
+        return np.asarray(self._bundle.arrays.poses[1].copy())
+
+    def earlier_frames(self) -> np.ndarray:
+        return self.skeleton.frames(self.earlier_pose, self._bundle.arrays.earlier_base)
+
+    def hold(self, side: str, thing: Thing | None, slot: int) -> None:
+        """`slot` is the thing's in the world's index."""
+        self._facts[HELD + SIDES.index(side)] = -1 if thing is None else slot
+        self.held = {own: held for own, held in (self.held | {side: thing}).items() if held is not None}
+
     def file_under(self, slot: int) -> None:
         """Of the grid that `locate` is given; or -1 for none."""
-        self._bundle.arrays.facts[_SLOT] = slot
+        self._facts[SLOT] = slot
 
 
 def locate(bodies: Sequence[Body], grid: int) -> None:
@@ -68,58 +104,51 @@ def locate(bodies: Sequence[Body], grid: int) -> None:
 @leaf
 def _locate(addresses: np.ndarray, grid: int) -> None:
     for address in addresses:
-        facts, pose, base, frames, joints, centres, spheres = _open(address)
+        facts, pose, base, frames, poses, earlier_base, joints, centres, spheres = open_body(address)
+        for joint in range(len(pose)):
+            put(poses[1], joint, row(poses[0], joint))
+            put(poses[0], joint, row(pose, joint))
+        for i in range(3):
+            for j in range(4):
+                earlier_base[i, j] = frames[len(pose) - 1, i, j]
         set_frame(frames, len(pose) - 1, base)
         for joint in range(len(pose) - 1):
             pose_joint(facts[_BONES], pose, frames, joint)
         for s in range(len(joints)):
             put(spheres, s, place(frames, joints[s], row(centres, s)))
-        if facts[_SLOT] >= 0:
-            low, high = box_around(spheres, 0.005)
-            file_box(grid, facts[_SLOT], low, high)
+        if facts[SLOT] >= 0:
+            low, high = _box(facts[COLLIDER], frames)
+            file_box(grid, facts[SLOT], low, high)
 
 
 @leaf
-def _deepest(hand: np.ndarray, spheres: np.ndarray, first: int, end: int) -> float:
-    depth = -math.inf
-    for s in range(first, end):
-        for h in range(len(hand)):
-            x, y, z = hand[h, 0] - spheres[s, 0], hand[h, 1] - spheres[s, 1], hand[h, 2] - spheres[s, 2]
-            apart, within = x * x + y * y + z * z, hand[h, 3] + spheres[s, 3] - depth
-            if apart < within * abs(within):
-                depth = hand[h, 3] + spheres[s, 3] - math.sqrt(apart)
-    return depth
+def _box(collider: int, frames: np.ndarray) -> tuple[Vec, Vec]:
+    """Around the nodes just under the roots, each of which holds one joint's skin."""
+    tree, box = open_tree(collider), ((math.inf, math.inf, math.inf), (-math.inf, -math.inf, -math.inf))
+    for node in range(tree.children[0, 0], tree.children[_PARTS - 2, 0]):
+        centre, radius = centre_of(tree, frames, node), tree.radii[node]
+        box = union(box, (sub(centre, (radius, radius, radius)), add(centre, (radius, radius, radius))))
+    for node in range(_PARTS - 2, _PARTS):  # a hand's root is tight enough
+        centre, radius = centre_of(tree, frames, node), tree.radii[node]
+        box = union(box, (sub(centre, (radius, radius, radius)), add(centre, (radius, radius, radius))))
+    return box
 
 
-@leaf
-def deepest_in(address: int, side: int, grid: int, addresses: np.ndarray) -> tuple[float, int, int]:
-    """How far a hand is in any body, beyond the slack; that body's slot, or -1 for its own; and the part."""
-    facts, _, _, _, joints, _, spheres = _open(address)
-    hand, other = spheres[facts[_STARTS + side] : facts[_STARTS + side + 1]], 1 - side
-    found = _deepest(hand, spheres, facts[_STARTS + other], facts[_STARTS + other + 1]) - HAND_SLACK, -1, other
-    for s in range(facts[_STARTS + 2], len(spheres)):
-        depth = _deepest(hand, spheres, s, s + 1) - BODY_SLACK if joints[s] == facts[_ELBOWS + other] else -math.inf
-        if depth > found[0]:
-            found = depth, -1, FOREARM
-    low, high = box_around(hand, _NOTICED)
-    for k in range(gather(grid, low, high)):
-        slot = gathered(grid, k)
-        if slot == facts[_SLOT]:
-            continue
-        theirs = _open(addresses[slot])
-        for part in range(3):
-            end = theirs.facts[_STARTS + part + 1] if part < 2 else len(theirs.spheres)
-            depth = _deepest(hand, theirs.spheres, theirs.facts[_STARTS + part], end)
-            depth -= HAND_SLACK if part < 2 else BODY_SLACK
-            if depth > found[0]:
-                found = depth, slot, part if part < 2 else BULK
-    return max(found[0], -_NOTICED), found[1], found[2]  # else a body that comes into notice would seem to leap
+@kernel
+def box_over_time(collider: int, frames: np.ndarray) -> np.ndarray:
+    """The low and the high corner of a box that holds a body in each set of frames."""
+    box, corners = _box(collider, frames[0]), np.empty((2, 3))
+    for k in range(1, len(frames)):
+        box = union(box, _box(collider, frames[k]))
+    put(corners, 0, box[0])
+    put(corners, 1, box[1])
+    return corners
 
 
 @leaf
 def fingers_differ(address: int, joints: np.ndarray, posture: np.ndarray, by: float) -> bool:
     """From a posture? `joints` are a hand's."""
-    pose, differ = _open(address).pose, False
+    pose, differ = open_body(address).pose, False
     for k in range(len(posture)):
         for c in range(3):
             differ |= joints[k + 1] >= 0 and abs(pose[joints[k + 1], c] - posture[k, c]) > by

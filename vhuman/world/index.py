@@ -12,13 +12,13 @@ from ..geometry.grid import Grid, box_of, file_box, gather, gathered, union
 from ..geometry.shape import Shape
 from ..geometry.tree import Tree, nearest
 from ..geometry.vectors import Vec, add, direction, length, place, row, sub, times
-from ..support.bundles import Bundle, Floats2, Floats3, Ints2, opener
+from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints2, opener
 from ..support.jit import kernel, leaf
 from .objects import Thing
 
 _BOX, _SPHERE, _CYLINDER, MESH = range(4)
 _FORMS = {"box": _BOX, "sphere": _SPHERE, "cylinder": _CYLINDER, None: MESH}
-FORM, _TRIANGLES, SERIAL = range(3)  # columns of `facts`
+FORM, _TRIANGLES, SERIAL, SOLID, SPHERES = range(5)  # columns of `facts`. The last two are 0 until they are set
 _NOWHERE = np.repeat([np.inf, -np.inf], 3)
 
 
@@ -27,6 +27,7 @@ class _Places(NamedTuple):
     bounds: Floats2  # (N, 6) the middle and the half size, in the thing's own space
     facts: Ints2
     swept: Floats2  # (N, 6) a box around where it has been since the last `stirred`
+    radii: Floats
 
 
 class _Triangles(NamedTuple):
@@ -35,7 +36,7 @@ class _Triangles(NamedTuple):
     spans: Ints2
 
 
-_open, _open_triangles = opener(_Places), opener(_Triangles)
+open_places, _open_triangles = opener(_Places), opener(_Triangles)
 
 
 class Index:
@@ -45,7 +46,7 @@ class Index:
         self._stirred: dict[int, None] = {}
         self._triangles: WeakKeyDictionary[Shape, Bundle[_Triangles]] = WeakKeyDictionary()
         self._places = Bundle(
-            _Places(np.zeros((0, 4, 4)), np.zeros((0, 6)), np.zeros((0, 3), np.int64), np.zeros((0, 6)))
+            _Places(np.zeros((0, 4, 4)), np.zeros((0, 6)), np.zeros((0, 5), np.int64), np.zeros((0, 6)), np.zeros(0))
         )
         self._serial = 0
 
@@ -68,10 +69,14 @@ class Index:
         self._serial += 1
         places, (low, high) = self._places.arrays, shape.bounds
         places.bounds[slot] = *(low + high) / 2, *(high - low) / 2
-        places.facts[slot] = _FORMS[shape.form], 0 if shape.form else self._triangles[shape].address, self._serial
+        triangles = 0 if shape.form else self._triangles[shape].address
+        places.facts[slot], places.radii[slot] = (_FORMS[shape.form], triangles, self._serial, 0, 0), shape.radius
         self._moved[thing] = None
         if not is_floor:
             thing.moves = self._moved
+
+    def set_fact(self, thing: Thing, column: int, address: int) -> None:
+        self._places.arrays.facts[self.grid.slots[thing], column] = address
 
     def remove(self, thing: Thing) -> None:
         self._moved[thing] = None
@@ -105,7 +110,7 @@ class Index:
 
 @leaf
 def _file(address: int, grid: int, slots: np.ndarray) -> None:
-    transforms, bounds, _, swept = _open(address)
+    transforms, bounds, _, swept, _ = open_places(address)
     for slot in slots:
         middle, half = place(transforms, slot, row(bounds, slot)), (0.0, 0.0, 0.0)
         for k in range(3):
@@ -120,7 +125,7 @@ def _file(address: int, grid: int, slots: np.ndarray) -> None:
 
 @kernel
 def _met(address: int, slots: np.ndarray, watchers: int) -> list[int]:
-    swept, found = _open(address).swept, []
+    swept, found = open_places(address).swept, []
     for slot in slots:
         for k in range(gather(watchers, row(swept, slot), (swept[slot, 3], swept[slot, 4], swept[slot, 5]))):
             found.append(gathered(watchers, k))
@@ -131,12 +136,12 @@ def _met(address: int, slots: np.ndarray, watchers: int) -> list[int]:
 
 @leaf
 def fact_of(address: int, slot: int, column: int) -> int:
-    return int(_open(address).facts[slot, column])
+    return int(open_places(address).facts[slot, column])
 
 
 @leaf
 def from_world(address: int, slot: int, p: Vec) -> Vec:
-    t = _open(address).transforms
+    t = open_places(address).transforms
     x, y, z = p[0] - t[slot, 0, 3], p[1] - t[slot, 1, 3], p[2] - t[slot, 2, 3]
     return (
         t[slot, 0, 0] * x + t[slot, 1, 0] * y + t[slot, 2, 0] * z,
@@ -147,13 +152,13 @@ def from_world(address: int, slot: int, p: Vec) -> Vec:
 
 @leaf
 def to_world(address: int, slot: int, p: Vec) -> Vec:
-    return place(_open(address).transforms, slot, p)
+    return place(open_places(address).transforms, slot, p)
 
 
 @leaf
 def surface_near(address: int, slot: int, p: Vec, within: float, stack: np.ndarray) -> tuple[float, Vec]:
     """The distance, and the nearest point, in the thing's space. It is 0 in a primitive, unsigned for a mesh."""
-    _, bounds, facts, _ = _open(address)
+    _, bounds, facts, _, _ = open_places(address)
     form, hx, hy, hz = facts[slot, FORM], bounds[slot, 3], bounds[slot, 4], bounds[slot, 5]
     if form == MESH:
         corners, nodes, spans = _open_triangles(facts[slot, _TRIANGLES])

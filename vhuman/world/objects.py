@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from ..geometry.tree import cast, signed_distances
 from ..support.slicing import pause, pretending
 from .mechanisms import Link
 from .ports import Port
+
+if TYPE_CHECKING:
+    from .attachments import Attachment
 
 _ABOVE = 0.01  # metres from which a shape is lowered
 DENSITY = 500.0  # kg/m³, for a mass that nobody gave: between hollow things and solid ones
@@ -33,6 +37,7 @@ class Thing:
     link: Link | None = None  # the part of a mechanism that it belongs to
     belt: np.ndarray = field(default_factory=lambda: np.zeros(3))  # its top's velocity, in its own axes
     spin: float = 0.0  # radians a second about the upright, as a turntable
+    cargo: dict[Thing, Attachment] = field(default_factory=dict, repr=False)  # as `World.weigh` last found it
     moves: dict[Thing, None] | None = field(default=None, init=False, repr=False)  # it enters itself there as it moves
     _boxed: tuple[np.ndarray, np.ndarray] | None = field(default=None, init=False, repr=False)
 
@@ -44,6 +49,26 @@ class Thing:
     @property
     def centre(self) -> np.ndarray:
         return moved(self.transform, self.shape.centre)
+
+    @property
+    def laden_mass(self) -> float:
+        return self.mass + sum(rider.mass for rider in self.cargo)
+
+    @property
+    def laden_centre(self) -> np.ndarray:
+        """The centre of mass with its cargo, in its own space."""
+        if not self.cargo:
+            return self.shape.centre
+        moments = (rider.mass * moved(on.offset, rider.shape.centre) for rider, on in self.cargo.items())
+        return np.asarray(sum(moments, self.mass * self.shape.centre) / self.laden_mass)
+
+    def with_cargo(self, transform: np.ndarray) -> dict[Thing, np.ndarray]:
+        """Where it and its cargo are, if it is at that transform, or at each of a series."""
+        return {self: transform} | {rider: transform @ on.offset for rider, on in self.cargo.items()}
+
+    def is_jointed_to(self, other: Thing) -> bool:
+        """Are both parts of one mechanism? Those may overlap, as their maker drew them."""
+        return self.link is not None and other.link is not None and self.link.root is other.link.root
 
     def box(self) -> np.ndarray:
         """The low and high corners of a level box that holds it, though not tightly if it is turned."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from ..geometry.transforms import from_quaternion, moved, rigid
+from ..geometry.solids import distances, pack
+from ..geometry.transforms import between, from_quaternion, moved, rigid, rotation_vector
 from .bullet import Bullet, pose_of
 from .objects import Thing
 
@@ -16,7 +17,9 @@ _STRIDE = 0.002  # metres in a substep, which is about how far a thing can sink 
 _SURFACE = {"lateralFriction": 0.8, "restitution": 0.2}
 _STILL = 0.001  # metres within which a thing that only trembles stays
 _BLOW = 0.04  # metres a second that a blow must give a thing to wake it
-_HAND = 0.3  # metres
+_MOST_BALLS = 160  # of characters' skin, around each thing that is awake
+_LEAP = 10.0  # metres a second, beyond which a thing has been put somewhere and not moved there
+_PARKED = (0, 1e5, 0)  # where a ball that is not in use waits
 _AROUND = 0.3
 _FALLS_ASLEEP = 0.25  # seconds of stillness
 
@@ -27,11 +30,13 @@ class Physics:
     def __init__(self, bullet: Bullet) -> None:
         self.bullet = bullet
         self.awake: dict[Thing, float] = {}  # how long each has been still
-        self.spared: dict[Thing, float] = {}  # for how much longer the hands near each are left out
+        self.spared: dict[Thing, float] = {}  # for how much longer the characters near each are left out
         self._bodies: dict[Thing, list[int]] = {}
         self._placed: dict[Thing, np.ndarray] = {}
         self._anchors: dict[Thing, np.ndarray] = {}  # where each has been still
         self._balls: dict[float, list[int]] = {}
+        self._in_use: dict[float, int] = {}
+        self._driven: set[Thing] = set()  # those that are not awake, and have been given a velocity
         bullet.setGravity(0, -GRAVITY, 0)
         bullet.changeDynamics(bullet.createMultiBody(0, bullet.plane()), -1, **_SURFACE)
 
@@ -52,6 +57,7 @@ class Physics:
         self.awake.pop(thing, None)
         self._placed.pop(thing, None)
         self._anchors.pop(thing, None)
+        self._driven.discard(thing)
 
     def reaches(self, dt: float) -> list[np.ndarray]:
         """A box around all that each waking thing could meet in a step."""
@@ -60,23 +66,30 @@ class Physics:
     def _speed(self, thing: Thing) -> float:
         return float(np.linalg.norm(self.bullet.getBaseVelocity(self._bodies[thing][0])[0]))
 
-    def step(self, things: Collection[Thing], balls: np.ndarray, dt: float) -> None:
-        """Move what is awake, among those things. `balls`, (N, 4), are of the hands, which push and are not pushed."""
+    def step(self, things: Collection[Thing], skin: Callable[[np.ndarray], np.ndarray], dt: float) -> list[Thing]:
+        """Move what is awake among those things and the characters, who push and are not pushed.
+
+        Returns those that have come to rest.
+        """
         for thing in [thing for thing in self._placed if thing not in things]:
             self.settle(thing)
-        for thing in things:
-            if thing not in self.awake:
-                self._stand(thing)
-        for thing in self.spared:
-            balls = balls[np.linalg.norm(balls[:, :3] - thing.centre, axis=1) > thing.shape.radius + _HAND]
+        starts = {thing: self._stand(thing, dt) for thing in things if thing not in self.awake}
+        moving = {thing: start for thing, start in starts.items() if start is not thing.transform}
+        balls = [self._skin_around(thing, skin, dt) for thing in self.awake if thing not in self.spared]
         self.spared = {thing: left - dt for thing, left in self.spared.items() if left > dt}
-        self._put_balls(balls)
-        fastest = max(map(self._speed, self.awake))
+        self._put_balls(np.unique(np.vstack([np.empty((0, 4)), *balls]), axis=0))
+
+        fastest = max([*map(self._speed, self.awake), *(_apart(t, start) / dt for t, start in moving.items())])
         substeps = int(np.clip(fastest * dt / _STRIDE, *_SUBSTEPS))
         self.bullet.setTimeStep(dt / substeps)
-        blows: list[tuple[int, float]] = []  # the body that is struck, and the momentum
-        for _ in range(substeps):
+        ways = {t: between(start, t.transform, np.arange(substeps) / substeps) for t, start in moving.items()}
+        for substep in range(substeps):
+            for thing, way in ways.items():
+                self._place(thing, way[substep], _twist(way[0], thing.transform) / dt)
             self.bullet.stepSimulation()
+
+        blows: list[tuple[int, float]] = []  # the body that is struck, and the momentum
+        resting, characters = [], {body for bodies in self._balls.values() for body in bodies}
         for thing in list(self.awake):
             (body,), before = self._bodies[thing], thing.transform
             position, orientation = self.bullet.getBasePositionAndOrientation(body)
@@ -86,8 +99,9 @@ class Physics:
             self.awake[thing] += dt
             if (speed := _apart(thing, before) / dt) > _BLOW:
                 blows += [(c[2], speed * thing.mass) for c in self.bullet.getContactPoints(body) if c[8] < 0.001]
-            if self.awake[thing] >= _FALLS_ASLEEP:
+            if self.awake[thing] >= _FALLS_ASLEEP and not characters & self._touched_by(body):
                 self.settle(thing)
+                resting.append(thing)
         for thing in things:
             asleep, own = (
                 thing not in self.awake and not thing.fixed and thing.holder is None,
@@ -95,27 +109,61 @@ class Physics:
             )
             if asleep and any(body in own and momentum > _BLOW * thing.mass for body, momentum in blows):
                 self.wake(thing)
+        return resting
 
-    def _stand(self, thing: Thing) -> None:
+    def _touched_by(self, body: int) -> set[int]:
+        """The bodies that press on one. A thing that a character bears stays awake, to fall when that moves."""
+        return {contact[2] for contact in self.bullet.getContactPoints(body) if contact[9] > 0}
+
+    def _stand(self, thing: Thing, dt: float) -> np.ndarray:
+        """Give a thing that is not awake its bodies. Returns where it was a tick ago, unless it has leapt."""
         if thing not in self._bodies:
-            self._bodies[thing] = [self.bullet.createMultiBody(0, piece) for piece in self.bullet.exact(thing.shape)]
+            pieces = self.bullet.exact(thing.shape)
+            self._bodies[thing] = [self.bullet.createMultiBody(0, p, useMaximalCoordinates=True) for p in pieces]
             for body in self._bodies[thing]:
                 self.bullet.changeDynamics(body, -1, **_SURFACE)
-        if self._placed.get(thing) is not thing.transform:
-            self._placed[thing] = thing.transform
-            for body in self._bodies[thing]:
-                self.bullet.resetBasePositionAndOrientation(body, *pose_of(thing.transform))
+        before, self._placed[thing] = self._placed.get(thing), thing.transform
+        if (
+            before is not None
+            and before is not thing.transform
+            and not thing.spin
+            and 1e-6 < _apart(thing, before) < _LEAP * dt
+        ):
+            self._driven.add(thing)
+            return before
+        if before is not thing.transform or thing in self._driven:
+            self._driven.discard(thing)
+            self._place(thing, thing.transform, np.zeros(6))
+        return thing.transform
+
+    def _place(self, thing: Thing, transform: np.ndarray, twist: np.ndarray) -> None:
+        """With a linear and an angular velocity, through which its friction takes other things along."""
+        for body in self._bodies[thing]:
+            self.bullet.resetBasePositionAndOrientation(body, *pose_of(transform))
+            self.bullet.resetBaseVelocity(body, twist[:3].tolist(), twist[3:].tolist())
+
+    def _skin_around(self, thing: Thing, skin: Callable[[np.ndarray], np.ndarray], dt: float) -> np.ndarray:
+        """The spheres that are nearest to it."""
+        spheres = skin(thing.box() + np.array([[-1], [1]]) * (0.01 + dt * self._speed(thing)))
+        if len(spheres) > _MOST_BALLS:
+            gaps = distances(pack([(thing.shape, thing.transform)]), spheres[:, :3].copy())[:, 0] - spheres[:, 3]
+            return np.asarray(spheres[np.argsort(gaps)[:_MOST_BALLS]])
+        return spheres
 
     def _put_balls(self, balls: np.ndarray) -> None:
-        radii = balls[:, 3].round(3)
+        radii = np.maximum(balls[:, 3].round(3), 0.001)
         for radius in sorted({*self._balls, *radii.tolist()}):
             bodies, centres = self._balls.setdefault(radius, []), balls[radii == radius, :3].tolist()
             while len(bodies) < len(centres):
-                bodies.append(self.bullet.createMultiBody(0, self.bullet.ball(radius)))
-            while len(bodies) > len(centres):
-                self.bullet.removeBody(bodies.pop())
-            for body, centre in zip(bodies, centres, strict=True):
+                bodies.append(self.bullet.createMultiBody(0, self.bullet.ball(radius), useMaximalCoordinates=True))
+            unused, self._in_use[radius] = self._in_use.get(radius, 0) - len(centres), len(centres)
+            for body, centre in zip(bodies, [*centres, *[_PARKED] * unused], strict=False):
                 self.bullet.resetBasePositionAndOrientation(body, centre, (0, 0, 0, 1))
+
+
+def _twist(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The shift of the origin, and the rotation vector, from one transform to another."""
+    return np.append(end[:3, 3] - start[:3, 3], rotation_vector(end[:3, :3] @ start[:3, :3].T))
 
 
 def _apart(thing: Thing, transform: np.ndarray) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,18 +13,19 @@ from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
+from .attachments import RESTING, attachments_to, contact_points, rests_on
 from .bullet import Bullet
 from .buttons import Spring
-from .conveying import drive, load_of, take_along
+from .conveying import drive, take_along
 from .index import Index
 from .mechanisms import Link
 from .objects import Thing
 from .physics import Physics
 from .touching import Feelers, Touch, feel
-from .vessels import contains, is_upright
+from .vessels import contains
 
-_RESTING = 0.002  # a thing this near to another can rest on it
 LEVEL = 1 - 1e-9  # the cosine of a tilt that is none
+_CARGO_REACH = 0.6  # metres from a thing, within which whatever bears it is looked for
 _LEFT_ALONE = 0.25  # seconds
 _MOST_REMOVED = 50
 
@@ -42,7 +43,12 @@ class World:
         self.index.add(FLOOR, is_floor=True)
         self.drives: list[Thing] = []  # the belts and turntables among them
         self.springs: dict[Link, Spring] = {}  # the buttons that a finger is at
+        self.moved: dict[Thing, np.ndarray] = {}  # what hands, joints and belts have moved in this tick, and from where
+        self.turned: dict[Link, float] = {}  # the same for hinges and sliders
+        self.fallen: dict[Thing, Thing] = {}  # what has come off a held thing, and off which
+        self.dropped: list[Thing] = []  # those that have just been left alone, wherever they were put
         self._physics: Physics | None = None
+        self._stale: dict[Thing, None] = {}  # held things on which something has come to rest
         self._riders: dict[Thing, tuple[Thing, np.ndarray]] = {}  # what each lies on, and where that was
         self._put: dict[Thing, float] = {}  # the seconds until each is left to gravity
         self._removed = 0  # things whose shapes PyBullet still has
@@ -81,28 +87,47 @@ class World:
             to_thing = inverse(thing.transform)
             return float(cast(thing.shape.tree, moved(to_thing, point[None]), -to_thing[None, :3, 1].copy())[0])
 
-        return min([FLOOR, *self.near(np.array([point, point * [1, 0, 1]]), 0, but=but)], key=drop)
+        below = self.near(np.array([point, point * [1, 0, 1]]), 0, but=but)
+        return min([FLOOR, *(thing for thing in below if but is None or thing not in but.cargo)], key=drop)
 
-    def supported(self, thing: Thing, transform: np.ndarray | None = None, firmly: bool = True) -> bool:
+    def supported(
+        self, thing: Thing, transform: np.ndarray | None = None, firmly: bool = True, but: Thing | None = None
+    ) -> bool:
         """Does it meet something below it? Firmly: with its centre of mass over the places where it does?"""
         transform = thing.transform if transform is None else transform
         points, centre = moved(transform, thing.shape.outline), moved(transform, thing.shape.centre)
-        points = points[points[:, 1] <= centre[1] + _RESTING]
-        feet = [points[self._borne(points, other)] for other in self.near(points, _RESTING, but=thing)]
+        points = points[points[:, 1] <= centre[1] + RESTING]
+        others = (t for t in self.near(points, RESTING, but=thing) if t is not but and t not in thing.cargo)
+        feet = [points[self._borne(points, other)] for other in others]
         offsets = np.vstack([np.empty((0, 3)), *feet])[:, ::2] - centre[::2]
         if not firmly or not len(offsets):
             return len(offsets) > 0
         turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
         return bool((offsets @ [np.cos(turns), np.sin(turns)]).max(0).min() > -0.001)
 
+    def support_of(self, thing: Thing, transform: np.ndarray) -> Thing:
+        """What would bear most of it there; or else what is under it."""
+        there = replace(thing, transform=transform)
+        others = (other for other in self.near(there.box(), RESTING, but=thing) if other not in thing.cargo)
+        counts = {other: count for other in others if (count := len(contact_points(there, other)))}
+        return max(counts, key=counts.__getitem__) if counts else self.under(there.centre, but=thing)
+
+    def is_over(self, thing: Thing, support: Thing) -> bool:
+        """Does it rest on that, or in it?"""
+        return (
+            len(contact_points(thing, support)) > 0
+            or contains(support, thing)
+            or self.under(thing.centre, thing) is support
+        )
+
     def _borne(self, points: np.ndarray, support: Thing) -> np.ndarray:
         local = moved(inverse(support.transform), points)
         low, high = support.shape.bounds
-        within = (local > low - _RESTING) & (local < high + _RESTING)
+        within = (local > low - RESTING) & (local < high + RESTING)
         borne = within[:, 0] & within[:, 1] & within[:, 2]
         if support.shape.form == "box":
             return np.asarray(borne)
-        borne[borne] = signed_distances(support.shape.tree, local[borne])[0] < _RESTING
+        borne[borne] = signed_distances(support.shape.tree, local[borne])[0] < RESTING
         return np.asarray(borne)
 
     def let_go(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0)) -> None:
@@ -110,6 +135,8 @@ class World:
         thing.holder = None
         if thing.fixed or (np.linalg.norm(velocity) < 0.05 and self.supported(thing)):
             self.settle(thing)
+            self._note_rest(thing)
+            thing.cargo = {}
         else:
             self._wake(thing, velocity)
 
@@ -129,12 +156,27 @@ class World:
             return
         self.disturb(thing)
         self.settle(thing)
+        self.detach(thing)
+        thing.cargo = {}
         thing.transform, thing.holder, self._put[thing] = transform, None, _LEFT_ALONE
+
+    def leave_alone(self, thing: Thing) -> None:
+        """Give a thing that has been put somewhere over to gravity."""
+        del self._put[thing]
+        if thing.holder is None:
+            self.let_go(thing)
+
+    def is_left_alone(self, thing: Thing) -> bool:
+        return thing.holder is None and thing not in self._put
 
     def remove(self, thing: Thing) -> None:
         """What stood on it falls."""
-        riders = [*self.riders(thing), *(rider for rider, (bearer, _) in self._riders.items() if bearer is thing)]
+        riders = [*self._dependents(thing), *(rider for rider, (bearer, _) in self._riders.items() if bearer is thing)]
         self.settle(thing)
+        self.detach(thing)
+        self.moved.pop(thing, None)
+        self.fallen = {rider: off for rider, off in self.fallen.items() if thing not in (rider, off)}
+        self._stale.pop(thing, None)
         del self.things[thing.name]
         self.index.remove(thing)
         self.drives = [bearer for bearer in self.drives if bearer is not thing]
@@ -145,21 +187,77 @@ class World:
             if rider.holder is None and rider not in self._put:
                 self._wake(rider)
 
+    def move(self, thing: Thing, transform: np.ndarray) -> None:
+        """In a way that the monitor can take back."""
+        self.moved.setdefault(thing, thing.transform)
+        thing.transform = transform
+
     def turn(self, link: Link, value: float) -> None:
-        """Set a hinge or a slider. What stands on its parts goes along."""
+        """Set a hinge or a slider. What stands on its parts goes along, if they stay level."""
+        self.turned.setdefault(link, link.value)
         shift, link.value = link.shift(value), value
         places = link.placed()
-        for thing in (
-            dict.fromkeys(rider for part in places for rider in load_of(self, part)) if shift[1, 1] > LEVEL else ()
-        ):
-            places[thing] = shift @ thing.transform
+        if shift[1, 1] > LEVEL:
+            places |= {rider: shift @ rider.transform for part in places for rider in self.load_of(part)}
+        for thing in places:
+            self.disturb(thing, but=places)
         for thing, place in places.items():
-            if shift[1, 1] <= LEVEL:
-                self.disturb(thing)
-            thing.transform = place
+            self.move(thing, place)
+
+    def take(self, thing: Thing, holder: object) -> None:
+        """Into a hand, with its cargo."""
+        self.settle(thing)
+        self.detach(thing)
+        self.fallen.pop(thing, None)
+        self.weigh(thing)
+        thing.holder = holder
+        for part in (thing, *thing.cargo):
+            self.disturb(part, but=(thing, *thing.cargo))
+
+    def weigh(self, thing: Thing) -> None:
+        """Find its cargo. That of a held thing is known already."""
+        if thing.holder is None:
+            thing.cargo = {} if thing.fixed else attachments_to(self, thing)
+
+    def carry(self, thing: Thing, transform: np.ndarray, dt: float) -> None:
+        """Move a held thing. Its cargo goes along, until it would slide or topple."""
+        self.moved[thing], thing.transform = thing.transform, transform
+        for rider, attachment in thing.cargo.items():
+            before = rider.centre
+            self.move(rider, transform @ attachment.offset)
+            if not attachment.withstands(transform, velocity := (rider.centre - before) / dt, dt):
+                self._wake(rider, velocity.tolist())
+                self.fallen[rider] = thing
+                self._stale[thing] = None
+
+    def detach(self, thing: Thing) -> None:
+        """It is no longer part of anything's cargo."""
+        for other in self.near(thing.box(), _CARGO_REACH, but=thing):
+            if thing in other.cargo:
+                other.cargo = {rider: on for rider, on in other.cargo.items() if rider is not thing}
+                self._stale[other] = None
+
+    def _note_rest(self, thing: Thing) -> None:
+        self._stale |= {other: None for other in self.near(thing.box(), _CARGO_REACH, but=thing) if other.holder}
+
+    def _restow(self) -> None:
+        """Find anew the cargo of the held things that have lost or gained some."""
+        stale, self._stale = self._stale, {}
+        for thing in (thing for thing in stale if thing.holder is not None):
+            before, found = thing.cargo, attachments_to(self, thing)
+            thing.cargo = {rider: before.get(rider, on) for rider, on in found.items()}
+            for rider in before.keys() - found.keys():
+                if rider.holder is None and not self.is_moving(rider):
+                    self._wake(rider)
+            for part in (thing, *found):
+                self.fallen.pop(part, None)
+                self._riders.pop(part, None)
+                self.disturb(part, but=(thing, *found))
 
     def _wake(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0)) -> None:
         self.disturb(thing)
+        self.detach(thing)
+        thing.cargo = {}
         self._physics = self._physics or Physics(self.bullet)
         self._physics.wake(thing, velocity)
 
@@ -167,21 +265,37 @@ class World:
         if self._physics is not None:
             self._physics.settle(thing)
 
-    def disturb(self, thing: Thing) -> None:
-        """This thing is about to move. Loose things that lie on it, or in it, wake when it does."""
-        self._riders |= dict.fromkeys(self.riders(thing), (thing, thing.transform))
+    def disturb(self, thing: Thing, but: Collection[Thing] = ()) -> None:
+        """This thing is about to move. The loose things that need it wake when it does."""
+        self._riders |= dict.fromkeys(self._dependents(thing, but), (thing, thing.transform))
+
+    def _dependents(self, thing: Thing, but: Collection[Thing] = ()) -> list[Thing]:
+        """Those that rest on it, or that lean or hang on it and do not stand firm by themselves."""
+        return [
+            other
+            for other in self.near(thing.box(), RESTING, but=thing)
+            if not other.fixed
+            and other not in but
+            and (rests_on(other, thing) or (self._touches(other, thing) and not self.supported(other, but=thing)))
+        ]
+
+    def _touches(self, thing: Thing, other: Thing) -> bool:
+        return any(
+            self._borne(moved(one.transform, one.shape.outline), two).any()
+            for one, two in ((thing, other), (other, thing))
+        )
 
     def riders(self, thing: Thing) -> list[Thing]:
-        bottom, found = thing.box()[0, 1], []
-        for other in (other for other in self.near(thing.box(), _RESTING, but=thing) if not other.fixed):
-            points = moved(other.transform, other.shape.outline)
-            lower = points[points[:, 1] < other.centre[1]]
-            if points[:, 1].min() > bottom + _RESTING and self._borne(lower, thing).any():
-                found.append(other)
-        return found
+        """The loose things that rest directly on it, or in it."""
+        near = self.near(thing.box(), RESTING, but=thing)
+        return [other for other in near if not other.fixed and rests_on(other, thing)]
 
-    def step(self, hands: Callable[[list[np.ndarray]], np.ndarray], dt: float) -> None:
-        """Move whatever is awake, among the spheres of the hands that are near its box."""
+    def load_of(self, bearer: Thing) -> list[Thing]:
+        """The things at rest that would go along with it."""
+        return list(attachments_to(self, bearer))
+
+    def step(self, skin: Callable[[np.ndarray], np.ndarray], dt: float) -> None:
+        """Move belts, buttons and whatever is awake. `skin` gives the characters' spheres that reach into a box."""
         if self._removed > _MOST_REMOVED and self.at_rest:  # PyBullet frees shapes only with its whole simulation
             self._physics, self._removed = None, 0
             vars(self).pop("bullet", None)
@@ -196,19 +310,16 @@ class World:
         for thing in list(self._put):
             self._put[thing] -= dt
             if self._put[thing] < 0:
-                del self._put[thing]
-                if thing.holder is None:
-                    self.let_go(thing)
+                self.leave_alone(thing)
+                self.dropped.append(thing)
         for rider, (bearer, was) in list(self._riders.items()):
             if np.abs(bearer.transform - was).max() > 1e-4:
                 del self._riders[rider]
-                shifted = replace(rider, transform=bearer.transform @ inverse(was) @ rider.transform)
-                carried = bearer.holder is not None and rider.holder is None and not self.is_moving(rider)
-                if carried and is_upright(bearer) and contains(bearer, shifted):  # the walls keep it in
-                    rider.transform, self._riders[rider] = shifted.transform, (bearer, bearer.transform)
-                elif rider.holder is None and not self.is_moving(rider):
+                if rider.holder is None and not self.is_moving(rider) and rider not in self.moved:
                     self._wake(rider)
         if self._physics is not None and self._physics.awake:
-            boxes = self._physics.reaches(dt)
-            near = {thing: None for box in boxes for thing in self.near(box, 0, but=FLOOR)}
-            self._physics.step(near, hands(boxes), dt)
+            near = {thing: None for box in self._physics.reaches(dt) for thing in self.near(box, 0, but=FLOOR)}
+            for thing in self._physics.step(near, skin, dt):
+                self._note_rest(thing)
+        if self._stale:
+            self._restow()

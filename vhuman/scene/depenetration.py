@@ -1,0 +1,131 @@
+"""Moving what starts inside something else to the nearest free place. Fixed things may overlap one another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from ..behaviors.actor import Actor, Stage
+from ..behaviors.snapshot import Snapshot
+from ..collision.policy import OBJECT, Collider, ContactPolicy
+from ..geometry.transforms import Y, moved, rigid
+from ..support.errors import InputError
+from ..world.objects import Thing
+from ..world.state import WorldState
+from ..world.world import FLOOR
+from .agenda import Agenda
+from .editing import move_actor
+
+_FARTHEST, _ON_A_SEAT = 3.0, 0.12  # metres
+_DISTANCES = np.r_[np.arange(0.004, 0.1, 0.008), np.geomspace(0.1, _FARTHEST, 50)]
+_TURNS = np.radians(np.arange(0, 360, 15))
+_LEVEL_WAYS = np.column_stack([np.sin(_TURNS), 0 * _TURNS, -np.cos(_TURNS)])  # backward first
+_ELBOW_ROOM = 0.015  # metres that a character is given
+_STEP_UP = 0.3  # metres: the highest thing that a character is stood on, if that is nearest
+
+
+def make_room(stage: Stage, agendas: Mapping[Actor, Agenda], newcomers: Sequence[str]) -> Iterator[str]:
+    """Says what it has moved. Of two that can be moved, the later gives way. Raises `InputError` for no room."""
+    world, actors, things = stage.world, dict[Actor, None](), dict[Thing, None]()
+    for name in newcomers[::-1]:
+        if (thing := world.things.get(name)) is None:
+            actors |= {stage.actors[name]: None} if name in stage.actors else {}
+        elif thing.fixed:
+            actors |= dict.fromkeys(stage.crowd.near(thing.box(), 0)[::-1])
+            things |= dict.fromkeys(world.near(thing.box(), -OBJECT.limit)[::-1])
+        else:
+            things[thing] = None
+    for actor in actors:
+        yield from _free_actor(agendas[actor])
+    for thing in things:
+        if not thing.fixed and world.is_left_alone(thing):
+            yield from _free_thing(stage, thing)
+
+
+def _free_actor(agenda: Agenda) -> Iterator[str]:
+    actor, collisions = agenda.actor, agenda.actor.stage.collisions
+    seat, state, below = [actor.seat] if actor.seat else [], actor.state(), -float(actor.spot[1, 3])
+    falling = [
+        thing for thing in actor.stage.world.near(actor.frames[:, :3, 3], 0.5) if actor.stage.world.is_moving(thing)
+    ]
+    policy = Snapshot.of(actor).policy(self_collision=False, ignored=[FLOOR, *seat, *falling])
+    if (violation := collisions.overlap(state, policy)) is None and below < OBJECT.limit:
+        return
+    culprit: Collider = FLOOR if violation is None else violation.obstacle
+    rise = float(culprit.box()[1, 1]) + below if isinstance(culprit, Thing) and culprit.fixed else np.inf
+    ground = max(below, 0.0) * Y
+    for distance in (0.0, *_DISTANCES[(_ON_A_SEAT if seat else _FARTHEST) >= _DISTANCES]):
+        shifts = ground + distance * _LEVEL_WAYS @ actor.spot[:3, :3].T
+        if not seat and 0 < rise <= min(distance, _STEP_UP):
+            shifts = np.vstack([rise * Y, shifts])
+        for shift in shifts:
+            floor, there = actor.spot[1, 3] + shift[1], state.lasting(np.zeros(1)).moved(rigid(position=shift)[None])
+            under = [
+                t
+                for t in actor.stage.world.near(there.frames[actor.body][0, :, :3, 3], 0.5)
+                if t.box()[1, 1] < floor + 0.01
+            ]
+            clear = Snapshot.of(actor).policy(self_collision=False, ignored=[*policy.ignored, *under])
+            if collisions.clearance(there, _ELBOW_ROOM, clear, 1.0)[0] >= _ELBOW_ROOM:
+                _shift(agenda, shift)
+                yield _moved(actor.name, culprit, shift, actor.spot)
+                return
+    raise _no_room(actor.name, culprit)
+
+
+def _shift(agenda: Agenda, shift: np.ndarray) -> None:
+    actor = agenda.actor
+    if actor.seat is None:
+        move_actor(agenda, rigid(position=shift) @ actor.spot)
+    else:
+        actor.footing.stand(rigid(position=shift) @ actor.spot, actor.footing.sink)
+        actor.locate()
+        for arm in actor.arms.values():
+            arm.bring_load()
+
+
+def _free_thing(stage: Stage, thing: Thing) -> Iterator[str]:
+    """One that stood on something stays on it, if there is room."""
+    world, policy = stage.world, ContactPolicy(ignored=[FLOOR])
+    sunk = (
+        -float(moved(thing.transform, thing.shape.extremes)[:, 1].min()) if thing.box()[0, 1] < -OBJECT.limit else 0.0
+    )
+    violation = stage.collisions.overlap(WorldState(transforms={thing: thing.transform}), policy)
+    if violation is None and sunk < OBJECT.limit:
+        return
+    culprit: Collider = FLOOR if violation is None else violation.obstacle
+    start, nearest = rigid(position=max(sunk, 0.0) * Y) @ thing.transform, list[np.ndarray]()
+    stood = world.supported(thing, start, but=culprit if isinstance(culprit, Thing) else None)
+    for distance in (0.0, *_DISTANCES):
+        if nearest and distance > 2 * np.linalg.norm((nearest[0] - start)[:3, 3]) + 0.1:
+            break
+        places = rigid(position=distance * np.vstack([_LEVEL_WAYS, Y])) @ start
+        free = [
+            at for at in places if not stage.collisions.overlap(WorldState({}, {thing: at}), policy, is_planned=True)
+        ]
+        firm = [at for at in free if not stood or world.supported(thing, at)]
+        nearest = firm[:1] or nearest or free[:1]
+        if firm:
+            break
+    if not nearest:
+        raise _no_room(thing.name, culprit)
+    shift = (nearest[0] - thing.transform)[:3, 3]
+    world.put(thing, nearest[0])
+    world.leave_alone(thing)
+    stage.changes.move(thing, rigid(position=-shift) @ nearest[0], nearest[0], stage.time)
+    yield _moved(thing.name, culprit, shift, thing.transform)
+
+
+def _name(culprit: Collider) -> str:
+    return "the floor" if culprit is FLOOR else culprit.name
+
+
+def _moved(name: str, culprit: Collider, shift: np.ndarray, place: np.ndarray) -> str:
+    where = " ".join(f"{round(coordinate, 3) + 0.0:g}" for coordinate in place[:3, 3])
+    length = 100 * np.linalg.norm(shift)
+    return f"{name} starts partly inside {_name(culprit)}, so it is moved by {length:.1f} cm, to {where}."
+
+
+def _no_room(name: str, culprit: Collider) -> InputError:
+    return InputError(f"{name} starts inside {_name(culprit)}, and there is no free place near. Move one of them.")
