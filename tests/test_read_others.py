@@ -8,9 +8,7 @@ from performances import played, real
 from scipy.spatial.transform import Rotation
 from test_read_gltf import image
 
-from vhuman.formats.readers.building import triangulated
 from vhuman.formats.reading import read_asset
-from vhuman.geometry.surface import face_normals
 from vhuman.support.errors import InputError
 
 BVH = """HIERARCHY
@@ -172,12 +170,6 @@ def test_x3d_rests_in_the_neutral_pose_and_turns_about_centres(tmp_path):
 def test_an_absent_x3d_texture_only_warns(tmp_path, caplog):
     assert read(tmp_path, "jo.x3d", X3D).skinned_surfaces()[1].surface.material.texture is None
     assert "gone.png" in caplog.text
-
-
-def test_a_concave_polygon_is_not_folded_over():
-    arrow = np.array([[0, 0, 0], [2, 1, 0], [4, 0, 0], [4, 3, 0], [2, 2, 0], [0, 3, 0]], float)
-    faces, _ = triangulated(arrow, np.array([0]), np.array([6]))
-    assert np.abs(face_normals(arrow, faces)).sum() == pytest.approx(8)
 
 
 def test_fbx_arrives_in_metres_with_its_skin_texture_and_take(tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body import hanim
 from ..body.figure import Source
-from ..geometry.loading import transformed
+from ..geometry.surface import transformed
 from ..geometry.transforms import inverse
 from ..support.spilling import roomy, spilled, stretches
 from .asset import Asset

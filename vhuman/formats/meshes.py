@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..geometry import loading
-from ..geometry.surface import Surface
+from ..geometry.surface import Surface, transformed
 from ..support.errors import InputError
 from .reading import read_asset
 
@@ -25,7 +25,7 @@ def read_mesh(path: Path) -> list[Surface]:
     world = asset.world_matrices()
     with np.errstate(all="ignore"):
         surfaces = [
-            loading.transformed(part.surface, world[part.node]) if part.skin is None else part.posed(world)
+            transformed(part.surface, world[part.node]) if part.skin is None else part.posed(world)
             for part in asset.skinned_surfaces()
         ]
     loading.check_surfaces(surfaces, path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -42,9 +43,14 @@ def _locate(name: str, folder: Path) -> Path | None:
     """At its relative path, or else beside the file: exporters leave their own machine's paths and letter case."""
     given = PurePosixPath(unquote(name.strip('"')).replace("\\", "/"))
     bare = {given.name.lower(), given.name.lower().rpartition(" ")[2]}  # the second is without a texture's options
+
+    def places() -> Iterator[Path]:
+        if not given.is_absolute():
+            yield folder / given
+        yield from sorted(path for path in folder.iterdir() if path.name.lower() in bare)  # slow in a full folder
+
     with suppress(OSError, ValueError):
-        relative = [] if given.is_absolute() else [folder / given]
-        for path in (*relative, *sorted(path for path in folder.iterdir() if path.name.lower() in bare)):
+        for path in places():
             if is_allowed(path) and path.is_file() and path.stat().st_size <= _MOST_BYTES:
                 with path.open("rb"):
                     return path

@@ -1,12 +1,11 @@
-"""Reading an object's mesh from a file, through trimesh."""
+"""Reading an object's mesh from a file. trimesh reads OBJ, STL and GLB, and the others have modules of their own."""
 
 from __future__ import annotations
 
 import io
 import json
 import logging
-import re
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +15,28 @@ from ..support.cache import Arrays, cached, digest
 from ..support.errors import InputError
 from ..support.text import decode
 from .companions import companions
-from .surface import Material, Surface, face_normals
-from .topology import numbered, totals, welded
-from .transforms import unit
+from .mesh_materials import UNPAINTED, WHITE, texels
+from .normals import shaded_surface
+from .obj_file import plain_obj
+from .off_file import read_off
+from .ply_file import read_ply
+from .surface import Material, Surface, face_normals, transformed
 
 SUFFIXES = (".obj", ".stl", ".ply", ".dae", ".off", ".glb")
 MOST_BYTES = 500_000_000
-_LARGEST_TEXTURE = 2048
-_CREASE = np.cos(np.radians(40))  # an edge that is sharper than this is shaded as an edge
 _ARRAYS = ("vertices", "faces", "normals", "uv", "colors")
 
 
-def load_surfaces(path: Path) -> list[Surface]:
-    """The file's triangles, in its own units and axes. They are cached, which spares a second run trimesh."""
+def load_surfaces(path: Path, upright: bool = True) -> list[Surface]:
+    """The file's triangles, in metres if it states its unit. `upright` turns the up axis that it states to Y.
+
+    They are cached, which spares a second run the parsing and its imports.
+    """
     data = _read(path)
     others = companions(path, data)
     contents = (np.frombuffer(content, np.uint8) for content in (data, *others.values()))
-    key = digest(*contents, *others, path.suffix.lower(), Path(__file__))
-    return _unpacked(cached("meshes", key, lambda: _packed(_parsed(path, data, others)), keep=200))
+    key = digest(*contents, *others, path.suffix.lower(), upright, _version())
+    return _unpacked(cached("meshes", key, lambda: _packed(_parsed(path, data, others, upright)), keep=200))
 
 
 def check_surfaces(surfaces: list[Surface], path: Path) -> None:
@@ -59,34 +62,48 @@ def _read(path: Path) -> bytes:
     return decode(data).encode() if path.suffix.lower() in (".obj", ".off") else data
 
 
-def _parsed(path: Path, data: bytes, others: dict[str, bytes]) -> list[Surface]:
-    import trimesh  # takes half a second
+@cache
+def _version() -> str:
+    here = Path(__file__)
+    helpers = (here.with_name(f"{name}.py") for name in ("mesh_materials", "normals", "polygons"))
+    return digest(here, *helpers, *sorted(here.parent.glob("*_file.py")))
 
-    logging.getLogger("trimesh").setLevel(logging.CRITICAL)
-    if path.suffix.lower() == ".obj":
-        data = _tidy_obj(data, path)
+
+def _parsed(path: Path, data: bytes, others: dict[str, bytes], upright: bool) -> list[Surface]:
     try:
-        resolver = trimesh.resolvers.ZipResolver({name: io.BytesIO(content) for name, content in others.items()})
-        scene = trimesh.load_scene(io.BytesIO(data), path.suffix[1:].lower(), resolver, process=False)
-        placed = [(scene.geometry[scene.graph[node][1]], scene.graph[node][0]) for node in scene.graph.nodes_geometry]
-        meshes = [(mesh, at) for mesh, at in placed if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces)]
         with np.errstate(all="ignore"):  # numbers that are not finite are refused by name
-            surfaces = [transformed(_surface(mesh), at) for mesh, at in meshes]
-    except Exception as error:  # trimesh's readers raise whatever their parsing happens to hit
-        raise InputError(f"cannot be read as a mesh ({error}). It may be cut short; export it again.", path) from None
+            surfaces = _by_format(path, data, others, upright)
+    except InputError:
+        raise
+    except Exception as error:  # the readers raise whatever their parsing happens to hit
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise InputError(f"cannot be read as a mesh ({cause}). It may be cut short; export it again.", path) from None
     check_surfaces(surfaces, path)
     return surfaces
 
 
-def _tidy_obj(data: bytes, path: Path) -> bytes:
-    """Take out the tabs, indents and comments that would make trimesh skip a line or misread it."""
-    data = b"\n" + data.replace(b"\t", b" ").replace(b"\xc2\xa0", b" ").replace(b"\\\n", b" ")
-    for sign, pattern, plain in ((b" #", rb" #[^\n]*", b""), (b"\n ", rb"\n +", b"\n"), (b" \n", rb" +\n", b"\n")):
-        data = re.sub(pattern, plain, data) if sign in data else data
-    if b"," in data and (comma := re.search(rb"\nv [^\n]*,", data)):
-        line = data.count(b"\n", 0, comma.end())
-        raise InputError("has a comma in a vertex. Export it with decimal points.", f"{path}:{line}")
-    return data
+def _by_format(path: Path, data: bytes, others: dict[str, bytes], upright: bool) -> list[Surface]:
+    suffix = path.suffix.lower()
+    if suffix == ".dae":
+        from .collada_file import read_collada  # pycollada is slow to import
+
+        return read_collada(data, path, others, upright)
+    if suffix == ".ply":
+        return read_ply(data, next(iter(others.values()), None))
+    if suffix == ".off":
+        return read_off(data)
+    return _through_trimesh(plain_obj(data, path) if suffix == ".obj" else data, suffix, others)
+
+
+def _through_trimesh(data: bytes, suffix: str, others: dict[str, bytes]) -> list[Surface]:
+    import trimesh  # takes half a second
+
+    logging.getLogger("trimesh").setLevel(logging.CRITICAL)
+    resolver = trimesh.resolvers.ZipResolver({name: io.BytesIO(content) for name, content in others.items()})
+    scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], resolver, process=False)
+    placed = [(scene.geometry[scene.graph[node][1]], scene.graph[node][0]) for node in scene.graph.nodes_geometry]
+    meshes = [(mesh, at) for mesh, at in placed if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces)]
+    return [transformed(_surface(mesh), at) for mesh, at in meshes]
 
 
 def _packed(surfaces: list[Surface]) -> Arrays:
@@ -107,49 +124,15 @@ def _unpacked(arrays: Arrays) -> list[Surface]:
     return surfaces
 
 
-def transformed(surface: Surface, matrix: np.ndarray) -> Surface:
-    """Apply any affine transform, a mirroring one too."""
-    if np.array_equal(matrix, np.eye(4)):
-        return surface
-    linear = matrix[:3, :3]
-    return replace(
-        surface,
-        vertices=surface.vertices @ linear.T + matrix[:3, 3],
-        normals=unit(surface.normals @ np.linalg.pinv(linear)),
-        faces=np.ascontiguousarray(surface.faces[:, :: -1 if np.linalg.det(linear) < 0 else 1]),
-    )
-
-
 def _surface(mesh: Any) -> Surface:
-    vertices, faces = np.array(mesh.vertices, float), np.array(mesh.faces, np.int64)
-    source, faces, normals = _shaded(vertices, faces)
-    visual, material, uv, colors = mesh.visual, Material(color=(0.5, 0.42, 0.32), double_sided=True), None, None
+    visual, material, uv, colors = mesh.visual, UNPAINTED, None, None
     if visual.kind == "texture":
-        material = _material(visual.material, visual.uv is not None) or material
-        if material.texture is not None:
-            uv = np.asarray(visual.uv, float)[source] * [1, -1] + [0, 1]  # trimesh has v running up
+        material, uv = _material(visual.material, visual.uv is not None) or material, visual.uv
     elif visual.kind in ("vertex", "face"):
-        material = replace(material, color=(1.0, 1.0, 1.0))
-        colors = (np.asarray(visual.vertex_colors)[source, :3] / 255) ** 2.2
-    return Surface(vertices[source], faces, normals, material, uv, colors)
-
-
-def _shaded(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Smooth across texture seams, and flat at creases. Returns each new vertex's source, faces and normals."""
-    spots, areas = welded(vertices)[0], face_normals(vertices, faces)
-    smooth = np.sum([totals(corner, areas, len(vertices)) for corner in spots[faces].T], axis=0)
-    smooth, flat = _direction(smooth)[spots], _direction(areas)
-    creased = np.column_stack([np.einsum("fj,fj->f", smooth[corner], flat) < _CREASE for corner in faces.T])
-    creased = (creased & flat.any(1, keepdims=True)).ravel()
-    renumbered, first = numbered(np.where(creased, len(vertices) + np.arange(faces.size), faces.ravel()))
-    source = faces.ravel()[first]
-    normals = np.where(creased[first, None], flat[first // 3], smooth[source])
-    return source, renumbered.reshape(-1, 3), np.where(normals.any(1, keepdims=True), normals, [0.0, 1.0, 0.0])
-
-
-def _direction(vectors: np.ndarray) -> np.ndarray:
-    """As `unit`, however short they are."""
-    return np.asarray(vectors / np.maximum(np.sqrt(np.einsum("pj,pj->p", vectors, vectors)), 1e-300)[:, None])
+        material, colors = WHITE, np.asarray(visual.vertex_colors) / 255
+    return shaded_surface(
+        np.array(mesh.vertices), np.array(mesh.faces), material, None if uv is None else np.array(uv), colors
+    )
 
 
 def _material(material: Any, mapped: bool) -> Material | None:
@@ -157,9 +140,7 @@ def _material(material: Any, mapped: bool) -> Material | None:
     image = getattr(material, "baseColorTexture" if pbr else "image", None)
     texture = None
     if image is not None and mapped and min(image.size) > 2:  # trimesh stands a 2×2 image in for a missing one
-        image = image.convert("RGB")
-        image.thumbnail((_LARGEST_TEXTURE, _LARGEST_TEXTURE))
-        texture = np.asarray(image)
+        texture = texels(image)
     if pbr:
         color = np.ones(3) if material.baseColorFactor is None else material.baseColorFactor[:3] / 255
     elif texture is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,6 +31,19 @@ class Surface:
     material: Material = field(default_factory=Material)
     uv: np.ndarray | None = None  # (V, 2), with v running down the image as in glTF
     colors: np.ndarray | None = None  # (V, 3) linear, 0 to 1
+
+
+def transformed(surface: Surface, matrix: np.ndarray) -> Surface:
+    """Apply any affine transform, a mirroring one too."""
+    if np.array_equal(matrix, np.eye(4)):
+        return surface
+    linear = matrix[:3, :3]
+    return replace(
+        surface,
+        vertices=surface.vertices @ linear.T + matrix[:3, 3],
+        normals=unit(surface.normals @ np.linalg.pinv(linear)),
+        faces=np.ascontiguousarray(surface.faces[:, :: -1 if np.linalg.det(linear) < 0 else 1]),
+    )
 
 
 def face_normals(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:

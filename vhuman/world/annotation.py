@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry.loading import load_surfaces, transformed
+from ..geometry.loading import load_surfaces
 from ..geometry.primitives import primitive
 from ..geometry.shape import Form, Shape
-from ..geometry.surface import Material, Surface
+from ..geometry.surface import Material, Surface, transformed
 from ..geometry.transforms import X, Y, Z, rigid, rotation, unit
 from ..support.errors import log
 from ..support.xml import Node, Value, read_xml

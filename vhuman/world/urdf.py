@@ -11,10 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry.loading import transformed
 from ..geometry.primitives import primitive
 from ..geometry.shape import Shape
-from ..geometry.surface import Material, Surface
+from ..geometry.surface import Material, Surface, transformed
 from ..geometry.transforms import X, Y, Z, rigid, rotation, unit
 from ..support.errors import unknown
 from ..support.xml import Node, Value, read_xml

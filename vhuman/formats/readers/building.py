@@ -1,4 +1,4 @@
-"""What the readers of other formats share in building a glTF: polygons, skin weights, textures and clips."""
+"""What the readers of other formats share in building a glTF: vertices, skin weights, textures and clips."""
 
 from __future__ import annotations
 
@@ -8,14 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ...geometry.surface import Material, Surface, face_normals
+from ...geometry.surface import Material, Surface
 from ...geometry.transforms import unit
 from ..gltf_builder import VERTICES, GltfBuilder, Json
 from .sources import embedded_image
 
 Channel = tuple[int, str, np.ndarray, np.ndarray]  # node, path, times and values
-
-_LARGEST_CONCAVE = 64  # corners; a larger polygon is taken to be convex
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,37 +25,6 @@ class Corners:
     normals: np.ndarray  # (3T, 3)
     uv: np.ndarray | None  # (3T, 2), with v running up
     colors: np.ndarray | None  # (3T, 3) linear
-
-
-def triangulated(points: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Split polygons, each a run of `points`. Returns (T, 3) indices into the points, and each one's polygon."""
-    counts = np.maximum(sizes - 2, 0)
-    polygons, firsts = np.repeat(np.arange(len(sizes)), counts), np.cumsum(counts) - counts
-    steps = np.arange(len(polygons)) - firsts[polygons]
-    faces = starts[polygons, None] + np.column_stack([0 * steps, steps + 1, steps + 2])
-    areas = face_normals(points, faces)
-    normals = np.column_stack([np.bincount(polygons, areas[:, k], len(sizes)) for k in range(3)])
-    for polygon in np.unique(polygons[np.einsum("tk,tk->t", areas, normals[polygons]) < 0]):
-        if sizes[polygon] <= _LARGEST_CONCAVE:  # a fan of it folds over
-            ring = list(range(starts[polygon], starts[polygon] + sizes[polygon]))
-            faces[firsts[polygon] :][: counts[polygon]] = _ears(points, ring, normals[polygon])
-    return faces, polygons
-
-
-def _ears(points: np.ndarray, ring: list[int], normal: np.ndarray) -> list[list[int]]:
-    def is_ear(k: int) -> bool:
-        ear = [ring[k - 2], ring[k - 1], ring[k]]
-        corners, others = points[ear], points[[index for index in ring if index not in ear]]
-        inward = np.cross(normal, corners[[1, 2, 0]] - corners)
-        inside = (np.einsum("ock,ck->oc", others[:, None] - corners, inward) >= 0).all(1)
-        return bool((corners[2] - corners[0]) @ inward[0] > 0 and not inside.any())
-
-    faces = []
-    while len(ring) > 3:
-        k = next(filter(is_ear, range(len(ring))), 0)
-        faces.append([ring[k - 2], ring[k - 1], ring[k]])
-        del ring[k - 1]
-    return [*faces, ring]
 
 
 def influences(

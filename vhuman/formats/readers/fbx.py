@@ -10,13 +10,14 @@ from urllib.parse import quote
 
 import numpy as np
 
+from ...geometry.polygons import triangulated
 from ...geometry.surface import Material
 from ...geometry.transforms import rigid
 from ...support.errors import InputError
 from ..asset import Asset
 from ..gltf_builder import Json
 from . import fbx_worker
-from .building import Building, Corners, influences, triangulated
+from .building import Building, Corners, influences
 from .fbx_worker import Plain
 from .gltf import finished
 from .sources import linked_image

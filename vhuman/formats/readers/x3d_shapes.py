@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...geometry.polygons import triangulated
 from ...geometry.primitives import primitive
 from ...geometry.shape import Form
 from ...geometry.surface import Material, face_normals, vertex_normals
 from ...geometry.transforms import unit
-from .building import Corners, triangulated
+from .building import Corners
 from .x3d_fields import Document, Element, flag
 
 MESHES = ("IndexedFaceSet", "IndexedTriangleSet", "TriangleSet")

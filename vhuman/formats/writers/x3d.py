@@ -13,8 +13,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ...body.figure import Figure
-from ...geometry.loading import transformed
-from ...geometry.surface import Surface
+from ...geometry.surface import Surface, transformed
 from ...geometry.transforms import Y, Z, inverse, moved, quaternion, unit
 from ...support.xml import legal
 from ..gltf_builder import continuous, is_constant
