@@ -75,8 +75,10 @@ def test_urdf_is_stood_upright_and_the_limit_nearer_to_zero_is_closed(write):
     [
         ('<child link="flap"/>', '<child link="flop"/>', "unknown link 'flop'"),
         ('<child link="flap"/>', '<child link="base"/>', "must form one tree"),
-        ('lower="-1.5708"', 'lower="0"', "the joint cannot move"),
-        ("revolute", "planar", "planar"),
+        ('lower="-1.5708"', 'lower="-1,5708"', "decimal comma"),
+        ('radius="0.01"', 'radius="1cm"', "no unit"),
+        ("revolute", "revolut", "Did you mean 'revolute'"),
+        ("</robot>", "", "bad XML"),
         ('<box size="0.2 0.4 0.6"/>', '<mesh filename="package://x/none.stl"/>', "no mesh file"),
     ],
 )

@@ -8,10 +8,12 @@ import numpy as np
 
 from ..geometry import loading
 from ..geometry.surface import Surface, transformed
+from ..geometry.transforms import X, Y, Z, rigid
 from ..support.errors import InputError
 from .reading import read_asset
 
 _ASSETS = (".glb", ".gltf", ".fbx")  # these go through the readers of rigs, which decode compressed meshes
+_Y_TO_Z = rigid(np.array([X, -Z, Y]))
 SUFFIXES = tuple(dict.fromkeys((*loading.SUFFIXES, *_ASSETS)))
 
 
@@ -30,3 +32,15 @@ def read_mesh(path: Path) -> list[Surface]:
         ]
     loading.check_surfaces(surfaces, path)
     return surfaces
+
+
+def read_link_mesh(path: Path) -> list[Surface]:
+    """A mesh that a URDF names, in its link's axes and in metres.
+
+    A COLLADA file's up axis is not applied: PyBullet and RViz take its coordinates as the link's, and so robots' meshes
+    often say `Y_UP` though Z is up in them. An FBX is stood along the link's Z.
+    """
+    if path.suffix.lower() == ".dae":
+        return loading.load_surfaces(path, upright=False)
+    surfaces = read_mesh(path)
+    return [transformed(surface, _Y_TO_Z) for surface in surfaces] if path.suffix.lower() == ".fbx" else surfaces

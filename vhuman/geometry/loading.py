@@ -27,6 +27,10 @@ MOST_BYTES = 500_000_000
 _ARRAYS = ("vertices", "faces", "normals", "uv", "colors")
 
 
+class EmptyMesh(InputError):
+    """A file that can be read, but has no triangle to use."""
+
+
 def load_surfaces(path: Path, upright: bool = True) -> list[Surface]:
     """The file's triangles, in metres if it states its unit. `upright` turns the up axis that it states to Y.
 
@@ -41,9 +45,10 @@ def load_surfaces(path: Path, upright: bool = True) -> list[Surface]:
 
 def check_surfaces(surfaces: list[Surface], path: Path) -> None:
     if not all(np.isfinite(surface.vertices).all() for surface in surfaces):
-        raise InputError("has vertices that are not numbers. Export it again.", path)
+        error = InputError if any(np.isfinite(surface.vertices).any() for surface in surfaces) else EmptyMesh
+        raise error("has vertices that are not numbers. Export it again.", path)
     if not any(face_normals(s.vertices, s.faces[::step]).any() for step in (1000, 1) for s in surfaces):
-        raise InputError("holds no triangles. Export it as a mesh with faces.", path)
+        raise EmptyMesh("holds no triangles. Export it as a mesh with faces.", path)
 
 
 def _read(path: Path) -> bytes:

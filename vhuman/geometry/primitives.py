@@ -1,4 +1,4 @@
-"""Boxes, spheres and upright cylinders as meshes."""
+"""Boxes, spheres, and upright cylinders and capsules, as meshes."""
 
 from __future__ import annotations
 
@@ -23,6 +23,16 @@ def primitive(form: Form, half: np.ndarray, material: Material) -> Shape:
         outline = np.array([[0, -1], [1, -1], [1, -1], [1, 1], [1, 1], [0, 1]], float)
         vertices, faces, normals = _lathe(outline, np.repeat([[0.0, -1.0], [1.0, 0.0], [0.0, 1.0]], 2, axis=0))
     return Shape((Surface(vertices * half, faces, unit(normals / half), material),), form)
+
+
+def capsule(radius: float, half_length: float, material: Material) -> Shape:
+    """An upright cylinder of twice `half_length`, with half a ball added at each end."""
+    latitude = np.linspace(0, np.pi / 2, _AROUND // 4 + 1)
+    dome = np.column_stack([np.cos(latitude).round(12), np.sin(latitude)])
+    outward = np.vstack([dome[::-1] * [1, -1], dome])
+    centres = np.repeat([[0, -half_length], [0, half_length]], len(dome), 0)
+    vertices, faces, normals = _lathe(centres + radius * outward, outward)
+    return Shape((Surface(vertices, faces, normals, material),))
 
 
 def _box() -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..behaviors.actor import Stage
-from ..formats.meshes import read_mesh
+from ..formats.meshes import read_link_mesh
 from ..grasping.pinning import read_pin
 from ..support.errors import InputError, unknown
 from ..world.annotation import Model, up_axis
@@ -26,7 +26,7 @@ _MOST_MODELS = 32
 
 
 def make_furniture(name: str, urdf: Path, scale: ArrayLike, place: np.ndarray, opening: float | None) -> list[Thing]:
-    top = read_urdf(urdf, read_mesh, number("scale", scale, 1e-6, 1e6))
+    top = read_urdf(urdf, read_link_mesh, number("scale", scale, 1e-6, 1e6))
     return _opened(assemble(name, top, place), opening)
 
 

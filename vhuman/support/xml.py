@@ -39,6 +39,7 @@ _FIXES = {
     "INVALID_ENCODING": "Save the file as UTF-8.",
     "INVALID_CHAR": "Save the file as UTF-8, without control characters.",
 }
+_HARMLESS = ("ERR_UNDEFINED_NAMESPACE", "DOCUMENT_END")
 
 
 @lru_cache(maxsize=4096)
@@ -160,8 +161,11 @@ class Node:
         return value
 
 
-def read_xml(path: Path, *roots: str, data: bytes | None = None) -> Node:
-    """Read a file whose outermost element is one of `roots`, or anything if none is given. `data` stands in for it."""
+def read_xml(path: Path, *roots: str, data: bytes | None = None, foreign: bool = False) -> Node:
+    """Read a file whose outermost element is one of `roots`, or anything if none is given. `data` stands in for it.
+
+    A `foreign` format has versions of its own, and is forgiven the faults of XML that lose no element.
+    """
     try:
         if data is None:
             with path.open("rb") as file:
@@ -175,22 +179,26 @@ def read_xml(path: Path, *roots: str, data: bytes | None = None) -> Node:
             f"is empty. It should hold {f'a <{roots[0]}>' if len(roots) == 1 else 'an XML'} element.", path
         )
     data, skipped = _as_utf8(data)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, encoding="utf-8")
-    try:
+    if foreign:  # libxml2 refuses a version of 0.0, a row of dashes in a comment, and a bare &
+        data = re.sub(rb"(?s)<!--.*?(-->|\Z)|<\?xml[^<>]*>", lambda found: b"\n" * found[0].count(b"\n"), data)
+        data = re.sub(rb"&(?!#?\w+;)", b"&amp;", data)
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, encoding="utf-8", recover=foreign)
+    with suppress(etree.XMLSyntaxError):  # it is in the log
         element = etree.fromstring(data, parser)
-    except etree.XMLSyntaxError:
-        first = parser.error_log[0]
+    for first in parser.error_log.filter_from_errors():
+        if foreign and first.type_name.partition("_")[2] in _HARMLESS:
+            continue
         fix = _FIXES.get(first.type_name.partition("_")[2], "Check the quotes and brackets here and just above.")
         if "depth" in first.message.lower():
-            raise InputError(f"nests deeper than the limit of {MOST_DEPTH}. Flatten it.", path) from None
-        raise InputError(f"bad XML: {first.message.strip()}. {fix}", f"{path}:{first.line + skipped}") from None
+            raise InputError(f"nests deeper than the limit of {MOST_DEPTH}. Flatten it.", path)
+        raise InputError(f"bad XML: {first.message.strip()}. {fix}", f"{path}:{first.line + skipped}")
     declarations = element.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():  # type: ignore[union-attr]
         raise InputError("declares entities, which are never resolved. Write their text in place.", f"{path}:1")
     root = _node(element, path, skipped, 1)
     if roots and not any(root.is_(name) for name in roots):
         raise root.error(f"expected <{'> or <'.join(roots)}>, but the file holds <{root.tag}>. Is it the right file?")
-    if (version := root.get("version")) is not None and version.number() > FORMAT_VERSION:
+    if not foreign and (version := root.get("version")) is not None and version.number() > FORMAT_VERSION:
         raise version.error(f"this vhuman reads up to {FORMAT_VERSION}, not {version.text}. Upgrade vhuman.")
     return root
 
@@ -224,8 +232,8 @@ def _node(element: etree._Element, path: Path, skipped: int, depth: int) -> Node
     children = [_node(child, path, skipped, depth + 1) for child in element if isinstance(child.tag, str)]
     text = "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
     attributes = {
-        etree.QName(name).localname: str(value).strip()
+        str(name).rpartition("}")[2]: str(value).strip()
         for name, value in element.attrib.items()
-        if "www.w3.org" not in (etree.QName(name).namespace or "")  # xsi:schemaLocation and the like are for editors
+        if "www.w3.org" not in str(name)  # xsi:schemaLocation and the like are for editors
     }
-    return Node(etree.QName(element).localname, attributes, text, tuple(children), path, line)
+    return Node(element.tag.rpartition("}")[2], attributes, text, tuple(children), path, line)
