@@ -161,3 +161,21 @@ def test_a_mesh_of_several_colours_keeps_them(load, write):
     write("u.obj", "mtllib u.mtl\nusemtl a\n" + obj().replace("\nf 16", "\nusemtl b\nf 16"))
     surfaces = load(link("base", '<mesh filename="u.obj"/>', more=RED))["R"].shape.surfaces
     assert {surface.material.color for surface in surfaces} == {(0, 1, 0), (0, 0, 1)}
+
+
+@pytest.mark.parametrize(("kind", "name"), [("prismatic", "knob-7"), ("prismatic", ""), ("revolute", "")])
+def test_a_link_of_many_scraps_is_a_few_objects_with_the_handle_apart(load, kind, name):
+    def box(size, at, name=""):
+        return f'<visual name="{name}"><origin xyz="{at}"/><geometry><box size="{size}"/></geometry></visual>'
+
+    slats = "".join(box("0.02 0.03 0.2", f"0 {y} 0") for y in np.linspace(-0.5, 0, 100))
+    bar = "".join(box("0.04 0.03 0.01", f"0.03 {y} 0", name) for y in (-0.42, -0.4, -0.38))
+    guide = f'<axis xyz="{"1 0 0" if kind == "prismatic" else "0 0 1"}"/><limit upper="0.3"/>'
+    things = load(
+        link("base", BOX) + door(kind, guide).replace(link("door", BOX), f'<link name="door">{slats}{bar}</link>')
+    )
+    assert len(things) == 12
+    assert things[f"R/door/{name or 'handle'}"].box() == pytest.approx(
+        np.array([(-0.435, -0.005, 0.01), (-0.365, 0.005, 0.05)])
+    )
+    assert sum(len(surface.faces) for thing in things.values() for surface in thing.shape.surfaces) == 12 * 104

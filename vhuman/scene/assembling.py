@@ -10,16 +10,16 @@ from ..support.errors import InputError
 from ..world.mechanisms import Link
 from ..world.objects import DENSITY, Thing
 from ..world.urdf import Assembly
+from .link_parts import objects_of
 
 
 def assemble(name: str, top: Assembly, place: np.ndarray) -> list[Thing]:
-    """A thing for each shape. The largest of a link has the link's name, as `Cabinet/door`; the base's is `name`."""
+    """A thing for each part. The largest of a link has the link's name, as `Cabinet/door`; the base's is `name`."""
     things: list[Thing] = []
     taken: Counter[str] = Counter()
     waiting = [(top, Link(place=place), name)]
     for assembly, link, title in waiting:
-        by_size = sorted(assembly.parts, key=lambda part: -part[1].radius)
-        for rank, (part, shape, local) in enumerate(by_size):
+        for rank, (part, shape, local) in enumerate(objects_of(assembly.parts, assembly.guide)):
             own = title if rank == 0 else f"{title}/{part}"
             taken[own] += 1
             own += f"-{taken[own]}" if taken[own] > 1 else ""

@@ -104,6 +104,7 @@ def _opened(parts: list[Thing], opening: float | None) -> list[Thing]:
     for link in dict.fromkeys(part.link for part in parts):
         if link is not None and link.guide is not None:
             link.value = link.value_at(share)
-    for part in parts:
-        part.transform = part.link.placed()[part] if part.link else part.transform
+    for root in dict.fromkeys(part.link.root for part in parts if part.link):
+        for part, transform in root.placed().items():
+            part.transform = transform
     return parts
