@@ -92,6 +92,35 @@ def test_a_skin_follows_its_joints(tmp_path):
     check(Sample().read(tmp_path))
 
 
+def test_a_specular_glossiness_material_keeps_its_colour_and_texture(tmp_path):
+    sample, name = Sample(), "KHR_materials_pbrSpecularGlossiness"
+    paint = {"diffuseFactor": [1, 0, 0, 1], "specularFactor": [0, 0, 0], "diffuseTexture": {"index": 0}}
+    gold = {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.75, 0.25], "glossinessFactor": 0.75}
+    sample.require(name)
+    sample.json["materials"] = [{"extensions": {name: given}} for given in (paint, gold)]
+    sample.json["meshes"][0]["primitives"].append(sample.primitive | {"material": 1})
+    red, golden = (skin.surface.material for skin in sample.read(tmp_path).skinned_surfaces())
+    assert (red.color, red.metallic, red.texture[0, 0].tolist()) == ((1, 0, 0), 0, [200, 100, 0])
+    assert (golden.color, golden.metallic, golden.roughness) == ((1, 0.75, 0.25), 1, 0.25)
+
+
+@pytest.mark.parametrize(("size", "kind", "padded"), [(3, "f4", 3), (2, "f4", 2), (3, "u1", 4), (3, "i2", 4)])
+def test_small_matrices_are_read_by_padded_columns(tmp_path, size, kind, padded):
+    sample, columns = Sample(), np.arange(2 * size * padded, dtype=kind).reshape(2, size, padded)
+    index = sample.array(columns, type=f"MAT{size}")
+    check(asset := sample.read(tmp_path))
+    assert asset.accessor(index).tolist() == columns[..., :size].transpose(0, 2, 1).tolist()
+
+
+def test_extras_may_hold_any_number_but_a_transform_may_not(tmp_path):
+    sample = Sample()
+    sample.json["extras"] = {"far": 1.7976931348623157e308}
+    check(sample.read(tmp_path))
+    sample.json["nodes"][0]["translation"] = [1e308, 0, 0]
+    with pytest.raises(InputError, match=r"nodes\[0\]\.translation should be 3 finite"):
+        sample.read(tmp_path)
+
+
 def test_an_index_may_be_written_with_a_point(tmp_path):
     sample = Sample()
     sample.json = json.loads(json.dumps(sample.json), parse_int=float)

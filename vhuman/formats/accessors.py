@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+from math import prod
+
 import numpy as np
 
 from .gltf_builder import Json
 
 COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-SHAPES: dict[str, tuple[int, ...]] = {"SCALAR": (), "VEC2": (2,), "VEC3": (3,), "VEC4": (4,), "MAT4": (4, 4)}
+SHAPES: dict[str, tuple[int, ...]] = {"SCALAR": (), "VEC2": (2,), "VEC3": (3,), "VEC4": (4,)}
+SHAPES |= {"MAT2": (2, 2), "MAT3": (3, 3), "MAT4": (4, 4)}
 
 
 def stored(accessor: Json, data: bytes | memoryview, stride: int = 0) -> np.ndarray:
     """An accessor's elements within its view's bytes, without a copy. Raises ValueError if they do not fit."""
     kind, shape, count = np.dtype(COMPONENTS[accessor["componentType"]]), SHAPES[accessor["type"]], accessor["count"]
-    width, start = int(np.prod(shape)), accessor.get("byteOffset", 0)
-    stride = stride or width * kind.itemsize
-    if count < 1 or start < 0 or stride < 0 or start + (count - 1) * stride + width * kind.itemsize > len(data):
+    start, steps, size = accessor.get("byteOffset", 0), (kind.itemsize,) * len(shape), kind.itemsize * prod(shape)
+    if len(shape) == 2:  # a matrix is stored by columns, each padded to four bytes
+        column = -(-shape[0] * kind.itemsize // 4) * 4
+        steps, size = (kind.itemsize, column), column * shape[1]
+    stride = stride or size
+    if count < 1 or start < 0 or stride < 0 or start + (count - 1) * stride + size > len(data):
         raise ValueError(f"{count} elements do not fit in the {len(data)} bytes that should hold them")
-    rows = np.ndarray((count, width), kind, data, start, (stride, kind.itemsize)).reshape(count, *shape)
-    return rows.transpose(0, 2, 1) if len(shape) == 2 else rows  # matrices are stored by columns
+    return np.ndarray((count, *shape), kind, data, start, (stride, *steps))
 
 
 def fractions(values: np.ndarray) -> np.ndarray:

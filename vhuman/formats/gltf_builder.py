@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 VERTICES, INDICES = 34962, 34963  # what a buffer view is bound to
 _COMPONENTS = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
-_SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
+_SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (2, 2): "MAT2", (3, 3): "MAT3", (4, 4): "MAT4"}
 _LARGEST_PNG = 512 * 512  # texels; a larger opaque texture is likely a photograph, for which PNG is slow and large
 
 
@@ -60,7 +60,7 @@ class GltfBuilder:
         return self._length - len(data)
 
     def accessor(self, array: np.ndarray, target: int | None = None, *, bounds: bool = False) -> int:
-        """Store scalars, vectors or 4×4 matrices. Floats become 32-bit, and integers keep their type."""
+        """Store scalars, vectors or matrices. Floats become 32-bit, and integers keep their type."""
         data = array.astype("<f4" if array.dtype.kind == "f" else array.dtype.newbyteorder("<"), copy=False)
         if data.ndim == 3:
             data = data.transpose(0, 2, 1)  # glTF's matrices are column-major

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 import json
-import math
 import struct
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from ..asset import Asset
 from ..gltf_builder import GltfBuilder, Json
 from ..humanoids import declared_joints
 from .gltf_checks import check_contents, check_structure
+from .gltf_materials import add_metallic_roughness
 from .gltf_unpacking import unpack
 
 _CARRIED = ("KHR_materials_", "KHR_texture_", "KHR_lights_", "VRM")  # these mean the same after unpacking
@@ -25,6 +26,7 @@ def read(data: bytes, path: Path) -> Asset:
     version = document.get("asset", {}).get("version") if isinstance(document, dict) else None
     if not str(version).startswith("2"):
         raise InputError(f"is not glTF 2 (its version is {version}). Export it as glTF 2.0.", path)
+    add_metallic_roughness(document)
     check_structure(document, path)
     asset = _asset(unpack(document, binary, path), path)
     for name in document.get("extensionsRequired", []):
@@ -51,8 +53,9 @@ def _parsed(data: bytes, path: Path) -> tuple[Json, bytes]:
     chunks = _chunks(data, path) if data.startswith(b"glTF") else {b"JSON": data}
 
     def finite(text: str) -> float:
-        if not math.isfinite(number := float(text)) or abs(number) > 3.5e38:
+        if text in ("NaN", "Infinity", "-Infinity"):
             raise InputError(f"holds {text[:30]} where a finite number belongs. Export it again.", path)
+        number = max(-sys.float_info.max, min(float(text), sys.float_info.max))  # extras may hold any
         return int(number) if number.is_integer() and abs(number) < 2**32 else number  # an index may be written 1.0
 
     try:

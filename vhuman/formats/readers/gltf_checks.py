@@ -41,6 +41,7 @@ _NUMBERS: dict[str, tuple[int, ...]] = {
     f"{_MODEL}.baseColorFactor": (4,),
     "nodes.*.matrix": (16,),
 }
+_LARGEST = float(np.finfo(np.float32).max)
 _WIDTHS = {"POSITION": "3", "NORMAL": "3", "TEXCOORD": "2", "COLOR": "34", "JOINTS": "4", "WEIGHTS": "4"}
 
 
@@ -74,7 +75,7 @@ def check_structure(document: Json, path: Path) -> None:
     for pattern, shape in _NUMBERS.items():
         for place, value in found(document, pattern):
             numbers = np.array(value)
-            sound = numbers.shape == shape and numbers.dtype.kind in "if" and np.isfinite(numbers).all()
+            sound = numbers.shape == shape and numbers.dtype.kind in "if" and (np.abs(numbers) < _LARGEST).all()
             _require(sound, f"{place} should be {np.prod(shape, dtype=int)} finite number(s)")
     parents: dict[int, int] = {}
     for parent, node in enumerate(nodes):
@@ -100,7 +101,7 @@ def check_contents(asset: Asset) -> None:
         _require(bool(skin["joints"]), f"{place} has no joints")
         if "inverseBindMatrices" in skin:
             binds = asset.accessor(skin["inverseBindMatrices"])
-            sound = binds.ndim == 3 and len(binds) >= len(skin["joints"]) and np.isfinite(binds).all()
+            sound = binds.shape[1:] == (4, 4) and len(binds) >= len(skin["joints"]) and np.isfinite(binds).all()
             _require(sound, f"{place} lacks an inverse bind matrix for some joint")
     for mesh, skin in {(node["mesh"], node["skin"]) for node in asset.nodes if "mesh" in node and "skin" in node}:
         for _, attributes in found(document["meshes"][mesh], "primitives.*.attributes"):
