@@ -1,6 +1,7 @@
 """Reading BVH, H-Anim X3D and FBX."""
 
 import base64
+import re
 
 import numpy as np
 import pytest
@@ -172,6 +173,50 @@ def test_an_absent_x3d_texture_only_warns(tmp_path, caplog):
     assert "gone.png" in caplog.text
 
 
+def wrist_angles(asset, times, clip=0):
+    """Degrees about Z."""
+    local = asset.sample(clip, times)[:, asset.humanoid["l_wrist"], :3, :3]
+    return Rotation.from_matrix(local).as_rotvec(degrees=True)[:, 2]
+
+
+def test_x3d_honours_its_units_of_angle_and_length(tmp_path):
+    units = "<unit category='angle' conversionFactor='0.01745329252'/><unit category='length' conversionFactor='0.01'/>"
+    asset = read(tmp_path, "jo.x3d", X3D.replace("<Scene>", f"<head>{units}</head><Scene>").replace("1.5707963", "30"))
+    assert wrist_angles(asset, [4]) == pytest.approx([30])
+    assert asset.skinned_surfaces()[1].posed(asset.world_matrices()).vertices.max(0) == pytest.approx(
+        [0.04, 0.02, 0.05]
+    )
+
+
+def test_a_repeated_x3d_key_is_a_jump(tmp_path):
+    keys = "key='0 0.5 0.5 1' keyValue='0 0 1 0, 0 0 1 0, 0 0 1 1, 0 0 1 1'"
+    asset = read(tmp_path, "jo.x3d", X3D.replace("key='0 1' keyValue='0 0 1 0, 0 0 1 1.5707963'", keys))
+    assert wrist_angles(asset, [1, 1.999, 2, 2.001, 4]) == pytest.approx([0, 0, 57.3, 57.3, 57.3], abs=0.01)
+    assert (np.diff(asset.key_times()) > 0).all()
+
+
+MOTION = """<HAnimMotion name='Nod' frameDuration='0.5' joints='humanoid_root, IGNORED, l_wrist'
+ channels='2 Xposition Yrotation, 1 Xrotation, 3 Zrotation Xrotation Yrotation' values='0 0 9 0 0 0, 3 0 9 30 0 0'/>"""
+
+
+def test_an_hanim_motion_is_a_clip_in_degrees(tmp_path):
+    asset = read(tmp_path, "jo.x3d", X3D.replace("</HAnimHumanoid>", f"{MOTION}</HAnimHumanoid>"))
+    assert (asset.animation_names, asset.duration("Nod")) == (("Wave", "Nod"), 0.5)
+    assert wrist_angles(asset, [0, 0.25, 0.5], "Nod") == pytest.approx([0, 15, 30], abs=1e-4)
+    assert asset.sample("Nod", [0.5])[0, asset.humanoid["HumanoidRoot"], :3, 3] == pytest.approx([3, 1, 0])
+    muted = MOTION.replace("name=", "channelsEnabled='true true true false true true' name=")
+    asset = read(tmp_path, "jo.x3d", X3D.replace("</HAnimHumanoid>", f"{muted}</HAnimHumanoid>"))
+    assert wrist_angles(asset, [0.5], "Nod") == pytest.approx([0])
+
+
+@pytest.mark.parametrize(("tag", "indices"), [("IndexedFaceSet", "coordIndex"), ("IndexedTriangleSet", "index")])
+def test_an_x3d_skin_needs_no_shape_around_it(tmp_path, tag, indices):
+    bare = f"<{tag} containerField='skin' {indices}='0 1 2'><Coordinate USE='Points'/></{tag}>"
+    asset = read(tmp_path, "jo.x3d", re.sub("(?s)<Shape containerField.*</Shape>", bare, X3D))
+    skin = asset.skinned_surfaces()[1]
+    assert skin.posed(played(asset, [4], "Wave")[0]).vertices.max(0) == pytest.approx([16, 18, 19])
+
+
 def test_fbx_arrives_in_metres_with_its_skin_texture_and_take(tmp_path):
     asset = read(tmp_path, "quad.fbx", FBX)
     (skin,) = asset.skinned_surfaces()
@@ -209,6 +254,7 @@ LAUGHS = "<Group DEF='g0'/>" + "".join(
         ("x3d", "<HAnimSegment>", "<HAnimSegment><Group DEF='g'><Group USE='g'/></Group>", ":7: .*contains itself"),
         ("x3d", "<HAnimSegment>", "<HAnimSegment>" + LAUGHS, ":7: .*past the limits"),
         ("x3d", "<X3D ", "<!DOCTYPE X3D [<!ENTITY a 'b'>]><X3D ", ": declares entities"),
+        ("x3d", "</HAnimH", MOTION.replace("IGNORED,", "") + "</HAnimH", r":2\d: .*names 2 joints"),
         ("x3d", "HAnimHumanoid", "Group", ": holds no <HAnimHumanoid>"),
         ("fbx", FBX[900:], "", ": cannot be read as FBX"),
         ("fbx", "a: 0,0,0,100", "a: 0,1e999,0,100", ": .*not finite"),

@@ -43,6 +43,19 @@ def influences(
     return chosen, shares
 
 
+def _distinct_keys(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rising 32-bit times, as glTF requires, and the key that each stands for.
+
+    Keys at one time are a jump: the last holds from then on, and the first is moved to the instant before.
+    """
+    times = np.maximum(times, 0).astype(np.float32)
+    keys, firsts = np.unique(times, return_index=True)
+    lasts = len(times) - 1 - np.unique(times[::-1], return_index=True)[1]
+    jumps = (keys > 0) & (values[firsts] != values[lasts]).any(1)
+    keys, chosen = np.unique(np.r_[keys, np.nextafter(keys[jumps], np.float32(0))], return_index=True)
+    return keys, np.r_[lasts, firsts[jumps]][chosen]
+
+
 class Building(GltfBuilder):
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -71,12 +84,12 @@ class Building(GltfBuilder):
         return primitive
 
     def clip(self, name: str, channels: Iterable[Channel]) -> None:
-        """Add an animation, unless it has no channels. Of keys that 32-bit times cannot tell apart, one is kept."""
+        """Add an animation, unless it has no channels."""
         clean = []
         for node, path, times, values in channels:
             if not (np.isfinite(times.astype(np.float32)).all() and np.isfinite(values.astype(np.float32)).all()):
                 raise ValueError(f"the animation {name!r} has keys that are not finite numbers")
-            keys, kept = np.unique(np.maximum(times, 0).astype(np.float32), return_index=True)
+            keys, kept = _distinct_keys(times, values)
             clean.append((node, path, keys, unit(values[kept]) if path == "rotation" else values[kept]))
         if clean:
             self.timed_animation(name, clean)

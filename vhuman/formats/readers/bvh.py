@@ -12,15 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ...geometry.transforms import quaternion, rotation
 from ...support.errors import InputError, log, unknown
 from ...support.text import decode
 from ..asset import Asset
 from .building import Building, Channel
+from .channels import CHANNELS, joint_motion
 from .gltf import finished
 from .sources import MOST_NODES, read_bytes
 
-_CHANNELS = {f"{axis}{kind}".lower(): f"{axis}{kind}" for kind in ("position", "rotation") for axis in "XYZ"}
 _LARGEST = 1e9
 
 
@@ -128,8 +127,8 @@ def _hierarchy(words: _Words) -> list[_Joint]:
             joints[within[-1]].offset = np.array([words.number() for _ in range(3)])
         elif keyword == "CHANNELS":
             for _ in range(int(words.number())):
-                if (channel := words.next("a channel")).lower() not in _CHANNELS:
-                    raise words.error(unknown("channel", channel[:40], _CHANNELS.values()))
+                if (channel := words.next("a channel")).lower() not in CHANNELS:
+                    raise words.error(unknown("channel", channel[:40], CHANNELS.values()))
                 joints[within[-1]].channels.append((channel.lower(), columns))
                 columns += 1
         elif len(joints) == MOST_NODES:
@@ -169,14 +168,6 @@ def _motion(words: _Words, columns: int) -> tuple[float, np.ndarray]:
 
 
 def _keys(node: int, joint: _Joint, times: np.ndarray, table: np.ndarray) -> Iterator[Channel]:
-    turns, shifts = np.eye(3), np.tile(joint.offset, (len(times), 1))
-    for name, column in joint.channels:
-        axis = "xyz".index(name[0])
-        if name.endswith("position"):
-            shifts[:, axis] = table[:, column]
-        else:
-            turns = turns @ rotation(np.radians(table[:, column, None]) * np.eye(3)[axis])
-    if turns.ndim == 3:
-        yield node, "rotation", times, quaternion(turns)
-    if (shifts != joint.offset).any():
-        yield node, "translation", times, shifts
+    for path, values in joint_motion(joint.channels, table, joint.offset).items():
+        if path == "rotation" or (values != joint.offset).any():
+            yield node, path, times, values

@@ -1,4 +1,4 @@
-"""Reading the first H-Anim humanoid of an X3D file, and the clips that its timers play.
+"""Reading the first H-Anim humanoid of an X3D file, and the clips of its timers and its motions.
 
 An X3D transform turns about its `center`, in coordinates that it shares with its parent. Here each becomes a node
 that stands at that centre. The rest pose is H-Anim's neutral one, whatever pose the file was saved in.
@@ -22,12 +22,16 @@ from .building import Building, Channel, influences
 from .gltf import finished
 from .sources import MOST_NODES, linked_image
 from .x3d_fields import Document, Element, strings
+from .x3d_motion import motion_keys
 
 _TRANSFORMS = ("HAnimHumanoid", "HAnimJoint", "Transform")
 _GROUPS = ("HAnimSegment", "Group", "StaticGroup", "Collision", "Anchor", "Billboard", "Switch", "LOD")
 _NOT_DRAWN = ("Cone", "Extrusion", "ElevationGrid", "IndexedTriangleStripSet", "IndexedTriangleFanSet", "Inline")
+_SHAPES = ("Shape", *x3d_shapes.MESHES)  # a skin may be bare geometry, with no Shape around it
 _PATHS = {"translation": (0, 0, 0), "rotation": (0, 0, 1, 0), "scale": (1, 1, 1)}
 _MOST_DEPTH, _MOST_TRIANGLES = 200, 2_000_000
+
+_Keys = tuple[dict[tuple[Element, str], tuple[np.ndarray, np.ndarray]], float]  # times and values; and the duration
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,8 @@ class _Reader:
         self._visits = self._triangles = 0
         self._coordinates = x3d.child(humanoid, *x3d_shapes.POINTS)
         place = _Place(None, np.zeros(3), np.zeros(3))
+        if x3d.metres != 1:
+            place = replace(place, node=self.gltf.node({"name": "Metres", "scale": [x3d.metres] * 3}))
         for ancestor in reversed(list(humanoid.iterancestors("Transform"))):
             place = self._transform(ancestor, place)
         self._walk(humanoid, place, ())
@@ -75,7 +81,9 @@ class _Reader:
         if self._skins:
             self._skin()
         for timer in x3d.root.iter("TimeSensor"):
-            self.gltf.clip(timer.get("DEF", ""), self._channels(timer))
+            self.gltf.clip(timer.get("DEF", ""), self._channels(self._timed(timer)))
+        for motion in map(x3d.used, humanoid.iterchildren("HAnimMotion")):
+            self.gltf.clip(motion.get("name") or motion.get("DEF", ""), self._channels(self._captured(motion)))
 
     def _walk(self, element: Element, place: _Place, above: tuple[Element, ...]) -> None:
         self._visits += 1
@@ -85,7 +93,7 @@ class _Reader:
             raise self.x3d.error(
                 element, f"is past the limits of {MOST_NODES} nodes and {_MOST_DEPTH} levels. Simplify it."
             )
-        if element.tag == "Shape":
+        if element.tag in _SHAPES:
             self._shape(element, place)
             return
         if element.tag in _TRANSFORMS:
@@ -98,7 +106,7 @@ class _Reader:
             listing = child.tag in ("HAnimJoint", "HAnimSegment") and child.get("USE")  # the humanoid lists them again
             if child.tag in _NOT_DRAWN:
                 self._leave_out(child)
-            elif child.tag in (*_TRANSFORMS[1:], *_GROUPS, "Shape") and not listing:
+            elif child.tag in (*_TRANSFORMS[1:], *_GROUPS, *_SHAPES) and not listing:
                 self._walk(self.x3d.used(child), place, (*above, element))
 
     def _leave_out(self, element: Element) -> None:
@@ -123,19 +131,22 @@ class _Reader:
         return self._places[element]
 
     def _field(self, element: Element, place: _Place, path: str) -> np.ndarray:
-        return _converted(path, self.x3d.vector(element, path, *_PATHS[path])[None], place)
+        return self._converted(path, self.x3d.vector(element, path, *_PATHS[path])[None], place)
+
+    def _geometry(self, shape: Element) -> Element | None:
+        return self.x3d.child(shape, *x3d_shapes.MESHES, *x3d_shapes.SOLIDS) if shape.tag == "Shape" else shape
 
     def _shape(self, shape: Element, place: _Place) -> None:
         for other in shape.iterchildren(*_NOT_DRAWN):
             self._leave_out(other)
-        geometry = self.x3d.child(shape, *x3d_shapes.MESHES, *x3d_shapes.SOLIDS)
+        geometry = self._geometry(shape)
         if self._coordinates is not None and self.x3d.child(geometry, *x3d_shapes.POINTS) is self._coordinates:
             self._skins.append((shape, place))
         elif primitive := self._primitive(shape, place.center, None):
             self._mesh([primitive], {"name": shape.get("DEF", "Shape")}, place)
 
     def _primitive(self, shape: Element, center: np.ndarray, skin: tuple[np.ndarray, np.ndarray] | None) -> Json | None:
-        geometry = self.x3d.child(shape, *x3d_shapes.MESHES, *x3d_shapes.SOLIDS)
+        geometry = self._geometry(shape)
         if geometry is None or (corners := x3d_shapes.corners(self.x3d, geometry)) is None:
             return None
         self._triangles += len(corners.indices) // 3
@@ -178,21 +189,34 @@ class _Reader:
             index = self.gltf.add("skins", {"joints": [place.node for place in places], "inverseBindMatrices": binds})
             self._mesh(primitives, {"name": "Skin", "skin": index}, self._skins[0][1])
 
-    def _channels(self, timer: Element) -> Iterator[Channel]:
-        """What a timer drives, through interpolators. Other joints hold the pose that the file was saved in."""
+    def _timed(self, timer: Element) -> _Keys:
+        """What a timer drives, through interpolators."""
         routes, named = self._routes, self.x3d.named
         driven = {route.get("toNode") for route in routes if route.get("fromNode") == timer.get("DEF")}
         length, keyed = self.x3d.vector(timer, "cycleInterval", 1)[0], {}
         for route in (route for route in routes if route.get("fromNode") in driven):
             source, target = named.get(route.get("fromNode", "")), named.get(route.get("toNode", ""))
             path = route.get("toField", "").removeprefix("set_")
-            if source is not None and target in self._places and path in _PATHS:
+            if source is not None and target is not None and target in self._places and path in _PATHS:
                 keys, values = self.x3d.numbers(source, "key"), self.x3d.numbers(source, "keyValue", len(_PATHS[path]))
                 if count := min(len(keys), len(values)):  # as players do
-                    keyed[target, path] = (
-                        keys[:count, 0] * length,
-                        _converted(path, values[:count], self._places[target]),
-                    )
+                    values = self._converted(path, values[:count], self._places[target])
+                    keyed[target, path] = keys[:count, 0] * length, values
+        return keyed, length
+
+    def _captured(self, motion: Element) -> _Keys:
+        """What an HAnimMotion drives. Its joints go by the names of either version, and the others are ignored."""
+        joints = {_either_name(joint.get("name", "")): joint for joint in self._joints}
+        keyed, length = {}, 0.0
+        for name, path, times, values in motion_keys(self.x3d, motion):
+            if (joint := joints.get(_either_name(name))) is not None:
+                keyed[joint, path] = times, values + self._places[joint].offset if path == "translation" else values
+                length = times[-1]
+        return keyed, length
+
+    def _channels(self, keys: _Keys) -> Iterator[Channel]:
+        """Joints that have no keys hold the pose that the file was saved in."""
+        keyed, length = keys
         for element, place in self._places.items() if keyed else ():
             for path in _PATHS:
                 if (element, path) in keyed:
@@ -200,9 +224,12 @@ class _Reader:
                 elif element.get(path) and element.tag == "HAnimJoint":
                     yield place.node or 0, path, np.array([0, length]), self._field(element, place, path).repeat(2, 0)
 
+    def _converted(self, path: str, values: np.ndarray, place: _Place) -> np.ndarray:
+        """Rows of an X3D field, as glTF has them."""
+        if path == "rotation":
+            return quaternion(rotation(unit(values[:, :3]) * values[:, 3:] * self.x3d.radians))
+        return np.asarray(values + place.offset) if path == "translation" else values
 
-def _converted(path: str, values: np.ndarray, place: _Place) -> np.ndarray:
-    """Rows of an X3D field, as glTF has them."""
-    if path == "rotation":
-        return quaternion(rotation(unit(values[:, :3]) * values[:, 3:]))
-    return np.asarray(values + place.offset) if path == "translation" else values
+
+def _either_name(name: str) -> str:
+    return hanim_name(name) or name

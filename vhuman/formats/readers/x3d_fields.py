@@ -34,6 +34,14 @@ class Document:
         for element in self.root.iter("{*}*"):
             element.tag = etree.QName(element).localname
         self.named = {str(element.get("DEF")): element for element in self.root.iterfind(".//*[@DEF]")}
+        self.metres, self.radians = self._unit("length"), self._unit("angle")  # in one of the file's units
+
+    def _unit(self, category: str) -> float:
+        stated = self.root.find(f"head/unit[@category='{category}']")
+        factor = float(self.vector(stated, "conversionFactor", 1)[0])
+        if stated is not None and factor <= 0:
+            raise self.error(stated, f"has a conversionFactor of {factor:g}. Give a number above 0.")
+        return factor
 
     def error(self, element: Element, message: str) -> InputError:
         return InputError(f"<{element.tag}> {message}", self.where(element))

@@ -12,7 +12,7 @@ from ...geometry.transforms import unit
 from .building import Corners
 from .x3d_fields import Document, Element, flag
 
-MESHES = ("IndexedFaceSet", "IndexedTriangleSet", "TriangleSet")
+MESHES = ("IndexedFaceSet", "IndexedTriangleSet", "TriangleSet", "IndexedQuadSet", "QuadSet")
 SOLIDS: dict[str, Form] = {"Box": "box", "Sphere": "sphere", "Cylinder": "cylinder"}
 POINTS = ("Coordinate", "CoordinateDouble")
 GAMMA = 2.2  # X3D's colours are as a screen shows them
@@ -44,9 +44,10 @@ def corners(x3d: Document, geometry: Element) -> Corners | None:
         ends = np.flatnonzero(np.append(indices, -1) == -1)
         starts = np.append(0, ends[:-1] + 1)
     else:
-        indices = x3d.integers(geometry, "index") if geometry.tag == "IndexedTriangleSet" else np.arange(len(points))
-        starts = np.arange(len(indices) // 3) * 3
-        ends = starts + 3
+        indices = x3d.integers(geometry, "index") if geometry.tag.startswith("Indexed") else np.arange(len(points))
+        size = 4 if geometry.tag.endswith("QuadSet") else 3
+        starts = np.arange(len(indices) // size) * size
+        ends = starts + size
     if not len(points) or not (ends - starts > 2).any():
         return None
     places = x3d.picked(geometry, points, np.where(indices == -1, 0, indices), "point")
@@ -67,7 +68,7 @@ def corners(x3d: Document, geometry: Element) -> Corners | None:
     tints = x3d.numbers(paint, "color", 4 if paint is not None and paint.tag == "ColorRGBA" else 3)[:, :3]
     normals = attribute("normal", x3d.numbers(x3d.child(geometry, "Normal"), "vector", 3))
     if normals is None:
-        crease = x3d.vector(geometry, "creaseAngle", 0 if geometry.tag == "IndexedFaceSet" else np.pi)[0]
+        crease = x3d.radians * x3d.vector(geometry, "creaseAngle", 0)[0] if geometry.tag == "IndexedFaceSet" else np.pi
         normals = _shaded(points, indices[at].reshape(-1, 3), crease)
     uv = attribute("texCoord", x3d.numbers(x3d.child(geometry, "TextureCoordinate"), "point", 2))
     uv = _projected(points)[indices[at]] if uv is None else uv
