@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -47,6 +47,7 @@ class Bones:
     bound: np.ndarray  # (N,) bool: is a skinned mesh weighted to it?
     mass: np.ndarray  # (N,) the share of the skin that each node moves
     flesh: Flesh
+    hinges: Mapping[int, np.ndarray] = field(default_factory=dict)  # in a node's axes: what its child bends about
 
     @property
     def at(self) -> np.ndarray:
@@ -132,11 +133,10 @@ def _bind_pose(asset: Asset, surfaces: Sequence[SkinnedSurface]) -> np.ndarray:
     """The rest pose's lengths and scales with the bind pose's rotations: a rest pose may be any frame of a clip."""
     local, world = asset.local_matrices(), asset.world_matrices()
     wanted: dict[int, np.ndarray] = {}
-    for skin in sorted((s for s in surfaces if s.skin is not None), key=lambda s: -len(np.unique(s.joints))):
-        members, used = set(asset.document["skins"][skin.skin]["joints"]), set(np.unique(skin.joints).tolist())
-        known = used | {node for node in members if not np.array_equal(skin.inverse_binds[node], np.eye(4))}
+    for members, used, inverse_binds in _skins(asset, surfaces):
+        known = used | {node for node in members if not np.array_equal(inverse_binds[node], np.eye(4))}
         nodes = [node for node in asset.order if node in known]
-        bound = rotation_part(skin.inverse_binds[nodes]).transpose(0, 2, 1)
+        bound = rotation_part(inverse_binds[nodes]).transpose(0, 2, 1)
         spaces = rotation_part(world[nodes]) @ bound.transpose(0, 2, 1)  # where each joint has put the mesh's space
         weighted = spaces[[node in used for node in nodes]]
         if shared := [k for k, node in enumerate(nodes) if node in wanted and node in used]:
@@ -154,6 +154,19 @@ def _bind_pose(asset: Asset, surfaces: Sequence[SkinnedSurface]) -> np.ndarray:
         if node in wanted:
             world[node, :3, :3] = wanted[node] @ rotation_part(world[node]).T @ world[node, :3, :3]
     return world
+
+
+def _skins(asset: Asset, surfaces: Sequence[SkinnedSurface]) -> Iterator[tuple[set[int], set[int], np.ndarray]]:
+    """Each skin's joints, those that move a mesh, and its inverse bind matrices by node. The largest comes first."""
+    skins = asset.document.get("skins", [])
+    for skin in sorted((s for s in surfaces if s.skin is not None), key=lambda s: -len(np.unique(s.joints))):
+        yield set(skins[skin.skin]["joints"]), set(np.unique(skin.joints).tolist()), skin.inverse_binds
+    for bare in [] if surfaces else sorted(skins, key=lambda skin: -len(skin["joints"])):  # a clip with no mesh
+        if "inverseBindMatrices" in bare:
+            binds = np.tile(np.eye(4), (len(asset.names), 1, 1))
+            binds[bare["joints"]] = asset.accessor(bare["inverseBindMatrices"])[: len(bare["joints"])]
+            if used := {node for node in bare["joints"] if not np.array_equal(binds[node], np.eye(4))}:
+                yield set(bare["joints"]), used, binds
 
 
 def _squared(turn: np.ndarray) -> np.ndarray:

@@ -9,13 +9,15 @@ import numpy as np
 from ..body.hanim import ROOT, SIDES, kind
 from ..body.skeleton import SHIFT, Skeleton
 from ..formats.asset import Asset
-from ..geometry.transforms import X, Y, between, moved, rigid, rotation, rotation_vector
+from ..geometry.transforms import X, Y, between, rigid, rotation, rotation_vector
 from ..support.errors import InputError
 from .angles import angles_about, turns_of
+from .clip_checks import check_untwisted, height_over_floor, leg_length
 from .loading import read_mapped
 from .mapping import FINGERS
+from .motion_sample import MotionSample
 from .rig import Rig, build_rig
-from .turning import angle_about, ramp, rotation_part
+from .turning import angle_about, ramp, rotation_part, swing
 
 _MOST_FRAMES = 200_000
 _CHUNK = 500  # frames that are sampled at once
@@ -39,12 +41,18 @@ def load_clip(
     chunks = [_sampled(mapped.asset, rig, animation, times[k : k + _CHUNK]) for k in range(0, len(times), _CHUNK)]
     turns, pelvis = map(np.concatenate, zip(*chunks, strict=True))
 
+    up = MotionSample.of(mapped.asset, [animation]).up(rig.found.joints, rig.space[1, :3])
+    level = swing(rig.space[:3, :3] @ up, Y)
+    turns, pelvis = level @ turns, pelvis @ level.T
     heading = rotation(-Y * angle_about(Y, X, turns[0, 0] @ X))
     wanted = _shared_out(rig, skeleton, heading @ turns)
     poses, animated = _decomposed(skeleton, wanted)
-    scale = _leg(skeleton) / _leg(rig.skeleton)
+    scale = leg_length(skeleton) / leg_length(rig.skeleton)
     poses[:, SHIFT] = scale * (pelvis - pelvis[0] * [1, 0, 1] - rig.skeleton.positions[0] * Y) @ heading.T
-    poses[:, SHIFT, 1] -= _hover(skeleton, poses, rig)
+    check_untwisted(skeleton, poses, path)
+    height = height_over_floor(skeleton, poses)
+    if abs(height) >= _ON_THE_FLOOR * leg_length(skeleton) or not _alike(skeleton, rig.skeleton):
+        poses[:, SHIFT, 1] -= height
     return poses, animated
 
 
@@ -113,11 +121,22 @@ def _decomposed(skeleton: Skeleton, wanted: dict[int, np.ndarray]) -> tuple[np.n
     usual = skeleton.limits[rows]
     usual[0, 2] = -np.inf, np.inf  # the body may spin
     poses[:, rows] = angles_about(skeleton.axes[rows], np.stack(local, axis=1), usual)
+    _ease_thumbs(skeleton, poses)
     animated = np.isin(np.arange(len(skeleton) + 1), [*rows, len(skeleton)])
     for follower in skeleton.followers:
         poses[:, follower.joint, follower.column] = follower.share * poses[:, follower.leader, follower.column]
         animated[follower.joint] = animated[follower.leader]
     return poses, animated
+
+
+def _ease_thumbs(skeleton: Skeleton, poses: np.ndarray) -> None:
+    """Roll each thumb about its first bone until its twist is in range, in place. Trackers only guess at that roll.
+
+    Where the opposition is out of range too, the two angles make up for each other, and are left.
+    """
+    for joint in (joint for joint, name in enumerate(skeleton.names) if kind(name) == "thumb1"):
+        excess = poses[:, joint] - np.clip(poses[:, joint], *skeleton.limits[joint].T)
+        poses[:, joint, 2] -= excess[:, 2] * (1 - ramp(np.abs(excess[:, 0]), 0.0, 0.5))
 
 
 def _hinged(upper: np.ndarray, lower: np.ndarray, way: int, keep_roll: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -136,21 +155,8 @@ def _hinged(upper: np.ndarray, lower: np.ndarray, way: int, keep_roll: bool) -> 
     return upper, upper @ turns_of(np.eye(3)[::2], angles)
 
 
-def _leg(skeleton: Skeleton) -> float:
-    return float(np.mean([np.ptp(skeleton.positions[[0, skeleton.index[f"{s}_ankle"]], 1]) for s in SIDES]))
-
-
-def _hover(skeleton: Skeleton, poses: np.ndarray, rig: Rig) -> float:
-    """How far above the floor the feet are when they are at their lowest, but for a few stray frames."""
-    feet = [joint for joint, name in enumerate(skeleton.names) if kind(name) in ("ankle", "metatarsal")]
-    soles = -skeleton.positions[feet] * Y
-    some = poses[:: 1 + len(poses) // 600]
-    lowest = float(np.quantile([moved(skeleton.frames(pose)[feet], soles)[:, 1].min() for pose in some], 0.1))
-    return 0.0 if abs(lowest) < _ON_THE_FLOOR * _leg(skeleton) and _alike(skeleton, rig.skeleton) else lowest
-
-
 def _alike(a: Skeleton, b: Skeleton) -> bool:
     """Have the two the same legs, but for their size?"""
     names = [ROOT, "l_hip", "l_knee", "l_ankle"]
-    first, second = (one.positions[[one.index[name] for name in names]] / _leg(one) for one in (a, b))
+    first, second = (one.positions[[one.index[name] for name in names]] / leg_length(one) for one in (a, b))
     return bool(np.abs(first - second).max() < 1e-3)

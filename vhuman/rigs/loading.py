@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +20,13 @@ from .generated import with_generated_skin
 from .hand_model import read_hand
 from .hands import can_grasp, with_hand
 from .mapping import BoneMap, map_bones
+from .motion_sample import MotionSample
+from .neutral import upright
 from .overrides import beside, read_overrides
 from .rig import build_rig
 from .skinning import skinned
+from .standing_pose import is_folded, is_standing, standing
+from .turning import rotation_part
 
 # Metres to a unit, and the heights in that unit that a character is believed to have.
 _UNITS = ((1.0, 0.25, 6.0), (0.0254, 48.0, 84.0), (0.01, 84.0, 600.0), (0.001, 600.0, 6000.0), (100.0, 0.005, 0.04))
@@ -41,8 +47,26 @@ def read_mapped(path: Path, mapping: Path | None = None) -> Mapped:
     surfaces = asset.skinned_surfaces()
     bones = read_bones(asset, surfaces)
     mapping = mapping or beside(path)
-    found = map_bones(bones, asset.humanoid, {} if mapping is None else read_overrides(mapping, bones))
-    return Mapped(asset, surfaces, bones, found)
+    overrides = {} if mapping is None else read_overrides(mapping, bones)
+    if len(bones.flesh) or not asset.animation_names:
+        return Mapped(asset, surfaces, bones, map_bones(bones, asset.humanoid, overrides))
+    motion = MotionSample.of(asset, range(len(asset.animation_names)))
+    bones, found = _stood(bones, motion, overrides)
+    return Mapped(asset, surfaces, replace(bones, hinges=motion.thumb_hinges(found.joints)), found)
+
+
+def _stood(rest: Bones, motion: MotionSample, overrides: Mapping[str, int | None]) -> tuple[Bones, BoneMap]:
+    """A skeleton with no skin, standing: in its rest pose, with no rotations at all, or in a pose from its motion."""
+    asset, table, local = motion.asset, motion.asset.humanoid, motion.asset.local_matrices()
+    local[:, :3, :3] = rotation_part(local).swapaxes(-1, -2) @ local[:, :3, :3]
+    for bones in (rest, replace(rest, world=asset.world_matrices(local))):
+        with suppress(InputError):  # a folded skeleton is no humanoid until it moves
+            found = map_bones(bones, table, overrides)
+            if is_standing(bones, found.joints) and (bones is rest or upright(bones, found.joints)[1, 1] > 0.9):
+                return bones, found
+    mean = replace(rest, world=asset.world_matrices(motion.mean_pose()))
+    bones = standing(mean, map_bones(mean, table, overrides, upright=not is_folded(rest)).joints, motion)
+    return bones, map_bones(bones, table, overrides)
 
 
 def load_rig(

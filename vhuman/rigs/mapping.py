@@ -45,14 +45,16 @@ class BoneMap:
         return next((joint for joint in line[: line.index(name)][::-1] if joint in self.joints), None)
 
 
-def map_bones(bones: Bones, table: Mapping[str, int], overrides: Mapping[str, int | None]) -> BoneMap:
-    """An override of None leaves a joint out."""
+def map_bones(
+    bones: Bones, table: Mapping[str, int], overrides: Mapping[str, int | None], upright: bool = True
+) -> BoneMap:
+    """An override of None leaves a joint out. Unless it has to be `upright`, the skeleton may sit or crouch."""
     stated = {name: node for name, node in overrides.items() if node is not None}
     taken = set(stated.values())
     table = {name: node for name, node in table.items() if name in JOINTS}
     if all(name in table for name in LIMBS) and not flaw(bones, table, False) and facing(bones, table) < 0:
         table = swapped(table)  # the file was mirrored
-    limbs, basis = _limbs(bones, table, stated)
+    limbs, basis = _limbs(bones, table, stated, upright)
     found = _trunk(bones, limbs)
     for side in SIDES:
         found |= _extremities(bones, limbs, side)
@@ -79,7 +81,9 @@ def _closed_up(joints: dict[str, int]) -> dict[str, int]:
     return {name: kept[name] for name in JOINTS if name in kept}
 
 
-def _limbs(bones: Bones, table: Mapping[str, int], stated: Mapping[str, int]) -> tuple[dict[str, int], str]:
+def _limbs(
+    bones: Bones, table: Mapping[str, int], stated: Mapping[str, int], upright: bool
+) -> tuple[dict[str, int], str]:
     given = {name: node for name, node in {**table, **stated}.items() if name in LIMBS}
     found, problem = given, None
     try:
@@ -91,7 +95,7 @@ def _limbs(bones: Bones, table: Mapping[str, int], stated: Mapping[str, int]) ->
             if len(guess) == len(LIMBS) and not flaw(bones, guess) and facing(bones, guess) < 0:
                 guess = swapped(guess)
             if len(limbs := guess | given) == len(LIMBS):
-                if not (reason := flaw(bones, limbs, upright=bool(guess))):
+                if not (reason := flaw(bones, limbs, upright=upright and bool(guess))):
                     return limbs, basis
                 problem = problem or reason
             found = max(found, limbs, key=len)

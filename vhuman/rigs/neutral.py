@@ -15,18 +15,13 @@ from .bones import Bones, Flesh
 from .limbs import middle
 from .mapping import BoneMap
 from .neutral_hand import hand_turns
-from .turning import aligning, angle, angle_about, ramp, swing
+from .turning import aligning, angle, angle_about, ramp, snapped, swing
 
 _STRAIGHT_KNEE = 3.0  # degrees of bend that are anatomy, not pose
 
 
 def upright(bones: Bones, joints: Mapping[str, int]) -> np.ndarray:
     """The rotation (4, 4) after which the rig stands along Y and faces +Z. A near axis of the file counts as meant."""
-
-    def snapped(way: np.ndarray, degrees: float) -> np.ndarray:
-        axis = np.eye(3)[np.abs(way).argmax()] * np.sign(way[np.abs(way).argmax()])
-        return np.asarray(axis if angle(way, axis) < degrees else unit(way))
-
     up = snapped(middle(bones, joints, "shoulder") - middle(bones, joints, "hip"), 25)
     left = sum(bones.at[joints[f"l_{part}"]] - bones.at[joints[f"r_{part}"]] for part in ("hip", "shoulder"))
     return rigid(aligning(up, snapped(across(np.asarray(left), up), 3), Y, X))

@@ -26,6 +26,10 @@ def hand_turns(bones: Bones, joints: Mapping[str, int], side: str, forearm: np.n
         if digit == "thumb":
             along, pad = thumb_directions(neutral)
             turn = _thumb(ways, neutral, bones.flesh.of(chain[-1:]), wrist)
+            for node, way in zip(chain, ways, strict=True):
+                if node in bones.hinges:
+                    hinge = swing(way, ways[0]) @ wrist @ rotation_part(bones.world[node]) @ bones.hinges[node]
+                    turn = _rolled_to_hinge(turn, hinge, along, pad)
         else:
             along, _, pad = digit_axes(digit) @ neutral  # fanned as the hand is that the grasps were written for
             turn = _finger(ways, along, pad)
@@ -97,10 +101,13 @@ def _finger(ways: np.ndarray, along: np.ndarray, pad: np.ndarray) -> np.ndarray:
 
 
 def _thumb(ways: np.ndarray, hand: np.ndarray, tip: Flesh, wrist: np.ndarray) -> np.ndarray:
-    """A thumb's pad turns as it swings round the hand. Its flat tip, and more so a clear bend, correct that guess."""
+    """A thumb's pad turns as it swings round the hand. Its flat tip, and more so a clear bend, correct that guess.
+
+    One that lies along the fingers, as in many trackers' skeletons, is on no side of the hand, and has not swung.
+    """
     distal, radial, _ = hand
     along, pad = thumb_directions(hand)
-    opposed = rotation(-distal * angle_about(distal, radial, ways[0]))
+    opposed = rotation(-distal * angle_about(distal, radial, ways[0]) * ramp(angle(ways[0], distal), 10, 20))
     turn = swing(opposed @ ways[0], along) @ opposed
 
     widest, flatness = _cross_section(tip, ways[-1] @ wrist)
@@ -112,3 +119,9 @@ def _thumb(ways: np.ndarray, hand: np.ndarray, tip: Flesh, wrist: np.ndarray) ->
         trust = ramp(angle(ways[0], ways[-1]), 12, 25) * (1 - ramp(abs(np.degrees(bent)), 50, 70))
         roll += float(trust) * (bent - roll)
     return np.asarray(rotation(along * roll) @ turn)
+
+
+def _rolled_to_hinge(turn: np.ndarray, hinge: np.ndarray, along: np.ndarray, pad: np.ndarray) -> np.ndarray:
+    """Roll a thumb so that it bends toward its pad about that hinge, unless the motion only ever bent it backward."""
+    roll = angle_about(along, turn @ hinge, np.cross(along, pad))
+    return np.asarray(rotation(along * roll) @ turn if abs(roll) < np.radians(120) else turn)

@@ -18,6 +18,12 @@ def angle_about(axis: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndar
     return np.asarray(np.arctan2((np.cross(a, b) * axis).sum(-1), (a * b).sum(-1)))
 
 
+def snapped(way: np.ndarray, degrees: float) -> np.ndarray:
+    """The nearest axis, if it is within that angle of a direction. Otherwise the unit direction."""
+    axis = np.eye(3)[np.abs(way).argmax()] * np.sign(way[np.abs(way).argmax()])
+    return np.asarray(axis if angle(way, axis) < degrees else unit(way))
+
+
 def swing(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The smallest rotation from one direction to another."""
     axis = np.cross(unit(start), unit(end))

@@ -1,0 +1,152 @@
+"""Clips whose skeletons do not rest in a standing pose, clips that must not play, and thumbs."""
+
+import gzip
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from disguises import T_POSE, Draft, human
+from performances import glb, real
+from skeletons import along_x, rewritten
+
+from vhuman.formats.readers.bvh import read_channels
+from vhuman.formats.reading import read_asset
+from vhuman.geometry.transforms import X, Y, rotation, rotation_vector
+from vhuman.rigs.clips import load_clip
+from vhuman.rigs.loading import load_rig, read_mapped
+from vhuman.support.errors import InputError
+
+CASES = Path(__file__).parent / "cases"
+UPRIGHT = CASES / "bones-upright.bvh"
+PHASE = np.linspace(0, 4 * np.pi, 49)
+
+
+def frames(path):
+    skeleton = human().skeleton
+    return np.array([skeleton.frames(pose) for pose in load_clip(path, skeleton, fps=10)[0]])
+
+
+def degrees_apart(a, b):
+    """For each joint, in the frame where it is most."""
+    return np.degrees(np.linalg.norm(rotation_vector(a[..., :3, :3] @ b[..., :3, :3].swapaxes(-1, -2)), axis=-1)).max(0)
+
+
+def acted(path, source=UPRIGHT, **channels):
+    """The skeleton with those channels set, as `LeftLeg_Xrotation=30`."""
+    found = read_channels(source)
+    table = np.tile(found.table[0], (len(PHASE), 1))
+    for joint in found.joints:
+        for name, column in joint.channels:
+            table[:, column] = channels.get(f"{joint.name}_{name.capitalize()}", table[:, column])
+    rows = "\n".join(" ".join(f"{value:.5f}" for value in row) for row in table)
+    path.write_text(f"{found.hierarchy}\nMOTION\nFrames: {len(table)}\nFrame Time: 0.05\n{rows}\n")
+    return path
+
+
+@pytest.fixture
+def march(tmp_path):
+    """It lifts each knee in turn, with its arms bent and swinging, and its head to one side."""
+    channels = {"Hips_Yrotation": 70, "Hips_Xposition": 10 * PHASE, "Spine_Xrotation": 12, "Head_Yrotation": 50}
+    for side, sign in (("Left", 1), ("Right", -1)):
+        lift = np.maximum(sign * np.sin(PHASE), 0)
+        channels |= {f"{side}UpLeg_Xrotation": -50 * lift, f"{side}Leg_Xrotation": 80 * lift}
+        channels |= {f"{side}Arm_Zrotation": -70 * sign, f"{side}ForeArm_Yrotation": -sign * (30 + 40 * lift)}
+        channels |= {f"{side}Foot_Xrotation": 20 * lift, f"{side}Hand_Xrotation": 30}
+    return acted(tmp_path / "march.bvh", **channels)
+
+
+@pytest.mark.parametrize("name", ["bones-along-x.bvh", "stand.gltf"])
+def test_a_t_pose_is_the_same_whatever_the_skeleton_rests_in(name):
+    np.testing.assert_allclose(frames(CASES / name)[0], frames(UPRIGHT)[0], atol=1e-3)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("rest_frame", [None, 6])
+def test_a_folded_or_striding_skeleton_plays_as_an_upright_one(march, tmp_path, mirrored, rest_frame):
+    asset = read_asset(march)
+    other = frames(rewritten(asset, tmp_path / "a.glb", along_x(asset, mirrored), rest_frame))
+    assert degrees_apart(other, frames(march)).max() < 3
+    assert np.abs(other - frames(march))[..., :3, 3].max() < 0.02
+
+
+def test_a_motion_with_z_up_on_a_skeleton_with_y_up_stands(march, tmp_path):
+    other = frames(rewritten(read_asset(march), tmp_path / "a.glb", world=rotation(X * np.pi / 2)))
+    np.testing.assert_allclose(other, frames(march), atol=1e-3)
+
+
+@pytest.mark.parametrize("hips", [0, -87])
+def test_a_clip_that_lies_down_stays_lying_and_out_of_the_floor(tmp_path, hips):
+    lying = {"Hips_Xrotation": -90, "Hips_Yposition": 8, "Hips_Zposition": hips}
+    played = frames(acted(tmp_path / "a.bvh", **lying, LeftUpLeg_Xrotation=-30, RightUpLeg_Xrotation=-30))
+    assert -0.06 < played[..., 1, 3].min() < 0.1
+    assert played[:, human().skeleton.index["skullbase"], 1, 3].max() < 0.2
+
+
+def test_a_folded_skeleton_is_a_character_too():
+    folded, upright = (load_rig(path).skeleton for path in (CASES / "bones-along-x.bvh", UPRIGHT))
+    assert folded.names == upright.names
+    np.testing.assert_allclose(folded.positions, upright.positions, atol=2e-3)
+
+
+def test_a_clip_with_no_mesh_stands_as_its_bind_matrices_have_it(tmp_path):
+    draft, rng = Draft.of(T_POSE).rolled(np.random.default_rng(0)), np.random.default_rng(1)
+    draft.rest = {name: rotation(rng.normal(0, 0.3, 3)) for name in draft.frames if name != "HumanoidRoot"}
+    asset = read_asset(draft.write(tmp_path / "a.glb"))
+    nodes = [{key: value for key, value in node.items() if key not in ("mesh", "skin")} for node in asset.nodes]
+    (tmp_path / "b.glb").write_bytes(glb(json.dumps(asset.document | {"nodes": nodes}), asset.buffer))
+    skinned, bare = (read_mapped(tmp_path / name).bones for name in ("a.glb", "b.glb"))
+    assert not len(bare.flesh)
+    np.testing.assert_allclose(bare.at, skinned.at, atol=1e-5)
+
+
+@pytest.mark.parametrize(("channel", "joint"), [("LeftUpLeg_Yrotation", "l_hip"), ("Chest_Yrotation", "the spine")])
+def test_a_clip_that_comes_out_twisted_is_refused(tmp_path, channel, joint):
+    with pytest.raises(InputError, match=rf"a\.bvh: comes out twisted: {joint} is 1\d\d° beyond its range"):
+        load_clip(acted(tmp_path / "a.bvh", **{channel: 175}), human().skeleton)
+
+
+def test_real_clips_on_a_solvers_oblique_skeleton_walk_upright(tmp_path):
+    source = next(real("human/motion/index.tsv").parent.rglob("Male1_B3_Walk.bvh.gz"))
+    (tmp_path / "a.bvh").write_bytes(gzip.decompress(source.read_bytes()))
+    played, index = frames(tmp_path / "a.bvh"), human().skeleton.index
+    for name in ("HumanoidRoot", "vt6", "skullbase"):
+        assert np.median(played[:, index[name], :3, 1] @ Y) > 0.98, name
+    assert np.quantile(played[:, index["l_ankle"], 1, 1], 0.8) > 0.99, "the sole is flat for a part of each stride"
+
+
+def thumb_excess(path, side):
+    """Degrees beyond each angle's limits, in most frames; and the flexion of the last joint."""
+    skeleton = human().skeleton
+    rows = [skeleton.index[f"{side}_thumb{k}"] for k in (1, 2, 3)]
+    angles = load_clip(path, skeleton, fps=10)[0][:, rows]
+    excess = np.abs(angles - np.clip(angles, *np.moveaxis(skeleton.limits[rows], -1, 0)))
+    return np.degrees(np.quantile(excess, 0.9, axis=0)), np.degrees(angles[:, 2, 0])
+
+
+@pytest.mark.parametrize("droop", [-1, 0, 1])
+def test_a_thumb_that_rests_along_the_fingers_bends_toward_its_pad(tmp_path, droop):
+    """Such a thumb is on no side of the hand, whichever way the palm tilts."""
+
+    def digit(name, base):
+        joint = "JOINT LeftHand{}{} {{ OFFSET {} CHANNELS 3 Zrotation Yrotation Xrotation "
+        bones = "".join(joint.format(name, k, offset) for k, offset in enumerate((base, "3 0 0", "3 0 0"), 1))
+        return f"{bones} End Site {{ OFFSET 2 0 0 }} }} }} }}\n"
+
+    bases = {"Thumb": "3 -1 3.5", "Index": "9 0 2", "Middle": f"9 {0.3 * droop} 0", "Ring": "9 0 -2", "Pinky": "8 0 -4"}
+    found = read_channels(UPRIGHT)
+    hierarchy = re.sub(r"End Site\s*{\s*OFFSET 17 0 0\s*}", "".join(map(digit, bases, bases.values())), found.hierarchy)
+    row = "0 95 0" + " 0" * (found.table.shape[1] + 42)
+    (tmp_path / "rest.bvh").write_text(f"{hierarchy}\nMOTION\nFrames: 1\nFrame Time: 1\n{row}\n")
+    curl = {"LeftHandThumb1_Zrotation": -25, "LeftHandThumb1_Yrotation": -15, "LeftHandThumb3_Yrotation": 4 * PHASE}
+    excess, flexion = thumb_excess(acted(tmp_path / "a.bvh", tmp_path / "rest.bvh", **curl), "l")
+    assert excess.max() < 1
+    assert flexion[[0, -1]] == pytest.approx([0, 4 * PHASE[-1]], abs=0.5)
+
+
+@pytest.mark.parametrize("side", "lr")
+def test_a_captured_thumb_stays_in_its_range(side):
+    excess, flexion = thumb_excess(real("mocap/brekel-fingers.bvh"), side)
+    assert excess.max() < 1
+    assert (flexion.min(), flexion.max()) == pytest.approx((14, 60), abs=3)
