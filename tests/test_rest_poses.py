@@ -84,6 +84,13 @@ def test_a_clip_that_lies_down_stays_lying_and_out_of_the_floor(tmp_path, hips):
     assert played[:, human().skeleton.index["skullbase"], 1, 3].max() < 0.2
 
 
+def test_a_dip_into_the_floor_is_raised_and_the_rest_of_the_clip_is_not(tmp_path):
+    dip = 95 - 40 * np.exp(-((6 * (PHASE - PHASE[24])) ** 2))
+    heights = frames(acted(tmp_path / "a.bvh", Hips_Yposition=dip))[..., 1, 3].min(1)
+    assert heights.min() > -0.03
+    assert heights[0] == pytest.approx(frames(UPRIGHT)[0, :, 1, 3].min(), abs=0.02)
+
+
 def test_a_folded_skeleton_is_a_character_too():
     folded, upright = (load_rig(path).skeleton for path in (CASES / "bones-along-x.bvh", UPRIGHT))
     assert folded.names == upright.names

@@ -1,11 +1,10 @@
-"""Keeping a retargeted clip out of the floor, and refusing one that has come out twisted."""
+"""Measures of a retargeted clip: how low it goes, and whether it has come out twisted."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..body.hanim import SIDES, kind
 from ..body.skeleton import Skeleton
@@ -14,8 +13,6 @@ from ..support.errors import InputError
 from .angles import turns_of
 
 _MOST_SAMPLES = 600
-_STRAY = 2  # samples in a row that may be a tracker's glitch
-_SUNK = 0.06  # of the leg's length: how far a joint or a sole may be under the floor
 _TWISTED = 90.0  # degrees beyond its range, at which no joint stays for most of a clip
 
 
@@ -23,19 +20,20 @@ def leg_length(skeleton: Skeleton) -> float:
     return float(np.mean([np.ptp(skeleton.positions[[0, skeleton.index[f"{s}_ankle"]], 1]) for s in SIDES]))
 
 
-def height_over_floor(skeleton: Skeleton, poses: np.ndarray) -> float:
-    """How far the clip can be lowered: until the feet are down at their lowest, or any part would be in the floor."""
+def lowest_points(skeleton: Skeleton, poses: np.ndarray) -> np.ndarray:
+    """(F, 2) the height of the lower sole, and that of the lowest joint."""
     feet = [joint for joint, name in enumerate(skeleton.names) if kind(name) in ("ankle", "metatarsal")]
-    frames = np.array([skeleton.frames(pose) for pose in _some(poses)])
-    soles = moved(frames[:, feet], -skeleton.positions[feet] * Y)[..., 1].min(1)
-    lowest = np.minimum(soles, frames[..., 1, 3].min(1))
-    lasting = sliding_window_view(lowest, min(_STRAY + 1, len(lowest))).max(1).min()
-    return float(min(np.quantile(soles, 0.1), lasting + _SUNK * leg_length(skeleton)))
+    heights = []
+    for start in range(0, len(poses), _MOST_SAMPLES):
+        frames = np.array([skeleton.frames(pose) for pose in poses[start : start + _MOST_SAMPLES]])
+        soles = moved(frames[:, feet], -skeleton.positions[feet] * Y)
+        heights.append(np.column_stack([soles[..., 1].min(1), frames[..., 1, 3].min(1)]))
+    return np.vstack(heights)
 
 
 def check_untwisted(skeleton: Skeleton, poses: np.ndarray, path: Path) -> None:
     """Shoulders, wrists and fingers are not judged: their ranges are wide, and trackers often lose them."""
-    angles = _some(poses)[:, :-1]
+    angles = poses[:: 1 + len(poses) // _MOST_SAMPLES, :-1]
     held = np.clip(angles, skeleton.limits[..., 0], skeleton.limits[..., 1])
     beyond = turns_of(skeleton.axes, angles) @ turns_of(skeleton.axes, held).swapaxes(-1, -2)
     excess = np.degrees(np.median(np.linalg.norm(rotation_vector(beyond), axis=-1), axis=0))
@@ -47,7 +45,3 @@ def check_untwisted(skeleton: Skeleton, poses: np.ndarray, path: Path) -> None:
     if totals[worst := max(totals, key=totals.__getitem__)] > _TWISTED:
         cause = f"comes out twisted: {worst} is {totals[worst]:.0f}° beyond its range for most of the clip."
         raise InputError(f"{cause} Check its mapping with `vhuman rig`, or export it with a T pose at rest.", path)
-
-
-def _some(poses: np.ndarray) -> np.ndarray:
-    return poses[:: 1 + len(poses) // _MOST_SAMPLES]

@@ -12,7 +12,7 @@ from ..formats.asset import Asset
 from ..geometry.transforms import X, Y, between, rigid, rotation, rotation_vector
 from ..support.errors import InputError
 from .angles import angles_about, turns_of
-from .clip_checks import check_untwisted, height_over_floor, leg_length
+from .clip_checks import check_untwisted, leg_length, lowest_points
 from .loading import read_mapped
 from .mapping import FINGERS
 from .motion_sample import MotionSample
@@ -22,6 +22,7 @@ from .turning import angle_about, ramp, rotation_part, swing
 _MOST_FRAMES = 200_000
 _CHUNK = 500  # frames that are sampled at once
 _ON_THE_FLOOR = 0.03  # of the leg's length: a clip whose feet come this near to the floor keeps its own height
+_SUNK = 0.05  # of the leg's length: how far a joint or a sole may be under the floor
 
 
 def load_clip(
@@ -50,9 +51,7 @@ def load_clip(
     scale = leg_length(skeleton) / leg_length(rig.skeleton)
     poses[:, SHIFT] = scale * (pelvis - pelvis[0] * [1, 0, 1] - rig.skeleton.positions[0] * Y) @ heading.T
     check_untwisted(skeleton, poses, path)
-    height = height_over_floor(skeleton, poses)
-    if abs(height) >= _ON_THE_FLOOR * leg_length(skeleton) or not _alike(skeleton, rig.skeleton):
-        poses[:, SHIFT, 1] -= height
+    poses[:, SHIFT, 1] += _lift(skeleton, poses, rig)
     return poses, animated
 
 
@@ -153,6 +152,17 @@ def _hinged(upper: np.ndarray, lower: np.ndarray, way: int, keep_roll: bool) -> 
     down = -(upper.swapaxes(-1, -2) @ lower)[..., 1]
     angles = np.column_stack([np.arctan2(-down[:, 2], -down[:, 1]), np.arcsin(down[:, 0].clip(-1, 1))])
     return upper, upper @ turns_of(np.eye(3)[::2], angles)
+
+
+def _lift(skeleton: Skeleton, poses: np.ndarray, rig: Rig) -> np.ndarray:
+    """How far to raise each frame. The clip as a whole gets its feet on the floor, but for a few stray frames.
+
+    Where some part would still be deep in the floor, as when the body lies or crouches, that frame is raised out of it.
+    """
+    lowest, leg = lowest_points(skeleton, poses), leg_length(skeleton)
+    hover = float(np.quantile(lowest[:, 0], 0.1))
+    hover = 0.0 if abs(hover) < _ON_THE_FLOOR * leg and _alike(skeleton, rig.skeleton) else hover
+    return np.asarray(np.maximum(-hover, -_SUNK * leg - lowest.min(1)))
 
 
 def _alike(a: Skeleton, b: Skeleton) -> bool:
