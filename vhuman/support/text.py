@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import cast
+
+import chardet
+from chardet.registry import lookup_encoding
 
 from .errors import InputError
 
 LONGEST_LINE = 200_000_000  # characters; a capture in JSON is one line
 
-_LENIENT = "vhuman-cp1252"
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_SAMPLE = 1 << 16  # bytes from which the encoding of a file of any length is told
 
 File = Path | zipfile.Path
 
 
-def decode(data: bytes) -> str:
-    """With plain line ends."""
-    text = data.decode(_encoding(data[:2]), _LENIENT)
+def decode(data: bytes, *declared: str) -> str:
+    """The text of a file, with plain line ends. `declared` is an encoding that the file claims, rightly or not."""
+    text = data.decode(_encoding(data, *declared), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
 
 
@@ -34,7 +38,9 @@ def lines_of(path: File) -> Iterator[tuple[int, str]]:
     try:
         with cast(io.BufferedReader, path.open("rb")) as stored:
             data = gzip.GzipFile(fileobj=stored) if stored.peek(2)[:2] == b"\x1f\x8b" else stored
-            with io.TextIOWrapper(data, _encoding(data.peek(2)[:2]), _LENIENT) as text:
+            encoding = _encoding_of_start(data.read(_SAMPLE + 1))
+            data.seek(0)
+            with io.TextIOWrapper(data, encoding, "replace") as text:
                 for number in count(1):
                     if not (line := text.readline(LONGEST_LINE)):
                         return
@@ -47,18 +53,13 @@ def lines_of(path: File) -> Iterator[tuple[int, str]]:
         raise InputError(f"cannot read it ({cause}). Check the path, or save it again.", path) from None
 
 
-def _encoding(start: bytes) -> str:
-    if start in (b"\xff\xfe", b"\xfe\xff"):
-        return "utf-16"
-    if start.count(0) == 1 and len(start) == 2:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8"
+@lru_cache(maxsize=4)  # a table or a recording is read several times over
+def _encoding_of_start(start: bytes) -> str:
+    return _encoding(start, limit=_SAMPLE)
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    """What is not UTF-8 is most often Windows-1252."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_LENIENT, _as_windows)
+def _encoding(data: bytes, *declared: str, limit: int | None = None) -> str:
+    """The encoding that chardet finds. UTF-8 stands for ASCII, which it contains, and for what is no text."""
+    candidates = (*_ENCODINGS, *filter(lookup_encoding, declared))
+    found = chardet.detect(data, max_bytes=limit or len(data) + 1, include_encodings=candidates)["encoding"]
+    return (found or "ascii").replace("ascii", "utf-8")

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +23,7 @@ MOST_BYTES = 8_000_000
 MOST_DEPTH = 200
 FORMAT_VERSION = 1
 
+_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 _FIXES = {
     "TAG_NAME_MISMATCH": "Close each element with its own name, the inner ones first.",
     "TAG_NOT_FINISHED": "Add the missing closing tag.",
@@ -178,7 +178,9 @@ def read_xml(path: Path, *roots: str, data: bytes | None = None, foreign: bool =
         raise InputError(
             f"is empty. It should hold {f'a <{roots[0]}>' if len(roots) == 1 else 'an XML'} element.", path
         )
-    data, skipped = _as_utf8(data)
+    text = decode(data, *(name.decode() for name in _DECLARED.findall(data[:200])))
+    bare = text.lstrip()  # XML allows nothing before its declaration
+    data, skipped = bare.encode(), text.count("\n", 0, len(text) - len(bare))
     if foreign:  # libxml2 refuses a version of 0.0, a row of dashes in a comment, and a bare &
         data = re.sub(rb"(?s)<!--.*?(-->|\Z)|<\?xml[^<>]*>", lambda found: b"\n" * found[0].count(b"\n"), data)
         data = re.sub(rb"&(?!#?\w+;)", b"&amp;", data)
@@ -201,21 +203,6 @@ def read_xml(path: Path, *roots: str, data: bytes | None = None, foreign: bool =
     if not foreign and (version := root.get("version")) is not None and version.number() > FORMAT_VERSION:
         raise version.error(f"this vhuman reads up to {FORMAT_VERSION}, not {version.text}. Upgrade vhuman.")
     return root
-
-
-def _as_utf8(data: bytes) -> tuple[bytes, int]:
-    """Go by the bytes before the declaration, since editors change one and not the other.
-
-    Also returns how many empty lines were taken off the top.
-    """
-    text = decode(data)
-    if declared := re.match(rb"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)", data):
-        try:
-            data.decode()
-        except UnicodeError:
-            with suppress(UnicodeError, LookupError):
-                text = text if b"16" in declared[1] else decode(data.decode(declared[1].decode()).encode())
-    return text.lstrip().encode(), text[: len(text) - len(text.lstrip())].count("\n")
 
 
 def legal(text: str) -> str:

@@ -11,6 +11,7 @@ from ...planning.plan import read_arguments, read_plan
 from ...planning.refinement import check_values, refine
 from ...scene.agenda import Order
 from ...support.errors import InputError, unknown
+from ...support.text import decode
 from ...support.xml import key, read_xml
 from .clients import Client
 from .commands import character_in, check_room, params_in
@@ -34,7 +35,7 @@ class Drafts:
         plans, name = self._stage.scene._loop.plans, text(message, "plan", "")
         if name and key(name) not in plans._files:
             raise InputError(unknown("plan", name[:80], plans.names))
-        source = plans._files[key(name)][1].read_text("utf-8-sig", "replace") if name else self._runs(message)
+        source = decode(plans._files[key(name)][1].read_bytes()) if name else self._runs(message)
         return {"text": source, "plans": sorted(plans.names)}
 
     def _runs(self, message: Message) -> str:
