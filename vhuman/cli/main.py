@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import io
 import logging
 import sys
 from collections.abc import Callable
@@ -51,6 +52,8 @@ def main() -> None:
     # Importing numba and scipy makes a great many objects and little garbage. Searching them takes half a second.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, redirected output has few characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("warning: %(message)s"))
     log.addHandler(handler)

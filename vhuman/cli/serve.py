@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import signal
+import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -101,13 +102,11 @@ def run_stage(
     from ..viewing.web import check_extra
 
     check_extra()
-    import segno
-
     from ..viewing.web.server import Server
 
     with Server(stage, host, port, certificate, routes) as server:
         if host is not None:
-            segno.make(server.url(page), error="l", micro=False).terminal(compact=True, border=2)
+            _print_qr_code(server.url(page))
         for name in server.hosts:
             typer.echo(f"{stage.title} is at {server.url(page, name)}")
         if server.fingerprint:
@@ -121,6 +120,14 @@ def run_stage(
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
+
+
+def _print_qr_code(url: str) -> None:
+    """In block characters; or in ANSI colours if the output's encoding lacks them, as Windows' does in a pipe."""
+    import segno
+
+    has_blocks = b"?" not in "▀▄█".encode(sys.stdout.encoding or "ascii", "replace")
+    segno.make(url, error="l", micro=False).terminal(sys.stdout, border=2, compact=has_blocks)
 
 
 def check_mediapipe(folder: Path | None) -> None:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import hashlib
+import os
+import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import config, event
+
+from .errors import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,8 +50,29 @@ def on_compile(callback: Callable[[], None]) -> Iterator[None]:
 def _compile(function: Function, **options: Any) -> Function:
     # numba notices edits to a kernel's own file only, and names its cache files after __qualname__.
     function.__qualname__ += "_" + _stamp(function)
-    compiler = numba.njit(cache=True, nogil=True, fastmath=_FAST, error_model="numpy", **options)
-    return cast(Function, compiler(function))
+    compiler = partial(numba.njit, function, nogil=True, fastmath=_FAST, error_model="numpy", **options)
+    with suppress(RuntimeError):  # numba can write neither beside the source nor in the user's home
+        return cast(Function, compiler(cache=True))
+    usual, config.CACHE_DIR = config.CACHE_DIR, _spare_folder()
+    try:
+        return cast(Function, compiler(cache=bool(config.CACHE_DIR)))
+    finally:
+        config.CACHE_DIR = usual
+
+
+@cache
+def _spare_folder() -> str:
+    """A temporary folder for compiled kernels, or "". They are run when loaded, so it must be this user's alone."""
+    with suppress(OSError):
+        user = os.getuid() if hasattr(os, "getuid") else 0  # on Windows, each user has a temporary folder
+        folder = Path(tempfile.gettempdir(), f"vhuman-kernels-{user}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        facts = folder.lstat()
+        is_private = os.name == "nt" or (facts.st_uid == user and not facts.st_mode & 0o077)
+        if is_private and os.access(folder, os.W_OK):
+            return str(folder)
+    log.warning("there is no folder to keep compiled code in, so each run compiles it. Set NUMBA_CACHE_DIR to one.")
+    return ""
 
 
 def _stamp(function: Callable[..., Any]) -> str:
