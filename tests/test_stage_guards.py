@@ -55,6 +55,14 @@ def test_a_host_turns_on_tls_and_a_token(tmp_path):
         ]
         with Caller(server, ssl=tls) as caller:
             assert caller.until("hello")["version"] == 1
+        for origin in ("http://127.0.0.1", f"http://127.0.0.1:{server.port}", f"wss://127.0.0.1:{server.port}"):
+            with Caller(server, ssl=tls, origin=origin) as engine:
+                assert engine.until("hello")["version"] == 1
+        assert fetch(server, f"/?{token}", {"Origin": "http://other.example"}, tls=tls)[0] == 403
+
+        cookie = {"Cookie": f"{server._guard._cookie}={token.partition('=')[2]}"}
+        assert fetch(server, "/", cookie, tls=tls)[0] == 200
+        assert fetch(server, "/", cookie | {"Origin": "http://127.0.0.1"}, tls=tls)[0] == 403
 
 
 @pytest.mark.parametrize(

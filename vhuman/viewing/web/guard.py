@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hmac
 import ipaddress
+import re
 import secrets
 import socket
 from urllib.parse import urlsplit
@@ -27,11 +28,13 @@ class Guard:
             raise web.HTTPForbidden(text="This stage does not go by that name. Use the address that it printed.")
         is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         is_visit = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
-        if (origin and origin.lower() != f"{request.scheme}://{host}".lower()) or (is_foreign and not is_visit):
+        has_token = self.token is not None and self._is_token(request.query.get("token"))
+        own = _native_origins(host) if has_token else {f"{request.scheme}://{host}".lower()}
+        if (origin and origin.lower() not in own) or (is_foreign and not is_visit):
             raise web.HTTPForbidden(text="Pages from other sites may not use this stage. Open its own address.")
         if self.token is None or self._is_token(request.cookies.get(self._cookie)):
             return await handler(request)
-        if not self._is_token(request.query.get("token")):
+        if not has_token:
             raise web.HTTPUnauthorized(text="This stage needs its token. Scan the QR code in its terminal.")
         response = await handler(request)
         if not response.prepared:
@@ -48,3 +51,12 @@ class Guard:
             return name in self._names or ipaddress.ip_address(name).is_loopback or self.token is not None
         except ValueError:
             return False
+
+
+def _native_origins(host: str) -> set[str]:
+    """What WebSocket libraries make of the stage's own address. Unreal's libwebsockets says http, even over TLS.
+
+    A page on another port could have such an origin, and the cookie too. So these count only beside the token itself.
+    """
+    names = {host.lower(), re.sub(r":\d+$", "", host.lower())}
+    return {scheme + name for scheme in ("", "http://", "https://", "ws://", "wss://") for name in names}
