@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from vhuman.formats.gltf_builder import GltfBuilder
 from vhuman.formats.humanoids import VRM_1
 from vhuman.formats.readers.meshopt import unpacked
 from vhuman.formats.reading import read_asset
+from vhuman.formats.recording import Mark
 from vhuman.formats.writers.bvh import write_bvh
 from vhuman.formats.writers.fbx import blender_command, write_fbx
 from vhuman.formats.writers.vrma import write_vrma
@@ -90,6 +92,25 @@ def test_three_js_plays_it_within_a_millimetre(tmp_path, rig, record_property):
     (tmp_path / "recipe.mjs").write_text(recipes("js"))
     paths = exported(rig, tmp_path, "glb", "anim.glb", "bvh")
     check(rig, node("play.js", tmp_path / "recipe.mjs", json.dumps(TIMES.tolist()), *paths), record_property)
+
+
+@pytest.mark.parametrize(("releasing", "keeping"), ["rl", "lr"], ids=["passed on", "steadied"])
+def test_the_three_js_recipe_keeps_a_prop_that_one_of_two_hands_lets_go(tmp_path, releasing, keeping):
+    recording, both = performance(), GRASP + 3
+    (body,), (box,) = recording.characters, recording.objects
+    hand = np.array([body.frames(k)[body.figure.skeleton.index[f"{keeping}_wrist"]] for k in range(FRAMES)])
+    path = np.concatenate([box.transforms[:both], hand[both:] @ np.linalg.inv(hand[both]) @ box.transforms[both]])
+    marks = (
+        *recording.marks,
+        Mark(both / FPS, "grasp", "Body", "l", "Box"),
+        Mark((both + 0.5) / FPS, "release", "Body", releasing, "Box"),
+    )
+    file = saved(
+        write_glb, replace(recording, objects=(replace(box, transforms=path),), marks=marks), tmp_path / "a.glb"
+    )
+    (tmp_path / "recipe.mjs").write_text(recipes("js"))
+    (found,) = node("play.js", tmp_path / "recipe.mjs", json.dumps(TIMES.tolist()), file).values()
+    np.testing.assert_allclose(np.reshape(found["prop"], (FRAMES, 4, 4))[GRASP:], path[GRASP:], atol=1e-3)
 
 
 def test_three_vrm_finds_every_bone_of_a_vrma(tmp_path):
