@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import config, event
+from numba.core import event
 
 from .errors import log
 
@@ -53,6 +53,7 @@ def _compile(function: Function, **options: Any) -> Function:
     compiler = partial(numba.njit, function, nogil=True, fastmath=_FAST, error_model="numpy", **options)
     with suppress(RuntimeError):  # numba can write neither beside the source nor in the user's home
         return cast(Function, compiler(cache=True))
+    config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, _spare_folder()
     try:
         return cast(Function, compiler(cache=bool(config.CACHE_DIR)))
