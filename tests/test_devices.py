@@ -71,8 +71,7 @@ def test_opengloves_in_each_encoding_and_depth_with_feedback(cable, worn, line, 
     assert curls(posture) == pytest.approx([0, 1, 0.5, 0.25, 0], abs=0.01) and outfit.garbled == 3
     glove.resist(np.array([1, 0.25, 1, 1, 0]))
     glove.read(1)
-    glove.read(2)
-    assert until(cable.read) == feedback
+    until(lambda: cable.read().endswith(feedback), 10)
     outfit.close()
     assert until(cable.read) == feedback.replace(b"750", b"0").replace(b"1000", b"0")
 

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import os
 import socket
+import sys
 import time
 from contextlib import suppress
 
 from vhuman.support.errors import InputError, log
+
+if sys.platform == "win32":
+    _FAULTS = (OSError, ValueError)
+else:
+    import termios
+
+    _FAULTS = (OSError, ValueError, termios.error)  # pyserial lets the last through when a port vanishes
 
 _RETRY = 0.5  # seconds between tries to open a port again
 _MOST_DATAGRAMS = 4000  # in one call, so that a flood cannot stall the caller
@@ -24,7 +32,7 @@ class SerialLink:
         self._retry_at = 0.0
         try:
             self._port = serial.Serial(port, baud, timeout=0, write_timeout=0.02, exclusive=True)
-        except (OSError, ValueError) as error:
+        except _FAULTS as error:
             number = getattr(error, "errno", None)
             fix = (
                 "Check the cable, that you may use the port (on Linux, the group dialout) and that nothing else does. "
@@ -35,23 +43,26 @@ class SerialLink:
     def receive(self) -> list[bytes]:
         if not self._port.is_open and time.monotonic() > self._retry_at:
             self._retry_at = time.monotonic() + _RETRY
-            with suppress(OSError):
+            with suppress(*_FAULTS):
                 self._port.open()
         if self._port.is_open:
             try:
                 return [self._port.read(65536)]
-            except OSError:
+            except _FAULTS:
                 log.warning("%s: the connection is lost. Plug it in again to go on.", self._port.port)
                 self.close()
         return []
 
     def send(self, data: bytes) -> None:
         if data and self._port.is_open:
-            with suppress(OSError):  # `receive` will find the same fault
+            try:
                 self._port.write(data)
+            except _FAULTS:  # it is unplugged, which `receive` will find; or it never reads, and the buffer is full
+                with suppress(*_FAULTS):
+                    self._port.reset_output_buffer()
 
     def close(self) -> None:
-        with suppress(OSError):
+        with suppress(*_FAULTS):
             self._port.close()
 
 

@@ -3,6 +3,9 @@
 Legacy: thirteen numbers between &: five curls, a joystick, and buttons. Alpha: keys, each with its number. A to E are
 the curls from the thumb on, (AB) is a splay and (BAC) is one joint. Force feedback goes back in the same encoding:
 five numbers from 0, for a free finger, to 1000, for one that is held straight.
+
+With force feedback on, as it is by default, the firmware waits up to a second for a line after each that it sends.
+So every reading is answered.
 """
 
 from __future__ import annotations
@@ -25,8 +28,9 @@ _JOINTS = {  # a finger's joint A is in the palm
     for digit in DIGITS
 }
 _AGREEING = 3  # lines in a row with a number past 1023 that prove twelve bits
-_SILENCE = 3.0  # seconds
-_FEEDBACK_EVERY = 0.03  # seconds at least
+_PATIENCE = 0.05  # seconds without a line, after which an answer is taken to be lost
+_SILENCE = 3.0  # seconds without a line, after which the glove is told to start
+_TRIGGER = "P"  # is worked out from the index finger, and ends one past the range of the sensors
 _FEEDBACK_STEP = 15  # of 1000; less would only make the servos chatter
 
 
@@ -35,9 +39,10 @@ class OpenGloves(Decoder):
 
     def __init__(self, bits: int | None = None) -> None:
         self._top, self._highest = 2 ** (bits or 10) - 1, 2 ** (bits or 12) - 1
-        self._pending, self._run, self._legacy = b"", 0, False
-        self._heard = np.inf
-        self._wanted, self._sent, self._sent_at = np.zeros(5, int), np.zeros(5, int), -np.inf
+        self._pending, self._run = b"", 0
+        self._answer = "\n"  # until the encoding is known: a line in the other one would move the servos
+        self._heard, self._answered, self._is_waiting = np.inf, np.inf, False
+        self._limits = np.zeros(5, int)
 
     def decode(self, packets: Iterable[bytes], time: float) -> list[Sample]:
         *lines, self._pending = (self._pending + b"".join(packets)).split(b"\n")
@@ -45,15 +50,18 @@ class OpenGloves(Decoder):
             self._pending, self.garbled = b"", self.garbled + 1
         samples = []
         self._heard = time if lines else min(self._heard, time)
+        self._is_waiting |= bool(lines)
         for line in filter(None, map(bytes.strip, lines)):
             if line.startswith((b"Z", b"(Z")):  # the firmware's version, and the like
                 continue
             numbers = _numbers(line)
+            numbers.pop(_TRIGGER, None)
             values, largest = _sensors(numbers), max(numbers.values(), default=0)
             if values is None or largest > self._highest:
                 self.garbled += 1
                 continue
-            self._legacy, self._run = b"&" in line, self._run + 1 if largest > self._top else 0
+            self._answer = "{}&{}&{}&{}&{}\n" if b"&" in line else "A{}B{}C{}D{}E{}\n"
+            self._run = self._run + 1 if largest > self._top else 0
             if self._run >= _AGREEING:
                 self._top = self._highest
             if largest <= self._top:
@@ -61,24 +69,22 @@ class OpenGloves(Decoder):
         return samples
 
     def resist(self, curls: np.ndarray) -> None:
-        self._wanted = np.rint(1000 * (1 - np.clip(curls, 0, 1))).astype(int)
+        wanted = np.rint(1000 * (1 - np.clip(curls, 0, 1))).astype(int)
+        self._limits = np.where((wanted == 0) | (np.abs(wanted - self._limits) >= _FEEDBACK_STEP), wanted, self._limits)
 
     def request(self, time: float) -> bytes:
+        """One answer, however many lines have come: the firmware reads one at a time, and more would queue up."""
         if time - self._heard > _SILENCE:
             self._heard = time
             return b"(ZA)\n"  # some firmware waits to be told to start
-        freed = ((self._wanted == 0) & (self._sent > 0)).any()
-        changed = freed or np.abs(self._wanted - self._sent).max() >= _FEEDBACK_STEP
-        if not changed or time - self._sent_at < _FEEDBACK_EVERY:
+        if not self._is_waiting and time - self._answered < _PATIENCE:
+            self._answered = min(self._answered, time)
             return b""
-        self._sent, self._sent_at = self._wanted, time
-        return self._feedback(self._wanted)
+        self._answered, self._is_waiting = time, False
+        return self._answer.format(*self._limits).encode()
 
     def farewell(self) -> bytes:
-        return self._feedback(np.zeros(5, int)) if self._sent.any() else b""
-
-    def _feedback(self, limits: np.ndarray) -> bytes:
-        return (("{}&{}&{}&{}&{}\n" if self._legacy else "A{}B{}C{}D{}E{}\n").format(*limits)).encode()
+        return self._answer.format(0, 0, 0, 0, 0).encode()
 
 
 def _numbers(line: bytes) -> dict[str, int]:
