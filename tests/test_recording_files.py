@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from lzstring import LZString
 from staging import PAPER
 
 from vhuman.body.hand import FLEXION
@@ -76,6 +77,9 @@ def test_a_table_of_curls_with_a_wrist(write):
         ("a.csv", "time,index1,wrist_x\n0,10,0\n", "needs all of the columns"),
         ("a.json", '{"frames": [', "a.json:1: is not JSON"),
         ("a.json", '{"frames": [{}]}', "frame 1 cannot be read"),
+        ("a.json", '{"frames": [["id", "timestamp"], [1]]}', "frame 1 cannot be read"),
+        ("a.json.lz", "N4IgtgpgLg", "cut short or damaged"),
+        ("a.json.lz", "N4Igt!", "cut short or damaged"),
         ("a.json", '{"frames": []}', "no frame with a whole hand"),
         ("a.bvh", "HIERARCHY ROOT Hips { OFFSET 0 0 0 }\nMOTION\nFrames: 0\nFrame Time: 0.1\n", "no hand with fingers"),
     ],
@@ -121,6 +125,44 @@ def test_a_real_leap_pinch_closes_as_far_as_the_capture_does():
     gaps = [np.linalg.norm(pair[:, 0] - pair[:, 1], axis=1) for pair in (tips / 1000, ours)]
     close = gaps[0] < 0.035
     assert close.any() and gaps[1][close] == pytest.approx(gaps[0][close], abs=0.003) and gaps[1].max() > 0.09
+
+
+def leap_frame(number, bend):
+    """A right hand, palm down, whose fingers bend at their knuckles."""
+    way, fingers = np.array([0, -np.sin(bend), -np.cos(bend)]), []
+    for k in range(5):
+        places = [([20 * k, 200, -20] + length * way).tolist() for length in (0, 40, 65, 85)]
+        joints = {f"{joint}Position": at for joint, at in zip(("mcp", "pip", "dip", "tip"), places, strict=True)}
+        fingers.append({"handId": 7, "tool": False, "type": k, "bases": None, **joints})
+    hand = {"id": 7, "type": "right", "direction": [0, 0, -1]}
+    return {"timestamp": 10_000 * number, "hands": [hand] * (number != 1), "pointables": fingers * (number != 1)}
+
+
+@pytest.mark.parametrize("form", ["objects", "packed", "compressed"])
+def test_each_form_that_leaps_recorder_saves(write, form):
+    frames = [leap_frame(number, bend) for number, bend in enumerate((0, 0, np.radians(50)))]
+    if form != "objects":
+        lists = ("hands", "pointables")
+        keys = [
+            "timestamp",
+            *({name: [[*frames[0][name][0]]]} for name in lists),
+            {"interactionBox": ["center", "size"]},
+        ]
+        box = [[0, 200, 0], [200, 200, 150]]
+        frames = [
+            keys,
+            *([f["timestamp"], *([[*item.values()] for item in f[name]] for name in lists), box] for f in frames),
+        ]
+    text = json.dumps({"metadata": {"formatVersion": 2}, "frames": frames})
+    moments = list(
+        read_recording(
+            write("a.json.lz", LZString.compressToBase64(text)) if form == "compressed" else write("a.json", text)
+        )
+    )
+    assert [(moment.time, *moment.hands) for moment in moments] == [(0, "r"), (0.01,), (0.02, "r")]
+    hand = moments[2].hands["r"]
+    knuckle, tip = landmarks_of(model_hand("r"), hand.posture, hand.wrist)[[9, 12]]
+    assert np.degrees(np.arctan2(knuckle[1] - tip[1], tip[2] - knuckle[2])) == pytest.approx(50, abs=2)
 
 
 def test_a_real_leap_grab_starts_open_pointing_ahead_and_closes():

@@ -31,8 +31,11 @@ class Table:
     def where(self) -> str:
         return f"{self.path}:{self.line}"
 
-    def rows(self) -> Iterator[tuple[str, list[str]]]:
-        """Each row's place and cells. Blank lines, comments and repeated headers are left out."""
+    def rows(self, ragged: bool = False) -> Iterator[tuple[str, list[str]]]:
+        """Each row's place and cells. Blank lines, comments and repeated headers are left out.
+
+        A row that ends early is an error, unless the table may be `ragged`.
+        """
         for number, line in lines_of(self.path):
             if number < self.line or _COMMENT.match(line):
                 continue
@@ -43,7 +46,7 @@ class Table:
             if short and not line.endswith("\n"):  # the logger was stopped in the middle of it
                 _warn_of_cut(where)
                 return
-            if short or len(cells) > self.width:
+            if (short and not ragged) or len(cells) > self.width:
                 fix = "Correct or delete that line."
                 if self.delimiter == "," and not short:
                     fix = "If its numbers have decimal commas, save it with semicolons between the cells."
@@ -62,7 +65,7 @@ def find_table(path: File, known: Callable[[str], bool]) -> Table | None:
             may_be_prose = delimiter == " " or _COMMENT.match(line)
             if sum(map(known, cells)) >= 2 and (not may_be_prose or _heads(lines[number:], delimiter, len(cells))):
                 return Table(path, delimiter, number, tuple(cells), len(cells))
-            numbers = sum(_number(cell) is not None for cell in cells)
+            numbers = sum(parse_number(cell) is not None for cell in cells)
             if numbers > 4 and numbers >= len(cells) - 1 and not _COMMENT.match(line):
                 return Table(path, delimiter, number, (), len(cells))
     return None
@@ -71,7 +74,7 @@ def find_table(path: File, known: Callable[[str], bool]) -> Table | None:
 def _heads(below: list[tuple[int, str]], delimiter: str, width: int) -> bool:
     """Is the next line a row of numbers that wide?"""
     cells = next((_cells(line, delimiter) for _, line in below if line.strip() and not _COMMENT.match(line)), [])
-    return len(cells) == width and 2 * sum(_number(cell) is not None for cell in cells) >= width
+    return len(cells) == width and 2 * sum(parse_number(cell) is not None for cell in cells) >= width
 
 
 @lru_cache(maxsize=8)
@@ -82,7 +85,7 @@ def _warn_of_cut(where: str) -> None:
 
 def _check_commas(cells: list[str], where: str) -> None:
     """Among cells that commas set apart, "1,033" is a decimal only if another's comma plainly is."""
-    marked = [cell for cell in cells if "," in cell and _number(cell) is not None]
+    marked = [cell for cell in cells if "," in cell and parse_number(cell) is not None]
     if marked and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in marked):
         raise InputError(f"{marked[0]!r} may have a decimal comma or one of thousands. Write it without.", where)
 
@@ -91,12 +94,13 @@ def number(cell: str, column: str, where: str) -> float:
     """NaN for a cell with no value."""
     if cell.lower() in _BLANKS:
         return math.nan
-    if (value := _number(cell)) is None:
+    if (value := parse_number(cell)) is None:
         raise InputError(f"{column} is {cell[:40]!r}. Write a plain number, with no unit, or leave it empty.", where)
     return value
 
 
-def _number(cell: str) -> float | None:
+def parse_number(cell: str) -> float | None:
+    """None for a cell that is no number."""
     try:
         value = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
