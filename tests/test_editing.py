@@ -131,3 +131,21 @@ def test_a_carry_and_a_throw_are_scaled():
     assert far[-1] == pytest.approx(1.6 * plain[-1], abs=0.004)
     low, lobbed = (path("throw", position=(0, 0, 2.4), **factor) for factor in ({}, {"height_factor": 2}))
     assert lobbed[:, 1].max() > low[:, 1].max() + 0.03
+
+
+@pytest.mark.parametrize(
+    ("name", "clock", "acceleration", "gravity"),
+    [
+        ("Headphone.csv", "seconds_elapsed", "acceleration", 9.80665),
+        ("WristMotion.csv", "seconds_elapsed", "acceleration", 1),
+        ("renamed.csv", "seconds_elapsed", "acceleration", 1),
+        ("core motion.csv", "timestamp", "userAcceleration", 1),
+    ],
+)
+def test_a_wearables_acceleration_is_in_g(write, name, clock, acceleration, gravity):
+    columns = [sensor + axis for sensor in ("rotationRate", acceleration, "gravity") for axis in "XYZ"]
+    rows = [f"{k / 100},1,2,3,0,0,{push},0,0,{-gravity}" for k, push in enumerate((0.3, -0.3))]
+    log = write(f"export/{name}", "\n".join([",".join([clock, *columns]), *rows, ""]))
+    for samples in map(read_log, [log, log.parent] if name[0].isupper() else [log]):
+        assert samples.acceleration[:, 2] == pytest.approx([2.942, -2.942], abs=1e-3)
+        assert samples.gravity[0] == pytest.approx([0, 0, -9.80665])

@@ -103,6 +103,57 @@ def test_inkml_with_differences_is_the_same_ink(tmp_path):
     assert ink.pad == 200 and ink.points == pytest.approx(np.array(rows))
 
 
+def inkml(write, body):
+    traces = "".join(f'<trace xml:id="t{y}">{",".join(f"{x} {-y}" for x in range(6))}</trace>' for y in (1, 2, 3))
+    defined = f'<definitions><traceGroup xml:id="all">{traces}</traceGroup><traceView xml:id="v" traceDataRef="#t3"/>'
+    return read_inkml(
+        write("a.inkml", f'<ink xmlns="http://www.w3.org/2003/InkML">{defined}</definitions>{body}</ink>')
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "strokes"),
+    [
+        ('<traceView traceDataRef="#t2"/>', [(2, 0, 5)]),
+        ('<traceView traceDataRef="#t1" from="2"/><traceView traceDataRef="#v" to="3"/>', [(1, 1, 5), (3, 0, 2)]),
+        ('<traceView traceDataRef="#all" from="1:5" to="3:2"/>', [(1, 4, 5), (2, 0, 5), (3, 0, 1)]),
+        ('<traceGroup><traceView traceDataRef="#all" from="2" to="2"/></traceGroup>', [(2, 0, 5)]),
+        (
+            '<trace id="0">0 0,1 0,2 0,3 0,4 0</trace><traceGroup><traceView traceDataRef="0"/></traceGroup>',
+            [(0, 0, 4)],
+        ),
+    ],
+    ids=["a trace", "part of one, and a view", "across a group", "in a group", "a label, as in CROHME"],
+)
+def test_inkml_draws_what_its_views_select(write, body, strokes):
+    assert [(s[0, 1], s[0, 0], s[-1, 0]) for s in inkml(write, body).strokes] == strokes
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ('<traceView traceDataRef="other.inkml#t1"/>', "not in this file"),
+        ('<traceView xml:id="me" traceDataRef="#me"/>', "in a circle"),
+        ('<traceView traceDataRef="#t1" from="0"/>', "Count from 1"),
+        ('<traceView traceDataRef="#t1" to="7"/>', "outside the ink"),
+        ('<traceView traceDataRef="#t1" from="one"/>', "whole numbers"),
+    ],
+)
+def test_a_bad_view_is_explained(write, body, message):
+    with pytest.raises(vh.InputError, match=f"a.inkml:1: .*{message}"):
+        inkml(write, body)
+
+
+def test_each_inkml_trace_is_read_by_its_own_context(write):
+    def context(name, *channels):
+        listed = "".join(f'<channel name="{channel}"/>' for channel in channels)
+        return f'<context xml:id="{name}"><inkSource><traceFormat>{listed}</traceFormat></inkSource></context>'
+
+    contexts = f"<definitions>{context('mouse', 'X', 'Y')}{context('pen', 'F', 'Y', 'X')}</definitions>"
+    body = '<trace contextRef="#mouse">1 2,3 4,5 6</trace><context contextRef="#pen"/><trace>1 2 3,1 4 5</trace>'
+    assert inkml(write, contexts + body).points[:, :2].tolist() == [[1, -2], [3, -4], [5, -6], [3, -2], [5, -4]]
+
+
 def test_a_corner_is_its_prototype_and_the_middle_weighs_all_alike():
     assert weights([0.5] * 4).tolist() == [1 / 16] * 16 and weights([0, 1, 0, 1])[0b0101] == 1
     assert weights([0.2, 0.9, 0.4, 0.7]).sum() == pytest.approx(1)

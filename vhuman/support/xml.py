@@ -23,6 +23,7 @@ MOST_BYTES = 8_000_000
 MOST_DEPTH = 200
 FORMAT_VERSION = 1
 
+_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 _FIXES = {
     "TAG_NAME_MISMATCH": "Close each element with its own name, the inner ones first.",
@@ -110,6 +111,7 @@ class Node:
     children: tuple[Node, ...]
     file: Path
     line: int
+    id: str = ""  # its xml:id
 
     @property
     def where(self) -> str:
@@ -223,4 +225,4 @@ def _node(element: etree._Element, path: Path, skipped: int, depth: int) -> Node
         for name, value in element.attrib.items()
         if "www.w3.org" not in str(name)  # xsi:schemaLocation and the like are for editors
     }
-    return Node(element.tag.rpartition("}")[2], attributes, text, tuple(children), path, line)
+    return Node(element.tag.rpartition("}")[2], attributes, text, tuple(children), path, line, element.get(_XML_ID, ""))

@@ -26,6 +26,7 @@ _SENSORS = {
     "gravity": "g|grav|gravity",
     "orientation": "(orientation|attitude)?(q|quat|quaternion)|orientation|attitude",
 }
+_WEARABLES = ("wristmotion", "headphone")  # Sensor Logger's files for a watch and for earphones
 _FELLOWS = ("gravity", "orientation", "attitude", "metadata")
 _CLOCKS = ("secondselapsed", "seconds", "t", "time", "timestamp")  # the best first
 _UNITS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
@@ -68,6 +69,8 @@ def _joined(files: list[File], source: Path, found: dict[str, _Series] | None = 
         elif _sensor(name) or name == "rawdata":
             for sensor, series in _read(file).items():
                 found.setdefault(sensor, series)
+    if "acceleration" not in found and "total" not in found:
+        found = next((_read(file) for name in _WEARABLES for file in files if _plain(file.name) == f"{name}csv"), found)
     if (main := found.get("acceleration") or found.get("total")) is None:
         raise InputError("holds no acceleration. Record the accelerometer, and export it as CSV.", source)
     times, acceleration, notes = main.times, main.values, list[str]()
@@ -125,12 +128,13 @@ def _read(file: File) -> dict[str, _Series]:
     times, found = data[:, clock] * _seconds(table.header[clock], data[:, clock]), {}
     if len(back := np.flatnonzero(np.diff(times) < -0.5)):
         raise InputError("the time goes back. Sort the rows, or give each gesture its own file.", rows[back[0] + 1][0])
+    in_g = _sensors_in_g(table.header, sensors, data)
     for sensor, columns in sensors.items():
         whole = np.flatnonzero(np.isfinite(data[:, [clock, *columns]]).all(1))
         if not len(whole):
             raise InputError(f"has no row with a time and the {sensor}. Record it again.", file)
         order, values = np.unique(times[whole], return_index=True)[1], data[whole][:, columns]
-        values, scale = values[order], _metres(table.header[columns[0]])
+        values, scale = values[order], _metres(table.header[columns[0]], _GRAVITY if sensor in in_g else 1.0)
         if sensor == "gravity":  # or else gx is a gyroscope's
             lengths = np.linalg.norm(values, axis=1)
             if scale is None or np.ptp(lengths) > 0.2 * lengths.mean() or not lengths.any():
@@ -147,6 +151,21 @@ def _read(file: File) -> dict[str, _Series]:
             sensor = "total"
         found[sensor] = _Series(times[whole][order], continuous(values) if sensor == "orientation" else values)
     return found
+
+
+def _sensors_in_g(header: tuple[str, ...], sensors: dict[str, list[int]], data: np.ndarray) -> set[str]:
+    """Those that are in g without saying so, as Apple's Core Motion gives them.
+
+    Sensor Logger converts a phone's, which it heads x, y and z. It leaves a watch's in g, and of earphones converts
+    only gravity. Other apps keep Core Motion's name, userAcceleration.
+    """
+    names = {_plain(cell) for cell in header}
+    lengths = np.linalg.norm(data[:, sensors.get("gravity", [])], axis=1)
+    has_unit_gravity = bool((np.abs(lengths - 1) < 0.2).any())
+    is_wearable = {"secondselapsed", "accelerationx", "gravityx"} <= names
+    if is_wearable or (has_unit_gravity and any(name.startswith("useracc") for name in names)):
+        return {"acceleration", "gravity"} if has_unit_gravity else {"acceleration"}
+    return set()
 
 
 def _size(file: File) -> int:
@@ -166,10 +185,10 @@ def _seconds(header: str, times: np.ndarray) -> float:
     return next((scale for scale in _UNITS.values() if not len(steps) or np.median(steps) * scale < 0.9), 1.0)
 
 
-def _metres(header: str) -> float | None:
-    """In m/s², one unit of a column; None if it is not an acceleration's."""
+def _metres(header: str, usual: float) -> float | None:
+    """In m/s², one unit of a column, which is `usual` if it names none; None if it is not an acceleration's."""
     given = re.search(r"[(\[](.*?)[)\]]", header.lower())
-    return _ACCELERATIONS.get(re.sub(r"[^a-z]", "", given[1])) if given else 1.0
+    return _ACCELERATIONS.get(re.sub(r"[^a-z]", "", given[1])) if given else usual
 
 
 def _plain(name: str) -> str:
