@@ -34,7 +34,8 @@ class _Space:
     def __init__(self, frames: LandmarkFrames, side: str, where: str) -> None:
         sample, self._is_two_handed = _survey(frames)
         if not sample:
-            raise InputError("has no frame with a whole hand in it. Save it again, with a hand in view.", where)
+            fix = "Check that no landmark's column is empty, and that a hand was in view."
+            raise InputError(f"has no frame with a whole hand in it. {fix}", where)
         points = np.array([hand for _, hand in sample])
         if not np.ptp(points[..., 2]):
             raise InputError(

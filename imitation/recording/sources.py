@@ -26,10 +26,10 @@ def read_recording(path: Path, side: str = "r", calibration: Calibration | None 
     start = next((line.lstrip()[:200] for _, line in lines_of(path) if line.strip()), None)
     if start is None:
         raise InputError("is empty. Record or export it again.", path)
-    if start.startswith(COMPRESSED_JSON):
-        return read_capture(path)
     if start.startswith("{"):
         return read_demonstration(path) if FORMAT in start or path.suffix == ".jsonl" else read_capture(path)
+    if start.startswith(COMPRESSED_JSON) or path.suffix.lower() == ".json":
+        return read_capture(path)
     if path.suffix.lower() == ".gz" and start.upper().startswith("HIERARCHY"):
         raise InputError("is a compressed BVH file. Unpack it.", path)
     if path.suffix.lower() == ".bvh" or start.upper().startswith("HIERARCHY"):
