@@ -16,7 +16,7 @@ from vhuman.body.human import build_human
 from vhuman.performing.feeds import BROWSER, Feed, HandReading, Reading
 from vhuman.support.errors import InputError
 
-from .devices.calibration import Calibration, calibration_path
+from .devices.calibration import calibration_of
 from .devices.catalogue import open_outfit
 from .devices.device import Device, Sample
 from .devices.links import UdpLink
@@ -140,10 +140,7 @@ def open_hands(fingers: Mapping[str, str], wrists: Mapping[str, str], user: str 
         if len(names) > 1:
             raise InputError("a browser gives fingers and wrists alike. Use it alone, as in --device browser.")
         return _PageHands(fingers)
-    path = calibration_path(user or "default")
-    if user and not path.exists():
-        raise InputError(f"there is no calibration for {user!r}. Run `vhuman calibrate --user {user}`.", path)
-    return _Hands(open_outfit(fingers, wrists, Calibration.load(path) if path.exists() else Calibration()))
+    return _Hands(open_outfit(fingers, wrists, calibration_of(user)))
 
 
 def open_body(name: str, height: float) -> Feed:

@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from vhuman.cli.serve import _print_qr_code
+from vhuman.support.cache import cached
 
 PROGRAM = """from vhuman.support.jit import kernel
 
@@ -42,6 +44,19 @@ def test_a_temporary_folder_that_others_can_write_to_is_not_used(run_read_only, 
     shared.chmod(0o777)
     ran = run_read_only()
     assert ran.stdout == "42 0\n" and "NUMBA_CACHE_DIR" in ran.stderr and not any(shared.iterdir())
+
+
+def test_an_account_with_no_home_folder_needs_no_cache_and_no_calibration(command, write, monkeypatch):
+    def unknown(uid):
+        raise KeyError(uid)
+
+    for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "VHUMAN_CACHE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pytest.importorskip("pwd"), "getpwuid", unknown)
+    table = write("a.csv", "time,index1\n0,10\n0.1,20\n")
+    assert "0 grasps" in command("analyze", table).out
+    assert cached("test", "key", lambda: {"a": np.ones(1)})["a"] == 1
+    assert command("analyze", table, "--user", "ada").code == 2
 
 
 @pytest.mark.parametrize(("encoding", "mark"), [("cp1252", "\x1b[7m"), ("utf-8", "▀"), ("cp437", "▀")])

@@ -107,13 +107,10 @@ def train(
 
 
 def _read(path: Path, hand: Side, user: str | None) -> Demonstration:
-    from ..devices.calibration import Calibration, calibration_path
+    from ..devices.calibration import calibration_of
     from ..recording.sources import read_recording
 
-    own = calibration_path(user or "default")
-    if user is not None and not own.exists():
-        raise InputError(f"there is no calibration for {user!r}. Run `vhuman calibrate --user {user}`.", own)
-    return read_recording(path, hand.value[0], Calibration.load(own) if own.exists() else None)
+    return read_recording(path, hand.value[0], calibration_of(user))
 
 
 def _line(event: Event) -> str:

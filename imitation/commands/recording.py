@@ -71,7 +71,7 @@ def record(
         from vhuman.geometry.transforms import rigid
         from vhuman.scene.scene import Scene
 
-        from ..devices.calibration import Calibration, calibration_path
+        from ..devices.calibration import calibration_of
         from ..devices.catalogue import MOUSE, is_glove, open_outfit
         from ..recording.demonstration import HAND_LENGTH
         from ..recording.playback import Playback
@@ -83,10 +83,7 @@ def record(
             wrists = {side: MOUSE for side, name in fingers.items() if is_glove(name)} | wrists
         elif MOUSE in map(str.lower, (*fingers.values(), *wrists.values())):
             raise InputError("the mouse needs the window. Leave out --no-window, or give a device, as in --device vmc.")
-        path = calibration_path(user)
-        if user != _NOBODY and not path.exists():
-            raise InputError(f"there is no calibration for {user!r}. Run `vhuman calibrate --user {user}`.", path)
-        calibration = Calibration.load(path) if path.exists() else Calibration()
+        calibration = calibration_of(user)
         if scene is not None and not scene.is_file() and (ours := shipped("scenes") / f"{scene}.xml").is_file():
             scene = ours
         loaded = Scene() if scene is None else Scene.load(scene)

@@ -21,6 +21,7 @@ from vhuman.support.json_files import check_format, check_keys, read_json
 from .quantities import SENSORS, estimator, usual_range
 
 FORMAT, VERSION = "vhuman-calibration", 1
+DEFAULT_USER = "default"
 HAND_LENGTHS = (0.1, 0.3)
 
 
@@ -98,7 +99,24 @@ def calibration_path(user: str) -> Path:
         return Path(user)
     if not re.fullmatch(r"\w[\w .-]{0,63}", user):
         raise InputError(f"{user!r} cannot be a user's name. Use letters and digits, or give a .json file.")
-    return user_config_path("vhuman") / "calibrations" / f"{user}.json"
+    try:
+        return user_config_path("vhuman") / "calibrations" / f"{user}.json"
+    except RuntimeError:
+        raise InputError("this account has no home folder to keep calibrations in. Give --user FILE.json.") from None
+
+
+def calibration_of(user: str | None) -> Calibration:
+    """A named user's must exist. The default one need not, and neither need a home folder that can be read."""
+    is_default = user in (None, "", DEFAULT_USER)
+    try:
+        is_saved = (path := calibration_path(user or DEFAULT_USER)).exists()
+    except (InputError, PermissionError):
+        if is_default:
+            return Calibration()
+        raise
+    if not is_saved and not is_default:
+        raise InputError(f"there is no calibration for {user!r}. Run `vhuman calibrate --user {user}`.", path)
+    return Calibration.load(path) if is_saved else Calibration()
 
 
 def _glove_json(glove: GloveMap) -> dict[str, Any]:

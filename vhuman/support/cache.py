@@ -35,7 +35,10 @@ def cached(kind: str, key: str, compute: Callable[[], Arrays], keep: int = 500) 
 
     Beyond `keep` entries of a kind, the oldest go.
     """
-    folder = Path(os.environ.get("VHUMAN_CACHE") or platformdirs.user_cache_dir("vhuman"))
+    try:
+        folder = Path(os.environ.get("VHUMAN_CACHE") or platformdirs.user_cache_dir("vhuman"))
+    except RuntimeError:  # the account has no home folder
+        return compute()
     path = folder / kind / f"{key}.npz"
     with suppress(Exception), path.open("rb") as file:  # damage shows as any of a dozen errors, from zip or numpy
         stored = dict(np.load(file))
