@@ -11,6 +11,7 @@ from staging import TICK, add_can, at_table
 
 import vhuman as vh
 from vhuman.formats.reading import read_asset
+from vhuman.performing.editing.browser import browser_samples
 from vhuman.performing.editing.features import infer, ratio
 from vhuman.performing.editing.logs import read_log
 from vhuman.performing.editing.sensing import Samples, steering_angle, velocity_of
@@ -149,3 +150,8 @@ def test_a_wearables_acceleration_is_in_g(write, name, clock, acceleration, grav
     for samples in map(read_log, [log, log.parent] if name[0].isupper() else [log]):
         assert samples.acceleration[:, 2] == pytest.approx([2.942, -2.942], abs=1e-3)
         assert samples.gravity[0] == pytest.approx([0, 0, -9.80665])
+
+
+def test_a_browsers_angles_turn_about_z_then_x_then_y():
+    samples = browser_samples(np.arange(2.0), np.ones((2, 3)), None, np.array([[90, 90, 0], [0, 90, 90.0]]), "page")
+    assert Rotation.from_quat(samples.orientation).apply([0, 0, 1]) == pytest.approx(np.array([[1, 0, 0]] * 2))
