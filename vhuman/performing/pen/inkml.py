@@ -48,8 +48,9 @@ class _Document:
         nodes = list(_descendants(root))
         self._ids = {name: node for node in nodes if (name := node.id or node.attributes.get("id"))}
         self._lengths = {node: len(_points(node)) for node in nodes if node.is_("trace")}
-        self.formats: dict[Node, Node | None] = {}  # each trace's
-        self._assign_formats(root, next((node for node in nodes if node.is_("traceFormat")), None))
+        first = next((node for node in nodes if node.is_("traceFormat")), None)
+        self.formats = dict.fromkeys(self._lengths, first)  # each trace's
+        self._assign_formats(root, first)
 
     def spans(self) -> list[_Span]:
         """What is drawn. A view of ink that is in the file's body anyway only labels it, and adds nothing."""
@@ -84,8 +85,6 @@ class _Document:
                 self.formats[node] = own
             elif node.is_("traceGroup") or node.is_("definitions"):
                 self._assign_formats(node, own)
-            else:
-                self.formats |= {trace: own for trace in _descendants(node) if trace.is_("trace")}
 
     def _format_of(self, node: Node, depth: int) -> Node | None:
         """The trace format of a context or an ink source: its own, or else one that it refers to."""
