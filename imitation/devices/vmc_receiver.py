@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from vhuman.geometry.transforms import X, Y, Z, from_quaternion, rigid, rotation, unit
+from vhuman.geometry.transforms import X, Y, Z, rigid, rotation, unit
 
 from .osc import address_of, arguments_of, messages_in
 
@@ -114,6 +114,11 @@ class VmcReceiver:
 
 
 def frames_of(poses: list[Pose]) -> np.ndarray:
-    """(N, 4, 4) in our space."""
-    values = np.reshape(poses, (-1, 7))
-    return rigid(from_quaternion(values[:, 3:] * [1, -1, -1, 1]), values[:, :3] * _MIRROR)
+    """(N, 4, 4) in our space. For so few rotations, plain arithmetic is several times as fast as a library."""
+    rows = []
+    for px, py, pz, x, y, z, w in poses:
+        y, z, s = -y, -z, 2 / (x * x + y * y + z * z + w * w)
+        rows += [1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w), -px]
+        rows += [s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w), py]
+        rows += [s * (x * z - y * w), s * (y * z + x * w), 1 - s * (x * x + y * y), pz, 0, 0, 0, 1]
+    return np.array(rows).reshape(-1, 4, 4)
