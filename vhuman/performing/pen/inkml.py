@@ -49,7 +49,7 @@ class _Document:
         self._ids = {name: node for node in nodes if (name := node.id or node.attributes.get("id"))}
         self._lengths = {node: len(_points(node)) for node in nodes if node.is_("trace")}
         first = next((node for node in nodes if node.is_("traceFormat")), None)
-        self.formats = dict.fromkeys(self._lengths, first)  # each trace's
+        self.formats: dict[Node, Node | None] = dict.fromkeys(self._lengths, first)  # each trace's
         self._assign_formats(root, first)
 
     def spans(self) -> list[_Span]:

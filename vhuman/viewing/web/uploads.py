@@ -40,7 +40,7 @@ def routes_for(edits: Edits) -> list[web.RouteDef]:
 
     async def upload(request: web.Request) -> web.Response:
         if (request.content_length or 0) > MOST_UPLOAD:
-            raise web.HTTPRequestEntityTooLarge(MOST_UPLOAD, text=_TOO_LARGE)
+            raise web.HTTPRequestEntityTooLarge(MOST_UPLOAD, request.content_length or 0, text=_TOO_LARGE)
         if turns.locked():
             raise web.HTTPTooManyRequests(text=f"The limit is {_MOST_AT_ONCE} uploads at once. Try again shortly.")
         async with turns:
@@ -70,7 +70,7 @@ async def _receive(request: web.Request, folder: Path) -> list[Path]:
             with paths[-1].open("wb") as file:
                 while chunk := await asyncio.wait_for(part.read_chunk(1 << 16), _SILENCE):
                     if (size := size + len(chunk)) > MOST_UPLOAD:
-                        raise web.HTTPRequestEntityTooLarge(MOST_UPLOAD, text=_TOO_LARGE)
+                        raise web.HTTPRequestEntityTooLarge(MOST_UPLOAD, size, text=_TOO_LARGE)
                     file.write(chunk)
     except InputError:
         raise
