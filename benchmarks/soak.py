@@ -3,8 +3,10 @@
 python benchmarks/soak.py [COMMANDS] [SEED] [BUDGET]
 
 By default 10,000 commands, seed 0 and no budget, which makes the run repeatable. Commands come in bursts, a tick or so
-apart, and most tasks are cut short by what follows. Now and then a lull lets every task run to its end; one that has
-not ended after LONGEST_LULL is stuck. The summary counts what really ran. The exit status is 1 for any fault.
+apart, and most tasks are cut short by what follows. Between bursts come shifts, in which every character is kept at
+errands while the scene is edited around them. Now and then a lull lets every task run to its end; one that has not
+ended after LONGEST_LULL is stuck. The summary counts what really ran. The exit status is 1 for any fault, and for a
+full run with fewer than LEAST_WORK grasps or walks.
 """
 
 from __future__ import annotations
@@ -21,9 +23,15 @@ from pathlib import Path
 import numpy as np
 
 import vhuman as vh
+from vhuman.body.colliders import HANDS
+from vhuman.collision.policy import ContactPolicy
+from vhuman.world.state import WorldState
 
 TICK = 1 / 60
-LONGEST_LULL = 90.0  # seconds
+LONGEST_LULL = 120.0  # seconds
+SHIFTS, SHIFT, EDITS = 1 / 45, 20.0, 1 / 150  # for each command; seconds; and for each tick of a shift
+LEAST_WORK = 300
+DEEPEST = {"a hand": 0.003, "a body": 0.01, "an object": 0.003, "a falling object": 0.01}  # metres
 LULLS = 1 / 300  # for each command
 CAST = {"Ann": ((0, 0, 0), 0), "Bob": ((0.2, 0, 1.25), 180), "Cy": ((2, 0, -1), 90)}
 FURNITURE = {
@@ -46,10 +54,10 @@ class Sway(vh.MotorProgram):
 
 
 class Soak:
-    def __init__(self, seed: int, budget: float | None = None, lulls: float = LULLS) -> None:
+    def __init__(self, seed: int, budget: float | None = None, lulls: float = LULLS, shifts: float = SHIFTS) -> None:
         self.rng, self.scene, self.lulls = np.random.default_rng(seed), vh.Scene(seed=seed), lulls
         self.counts, self.names, self.walks, self.poses = Counter(), count(), {}, {}
-        self.faults = Counter()
+        self.faults, self.shifts, self.deepest = Counter(), shifts, dict.fromkeys(DEEPEST, 0.0)
         self.widest_step = 0.0  # radians that a joint turned in one tick
         for name, facts in FURNITURE.items():
             self.scene.add_object(name, **facts)
@@ -75,12 +83,36 @@ class Soak:
                 command()
                 for _ in range(self.pick([0, 1, 2, 40], [0.6, 0.3, 0.094, 0.006])):
                     self.tick()
+                if self.rng.random() < self.shifts:
+                    self.shift()
                 if self.rng.random() < self.lulls:
                     self.lull()
             except Exception as fault:  # go on, to find the others too
                 self.faults[where := f"{traceback.extract_tb(fault.__traceback__)[-1]}"] += 1
                 if self.faults[where] == 1:
                     traceback.print_exc()
+                elif isinstance(fault, AssertionError) and self.faults[where] < 40:
+                    print(f"at {self.scene.time:.2f} s: {fault}", file=sys.stderr)
+
+    def shift(self) -> None:
+        edits = [
+            self.add_thing,
+            self.add_thing,
+            self.move_thing,
+            self.remove_thing,
+            self.change_furniture,
+            self.interrupt,
+        ]
+        if "Table" not in self.scene:
+            self.scene.add_object("Table", **FURNITURE["Table"])
+        for _ in range(round(SHIFT / TICK)):
+            for body in self.scene.characters:
+                if not body.tasks and self.rng.random() < 0.1:
+                    self.errand(body=body)
+            if self.rng.random() < EDITS:
+                self.counts["edits during work"] += 1
+                self.pick(edits)()
+            self.tick()
 
     def lull(self) -> None:
         self.errand()
@@ -112,6 +144,31 @@ class Soak:
         for thing in stage.world.things.values():
             assert np.isfinite(thing.transform).all(), f"{thing.name} has a NaN"
             assert thing.holder is None or (thing.holder.actor in poses and thing.holder.grip.thing is thing)
+        self.check_contacts()
+
+    def check_contacts(self) -> None:
+        """Nothing is in anything, or in the air. What the host is still holding where it put it does not count."""
+        stage = self.scene._stage
+        world, loose = stage.world, [thing for thing in stage.world.things.values() if not thing.fixed]
+        in_hosts_hand = [t for t in loose if (t.holder is None and not world.is_left_alone(t)) or t in world.dropped]
+        loose = [thing for thing in loose if thing not in in_hosts_hand]
+        state = WorldState({a.body: a.frames for a in stage.actors.values()}, {t: t.transform for t in loose})
+        policy = ContactPolicy(ignored=in_hosts_hand, self_collision=False)
+        for pairing in stage.collisions.pairings(state.lasting(np.zeros(1)), policy, 0.0):
+            falls = any(map(world.is_moving, (pairing.mover, pairing.obstacle)))
+            for k, gap in enumerate(pairing.gaps(np.full(len(pairing.parts), -0.002))[:, 0]):
+                parts = set(pairing.parts[k]) - {None}
+                kind = (
+                    "a hand"
+                    if len(parts) == 1 and None in pairing.parts[k] and parts <= set(HANDS.values())
+                    else "a body"
+                )
+                kind = "a falling object" if falls else kind if parts else "an object"
+                self.deepest[kind] = max(self.deepest[kind], -gap * (gap < -0.002))
+                assert -gap <= DEEPEST[kind], f"{pairing.violation(k, gap)}, by {-1000 * gap:.1f} mm"
+        for thing in loose:
+            is_borne = thing.holder is not None or world.is_moving(thing) or world.supported(thing, firmly=False)
+            assert is_borne, f"{thing.name} hangs in the air"
 
     def note(self, event: vh.Event) -> None:
         self.counts[f"events: {event.kind}"] += 1
@@ -152,17 +209,18 @@ class Soak:
         )
         self.give(self.anybody(), plan, run, **parameters)
 
-    def errand(self, run=vh.Character.run) -> None:
-        scene, body, rng = self.scene, self.anybody(), self.rng
+    def errand(self, run=vh.Character.run, body: vh.Character | None = None) -> None:
+        scene, body, rng = self.scene, body or self.anybody(), self.rng
         others = [other for other in scene.characters if other is not body]
         choices = [("walk-to", {"position": body.position + rng.uniform(-1, 1, 3) * [1, 0, 1]}), ("stand-up", {})]
+        choices += [("walk-to", {"position": np.add(CAST[body.name][0], rng.uniform(-0.5, 0.5, 3) * [2, 0, 1])})]
         choices += [("Reach", {"position": body.joint("r_elbow")[0] + rng.uniform(-0.3, 0.3, 3)})]
         if things := self.loose():
             thing = self.pick(things)
             choices += [("pick-up", {"object": thing})] * 4 + [(STEERED, {"object": thing})]
-            choices += [("pick-and-place", {"object": thing, "onto": "Table"})] * ("Table" in scene)
+            choices += [("pick-and-place", {"object": thing, "onto": "Table"})] * 4 * ("Table" in scene)
         if any(thing.held_by and thing.held_by[0] == body.name for thing in things):
-            choices += [("put-down", {"onto": "Table" if "Table" in scene else "floor"})] * 3 + [("switch-hands", {})]
+            choices += [("put-down", {"onto": "Table" if "Table" in scene else "floor"})] * 8 + [("switch-hands", {})]
             choices += [("hand-over", {"to": other}) for other in others]
         choices += [("sit-down", {"seat": "Stool"})] * ("Stool" in scene)
         if doors := [part for part in scene.objects if part.opening is not None]:
@@ -265,8 +323,10 @@ def main(commands: str = "10000", seed: str = "0", budget: str = "") -> None:
     print(f"the most that a joint turned in a tick: {np.degrees(soak.widest_step):.1f}°")
     growth = np.mean(sizes[-3:], 0) / np.mean(sizes[4:7], 0) - 1
     print(f"growth from the middle to the end: {growth[0]:.1%} of the memory, {growth[1]:.1%} of the objects")
+    print("deepest, beyond 2 mm:", ", ".join(f"{kind} {1000 * depth:.1f}" for kind, depth in soak.deepest.items()))
     print(f"faults: {soak.faults.total()}")
-    sys.exit(int(bool(soak.faults) or (int(commands) >= 10_000 and bool((growth > 0.05).any()))))
+    is_idle = min(soak.counts["events: grasp"], soak.counts["walks to the end"]) < LEAST_WORK
+    sys.exit(int(bool(soak.faults) or (int(commands) >= 10_000 and (is_idle or bool((growth > 0.05).any())))))
 
 
 if __name__ == "__main__":

@@ -129,3 +129,15 @@ def test_the_simulations_of_dropped_scenes_do_not_pile_up():
         assert sum(bullet() is not None for bullet in made) <= 5
     finally:
         gc.enable()
+
+
+def test_the_shapes_of_removed_objects_are_freed_while_others_still_fall():
+    scene, shapes = vh.Scene(), weakref.WeakSet()
+    ball = scene.add_object("Ball", sphere=0.05, position=(3, 100, 0))
+    for k in range(180):
+        shapes.add(scene.add_object("Box", box=(0.05 + k * 1e-4, 0.05, 0.05), position=(0, 1, 0))._thing.shape)
+        scene.step(1 / 60)
+        scene.remove("Box")
+    gc.collect()
+    assert len(shapes) < 100
+    assert ball.position[1] == pytest.approx(100 - 9.81 / 2 * 3**2, abs=0.1)

@@ -10,6 +10,7 @@ from vhuman.geometry.solids import distances, pack
 from vhuman.geometry.surface import face_normals
 from vhuman.geometry.topology import numbered
 from vhuman.geometry.tree import build_tree, signed_distances
+from vhuman.world.bullet import mesh_pieces
 
 RADIUS = 0.03
 
@@ -131,3 +132,15 @@ def test_a_thin_table_top_in_a_room_is_where_the_field_has_it(height):
     points = np.random.default_rng(0).uniform((-0.5, 0, -0.2), (0.5, 0.04, 0.2), (200, 3))
     _, rough = both_distances(shape_from(mesh.vertices, mesh.faces), points + np.array([0, height / 1000, 0]))
     assert rough == pytest.approx(points[:, 1], abs=5e-4)
+
+
+def test_a_large_mesh_goes_to_pybullet_in_pieces_that_macos_takes():
+    ball = trimesh.creation.icosphere(6)
+    for faces, vertices in (
+        (ball.faces, ball.vertices),
+        (np.arange(ball.faces.size).reshape(-1, 3), ball.triangles.reshape(-1, 3)),
+    ):
+        pieces = mesh_pieces(np.array(vertices), np.array(faces))
+        assert max(len(own) for own, _ in pieces) <= 8192 and max(len(indices) for _, indices in pieces) <= 32768
+        areas = [trimesh.Trimesh(own, indices.reshape(-1, 3), process=False).area for own, indices in pieces]
+        assert sum(areas) == pytest.approx(ball.area)

@@ -37,7 +37,7 @@ _DETOURS = (
 _LATE, _EARLY = _STEPS**2, 1 - (1 - _STEPS) ** 2
 _MANNERS = ((_STEPS, 0.0), (_LATE, 0.0), (_EARLY, 0.0), (_STEPS, 0.6), (_LATE, 0.6), (_EARLY, 0.6))
 # Where a load is carried: the hands above the elbows, and its near side ahead of the hips, in hip heights.
-_RISES, _AHEADS = (-0.14, -0.08, -0.02, 0.04, 0.1, 0.16, 0.22, 0.29), (0.17, 0.21, 0.26, 0.32, 0.38)
+_RISES, _AHEADS = (-0.14, -0.08, -0.02, 0.04, 0.1, 0.16, 0.22, 0.29), (0.17, 0.21, 0.26, 0.32, 0.38, 0.45)
 _STRIDE = np.radians(32)  # by which a thigh swings forward
 _BEHIND_A_LOAD, _OFF_THE_BODY = tuple((part, None) for part in (Part.TRUNK, Part.HEAD, *LEGS)), 0.025  # metres
 _IN_THE_ROOM = 6.0  # metres

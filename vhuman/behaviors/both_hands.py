@@ -33,7 +33,11 @@ _DISH = 0.22, 0.3  # a dish is wider than this many hip heights, and flatter tha
 _CARRIED_PITCH = 0.6  # radians; fingers that point farther down wring the wrists once the thing is carried
 _PITCHES = (0.15, 0.9), (0.75, 0.35)  # at heights in hip heights, the least at which the hands get down there
 _RISING = 120.0  # the cost of a metre of hands higher on a thing, or lower on one that is to go far down
-_FAR_UP, _HELD_OUT, _OUT_OF_REACH = 0.3, (0.45, 0.58), 400.0  # metres; hip heights ahead; and a cost
+_FAR_UP, _HELD_OUT, _OUT_OF_REACH = 0.3, (0.36, 0.47, 0.58), 400.0  # metres; hip heights ahead; and a cost
+_CARRIED_AT, _UNCARRIABLE = (
+    1.22,
+    120.0,
+)  # hip heights; and the most that it costs a hold if the arms cannot keep it there
 _WIDEST = 0.85  # hip heights
 _LIFT = rigid(position=0.12 * Y)
 _MOST_CROSSING = 0.022  # hand lengths
@@ -94,7 +98,7 @@ def _holds(
     target = target_of(thing, [other for other in errands[0].obstacles if other is not thing])
     strength = sum(strength_of(hand, kind.strength) for hand in hands)
     easy = [limb.ease(errand.angles) for limb, errand in zip(limbs, errands, strict=True)]
-    lowest, highest = heights
+    (lowest, highest), carried_at = heights, actor.spot[1, 3] + _CARRIED_AT * actor.footing.hip_height
     rough = [errand.declaring(ignored=[thing]) for errand in errands]  # a guess has yet to settle on it
     least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
 
@@ -116,7 +120,9 @@ def _holds(
         )
         awkward += _RISING * manner.rise * girth.height * (-1 if lowest < thing.centre[1] - 0.4 else 1)
         if highest > thing.centre[1] + _FAR_UP:
-            awkward += _raised_effort(actor, thing, manner, wrists, highest)
+            awkward += _held_out(actor, thing, manner, wrists, highest, bending=True)
+        else:
+            awkward += min(_held_out(actor, thing, manner, wrists, carried_at, bending=False), _UNCARRIABLE)
         return manner, wrists, pair._replace(effort=(pair.effort + lifted.effort) / 2 + awkward)
 
     def settle(manner: Manner, wrists: list[np.ndarray], guessed: Pair) -> tuple[float, list[Grasp], Pair] | None:
@@ -179,9 +185,12 @@ def _presses_on_another(errand: Errand, grasp: Grasp) -> bool:
     )
 
 
-def _raised_effort(actor: Actor, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float) -> float:
-    """Of standing, and holding the thing out at that height."""
+def _held_out(
+    actor: Actor, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float, bending: bool
+) -> float:
+    """The effort of standing, and holding the thing out at that height."""
     limbs, base = [actor.anatomy.limbs[side] for side in "rl"], actor.footing.base_at(actor.spot, np.zeros(3))
+    limbs = limbs if bending else [limb.without_trunk() for limb in limbs]
     square = rotation(np.arctan2(manner.left @ base[:3, 2], manner.left @ base[:3, 0]) * Y)
     efforts = [_OUT_OF_REACH]
     for ahead in _HELD_OUT:

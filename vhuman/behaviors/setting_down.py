@@ -8,7 +8,7 @@ import numpy as np
 
 from ..world.objects import Thing
 from ..world.vessels import contains
-from ..world.world import World
+from ..world.world import FLOOR, World
 from .carrying import Carrying
 from .events import Failure
 
@@ -24,6 +24,8 @@ class Placement:
     def shortfall(self, world: World) -> str | None:
         """Once it has been let go of, and has had time to come to rest."""
         thing, support = self.thing, self.support
+        if support is not FLOOR and world.things.get(support.name) is not support:
+            return f"{support.name} is gone"
         if world.is_moving(thing):
             return f"{thing.name} does not come to rest on {support.name}"
         if self.is_inside:

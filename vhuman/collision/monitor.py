@@ -12,7 +12,7 @@ import numpy as np
 from ..body.colliders import HANDS, SKIN, Part
 from ..geometry.grid import box_of, gather, gathered
 from ..support.jit import kernel
-from ..world.bodies import COLLIDER, HELD, IMPROVISES, SLOT, Body, open_body
+from ..world.bodies import COLLIDER, HELD, IMPROVISES, SLOT, STEPPED, Body, open_body
 from ..world.index import SOLID, SPHERES, fact_of, open_places
 from ..world.objects import Thing
 from ..world.world import FLOOR
@@ -22,7 +22,7 @@ from .world import CollisionWorld, Pairing
 
 _DEEPER = 0.0003  # metres by which a contact that is already too deep may waver
 _ROUGHLY = 1.0  # a precision with which a query ends at the first leaf that is too deep
-_PARTS, _FIRST_HAND = len(SKIN), int(Part.LEFT_HAND)
+_PARTS, _FIRST_LEG, _FIRST_HAND = len(SKIN), int(Part.LEFT_LEG), int(Part.LEFT_HAND)
 _FROM_OBJECTS = -np.array([[tolerance_between(part, None, floor).limit for part in SKIN] for floor in (False, True)])
 _FROM_OTHERS = -np.array([[tolerance_between(part, other).limit for other in SKIN] for part in SKIN])
 _OWN_PAIRS = np.array([*ARM_AND_ARM, *ARM_AND_CORE], np.int64)
@@ -108,6 +108,12 @@ def _screen(
             solid = fact_of(places, other, SOLID)
             for part in range(_PARTS):
                 limit = _FROM_OBJECTS[int(other == floor), part]
+                if (
+                    other == floor
+                    and _FIRST_LEG <= part <= _FIRST_LEG + 1
+                    and not body.facts[STEPPED + part - _FIRST_LEG]
+                ):
+                    continue
                 if part >= _FIRST_HAND and body.facts[HELD + part - _FIRST_HAND] == other:
                     continue
                 if (

@@ -1,7 +1,8 @@
 """A surface as a tree of spheres, which may be skinned to several frames.
 
 A leaf touches the surface from inside, so that the leaves make a shell with some thickness: a thin wall that cuts the
-surface is deep in that shell. Each node above them holds its leaves, in every pose that the tree was built for.
+surface is deep in that shell. Each node above them holds its leaves in every pose that the tree was built for, and
+all but a stray few in any other.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ from .vectors import Vec, add, direction, dot, length, origin, put, rotate, row,
 INFLUENCES = 4  # frames that move one sphere
 POINT, WEIGHT, NORMAL, FRAME = 0, 3, 4, 7  # columns of an anchor
 _RIGID_SPHERES, _FINEST, _RIGID_TOLERANCE = 1200, 0.003, 0.0005  # a count, and two lengths in metres
-_UNPROBED = 0.1  # the share by which a node may grow in a pose that it was not built for, of its growth in the others
+_UNPROBED = 0.15  # the share by which a node may grow in a pose that it was not built for, of its growth in the others
 
 
 class SphereTree(NamedTuple):

@@ -195,7 +195,10 @@ def resolve(address: int, first: int, end: int, dt: float) -> None:
         elif kind == Kernel.HANGING:
             hang(data, scope, pose, mine, states)
         elif kind == Kernel.STANCE:
-            stand(data, scope, pose, mine, states)
+            is_blending = False
+            for row in scope:
+                is_blending |= mine[row] and (ledger.owners[row] != facts[_SERIAL] or ledger.blend_left[row] > 0.0)
+            stand(data, scope, pose, mine, is_blending, states)
         _take(address, facts[_SERIAL], facts[_LIMITED] != 0, scope, states, dt)
     if end == len(seats):
         _close(address, dt)

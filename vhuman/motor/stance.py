@@ -15,12 +15,13 @@ from ..geometry.transforms import X, Y, rigid, rotation
 from ..geometry.vectors import Vec, descend, origin, put, row, set_frame, spin, sub
 from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, Ints2, opener
 from ..support.jit import kernel, leaf
-from .chain import LIMITS, Chain
+from .chain import LIMITS, Chain, pose_chain
 from .footing import Footing
 from .ik import LEVER
 from .program import Kernel, MotorProgram, Priority
 from .tracking import track
 
+_IN_PLACE, _STEP_HEIGHT = 0.01, 0.05  # metres
 _MOST_DORSIFLEXION = np.radians(25)  # beyond this the heel comes up
 
 
@@ -150,12 +151,36 @@ def solve_legs(
 
 
 @kernel
-def stand(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, states: np.ndarray) -> None:
+def _lifted(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray) -> np.ndarray:
+    """The soles, with that of a foot which comes back from some other posture raised, so that it does not scuff."""
+    facts, line, base, soles, _, _ = _open(address)
+    frames, raised, aside = frames_along(facts[0], pose, base, line), soles.copy(), np.zeros(2)
+    for side in range(2):
+        hinges, places, joints, _, _, _, _ = _open_leg(facts[1 + side])
+        angles, links, is_mine = np.empty(len(places)), np.empty((len(places) + 2, 4, 4)), True
+        for k in range(len(angles)):
+            angles[k], is_mine = pose[scope[places[k, 0]], places[k, 1]], is_mine and mine[scope[places[k, 0]]]
+        pose_chain(hinges, links, frames[joints[0]], angles)
+        x, _, z = sub(origin(links, len(links) - 1), origin(soles, side))
+        aside[side] = math.hypot(x, z) if is_mine else 0.0
+    for side in range(2):
+        if aside[1 - side] < _IN_PLACE:
+            raised[side, 1, 3] += min(aside[side], _STEP_HEIGHT)
+    return raised
+
+
+@kernel
+def stand(
+    address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, is_blending: bool, states: np.ndarray
+) -> None:
     facts, _, base, soles, rolls, solved_for = _open(address)
     root, shift, has_bones = row(pose, facts[_ROOT]), row(pose, len(pose) - 1), False
     for joint in scope:
         has_bones |= mine[joint]
-    if has_bones and (facts[_STALE] or root != row(solved_for, 0) or shift != row(solved_for, 1)):
+    if is_blending and has_bones:
+        solve_legs(address, pose, base, _lifted(address, scope, pose, mine), rolls, states, np.bool_(False))
+        facts[_STALE] = 1
+    elif has_bones and (facts[_STALE] or root != row(solved_for, 0) or shift != row(solved_for, 1)):
         close, facts[_STALE] = facts[_STALE] == 0, 0
         put(solved_for, 0, root)
         put(solved_for, 1, shift)

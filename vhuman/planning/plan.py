@@ -158,7 +158,9 @@ def _control(node: Node, tag: str, element: Element) -> Control:
         node.allow(element.attributes)
     body = _group(node, element.attributes, ("else",) if tag in ("if", "unless") else ())
     given, otherwise = {key(name): text for name, text in node.attributes.items()}, node.all("else")
-    arguments = {n: Value(n, given[n], node.where, node.file.parent) for n in element.attributes if n in given}
+    arguments = {
+        n: Value(n, given[key(n)], node.where, node.file.parent) for n in element.attributes if key(n) in given
+    }
     for name in element.required:
         if not given.get(name):
             raise node.error(f'<{tag}> needs {name}="...". Add it.')

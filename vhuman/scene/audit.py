@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from ..body.colliders import HANDS, parts_of_joints
@@ -32,7 +33,7 @@ FIGURES = (
 _SAMPLES = 4000, 6000  # spread over the faces of the hands and of the rest, besides the vertices
 _ON_THE_FLOOR = 0.004  # metres
 _CLEAR = 0.01  # metres from everything, at which an object has only hands to bear it
-_NEAR_SKIN = 0.04  # metres from another's skin, within which a point is tested for being inside it
+_NEAR_SKIN = 0.025  # metres from another's skin, within which a point is tested for being inside it
 _TICK = 1 / 60  # seconds
 _IN_HAND = 0.003  # metres from skin
 
@@ -51,9 +52,10 @@ class _Skin:
         in_hand = np.isin(parts_of_joints(skeleton)[joints], list(HANDS.values()))
         groups = zip((in_hand[self.faces].all(1), ~in_hand[self.faces].all(1)), _SAMPLES, strict=True)
         spread = [(self.faces[own], *scatter(vertices, self.faces[own], count)) for own, count in groups if own.any()]
-        self._corners = np.vstack([faces[chosen] for faces, chosen, _ in spread])
-        self._shares = np.vstack([shares for *_, shares in spread])
-        self.in_hand, self.vertex_count = np.r_[in_hand, in_hand[self._corners].all(1)], len(vertices)
+        corners = np.vstack([faces[chosen] for faces, chosen, _ in spread])
+        shares, rows = np.vstack([shares for *_, shares in spread]), np.arange(corners.size) // 3
+        self._blend = csr_array((shares.ravel(), (rows, corners.ravel())), (len(corners), len(vertices)))
+        self.in_hand, self.vertex_count = np.r_[in_hand, in_hand[corners].all(1)], len(vertices)
         ankles = [skeleton.index[f"{side}_ankle"] for side in SIDES]
         feet = [[j for j in range(len(skeleton)) if ankle in skeleton.lineage(j)] for ankle in ankles]
         self.feet = [np.flatnonzero(np.isin(joints, foot) & (vertices[:, 1] < 0.03)) for foot in feet]
@@ -68,8 +70,9 @@ class _Skin:
         if has_moved := not np.array_equal(frames, self.frames):
             vertices = merged(self.track.figure.posed(frames))[0]
             self.frames = frames
-            self.points = np.vstack([vertices, np.einsum("pk,pkj->pj", self._shares, vertices[self._corners])])
-            self.box = np.array([self.points.min(0), self.points.max(0)])
+            self.points = np.vstack([vertices, self._blend @ vertices])
+            self.hands_and_rest = self.points.compress(self.in_hand, 0), self.points.compress(~self.in_hand, 0)
+            self.box = np.array([[column.min(), column.max()] for column in vertices.T]).T
         return has_moved
 
 
@@ -121,8 +124,8 @@ class Audit:
             self._measure_feet(name, frame)
             for track in near(skin.box):
                 if {name, track.name} & stirred:
-                    for figure, own in (("hand_depth", skin.in_hand), ("body_depth", ~skin.in_hand)):
-                        self._note([name], frame, figure, -self._distance(track, frame, skin.points[own], 0.0))
+                    for figure, points in zip(FIGURES, skin.hands_and_rest, strict=False):
+                        self._note([name], frame, figure, -self._distance(track, frame, points, 0.0))
         for pair in combinations(skins, 2):
             if stirred.intersection(pair):
                 depth = max(_depth_in(skins[one], skins[other]) for one, other in permutations(pair))
@@ -132,8 +135,7 @@ class Audit:
                 self._measure_object(track, frame, [*near(self._boxes[track.name])], skins, track.name in stirred)
 
     def _distance(self, track: ObjectTrack, frame: int, points: np.ndarray, within: float) -> float:
-        low, high = self._boxes[track.name]
-        points = points[((points > low - within) & (points < high + within)).all(1)]
+        points = _within(points, self._boxes[track.name], within)
         if not len(points):
             return within
         return least_distance(
@@ -195,9 +197,19 @@ class Audit:
 
 def _depth_in(skin: _Skin, other: _Skin) -> float:
     """Of the first's points in the second."""
-    vertices = other.points[: other.vertex_count]
-    points = skin.points[((skin.points > other.box[0]) & (skin.points < other.box[1])).all(1)]
-    if not len(points):
+    if (skin.box[0] > other.box[1]).any() or (skin.box[1] < other.box[0]).any():
         return 0.0
-    points = points[np.isfinite(KDTree(other.points).query(points, distance_upper_bound=_NEAR_SKIN)[0])]
+    vertices = other.points[: other.vertex_count]
+    points = _within(skin.points, other.box, 0.0)
+    if not len(points) or not len(
+        theirs := _within(other.points, np.array([points.min(0), points.max(0)]), _NEAR_SKIN)
+    ):
+        return 0.0
+    points = points[np.isfinite(KDTree(theirs, balanced_tree=False).query(points, distance_upper_bound=_NEAR_SKIN)[0])]
     return -float(signed_distances(build_tree(vertices, other.faces), points)[0].min()) if len(points) else 0.0
+
+
+def _within(points: np.ndarray, box: np.ndarray, margin: float) -> np.ndarray:
+    for axis in (0, 2, 1):
+        points = points[(points[:, axis] > box[0, axis] - margin) & (points[:, axis] < box[1, axis] + margin)]
+    return points

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from .world import World
 
 RESTING = 0.0025  # metres: a thing this near to another can rest on it
-_FRICTION = 0.6
+_FRICTION, _ROLLING = 0.6, 0.02  # the slopes at which a thing slides, and a ball rolls
 _SPILLING = np.tan(np.radians(35))  # the slope at which a vessel's walls no longer keep a thing where it lies
+_ROUNDING = 0.002  # metres by which the points that count as touching overstate a footing
 _INERTIA = 0.15  # seconds: a jolt that is briefer than this only rocks a thing
 _TURNS = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _WAYS = np.column_stack([np.cos(_TURNS), 0 * _TURNS, np.sin(_TURNS)])
@@ -78,8 +79,10 @@ def attachments_to(world: World, bearer: Thing) -> dict[Thing, Attachment]:
             is_walled = any(contains(thing, rider) for thing in group)
             feet = np.vstack([contact_points(rider, thing) for thing in group]) - rider.centre
             reaches = (feet @ _WAYS.T).max(0)
+            if rider.shape.form == "sphere":
+                reaches = np.full(len(_WAYS), _ROUNDING + _ROLLING * rider.shape.radius)
             if is_walled or reaches.min() > -0.001:
-                slopes = np.clip(reaches / max(-feet[:, 1].mean(), 1e-4), 1e-3, _FRICTION)
+                slopes = np.clip((reaches - _ROUNDING) / max(-feet[:, 1].mean(), 1e-4), 1e-3, _FRICTION)
                 slopes = np.full(len(_WAYS), _SPILLING) if is_walled else slopes
                 ways = _WAYS @ back[:3, :3].T
                 found[rider] = Attachment(back @ rider.transform, back[:3, 1], ways, slopes, is_walled)

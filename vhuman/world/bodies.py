@@ -15,13 +15,16 @@ from ..body.hanim import SIDES
 from ..body.skeleton import Skeleton, pose_joint
 from ..geometry.grid import file_box, union
 from ..geometry.sphere_tree import SphereTree, centre_of, open_tree
-from ..geometry.vectors import Vec, add, place, put, row, set_frame, sub
+from ..geometry.vectors import Vec, add, length, place, put, row, set_frame, sub
 from ..support.bundles import Bundle, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel, leaf
 from .objects import Thing
 from .touching import Feelers
 
-_BONES, SLOT, COLLIDER, IMPROVISES, HELD = range(5)  # of `facts`. From HELD on are the slots of what the hands hold
+# Of `facts`. The last three have an entry for each side: the slot of what the hand holds, the ankle's joint, and
+# whether that has just moved.
+_BONES, SLOT, COLLIDER, IMPROVISES, HELD, _ANKLES, STEPPED = 0, 1, 2, 3, 4, 6, 8
+_PLANTED = 1e-4  # by which the frame of a planted ankle may waver
 _PARTS = len(SKIN)
 
 
@@ -57,7 +60,8 @@ class Body:
         self.hindrances: WeakKeyDictionary[Body | Thing, None] = WeakKeyDictionary()  # that its planners have met
         sensors = [hands[side].sensors for side in SIDES]
         starts = np.cumsum([0, *(len(own.names) for own in sensors)])
-        self._facts = np.array([skeleton.bones.address, -1, collider.address, 0, -1, -1])
+        ankles = [skeleton.index[f"{side}_ankle"] for side in SIDES]
+        self._facts = np.array([skeleton.bones.address, -1, collider.address, 0, -1, -1, *ankles, 1, 1])
         joints = np.concatenate([own.joints for own in sensors]).astype(np.int64)
         centres = np.vstack([own.centres for own in sensors])
         spheres = np.column_stack([centres, np.concatenate([own.radii for own in sensors])])
@@ -112,13 +116,22 @@ def _locate(addresses: np.ndarray, grid: int) -> None:
             for j in range(4):
                 earlier_base[i, j] = frames[len(pose) - 1, i, j]
         set_frame(frames, len(pose) - 1, base)
+        left, right = _tilt(frames, facts[_ANKLES]), _tilt(frames, facts[_ANKLES + 1])
         for joint in range(len(pose) - 1):
             pose_joint(facts[_BONES], pose, frames, joint)
+        for side, before in enumerate((left, right)):
+            facts[STEPPED + side] = length(sub(_tilt(frames, facts[_ANKLES + side]), before)) > _PLANTED
         for s in range(len(joints)):
             put(spheres, s, place(frames, joints[s], row(centres, s)))
         if facts[SLOT] >= 0:
             low, high = _box(facts[COLLIDER], frames)
             file_box(grid, facts[SLOT], low, high)
+
+
+@leaf
+def _tilt(frames: np.ndarray, joint: int) -> Vec:
+    """All of a frame that bears on how near the floor its skin is: its two slopes, and its height."""
+    return frames[joint, 1, 0], frames[joint, 1, 2], frames[joint, 1, 3]
 
 
 @leaf

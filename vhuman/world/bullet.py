@@ -20,7 +20,7 @@ from ..geometry.transforms import quaternion
 from .decomposing import convex_pieces
 from .vessels import mouth_of
 
-_FACES_A_PIECE = 40_000  # PyBullet refuses more than 131,072 vertices in one shape
+_MOST_VERTICES, _MOST_INDICES = 8192, 32768  # in one shape, on macOS, which allows the fewest (SharedMemoryPublic.h)
 _SWEEP = 4  # further simulations, after which those that nobody uses are searched for
 _alive: weakref.WeakSet[Bullet] = weakref.WeakSet()
 _lending = threading.Lock()
@@ -46,6 +46,16 @@ def _pybullet() -> Any:
 
 def pose_of(transform: np.ndarray) -> tuple[list[float], list[float]]:
     return transform[:3, 3].tolist(), quaternion(transform).tolist()
+
+
+def mesh_pieces(vertices: np.ndarray, faces: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Vertices and flat indices, each within what PyBullet takes as one shape on any system."""
+    used, indices = np.unique(faces, return_inverse=True)
+    if len(used) < _MOST_VERTICES and faces.size < _MOST_INDICES:
+        return [(vertices[used], indices.ravel())]
+    middles = vertices[faces].mean(1)
+    halves = np.array_split(faces[np.argsort(middles[:, np.ptp(middles, axis=0).argmax()], kind="stable")], 2)
+    return [piece for half in halves for piece in mesh_pieces(vertices, half)]
 
 
 class Bullet:
@@ -84,12 +94,7 @@ class Bullet:
             if shape.form in ("box", "sphere"):
                 self._exact[shape] = [self.hull(shape)]
             else:
-                vertices, faces = shape.mesh
-                pieces = np.array_split(faces, -(-len(faces) // _FACES_A_PIECE))
-                self._exact[shape] = [
-                    self._mesh(vertices[used], indices.ravel())
-                    for used, indices in (np.unique(piece, return_inverse=True) for piece in pieces)
-                ]
+                self._exact[shape] = [self._mesh(*piece) for piece in mesh_pieces(*shape.mesh)]
         return self._exact[shape]
 
     def moving(self, shape: Shape) -> int:

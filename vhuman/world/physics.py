@@ -50,6 +50,15 @@ class Physics:
         self._bodies[thing], self.awake[thing] = [body], 0.0
         self._anchors[thing] = thing.transform
 
+    def carried_over(self, bullet: Bullet) -> Physics:
+        """The same motion, in a fresh simulation."""
+        fresh = Physics(bullet)
+        for thing in self.awake:
+            fresh.wake(thing)
+            bullet.resetBaseVelocity(fresh._bodies[thing][0], *self.bullet.getBaseVelocity(self._bodies[thing][0]))
+        fresh.awake, fresh.spared, fresh._anchors = self.awake, self.spared, self._anchors
+        return fresh
+
     def settle(self, thing: Thing) -> None:
         """Stop simulating it."""
         for body in self._bodies.pop(thing, []):
@@ -119,7 +128,7 @@ class Physics:
         """Give a thing that is not awake its bodies. Returns where it was a tick ago, unless it has leapt."""
         if thing not in self._bodies:
             pieces = self.bullet.exact(thing.shape)
-            self._bodies[thing] = [self.bullet.createMultiBody(0, p, useMaximalCoordinates=True) for p in pieces]
+            self._bodies[thing] = [self.bullet.createMultiBody(0, piece) for piece in pieces]
             for body in self._bodies[thing]:
                 self.bullet.changeDynamics(body, -1, **_SURFACE)
         before, self._placed[thing] = self._placed.get(thing), thing.transform

@@ -296,9 +296,9 @@ class World:
 
     def step(self, skin: Callable[[np.ndarray], np.ndarray], dt: float) -> None:
         """Move belts, buttons and whatever is awake. `skin` gives the characters' spheres that reach into a box."""
-        if self._removed > _MOST_REMOVED and self.at_rest:  # PyBullet frees shapes only with its whole simulation
-            self._physics, self._removed = None, 0
+        if self._removed > _MOST_REMOVED:  # PyBullet frees shapes only with its whole simulation
             vars(self).pop("bullet", None)
+            self._physics, self._removed = None if self._physics is None else self._physics.carried_over(self.bullet), 0
         for bearer in self.drives:
             take_along(self, bearer, shift := drive(bearer, dt), dt)
             if bearer.spin:
