@@ -129,3 +129,15 @@ def test_a_primitives_formula_agrees_with_its_mesh(form, half, volume):
     found = distances(pack([(shape, placement)]), tf.moved(placement, points))[:, 0]
     assert np.allclose(found, signed_distances(shape.tree, points)[0], atol=3e-4)
     assert shape.volume == pytest.approx(volume, rel=0.02)
+
+
+@pytest.mark.parametrize("count", [20, 70, 150, 400])
+def test_inside_is_right_among_many_overlapping_shells(count):
+    centres = np.outer(np.linspace(-0.26, 0.26, count), [0, 1, 0])
+    sizes = np.random.default_rng(0).uniform(0.95, 1.05, (count, 3)) * [0.018, 0.05, 0.2]
+    boxes = [
+        trimesh.creation.box(size).subdivide().apply_translation(at) for size, at in zip(sizes, centres, strict=True)
+    ]
+    slats, points = trimesh.util.concatenate(boxes), points_within(1, 3000) * [0.05, 0.33, 0.15]
+    within = (np.abs(points[:, None] - centres) < sizes / 2).all(2).any(1)
+    assert np.array_equal(signed_distances(build_tree(slats.vertices, slats.faces), points)[0] < 0, within)

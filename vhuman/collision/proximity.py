@@ -55,7 +55,7 @@ _trees: WeakKeyDictionary[Shape, Bundle[SphereTree]] = WeakKeyDictionary()
 def solid_of(shape: Shape) -> int:
     """The address of its `Solid`, which is good while the shape lives."""
     if shape not in _solids:
-        no_tree = np.zeros((0, 3)), np.zeros((0, 13)), np.zeros((0, 3), np.int64)
+        no_tree = np.zeros((0, 3)), np.zeros((0, 14)), np.zeros((0, 3), np.int64)
         error, triangles = (0.0, no_tree) if shape.form else (_FIELD_ERROR * shape.field.cell, shape.tree)
         _solids[shape] = Bundle(Solid(*pack([(shape, np.eye(4))]), np.array([error]), *triangles))
     return _solids[shape].address

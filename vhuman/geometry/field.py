@@ -41,7 +41,9 @@ def build_field(tree: Tree) -> Field:
             _level_tops(tree, values, centre - (shape - 1) / 2 * cell, cell)
         return {"values": values}
 
-    return Field(cached("fields", digest(tree.corners, Path(__file__)), sample)["values"], centre, cell)
+    return Field(
+        cached("fields", digest(tree.corners, Path(__file__), inside.__qualname__), sample)["values"], centre, cell
+    )
 
 
 def _level_tops(tree: Tree, values: np.ndarray, corner: np.ndarray, cell: float) -> None:

@@ -13,11 +13,13 @@ from .vectors import Vec, add, cross, dot, length, put, row, sub, times
 _LEAF = 4  # triangles
 _DEPTH = 60
 STACK = _DEPTH + 4  # the length of the int64 scratch array that queries take
+_MOST_APPROXIMATED = 100.0  # summed area over squared distance, past which the dipoles' errors may change the answer
+_LINES = ((0.8017, 0.5345, 0.2673), (-0.5611, 0.8243, 0.0754), (-0.1801, -0.2104, 0.9609))  # along no usual face
 
 
 class Tree(NamedTuple):
     corners: np.ndarray  # (3T, 3): the triangles' corners, in the order of the leaves
-    nodes: np.ndarray  # (N, 13): box low, box high, centre of area, summed area vector, squared radius
+    nodes: np.ndarray  # (N, 14): box low, box high, centre of area, summed area vector, squared radius, area
     spans: np.ndarray  # (N, 3): first child (0 in a leaf), first triangle, end triangle
 
 
@@ -62,7 +64,7 @@ def split(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _bound(corners: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    nodes = np.zeros((len(spans), 13))
+    nodes = np.zeros((len(spans), 14))
     for node in range(len(spans)):
         start, end = spans[node, 1], spans[node, 2]
         centre, normal, total = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
@@ -72,7 +74,7 @@ def _bound(corners: np.ndarray, spans: np.ndarray) -> np.ndarray:
             weight = length(area) + 1e-30
             centre, normal = add(centre, times(add(add(a, b), c), weight / 3)), add(normal, area)
             total += weight
-        centre = times(centre, 1 / total)
+        centre, nodes[node, 13] = times(centre, 1 / total), total
         for k in range(3):
             nodes[node, k], nodes[node, 3 + k] = math.inf, -math.inf
             nodes[node, 6 + k], nodes[node, 9 + k] = centre[k], normal[k]
@@ -140,10 +142,39 @@ def nearest(tree: Tree, p: Vec, within: float, stack: np.ndarray) -> tuple[float
 
 
 @leaf
+def _winding_by_rays(tree: Tree, p: Vec, stack: np.ndarray) -> float:
+    """The mean of the faces left less the faces entered, over six rays. Exact for any number of closed shells."""
+    corners, nodes, spans = tree
+    crossings = 0
+    for way in _LINES:
+        top, stack[0] = 1, 0
+        while top:
+            top -= 1
+            node = stack[top]
+            enter, leave = -math.inf, math.inf
+            for k in range(3):
+                low, high = (nodes[node, k] - 1e-9 - p[k]) / way[k], (nodes[node, 3 + k] + 1e-9 - p[k]) / way[k]
+                enter, leave = max(enter, min(low, high)), min(leave, max(low, high))
+            if enter > leave:
+                continue
+            if spans[node, 0]:
+                stack[top], stack[top + 1] = spans[node, 0], spans[node, 0] + 1
+                top += 2
+                continue
+            for t in range(spans[node, 1], spans[node, 2]):
+                a, b = sub(row(corners, 3 * t), p), sub(row(corners, 3 * t + 1), p)
+                c = sub(row(corners, 3 * t + 2), p)
+                u, v, w = dot(way, cross(a, b)), dot(way, cross(b, c)), dot(way, cross(c, a))
+                if min(u, v, w) > 0.0 or max(u, v, w) < 0.0:
+                    crossings += 1 if dot(a, cross(b, c)) > 0.0 else -1
+    return crossings / (2 * len(_LINES))
+
+
+@leaf
 def inside(tree: Tree, p: Vec, stack: np.ndarray) -> bool:
     """By the winding number, which an open scan has too. Far nodes count as dipoles (Barill et al. 2018)."""
     corners, nodes, spans = tree
-    solid_angle, top = 0.0, 1
+    solid_angle, approximated, top = 0.0, 0.0, 1
     stack[0] = 0
     while top:
         top -= 1
@@ -151,9 +182,10 @@ def inside(tree: Tree, p: Vec, stack: np.ndarray) -> bool:
         away = sub((nodes[node, 6], nodes[node, 7], nodes[node, 8]), p)
         squared = dot(away, away)
         if squared > 4.0 * nodes[node, 12]:
-            solid_angle += dot(away, (nodes[node, 9], nodes[node, 10], nodes[node, 11])) / (
-                squared * math.sqrt(squared)
-            )
+            dipole = dot(away, (nodes[node, 9], nodes[node, 10], nodes[node, 11])) / (squared * math.sqrt(squared))
+            solid_angle, approximated = solid_angle + dipole, approximated + nodes[node, 13] / squared
+            if approximated > _MOST_APPROXIMATED:
+                return abs(_winding_by_rays(tree, p, stack)) > 0.5
         elif spans[node, 0]:
             stack[top], stack[top + 1] = spans[node, 0], spans[node, 0] + 1
             top += 2

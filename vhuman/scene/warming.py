@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
 
+from ..collision.proximity import solid_of, spheres_of
 from ..world.objects import Thing
 from ..world.world import World
 
@@ -23,8 +24,11 @@ def warm_up() -> None:
     scene.step(0.2)
 
 
-def prepare(things: Iterable[Thing], world: World) -> None:
-    """What the sensors and PyBullet need of each shape."""
+def prepare(things: Collection[Thing], world: World) -> None:
+    """What the monitor, the sensors and PyBullet need of each shape."""
     for shape in dict.fromkeys(thing.shape for thing in things):
-        _ = shape.outline, shape.radius, shape.form or shape.field
+        _ = shape.outline, shape.radius, solid_of(shape)
         world.bullet.exact(shape)
+    for thing in things:
+        if not thing.fixed or thing.link is not None:
+            spheres_of(thing.shape)

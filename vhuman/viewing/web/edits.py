@@ -116,7 +116,7 @@ def thing_for(name: str, facts: dict[str, Any]) -> Thing:
 def anatomy_for(add: Callable[[Scene], Character]) -> Anatomy:
     """The same for a character."""
     anatomy = add(Scene())._actor.anatomy
-    _ = anatomy.whole_bulk, anatomy.limbs
+    _ = anatomy.whole_bulk, anatomy.limbs, anatomy.collider
     return anatomy
 
 
