@@ -262,3 +262,15 @@ def test_a_thing_behind_the_back_is_refused_unless_the_body_may_turn():
     add_can(scene, x=-0.1, z=-0.56, on="Stand")
     assert re.search("behind Body|out of reach", finish(scene, body.run("pick-up", object="Can", walk=False)).reason)
     succeed(scene, body.run("pick-up", object="Can"))
+
+
+@pytest.mark.parametrize("shape", [{"cylinder": (0.033, 0.12)}, {"box": (0.26, 0.02, 0.26)}])
+def test_a_search_that_cannot_succeed_gives_up_within_its_budget(shape):
+    scene, body = at_table()
+    scene.add_object("Exhibit", position=(0, 0, 0.45), on="Table", **shape)
+    for k, (x, y, z) in enumerate([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, 1, 0)]):
+        pane = np.where([x, y, z], 0.01, 0.31)
+        scene.add_object(f"Pane{k}", box=pane, position=(0.15 * x, 1.05 + 0.15 * y, 0.45 + 0.15 * z), fixed=True)
+    task = finish(scene, body.run("pick-up", object="Exhibit"))
+    assert task.status is vh.Status.FAILED and "cannot grasp Exhibit" in task.reason
+    assert 3 < body._actor.search_budget.spent < 9

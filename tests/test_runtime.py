@@ -174,7 +174,7 @@ def test_a_search_is_spread_over_ticks_and_can_be_overtaken(monkeypatch):
 
 
 def test_a_short_soak():
-    soak = runpy.run_path(str(REPOSITORY / "benchmarks/soak.py"))["Soak"](seed=3, lulls=0)
+    soak = runpy.run_path(str(REPOSITORY / "benchmarks/soak.py"))["Soak"](seed=3, lulls=0, shifts=0)
     soak.run(200)
     assert not soak.faults
     assert soak.counts["events: success"] > 3 and soak.counts["events: halt"] > 3

@@ -121,3 +121,23 @@ def test_a_character_with_no_room_anywhere_is_refused_with_both_names(write):
     )
     with pytest.raises(vh.InputError, match=r"s\.xml: Ann starts inside Rock, and there is no free place"):
         vh.Scene.load(file)
+
+
+def test_a_place_to_work_from_is_not_one_that_another_is_going_to():
+    def fetching():
+        scene = vh.Scene()
+        scene.add_object("Table", box=(0.5, TOP, 0.5), position=(0, TOP / 2, 0), fixed=True)
+        add_can(scene, x=0, z=0)
+        return scene, scene.add_character("Ann", position=(0, 0, -2))
+
+    scene, ann = fetching()
+    ann.run("walk-to", to="Can")
+    baked(scene)
+    favourite = ann.position
+
+    scene, ann = fetching()
+    scene.add_character("Bob", position=(-3, 0, -0.7), heading=90).run("walk-to", position=favourite - [0.55, 0, 0])
+    scene.step(0.1)
+    ann.run("walk-to", to="Can")
+    baked(scene)
+    assert np.linalg.norm(ann.position - scene["Bob"].position) > 0.75

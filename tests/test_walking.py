@@ -5,7 +5,9 @@ import pytest
 from staging import CAN, REPOSITORY, TICK, Take, add_can, at_table, depth_in_box, do, finish, succeed
 
 import vhuman as vh
+from vhuman.body.colliders import Part
 from vhuman.body.skeleton import SHIFT
+from vhuman.collision.world import Pairing
 
 CRATE = (0.1, 0.25, 1.2), (0.6, 0.5, 0.6)
 # Each segment's ends, and its share of the body's mass (Dempster 1955).
@@ -168,3 +170,25 @@ def test_a_walk_sets_off_from_where_a_clip_has_left_the_body(plan, tmp_path):
     hips = Take.of(scene).path("HumanoidRoot")
     assert np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.03
     assert hips[-1, ::2] == pytest.approx((1, 2), abs=0.05)
+
+
+def test_the_idle_arm_hangs_clear_of_the_thigh_in_a_crouch():
+    scene = vh.Scene()
+    body = scene.add_character("Body", build=1.0)
+    scene.add_object("Can", cylinder=CAN, position=(-0.15, 0, 0.4), on="floor")
+    succeed(scene, body.run("grasp-object", object="Can", hand="RightHand"))
+    actor, pairs = body._actor, ((Part.LEFT_BONE, Part.LEFT_LEG), (Part.LEFT_HAND, Part.LEFT_LEG))
+    assert actor.footing.sink[1] < -0.3
+    assert Pairing(actor.body, actor.frames[None], actor.body, actor.frames[None], pairs).gaps(np.ones(2)).min() > 0.01
+
+
+def test_the_eyes_do_not_jump_when_their_target_passes_behind():
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    target, eye, turns = np.array([0.5, 1.6, -2.0]), body.joints.index("l_eyeball_joint"), []
+    body._actor.look_at(lambda: target)
+    for tick in range(120):
+        target[0] = 0.5 if tick < 60 else -0.5
+        scene.step(TICK)
+        turns.append(body._actor.pose[eye].copy())
+    assert np.ptp(turns, axis=0).max() > 1 and np.degrees(np.abs(np.diff(turns, axis=0))).max() / TICK < 401

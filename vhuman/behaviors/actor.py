@@ -15,6 +15,7 @@ from ..body.skeleton import SHIFT, Skeleton
 from ..collision.policy import Violation
 from ..collision.world import CollisionWorld
 from ..geometry.transforms import Y, inverse, moved
+from ..grasping.budget import SearchBudget
 from ..grasping.database import GraspDatabase
 from ..grasping.pinning import Pin
 from ..motor.arbiter import Arbiter
@@ -108,7 +109,7 @@ class Actor:
         self.violations = 0  # how often the monitor has stopped it
         self.mishap: Violation | None = None  # why it stopped a movement that no behavior was waiting for
         self.holds: list[MotorProgram] = []  # that keep bones where the monitor stopped them
-        self.style = Style()
+        self.style, self.search_budget = Style(), SearchBudget()
         self.has_moved = False
         self._frames: np.ndarray | None = None
         self.cut()
@@ -229,15 +230,14 @@ class Actor:
             self.true_sink = footing.sink if pose is None else np.zeros(3)
             self._true_spot = footing.spot if self._true_spot is None else self._true_spot
             footing.stand(spot, sink)
-            self._imagined = (self.pose if pose is None else pose).copy()
+            self._imagined = self.stance.standing((self.pose if pose is None else pose).copy())
             for side, hanging in self.hanging.items():
                 if (
                     pose is not None
                     and self.arms[side].grip is None
                     and np.array_equal(pose[hanging.scope], self.rest[hanging.scope])
                 ):
-                    self._imagined[hanging.scope] = hanging.hanging(pose)
-            self._imagined = self.stance.standing(self._imagined)
+                    self._imagined[hanging.scope] = hanging.hanging(self._imagined)
             self.frames = self.skeleton.frames(self._imagined, self.base)
             for arm in self.arms.values():
                 arm.bring_load()

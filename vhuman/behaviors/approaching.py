@@ -88,6 +88,8 @@ class Approaching(Travelling):
             s for s in found if not (easy and np.allclose(s.place, here) and np.allclose(s.sink, actor.footing.sink))
         )
         for station in islice(elsewhere, _MOST_FOR_BOTH if both else _MOST_STATIONS - 2 * easy):
+            if reasons and not actor.search_budget.allows():
+                break
             stays = np.allclose(station.place, here)
             ready = stays and (np.allclose(station.sink, actor.footing.sink) or actor.is_upright)
             spot = actor.spot if stays else spots_at(station.place, actor.spot[1, 3])

@@ -12,6 +12,7 @@ from ..body.colliders import HANDS, SKIN
 from ..collision.policy import HAND, ContactPolicy
 from ..geometry.transforms import Y, moved, rigid, rotation
 from ..grasping.balance import SURE_FRICTION
+from ..grasping.budget import SETTLING, TWO_HANDED_GUESS
 from ..grasping.clasping import Girth, Manner, clasped, manners, paired, placed, ready_posture, two_handed
 from ..grasping.grasp import Grasp
 from ..grasping.holding import MOST_SQUEEZE, strength_of, target_of
@@ -94,7 +95,7 @@ def _holds(
     """Those that hold and that the arms get to, the best first."""
     actor, hands = errands[0].arm.actor, [errand.arm.hand for errand in errands]
     kind, girth, own = two_handed(actor.stage.grasps), Girth(thing), solids_of([thing])
-    limbs, base = [errand.limb for errand in errands], errands[0].base
+    limbs, base, budget = [errand.limb for errand in errands], errands[0].base, actor.search_budget
     target = target_of(thing, [other for other in errands[0].obstacles if other is not thing])
     strength = sum(strength_of(hand, kind.strength) for hand in hands)
     easy = [limb.ease(errand.angles) for limb, errand in zip(limbs, errands, strict=True)]
@@ -103,6 +104,7 @@ def _holds(
     least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
 
     def guess(manner: Manner) -> tuple[Manner, list[np.ndarray], Pair] | None:
+        budget.spent += TWO_HANDED_GUESS
         postures = [ready_posture(hand, kind, manner) for hand in hands]
         found = (placed(hand, ready, manner, thing, girth, own) for hand, ready in zip(hands, postures, strict=True))
         wrists = [wrist for wrist in found if wrist is not None]
@@ -126,6 +128,7 @@ def _holds(
         return manner, wrists, pair._replace(effort=(pair.effort + lifted.effort) / 2 + awkward)
 
     def settle(manner: Manner, wrists: list[np.ndarray], guessed: Pair) -> tuple[float, list[Grasp], Pair] | None:
+        budget.spent += SETTLING
         found = (clasped(hand, kind, manner, wrist, thing, target) for hand, wrist in zip(hands, wrists, strict=True))
         grasps = [grasp for grasp in found if grasp is not None and len(grasp.contacts.parts) > 1]
         if len(grasps) < 2 or any(g.hand.crossing(g.closed) > _MOST_CROSSING * g.hand.length for g in grasps):
@@ -166,6 +169,8 @@ def _holds(
                 if len(sound) == _ENOUGH:
                     break
         yield from (entry[1:] for entry in sorted(sound, key=lambda entry: entry[0])[:_MOST_ROUTES])
+        if not budget.allows():
+            return
 
 
 def _nearer(found: list[Manner], girth: Girth, actor: Actor) -> Iterator[Manner]:

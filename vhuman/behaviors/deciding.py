@@ -18,7 +18,7 @@ from ..grasping.database import GraspType
 from ..grasping.grasp import WIDEST_AT, Grasp
 from ..grasping.holding import MOST_SQUEEZE, strength_of
 from ..grasping.placements import find_sites
-from ..grasping.search import Option, search
+from ..grasping.search import Option, search, work_of
 from ..motor.interpolation import Keys
 from ..motor.route import Route
 from ..world.objects import Thing
@@ -166,9 +166,12 @@ def first_that_works(
             for entry in _sound(iter([Option(reacher, habit.grasp, habit.angles, 0.0)]), errands, wish, Counter()):
                 if entry[1] + reacher.limb.effort(entry[4]) < habit.cost + _TRIFLE:
                     yield entry
-        for hands, tried, thoroughness in _rounds(reachers, wish)[: 1 if wish.hasty else None]:
+        budget = arm.actor.search_budget
+        for k, (hands, tried, thoroughness) in enumerate(_rounds(reachers, wish)[: 1 if wish.hasty else None]):
+            if k and not budget.allows(work_of(len(hands) * len(tried), thoroughness)):
+                continue
             near = {other: None for reacher in hands for other in errands[reacher].obstacles if other is not thing}
-            options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness)
+            options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness, budget)
             for entry in _best_first(_sound(options, errands, wish, reasons)):
                 if entry[1] < _USELESS:
                     yield entry
@@ -181,6 +184,8 @@ def first_that_works(
             outcome = attempt(chosen, grasp, angles)
         except Failure as failure:
             reasons[str(failure)] += 10
+            if not arm.actor.search_budget.allows():
+                break
         else:
             if occasion is not None:
                 occasion.learn(Known(chosen.side, grasp, angles, further + chosen.limb.effort(angles)))
@@ -241,8 +246,9 @@ def _sound(
         fault = grasp.fault(strength_of(arm.hand, grasp.type.strength))
         if not fault and not reached:
             fault = "the arm cannot get the hand there"
-        if not fault and (culprit := errand.in_the_way(angles, grasp.ready)):
-            fault = f"{culprit} is in the way"
+        if not fault:
+            angles, culprit = errand.with_elbow_clear(grasp.wrist_in_world, angles, grasp.ready)
+            fault = culprit and f"{culprit} is in the way"
         if not fault and wish.type is not None and (missing := grasp.missing_digits()):
             fault = f"the {missing[0]} does not meet it, as a {wish.type.category} grasp needs"
         if fault:

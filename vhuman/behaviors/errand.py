@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..body.colliders import ARMS, HANDS, LEGS, SKIN
+from ..body.colliders import ARMS, HANDS, LEGS, SKIN, Part
 from ..body.hanim import SIDES
 from ..body.skeleton import SHIFT
 from ..collision.policy import ContactPolicy, Violation
 from ..collision.world import Pairing
 from ..geometry.solids import Solids
 from ..geometry.transforms import Y, inverse, moved
+from ..grasping.budget import ROUTE
 from ..grasping.grasp import Grasp
 from ..motor.chain import SLIDE
 from ..motor.interpolation import Keys
@@ -39,6 +40,8 @@ _CARRIED_POINTS = 260
 _SAMPLES = 30, 45  # of a route, when it is proved: at the least, and more for each second
 _OVER_THE_LAP = 0.03  # metres
 _ARRIVAL = 1.0  # seconds from now, at which an end is tested
+_FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
+_SWUNG = set(Part) - {Part.TRUNK, Part.HEAD, *LEGS, *HANDS.values()}
 _SLOWINGS = (1.0, 1.2, 1.45, 1.75, 2.1)
 _STEADY = 0.55  # the share of what would dislodge a load's cargo that a route may use up
 SINKING = 0.75  # the share of a reach's time in which the hips get down
@@ -161,9 +164,24 @@ class Errand:
 
     def in_the_way(self, angles: np.ndarray, posture: np.ndarray) -> str | None:
         """What the body would be in, with the limb at these angles."""
-        there = self.trajectory(np.zeros(1), self.poses(angles[None], [posture]))
-        violation = self.arm.actor.stage.collisions.check(there.state(0), self.policy, there.times[0] + _ARRIVAL)
+        violation = self._violation(angles, posture)
         return violation and violation.obstacle_name
+
+    def with_elbow_clear(
+        self, wrist: np.ndarray, angles: np.ndarray, posture: np.ndarray
+    ) -> tuple[np.ndarray, str | None]:
+        """These angles, or others for that wrist which swing the arm clear; and what is in the way of them all."""
+        if (violation := self._violation(angles, posture)) is None:
+            return angles, None
+        for flare in _FLARES if violation.part in _SWUNG else ():
+            swung = self.limb.flared(flare).reach(self.base, wrist, angles)
+            if swung.reached and self._violation(swung.angles, posture) is None:
+                return swung.angles, None
+        return angles, violation.obstacle_name
+
+    def _violation(self, angles: np.ndarray, posture: np.ndarray) -> Violation | None:
+        there = self.trajectory(np.zeros(1), self.poses(angles[None], [posture]))
+        return self.arm.actor.stage.collisions.check(there.state(0), self.policy, there.times[0] + _ARRIVAL)
 
     def room_for_load(self, angles: np.ndarray, posture: np.ndarray, within: float) -> float:
         """How far the hand and what it holds are from everything else, at these angles."""
@@ -194,6 +212,7 @@ class Errand:
     def route(self, goal: np.ndarray, fingers: Keys, arrive: np.ndarray | None = None) -> Route:
         """Raises `Failure`. One that is known is taken on trust, unless somebody is near or it has been stopped."""
         arrive, actor = np.zeros(3) if arrive is None else arrive, self.arm.actor
+        actor.search_budget.spent += ROUTE
         trip = Trip(self.angles, goal, lambda t: self.load(fingers.at(t)), self._leave(), arrive, bool(self.carried))
         is_alone = len(actor.stage.collisions.bodies_near(self.base[None, :3, 3], 0.5)) <= 1
         if (

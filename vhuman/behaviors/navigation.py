@@ -141,6 +141,8 @@ class Navigator:
         """
         self._body = replace(self._body, delay=0.0 if among_walkers else _AT_LAST)
         step, self.obstruction = seen_from(self.start, np.r_[place[:2], 0]), None
+        if self._is_taken(place):
+            return None
         if np.hypot(*step[:2]) < _SHUFFLE:
             turn = 0.0 if np.isnan(place[2]) else _wrapped(place[2] - self.start[2])
             direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
@@ -155,6 +157,13 @@ class Navigator:
                     break
                 found = self._ways(radius, avoided := avoided + more)
         return None
+
+    def _is_taken(self, place: np.ndarray) -> bool:
+        """Will somebody else stand there, whichever way it faces?"""
+        if not any(np.linalg.norm(disc[:2] - place[:2]) < disc[2] + self._radii[1] for disc in self._discs):
+            return False
+        headings = np.linspace(0, 2 * np.pi, 8, endpoint=False) if np.isnan(place[2]) else place[2:]
+        return all(self.occupant(np.r_[place[:2], heading]) is not None for heading in headings)
 
     def _encounter(self, place: np.ndarray) -> list[np.ndarray]:
         """Discs along the way of the walker that the last try ran into, around that time."""

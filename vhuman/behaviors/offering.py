@@ -56,6 +56,8 @@ def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavi
     offers = sorted((offer for taker in takers for offer in _offers(giver, grip, taker)), key=lambda offer: offer[0])
     manners = [(True, _OFFERS), (False, 2)]
     for dry, (tabled, count) in product((True, False) if _is_cup(grip.thing) and not later else (False,), manners):
+        if tabled:  # a cup has two searches: for a grasp that keeps out of it, and for any
+            takers[0].actor.search_budget.spent = 0.0
         for _, taker, errand, angles in offers[:count]:
             try:
                 route = errand.route(angles, steady(giver.posture))

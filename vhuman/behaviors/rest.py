@@ -74,14 +74,19 @@ class Rest(Travelling):
             for arm in self._arms[1:]
             if {actor.arbiter.owners[row] for row in actor.hanging[arm.side].scope} == {actor.hanging[arm.side]}
         ]
+        moving = [arm for arm in self._arms if not (self.both and arm in hanging) and (arm.leads or not arm.bears)]
         if rises and self._arms[0].bears:
             trips, rises = [self._draw_in(self._arms[0], whole, rising=True)], False
         else:
-            trips = [
-                self._let_down(arm, rest, whole) if arm.grip is None else self._draw_in(arm, whole)
-                for arm in self._arms
-                if not (self.both and arm in hanging) and (arm.leads or not arm.bears)
-            ]
+            try:
+                trips = [
+                    self._let_down(arm, rest, whole) if arm.grip is None else self._draw_in(arm, whole)
+                    for arm in moving
+                ]
+            except Failure:
+                if not rises or len(moving) > 1 or moving[0].grip is None:
+                    raise
+                trips, rises = [self._draw_in(moving[0], whole, rising=True)], False
         if rises:
             self._stuck = None
             self._rise(trips)

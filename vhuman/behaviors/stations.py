@@ -30,6 +30,7 @@ _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
 # Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
 _CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 25.0, 2.0
+_SPOKEN_FOR, _APART = 30.0, 0.75  # and for a place within so many metres of where somebody else is going
 EASY = 45.0  # the effort up to which a body stays where it is
 _ROOM, _ROOMY = 0.018, 0.08  # metres that the body must keep from things, and that it likes to
 _PAST = 0.03  # the hand must get this much farther than the point, to have a choice of grasps
@@ -95,6 +96,8 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
             hidden = distances(others, sight).min(1, initial=1.0).reshape(-1, len(places)).min(0) < 0.01
             costs = effort + _CROUCHING * crouch + _OTHER_HAND * rank + _UNSIGHTED * hidden
             costs = costs + (_WALKING * (2 + navigator.lengths(places)) if k else 0)
+            for wanted in (other.destination for other in navigator.others if other.destination is not None):
+                costs = costs + _SPOKEN_FOR * (np.linalg.norm(places[:, :2] - wanted, axis=1) < _APART)
             if load:
                 costs = costs + _askew(arm, places[:, 2], x / size)
             if (reachable := np.isfinite(costs)).any():

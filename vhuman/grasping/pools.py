@@ -25,7 +25,7 @@ from .holding import strength_of
 from .improving import improve
 from .placements import Sites, anchor, facings, jaws, propose
 
-_GUESSES = 260  # for each turn of the hand
+GUESSES = 260  # for each turn of the hand
 # The more thorough a search, the more of these it tries: pronation and radial deviation from the easiest, in radians.
 _TURNS = ((0, 0), (-1.2, 0.3), (-2.2, 0.2), (0.6, -0.5), (-1.7, 0.6))
 _NUDGE = np.array([0.16] * 3 + [0.045] * 3 + [0.4] * KNOBS)  # radians, hand lengths, knobs
@@ -63,7 +63,7 @@ class Pool:
         else:
             ports: list[Port | None] = [*choice.ports, *([] if choice.strict else [None])]
             shares = np.exp(-np.array([port.reluctance if port else _ANYWHERE / 2 for port in ports]) / _PORT_SPREAD)
-            counts, easy = np.ceil(_GUESSES * shares / shares.sum()).astype(int), limb.chain.tip(reacher.base, natural)
+            counts, easy = np.ceil(GUESSES * shares / shares.sum()).astype(int), limb.chain.tip(reacher.base, natural)
             aims = [*self.brief.port_aims[:, :3], thing.centre]
             distal, radial, palmar = hand.directions
             axes = np.array([np.cross(radial, palmar), np.cross(distal, radial)])

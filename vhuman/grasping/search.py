@@ -18,6 +18,7 @@ from ..support.threads import aside, run_all
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .brief import CLOSED, READY, RESTING, WIDE
+from .budget import PLACEMENT, SETTLING, SearchBudget
 from .choices import Choice, Reacher
 from .grasp import Grasp, Imagined, settle
 from .holding import target_of
@@ -25,11 +26,12 @@ from .imagining import CONTACT
 from .improving import improve
 from .judging import approach_way
 from .placements import find_sites
-from .pools import Pool
+from .pools import GUESSES, Pool
 
 # Rounds of improvement: placements that go on, places assured to each pool, nudges for each, and their size.
 _ROUNDS = ((52, 5, 40, 1.0), (20, 1, 130, 0.7), (7, 0, 380, 0.4))
 _HOPELESS = 105.0  # a placement that costs this much does not hold in imagination, whatever its skin may snag on
+_FAR_OFF = 165.0  # and if the best costs this much after a round, further rounds will not mend it
 _REMEMBERED = 2000  # searches in the cache
 
 
@@ -48,6 +50,7 @@ def search(
     obstacles: Sequence[Thing],
     seed: int,
     thoroughness: int = 1,
+    budget: SearchBudget | None = None,
 ) -> Iterator[Option]:
     """Candidate grasps, settled against the skin as they are asked for. `Grasp.fault` says whether each holds.
 
@@ -71,13 +74,21 @@ def search(
         lambda: _finalists(reachers, thing, choices, solids_of([thing, *obstacles]), seed, thoroughness),
         keep=_REMEMBERED,
     )
-    target = target_of(thing, obstacles)
+    target, budget = target_of(thing, obstacles), budget or SearchBudget()
+    budget.spent += PLACEMENT * float(found["tries"][0])
     for k, (hand, chosen, port) in enumerate(found["indices"]):
         reacher, choice = reachers[hand], choices[chosen]
         imagined = Imagined._make([found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]])
+        budget.spent += SETTLING
         at = choice.ports[port] if port >= 0 else None
         grasp = replace(aside(partial(settle, reacher.hand, copy(thing), choice, at, target, imagined)), thing=thing)
         yield Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
+
+
+def work_of(pools: int, thoroughness: int) -> float:
+    """About what a search takes of a `SearchBudget`."""
+    nudges = sum(survivors * tries for survivors, _, tries, _ in _ROUNDS)
+    return PLACEMENT * thoroughness * (pools * GUESSES + nudges)
 
 
 def _finalists(
@@ -86,7 +97,7 @@ def _finalists(
     rng, sites = np.random.default_rng(seed), cache(lambda port: aside(partial(find_sites, copy(thing), port)))
     pools = [Pool(r, choice, thing, sites, thoroughness, rng) for r in reachers for choice in choices]
     run_all([job for pool in pools for job in pool.improve(solids, len(pool.costs), 0, 0.0)])
-    more = thoroughness**0.5  # placements, and nudges for each
+    more, tried = thoroughness**0.5, sum(len(pool.costs) for pool in pools)  # placements, and nudges for each
     for survivors, assured, tries, size in _ROUNDS:
         # Early costs say little, so a placement pays for each better one in its pool, and other pools get a chance.
         ranked = [np.sort(pool.costs) + size**2 * np.arange(len(pool.costs)) for pool in pools]
@@ -99,6 +110,9 @@ def _finalists(
                 for job in pool.improve(solids, n, round(tries * more), size)
             ]
         )
+        tried += sum(len(pool.costs) for pool in pools) * round(tries * more)
+        if min(pool.costs.min(initial=np.inf) for pool in pools) > _FAR_OFF:
+            break
 
     best = [(pool, k) for pool in pools for k in range(len(pool.costs)) if pool.costs[k] < _HOPELESS]
     best.sort(key=lambda entry: entry[0].costs[entry[1]])
@@ -109,6 +123,7 @@ def _finalists(
         "postures": np.array([p.postures[k, [WIDE, READY, CLOSED]] for p, k in best]),
         "touching": np.array([_touching(p, k, solids) for p, k in best]),
         "angles": np.array([p.angles[k] for p, k in best]),
+        "tries": np.array([tried]),
         "costs": np.array([p.costs[k] for p, k in best]),
     }
 

@@ -20,6 +20,7 @@ _HEAD_SHARE = (0.75, 0.55)  # of the turn and of the nod; the eyes do the rest
 _INTENT_SHARE = (0.85, 0.75)
 _HEAD_HALF_LIFE = 0.2  # seconds
 _EYE_HALF_LIFE = 0.08
+_FASTEST = math.radians(400)  # a second, about the peak of a large saccade
 _THERE = 1e-6  # radians, and radians a second
 
 
@@ -106,4 +107,4 @@ def look(address: int, pose: np.ndarray, dt: float, states: np.ndarray) -> None:
             gap, speed[k, c] = (gap + push * dt) * decay, (speed[k, c] - rate * push * dt) * decay
             if abs(gap) + abs(speed[k, c]) < _THERE:
                 gap = speed[k, c] = 0.0
-            states[k, c] = wanted + gap
+            states[k, c] = min(max(wanted + gap, states[k, c] - _FASTEST * dt), states[k, c] + _FASTEST * dt)

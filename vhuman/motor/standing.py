@@ -17,6 +17,8 @@ from .tracking import track
 
 # What a swing adds to the shoulder, elbow and wrist, and what its square adds.
 _SWUNG, _FLUNG = np.array([[[1, 0, 0], [0.5, 0, 0], [0, 0, 0]], [[0, 0.3, 0], [1.5, 0, 0], [0, 0, 0]]])
+_CROUCHED = np.radians([45, 95])  # the hip's flexion over which an arm moves out, past the thigh
+_SPREAD = 0.2  # radians
 
 
 def swung(states: np.ndarray, swing: float) -> np.ndarray:
@@ -48,7 +50,8 @@ class _Hanging(NamedTuple):
     hanging: Floats2  # and the same under the trunk of `solved_for`
     solved_for: Floats2  # the rows above the shoulder, and last the shift
     lap: Floats2  # the wrist's frame, where it lies in the lap
-    now: Floats  # the swing, and whether it lies in the lap
+    now: Floats  # the swing, whether it lies in the lap, and the spread of `hanging`
+    hip: Ints  # on its side
 
 
 _open = opener(_Hanging)
@@ -72,7 +75,8 @@ class HangingArm(MotorProgram):
             np.column_stack([np.searchsorted(joints, chain.joints), chain.columns]),
             np.array([(chain.joints == joints[0]) & (chain.columns < 2), np.ones(len(chain))], float),
             np.ascontiguousarray(skeleton.frames(rest)[joints[::2], :3, 3]),
-            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(2)),
+            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(3)),
+            np.array([skeleton.index[f"{side}_hip"]]),
         )
         self._bundle, self._rest = Bundle(self._arrays), rest
         self.address = self._bundle.address
@@ -103,6 +107,12 @@ class HangingArm(MotorProgram):
         return states
 
 
+@leaf
+def _spread(flexion: float) -> float:
+    share = min(max((flexion - _CROUCHED[0]) / (_CROUCHED[1] - _CROUCHED[0]), 0.0), 1.0)
+    return float(_SPREAD * share * share * (3.0 - 2.0 * share))
+
+
 @kernel
 def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     """Improve the states."""
@@ -112,7 +122,8 @@ def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     frames = frames_along(arm.bones[0], pose, ends, arm.line)
     shoulder, straight = origin(frames, arm.line[-1]), sub(row(arm.ends, 1), row(arm.ends, 0))
     x, _, z = sub(shoulder, row(arm.ends, 0))
-    way = sub(straight, (x * (0.2 if x * arm.ends[0, 0] > 0 else 1.0), 0.0, 0.95 * z))
+    outward = np.sign(arm.ends[0, 0]) * _spread(pose[arm.hip[0], 0]) * length(straight)
+    way = sub(straight, (x * (0.2 if x * arm.ends[0, 0] > 0 else 1.0) - outward, 0.0, 0.95 * z))
     ends[0, 3], ends[1, 3], ends[2, 3] = add(shoulder, times(direction(way), length(straight)))
     for k in range(len(angles)):
         angles[k] = states[arm.places[k, 0], arm.places[k, 1]]
@@ -139,6 +150,8 @@ def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, st
             now = row(pose, arm.line[k] if k < len(arm.line) - 1 else len(pose) - 1)
             stale |= now != row(arm.solved_for, k)
             put(arm.solved_for, k, now)
+        spread = _spread(pose[arm.hip[0], 0])
+        stale, arm.now[2] = stale or spread != arm.now[2], spread
     if stale:
         solve_hanging(address, pose, arm.hanging)
     for joint in range(3):

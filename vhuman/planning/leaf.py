@@ -98,6 +98,7 @@ class Leaf(Step):
 
     def _mind(self, work: Callable[[Leaf, T], bool | None], argument: T) -> bool | None:
         (checks := watches()).append(self._check)
+        self.behavior.actor.search_budget.spent = 0.0
         try:
             try:
                 return work(self, argument)
