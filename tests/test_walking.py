@@ -192,3 +192,14 @@ def test_the_eyes_do_not_jump_when_their_target_passes_behind():
         scene.step(TICK)
         turns.append(body._actor.pose[eye].copy())
     assert np.ptp(turns, axis=0).max() > 1 and np.degrees(np.abs(np.diff(turns, axis=0))).max() / TICK < 401
+
+
+@pytest.mark.parametrize("height", [0.34, 0.45, 0.6])
+def test_seated_hands_lie_clear_of_the_thighs_and_go_back_there(height):
+    scene = vh.Scene()
+    scene.add_object("Stool", box=(0.4, height, 0.4), position=(0, height / 2, 0), fixed=True)
+    body = scene.add_character("Body", seat="Stool")
+    succeed(scene, body.run("Reach", position=body.joint("r_elbow")[0] + [0, 0.3, 0.3]))
+    succeed(scene, body.run("Rest"))
+    actor, pairs = body._actor, ((Part.LEFT_HAND, Part.LEFT_LEG), (Part.RIGHT_HAND, Part.RIGHT_LEG))
+    assert Pairing(actor.body, actor.frames[None], actor.body, actor.frames[None], pairs).gaps(np.ones(2)).min() > 0

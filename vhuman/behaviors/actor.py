@@ -277,7 +277,7 @@ class Actor:
     def seated_pose(self, sink: np.ndarray) -> np.ndarray:
         """The relaxed pose on a seat that has the hips there."""
         with self.imagining(self.spot, sink, self.anatomy.rest):
-            thighs = float(self.pose[self.skeleton.index["l_hip"], 0])
+            thighs = self.pose[self.skeleton.index["l_hip"]]
         return self.anatomy.seated(thighs)
 
     def take_seat(self, seat: Thing | None, sink: np.ndarray | None = None) -> None:

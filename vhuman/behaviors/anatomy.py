@@ -28,7 +28,7 @@ _IN_THE_LAP = np.radians([6, 52, 55])  # the shoulder's flexion, the elbow's, an
 class Anatomy:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self._seated: dict[int, np.ndarray] = {}
+        self._seated: dict[tuple[float, ...], np.ndarray] = {}
 
     @cached_property
     def bulk(self) -> Bulk:
@@ -65,15 +65,15 @@ class Anatomy:
         names = self.figure.skeleton.names
         return np.array([kind(names[joint]) in ("hip", "knee", "ankle") for joint in self.whole_bulk.joints])
 
-    def seated(self, thighs: float) -> np.ndarray:
-        """The relaxed pose with the elbows as bent as it takes for the hands to clear thighs that are raised so far."""
-        if (degrees := int(np.ceil(np.degrees(thighs) / 2)) * 2) not in self._seated:
+    def seated(self, thighs: np.ndarray) -> np.ndarray:
+        """The relaxed pose with the elbows as bent as it takes for the hands to clear thighs at those hip angles."""
+        if (degrees := tuple(2 * np.ceil(np.degrees(thighs) / 2))) not in self._seated:
             index, pose = self.figure.skeleton.index, self.rest.copy()
             for side in SIDES:
                 shoulder, elbow, wrist, hip = (index[f"{side}_{p}"] for p in ("shoulder", "elbow", "wrist", "hip"))
                 pose[[shoulder, elbow, wrist], 0] = _IN_THE_LAP
                 sitting = pose.copy()
-                sitting[hip, 0] = np.radians(degrees)
+                sitting[hip] = np.radians(degrees)
                 pose[elbow, 0] += self._turn_to_clear(sitting, side, elbow, 0, LEGS)
             self._seated[degrees] = pose
         return self._seated[degrees]

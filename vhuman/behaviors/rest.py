@@ -120,6 +120,8 @@ class Rest(Travelling):
         goal = limb.chain.read(pose)
         errand = Errand.now(arm, limb).toward(limb.chain.tip(arm.base, goal)[None, :3, 3])
         fingers = Keys((0, _FINGERS_RELAX_FROM, 1), (arm.posture, arm.posture, arm.hand.posture(rest)))
+        if errand.in_the_way(goal, fingers.states[-1]):  # some bodies have no relaxed pose that is clear of themselves
+            errand = errand.declaring(self_collision=False)
         route = errand.route(goal, fingers)
         duration = self.lasting(max(route.duration, _SECONDS))
         self.travel(errand, route, duration)
