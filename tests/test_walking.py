@@ -203,3 +203,17 @@ def test_seated_hands_lie_clear_of_the_thighs_and_go_back_there(height):
     succeed(scene, body.run("Rest"))
     actor, pairs = body._actor, ((Part.LEFT_HAND, Part.LEFT_LEG), (Part.RIGHT_HAND, Part.RIGHT_LEG))
     assert Pairing(actor.body, actor.frames[None], actor.body, actor.frames[None], pairs).gaps(np.ones(2)).min() > 0
+
+
+@pytest.mark.parametrize("seat", [None, "Stool"])
+def test_an_idle_arm_makes_room_for_a_hand_that_opens_or_closes(seat):
+    scene = vh.Scene()
+    scene.add_object("Stool", box=(0.4, 0.45, 0.4), position=(0, 0.225, -1), fixed=True)
+    body = scene.add_character("Body", seat=seat)
+    actor, pairs = body._actor, ((Part.LEFT_HAND, Part.LEFT_LEG),)
+    for plan in ("GraspOpen", "GraspClose", "Rest"):
+        task = body.run(plan, hand="left")
+        while not task.done:
+            scene.step(TICK)
+            assert Pairing(actor.body, actor.frames[None], actor.body, actor.frames[None], pairs).gaps(np.ones(1)) > 0
+        assert task.reason is None

@@ -84,7 +84,7 @@ class Actor:
         self.body = Body(name, skeleton, anatomy.hands, anatomy.collider, self.arbiter.ledger.arrays.before, self.base)
         self.arbiter.on_change, self.arbiter.on_schedule = self.wake, self.body.set_improvising
         self.gaze, self.stance = Gaze(skeleton, self.base), Stance(skeleton, anatomy.legs, self.footing)
-        self.hanging = {side: HangingArm(skeleton, anatomy.rest, side) for side in SIDES}
+        self.hanging = {side: HangingArm(skeleton, anatomy.rest, side, anatomy.hands[side].rows) for side in SIDES}
         standing = [self.stance, self.gaze, *self.hanging.values()]
         others = np.setdiff1d(np.arange(len(skeleton) + 1), np.concatenate([program.scope for program in standing]))
         self.standing_programs = (*standing, Relaxed(anatomy.rest, others))

@@ -116,6 +116,7 @@ class Rest(Travelling):
         pose = actor.pose.copy()
         limb.chain.write(pose, np.where(limb.free, limb.chain.read(rest), arm.coming_angles))
         if actor.clip is None:
+            pose[arm.hand.rows] = rest[arm.hand.rows]
             pose[actor.hanging[arm.side].scope] = actor.hanging[arm.side].hanging(pose)
         goal = limb.chain.read(pose)
         errand = Errand.now(arm, limb).toward(limb.chain.tip(arm.base, goal)[None, :3, 3])

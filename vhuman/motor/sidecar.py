@@ -47,7 +47,7 @@ class Sidecar:
 
 def stroll(skeleton: Skeleton, legs: Legs, rest: np.ndarray, steps: int = 8, stride: float = FORWARD) -> np.ndarray:
     """The body's own gait along +Z, from standing to standing, as poses. `stride` is a step, in hip heights."""
-    footing, arms = Footing(skeleton, np.eye(4)), [HangingArm(skeleton, rest, side) for side in SIDES]
+    footing, arms = Footing(skeleton, np.eye(4)), [HangingArm(skeleton, rest, side, np.empty(0, int)) for side in SIDES]
     ahead = stride * footing.hip_height * (np.minimum(np.arange(steps), steps - 2) + 0.8)
     falls = [Footfall(k % 2, np.array([0, z, 0])) for k, z in enumerate(ahead)]
     walking, stance, poses = Walking(skeleton, legs, footing, falls, arms), Stance(skeleton, legs, footing), []

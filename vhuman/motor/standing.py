@@ -19,6 +19,7 @@ from .tracking import track
 _SWUNG, _FLUNG = np.array([[[1, 0, 0], [0.5, 0, 0], [0, 0, 0]], [[0, 0.3, 0], [1.5, 0, 0], [0, 0, 0]]])
 _CROUCHED = np.radians([45, 95])  # the hip's flexion over which an arm moves out, past the thigh
 _SPREAD = 0.2  # radians
+_SHAPED, _SPREAD_SHAPED = 0.9, 0.13  # radians that a digit is from relaxed, and how far the arm then moves out
 
 
 def swung(states: np.ndarray, swing: float) -> np.ndarray:
@@ -52,6 +53,8 @@ class _Hanging(NamedTuple):
     lap: Floats2  # the wrist's frame, where it lies in the lap
     now: Floats  # the swing, whether it lies in the lap, and the spread of `hanging`
     hip: Ints  # on its side
+    digits: Ints  # the rows of its hand
+    relaxed: Floats2  # and their states at rest
 
 
 _open = opener(_Hanging)
@@ -62,7 +65,7 @@ class HangingArm(MotorProgram):
 
     kernel, reads_pose, is_passive = Kernel.HANGING, False, True
 
-    def __init__(self, skeleton: Skeleton, rest: np.ndarray, side: str) -> None:
+    def __init__(self, skeleton: Skeleton, rest: np.ndarray, side: str, digits: np.ndarray) -> None:
         joints = [skeleton.index[f"{side}_{part}"] for part in ("shoulder", "elbow", "wrist")]
         super().__init__(np.array(joints), Priority.IDLE)
         self.skeleton, chain, line = (
@@ -76,7 +79,7 @@ class HangingArm(MotorProgram):
             np.array([(chain.joints == joints[0]) & (chain.columns < 2), np.ones(len(chain))], float),
             np.ascontiguousarray(skeleton.frames(rest)[joints[::2], :3, 3]),
             *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(3)),
-            np.array([skeleton.index[f"{side}_hip"]]),
+            *(np.array([skeleton.index[f"{side}_hip"]]), np.array(digits, np.int64), rest[digits]),
         )
         self._bundle, self._rest = Bundle(self._arrays), rest
         self.address = self._bundle.address
@@ -108,9 +111,19 @@ class HangingArm(MotorProgram):
 
 
 @leaf
-def _spread(flexion: float) -> float:
-    share = min(max((flexion - _CROUCHED[0]) / (_CROUCHED[1] - _CROUCHED[0]), 0.0), 1.0)
-    return float(_SPREAD * share * share * (3.0 - 2.0 * share))
+def _eased(share: float) -> float:
+    share = min(max(share, 0.0), 1.0)
+    return float(share * share * (3.0 - 2.0 * share))
+
+
+@leaf
+def _spread(address: int, pose: np.ndarray) -> float:
+    """Radians that the arm moves out, past a raised thigh or to make room for a fist or an open thumb."""
+    arm, shaped = _open(address), 0.0
+    for k in range(len(arm.digits)):
+        shaped = max(shaped, length(sub(row(pose, arm.digits[k]), row(arm.relaxed, k))))
+    crouched = 0.0 if arm.now[1] > 0.0 else (pose[arm.hip[0], 0] - _CROUCHED[0]) / (_CROUCHED[1] - _CROUCHED[0])
+    return float(max(_SPREAD * _eased(crouched), _SPREAD_SHAPED * _eased(shaped / _SHAPED)))
 
 
 @kernel
@@ -122,13 +135,17 @@ def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     frames = frames_along(arm.bones[0], pose, ends, arm.line)
     shoulder, straight = origin(frames, arm.line[-1]), sub(row(arm.ends, 1), row(arm.ends, 0))
     x, _, z = sub(shoulder, row(arm.ends, 0))
-    outward = np.sign(arm.ends[0, 0]) * _spread(pose[arm.hip[0], 0]) * length(straight)
+    outward = np.sign(arm.ends[0, 0]) * _spread(address, pose) * length(straight)
     way = sub(straight, (x * (0.2 if x * arm.ends[0, 0] > 0 else 1.0) - outward, 0.0, 0.95 * z))
     ends[0, 3], ends[1, 3], ends[2, 3] = add(shoulder, times(direction(way), length(straight)))
     for k in range(len(angles)):
         angles[k] = states[arm.places[k, 0], arm.places[k, 1]]
     if arm.now[1] > 0.0:
-        track(arm.hinges, frames[arm.line[-2]], arm.lap, angles, arm.mobility[1], LEVER, 1e-5, 1e-4)
+        for r in range(3):
+            for c in range(4):
+                ends[r, c] = arm.lap[r, c]
+        ends[1, 3] += abs(outward)  # off the lap
+        track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility[1], LEVER, 1e-5, 1e-4)
     else:
         track(arm.hinges, frames[arm.line[-2]], ends, angles, arm.mobility[0], 0.0, 1e-5, 1.0)
     for k in range(len(angles)):
@@ -150,7 +167,7 @@ def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, st
             now = row(pose, arm.line[k] if k < len(arm.line) - 1 else len(pose) - 1)
             stale |= now != row(arm.solved_for, k)
             put(arm.solved_for, k, now)
-        spread = _spread(pose[arm.hip[0], 0])
+        spread = _spread(address, pose)
         stale, arm.now[2] = stale or spread != arm.now[2], spread
     if stale:
         solve_hanging(address, pose, arm.hanging)
