@@ -191,7 +191,7 @@ class Actor:
         if not sink.any():
             return limb
         if (known := (side, seated, sink.round(2).tobytes())) not in self._limbs:
-            stoop = 0.0 if seated else min(1.0, -sink[1] / self.footing.hip_height / _DEEP_CROUCH)
+            stoop = 0.0 if seated else float(np.clip(-sink[1] / self.footing.hip_height / _DEEP_CROUCH, 0, 1))
             pose, bulk, legs = self.rest.copy(), self.anatomy.whole_bulk, self.anatomy.on_legs
             bow = 0.0 if seated else self._most_bow(limb)
             limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop, bow).easiest)

@@ -43,6 +43,7 @@ _TRIFLE = 3.0  # a further cost that is not worth looking at another grasp for
 _INSECURE = 20.0  # the cost of a grasp that would not hold upside down
 _USELESS = 100.0  # and of one with which the thing cannot go where the plan takes it
 _FOR_DISHES = ("feix:extension-type", "feix:parallel-extension")
+_HIGH = 1.2  # hand lengths below the shoulder
 _BEHIND = np.radians(110)
 _EVERYDAY = 10.0  # types with less reluctance than this are tried first
 _RIGHT_HANDED = 0.05  # metres to the left of the body's middle that the right hand still takes
@@ -149,6 +150,11 @@ def first_that_works(
     strongest = strength_of(arm.hand, max(kind.strength for kind in arm.actor.stage.grasps.unasked()))
     if not thing.fixed and thing.laden_mass * GRAVITY > _BEYOND_ANY_GRIP * strongest:
         raise Hopeless(f"cannot grasp {thing.name}: it is too heavy for one hand, at {thing.laden_mass:.3g} kg")
+    rounds = _rounds(reachers, wish)
+    if thing.centre[1] > shoulder[1] - _HIGH * arm.hand.length:  # the elbow may have to rise over what it is on
+        raised = {r: [replace(r, limb=limb) for limb in r.limb.overhead()] for r in reachers}
+        rounds[-1:-1] = [(raised[hands[0]], tried, 1 + k) for k, (hands, tried, _) in enumerate(rounds[-2:])]
+        reachers = reachers | {other: own for r, own in reachers.items() for other in raised[r]}
     errands = {
         r: Errand(own, r.limb, r.base, r.angles, None, wish.body or Snapshot.of(own.actor))
         .toward(thing.box())
@@ -167,8 +173,8 @@ def first_that_works(
                 if entry[1] + reacher.limb.effort(entry[4]) < habit.cost + _TRIFLE:
                     yield entry
         budget = arm.actor.search_budget
-        for k, (hands, tried, thoroughness) in enumerate(_rounds(reachers, wish)[: 1 if wish.hasty else None]):
-            if k and not budget.allows(work_of(len(hands) * len(tried), thoroughness)):
+        for k, (hands, tried, thoroughness) in enumerate(rounds[: 1 if wish.hasty else None]):
+            if k and not budget.allows(work_of(len(hands) * len(tried), thoroughness) / 2):  # most end early
                 continue
             near = {other: None for reacher in hands for other in errands[reacher].obstacles if other is not thing}
             options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness, budget)

@@ -24,22 +24,32 @@ _TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, a
 class Lift(Carrying):
     """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm.
 
-    From a crouch, it then stands up.
+    From a crouch or from tiptoe, it then stands up straight.
     """
 
     height = Parameter(parameters.distance, f"Metres. By default {_HEIGHT}, or {_LEAST_HEIGHT} if that is a strain.")
 
+    _has_risen = False
+
     def start(self) -> None:
-        if not self.programs:
+        if self.programs or self._has_risen:
+            return
+        grip = self.held()
+        is_up = grip.thing.transform[1, 3] - grip.taken_from[1, 3] > 0.9 * _LEAST_HEIGHT
+        if not (is_up and self._rises and self.actor.footing.sink[1] < 0):  # else there is only standing up left to do
             self.carry("up that far")
 
     def update(self, dt: float) -> bool:
-        done = super().update(dt)
-        if done and self.actor.footing.sink.any() and self.actor.can_move and not self.arm.other.is_busy:
-            self._journeys = self._end = None
+        done = not self.programs or super().update(dt)
+        if done and self._rises:
+            self._journeys, self._end, self._has_risen = None, None, True
             self.first(self.spawn(Rest, both=True))
             return False
         return done
+
+    @property
+    def _rises(self) -> bool:
+        return bool(self.actor.footing.sink.any() and self.actor.can_move and not self.arm.other.is_busy)
 
     def aim(self) -> Aim:
         return Aim((Lift, self.height), [])

@@ -154,7 +154,7 @@ class Rest(Travelling):
 
     def _rise(self, trips: list[tuple[Errand, Route, Keys]]) -> None:
         """From a crouch: together with the arms, or as soon after them as there is room."""
-        sink, moments = self.actor.footing.sink, np.linspace(0, 1, 40)
+        sink, moments = self.actor.footing.sink, np.linspace(0, 1, 70)
         seconds, arms = crouching_time(sink), max((program.duration for program in self.programs), default=0.0)
         for delay in (0.1 * arms, 0.5 * arms, arms):
             times = moments * max(arms, delay + seconds)

@@ -16,8 +16,11 @@ from .errand import Errand, approach_of, steady
 from .events import Failure
 from .travel import easiest_first, headings, turned_about
 
-# Where a load is carried, in hip heights up and back from the arm's easiest reach, and what each costs.
-_CARRIES = {(0.08, 0.05): 0, (0, 0): 1, (0.2, 0.03): 2, (0.1, -0.08): 3, (0.1, 0.13): 5, (-0.15, 0.08): 6}
+# Where a load is carried, in hip heights out, up and back from the arm's easiest reach, and what each costs.
+_CARRIES = {
+    (0, 0.08, 0.05): 0, (0, 0, 0): 1, (0, 0.2, 0.03): 2, (0, 0.1, -0.08): 3, (0, 0.1, 0.13): 5, (0, -0.15, 0.08): 6,
+}  # fmt: skip
+_CARRIES_IN_A_GAP = {(0.2, 0.05, 0.2): 9, (0.15, -0.2, 0.25): 10, (0, 0.35, 0.08): 11, (0.25, 0.3, 0.2): 12}
 _TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
 
 
@@ -31,6 +34,8 @@ def way_out(arm: Arm) -> tuple[Errand, Route] | None:
         back + size * (up * Y + near * inward + side * aside)
         for up, near, side in product((0, 0.4), (1.0, 0.5, 0), (0, -0.5, 0.5))
     ]
+    if arm.actor.footing.sink[1] < 0:  # or out from between the knees
+        shifts += [size * (up * Y - far * inward) for up, far in product((0.5, 1.2), (0.4, 0.9))]
     wrists = [(rigid(position=shift) @ wrist, -40 * float(shift @ inward) / size) for shift in shifts if shift.any()]
     errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
     free = [
@@ -61,15 +66,18 @@ def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
         return [pair.first if arm.leads else pair.second for pair in (*pairs[free:], *pairs[:free])]
     limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
     start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
-    easy, found = limb.chain.tip(base, start)[:3, 3], []
-    for (rise, back), cost in _CARRIES.items():
-        spot = easy + base[:3, :3] @ [0, rise, -back] * arm.actor.footing.hip_height
-        for heading, turning in headings(arm, here, spot):
-            wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
-            angles, reached, _ = limb.reach(base, wrist, start)
-            if reached:
-                found.append((cost + 0.3 * turning + limb.effort(angles), angles))
-    errand = Errand.now(arm).toward(easy[None])
-    cramped = (np.clip(1 - errand.room_for_load(angles, arm.posture, _TO_SWAY) / _TO_SWAY, 0, 1) for _, angles in found)
-    costs = [cost + _CRAMPED * share for (cost, _), share in zip(found, cramped, strict=True)]
-    return [found[k][1] for k in np.argsort(costs, kind="stable")]
+    easy, found = limb.chain.tip(base, start)[:3, 3], list[tuple[float, float, np.ndarray]]()
+    errand, axes = Errand.now(arm).toward(easy[None]), base[:3, :3] * [1 if arm.side == "l" else -1, 1, -1]
+    for places in (_CARRIES, _CARRIES_IN_A_GAP):
+        for shift, cost in places.items():
+            spot = easy + axes @ shift * arm.actor.footing.hip_height
+            for heading, turning in headings(arm, here, spot):
+                wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
+                angles, reached, _ = limb.reach(base, wrist, start)
+                if reached:
+                    room = errand.room_for_load(angles, arm.posture, _TO_SWAY)
+                    cramped = _CRAMPED * min(max(1 - room / _TO_SWAY, 0), 1)
+                    found.append((cost + 0.3 * turning + limb.effort(angles) + cramped, room, angles))
+        if sum(room > _TO_SWAY / 2 for _, room, _ in found) > 2:
+            break
+    return [angles for _, _, angles in sorted(found, key=lambda entry: entry[0])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -24,12 +24,14 @@ from .retreating import carrying_pose
 
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
+_TIPTOE, _HIGH = np.array([0, 0.065, 0.03]), 1.3  # how the hips move, and the height of a point from which they may
 _AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
 _AHEAD_OF_BOTH, _ASKEW = (0.36, 0.43, 0.5, 0.58, 0.66, 0.76, 0.86), 60.0
 _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
 # Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
 _CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 25.0, 2.0
+_ON_TIPTOE = 14.0
 _SPOKEN_FOR, _APART = 30.0, 0.75  # and for a place within so many metres of where somebody else is going
 EASY = 45.0  # the effort up to which a body stays where it is
 _ROOM, _ROOMY = 0.018, 0.08  # metres that the body must keep from things, and that it likes to
@@ -76,12 +78,15 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
         navigator = Navigator(actor, point[::2])
     height, seen = point[1] - navigator.floor, moved(inverse(actor.spot), point)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
+    sinks = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
+    if is_high := height > _HIGH * size and not (arms[0].bears or arms[0].astride):
+        sinks.append((_TIPTOE * size, _ON_TIPTOE))
     others = solids_of([thing for thing in navigator.things if thing is not target])
-    for (rank, arm), crouch in product(enumerate(arms), crouches):
-        sink, out = -crouch * size * np.array([0, 1, _HIPS_BACK]), 1 if arm.side == "l" else -1
+    for (rank, arm), (sink, stooping) in product(enumerate(arms), sinks):
+        out = 1 if arm.side == "l" else -1
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
         if load := arm.grip.thing if arm.grip and arm.bears else arm.astride:  # straight ahead, and past the knees
-            least = (0.14 + 0.55 * crouch) * size + Girth(load).narrowest / 2
+            least = 0.14 * size - 0.55 * sink[1] + Girth(load).narrowest / 2
             offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
             with actor.imagining(origin, sink, pose):
@@ -94,7 +99,7 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
             )
             sight = np.linspace(moved(spots_at(places, navigator.floor), shoulder), point, 10)[:-1].reshape(-1, 3)
             hidden = distances(others, sight).min(1, initial=1.0).reshape(-1, len(places)).min(0) < 0.01
-            costs = effort + _CROUCHING * crouch + _OTHER_HAND * rank + _UNSIGHTED * hidden
+            costs = effort + stooping + _OTHER_HAND * rank + _UNSIGHTED * hidden
             costs = costs + (_WALKING * (2 + navigator.lengths(places)) if k else 0)
             for wanted in (other.destination for other in navigator.others if other.destination is not None):
                 costs = costs + _SPOKEN_FOR * (np.linalg.norm(places[:, :2] - wanted, axis=1) < _APART)
@@ -109,6 +114,8 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
             offered.append(station)
             if np.array_equal(station.place, here) or navigator.way_to(station.place, among_walkers=False) is not None:
                 yield station
+                if is_high and len(offered) == 1 and not station.sink.any():  # it is worth a second try
+                    yield replace(station, sink=_TIPTOE * size)
 
 
 def _cheapest_first(navigator: Navigator, rings: list[_Ring], pose: np.ndarray) -> Iterator[Station]:

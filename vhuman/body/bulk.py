@@ -12,6 +12,8 @@ from .figure import Figure
 from .hanim import SIDES, is_standard, kind
 
 _SAMPLES = 12000
+_OVAL = 1.15  # the ratio of its axes from which a slice takes more than one sphere
+_SLEEVE = 0.04  # of the height: the radius from which that goes for a limb too
 _OVERHANG = 0.025  # of the height: how far a forearm's sphere may reach beyond its skin, over the hand
 
 
@@ -46,19 +48,21 @@ def fit_bulk(figure: Figure) -> Bulk:
         for bottom, top in pairwise(levels):
             level = own[(own[:, 1] >= bottom) & (own[:, 1] <= top)]
             if len(level) >= 8:
-                found = _across_slice(level, (bottom + top) / 2, round_=name in limbs)
+                found = _across_slice(level, (bottom + top) / 2, name in limbs, _SLEEVE * height)
                 room = (bottom + top) / 2 - levels[0]
                 if kind(name) == "elbow" and found[0][3] > room + _OVERHANG * height:
-                    found = _around_slice(level, found[0], room + 0.2 * _OVERHANG * height)
+                    found = _around_slice(level, np.mean(found, 0).tolist(), room + 0.2 * _OVERHANG * height)
                 joints += [joint] * len(found)
                 spheres += found
     return Bulk(np.array(joints), np.array(spheres))
 
 
-def _across_slice(points: np.ndarray, y: float, round_: bool) -> list[list[float]]:
+def _across_slice(points: np.ndarray, y: float, is_limb: bool, baggy: float) -> list[list[float]]:
     low, high = np.percentile(points[:, ::2], [1, 99], axis=0)
     (x, z), (wide, deep) = (low + high) / 2, (high - low) / 2
-    if round_ or wide < 1.15 * deep:
+    if is_limb and deep > max(baggy, _OVAL * wide) and wide > deep / 2:
+        return [[x, y, z + step * (deep - wide), wide] for step in (-1, 1)]
+    if is_limb or wide < _OVAL * deep:
         return [[x, y, z, max(wide, deep)]]
     return [[x + step * (wide - 0.9 * deep), y, z, deep * (0.9 if step else 1)] for step in (-1, 0, 1)]
 

@@ -28,6 +28,7 @@ from ..geometry.vectors import (
 )
 from ..motor.clearance import from_trunk, place_spheres
 from ..motor.ik import LEVER, descend_to, turn_to
+from ..motor.limb import MOST_TWIST
 from ..support.jit import leaf
 from .balance import EDGES, add_cone, balance
 from .brief import (
@@ -56,6 +57,8 @@ from .brief import (
 )
 from .imagining import CONTACT, close_hand, link_gap, link_speed, set_digit
 
+EFFORT = 0.8  # the cost of a unit of the limb's effort
+_WRINGING = 250.0  # and of a radian by which the forearm is twisted too far
 _ROOM = 0.004  # that the spheres keep from obstacles
 _FRICTION = 0.58  # less than skin has, so that a grasp does not count on all of it
 _BRUSHING = 0.0004  # at which a fingertip's skin meets one
@@ -233,8 +236,12 @@ def _arm_cost(arm: Arm, solids: Solids, wrist: np.ndarray, angles: np.ndarray, e
     cost, first = 1000.0 * miss + 200.0 * twist, len(angles)
     for k in range(len(angles)):
         if mobility[k] > 0.0:
-            cost += 0.8 * ((angles[k] - easiest[k]) / give[k]) ** 2
+            cost += EFFORT * ((angles[k] - easiest[k]) / give[k]) ** 2
             first = min(first, k)
+    x = z = 0.0  # as `Limb.twist`
+    for k in range(3):
+        x, z = x + frames[-5, k, 0] * frames[-1, k, 2], z + frames[-5, k, 2] * frames[-1, k, 2]
+    cost += _WRINGING * max(0.0, abs(math.atan2(x, z)) - 0.96 * MOST_TWIST)
     place_spheres(frames, arm.spheres, placed)
     deepest = 0.0
     for s in range(len(placed)):

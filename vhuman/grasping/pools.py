@@ -23,6 +23,7 @@ from .brief import KNOBS, OPENING, Arm, Brief
 from .choices import Choice, Reacher, natural_reach
 from .holding import strength_of
 from .improving import improve
+from .judging import EFFORT
 from .placements import Sites, anchor, facings, jaws, propose
 
 GUESSES = 260  # for each turn of the hand
@@ -32,6 +33,7 @@ _NUDGE = np.array([0.16] * 3 + [0.045] * 3 + [0.4] * KNOBS)  # radians, hand len
 _TRIES_A_JOB = 250
 _SUITED = 6.0  # what a type gains at a port of its own form
 _ANYWHERE = 13.0  # the reluctance to hold a thing away from all of its ports
+_USUAL_STRAIN = 15.0  # what the arm adds to the cost of a grasp at a table
 _PORT_SPREAD = 5.0  # a port that is this much worse gets 1/e as many first guesses
 _TETRAHEDRON = unit([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
 
@@ -56,6 +58,7 @@ class Pool:
         self._nudge = _NUDGE * np.r_[1, 1, 1, [hand.length] * 3, np.ones(KNOBS)]
 
         natural = natural_reach(reacher, thing.centre)
+        self.strain = max(0.0, EFFORT * limb.effort(natural) - _USUAL_STRAIN)  # in every cost, whatever the grasp
         if placement is not None:
             self.wrists = np.tile(thing.transform @ placement.wrist, (1 if placement.exact else 24, 1, 1))
             self.knobs = np.zeros((len(self.wrists), KNOBS))

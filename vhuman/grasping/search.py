@@ -111,10 +111,10 @@ def _finalists(
             ]
         )
         tried += sum(len(pool.costs) for pool in pools) * round(tries * more)
-        if min(pool.costs.min(initial=np.inf) for pool in pools) > _FAR_OFF:
+        if min(pool.costs.min(initial=np.inf) - pool.strain for pool in pools) > _FAR_OFF:
             break
 
-    best = [(pool, k) for pool in pools for k in range(len(pool.costs)) if pool.costs[k] < _HOPELESS]
+    best = [(pool, k) for pool in pools for k in range(len(pool.costs)) if pool.costs[k] - pool.strain < _HOPELESS]
     best.sort(key=lambda entry: entry[0].costs[entry[1]])
     return {
         "indices": np.array([(reachers.index(p.reacher), choices.index(p.choice), p.ports[k]) for p, k in best]),

@@ -25,9 +25,11 @@ _COMFORT: dict[str, dict[str, tuple[float, float]]] = {
     "wrist": {"pronation": (22, 48), "flexion": (-17, 19), "deviation": (3, 14)},
 }
 _STRAIGHTEST_ELBOW = np.radians(10)  # short of the singularity, and of looking locked
-_MOST_TWIST = np.radians(98)
+MOST_TWIST = np.radians(98)
 _ABDUCTION = -8  # the shoulder's, among the chain's hinges
 _FLARES = np.radians([20, 45, 75])  # added to the abduction that is easiest
+# For a reach over a high edge, with the hand hanging from the wrist. Degrees added to the easiest, by hinge.
+_OVERHEAD = ({-11: 15, -9: 20, -8: 90, -3: -30, -2: 45}, {-11: 15, -9: 80, -8: 10, -6: -30, -3: 45, -2: 60})
 _FLESH = 0.008  # metres by which the coarse spheres of a forearm and a trunk may overlap
 _ORIGIN, _NO_SOLIDS = np.eye(4)[None], pack([])
 _STOOP = 0.55  # the share of its forward bend that is easiest for a trunk in a deep crouch
@@ -87,6 +89,16 @@ class Limb:
         easiest[_ABDUCTION] += radians
         return replace(self, easiest=easiest)
 
+    def overhead(self) -> list[Limb]:
+        """Finding it easiest with the elbow high, out or in front, and letting a sleeve brush things."""
+        spheres, give = self.spheres.copy(), 2 * self.give
+        give[-3] = self.give[-3]  # the forearm is not to be wrung
+        spheres[self.trunk_spheres :, 3] -= _FLESH
+        limbs = [replace(self, easiest=self.easiest.copy(), give=give, spheres=spheres) for _ in _OVERHEAD]
+        for limb, turns in zip(limbs, _OVERHEAD, strict=True):
+            limb.easiest[list(turns)] += np.radians(list(turns.values()))
+        return limbs
+
     def loaded(self, loads: np.ndarray) -> np.ndarray:
         """Its own spheres and then, carried by the wrist, those of each of K loads: (K, S, 5)."""
         carried = np.concatenate([loads, np.full((*loads.shape[:2], 1), len(self.chain) + 1)], -1)
@@ -108,7 +120,7 @@ class Limb:
     def reach(self, base: np.ndarray, wrist: np.ndarray, start: np.ndarray, orient: bool = True) -> Solution:
         """The most comfortable way to put the wrist there. One that would wring the forearm does not reach."""
         found = solve(self.chain, base, wrist, start, mobility=self.mobility, preferred=self.easiest, orient=orient)
-        return found._replace(reached=found.reached and abs(self.twist(found.angles)) < _MOST_TWIST)
+        return found._replace(reached=found.reached and abs(self.twist(found.angles)) < MOST_TWIST)
 
     def reach_past_trunk(self, base: np.ndarray, wrist: np.ndarray, start: np.ndarray) -> tuple[Solution, float]:
         """The same, with the elbow as far out as it takes; and how deep the forearm still is in the trunk."""

@@ -23,6 +23,7 @@ from .tracking import track
 
 _IN_PLACE, _STEP_HEIGHT = 0.01, 0.05  # metres
 _MOST_DORSIFLEXION = np.radians(25)  # beyond this the heel comes up
+_MOST_EXTENSION = 0.998  # of a leg's length; and beyond this, on tiptoe
 
 
 def rocked(legs: Legs, rolls: np.ndarray, ankle_height: float) -> np.ndarray:
@@ -100,7 +101,7 @@ class Stance(MotorProgram):
 
 @leaf
 def _roll(address: int, hip: Vec, least: float) -> tuple[float, float]:
-    """The foot's roll, raised until the ankle can bend that far; and about how bent the knee then is."""
+    """The foot's roll, raised until the ankle can bend and the leg stretch that far; and about the knee's bend."""
     leg, roll, lean = _open_leg(address), least, 0.0
     thigh, shin, height = leg.sizes[0], leg.sizes[1], leg.sizes[2]
     for _ in range(12):
@@ -109,7 +110,9 @@ def _roll(address: int, hip: Vec, least: float) -> tuple[float, float]:
         up, ahead = hip[1] - y - (height - y) * cos - z * sin, hip[2] - z - (height - y) * sin + z * cos
         span = math.sqrt(up * up + ahead * ahead)
         lean = math.acos(min(max((shin**2 + span**2 - thigh**2) / (2 * shin * span + 1e-12), -1.0), 1.0))
-        before, roll = roll, max(least, roll + 0.8 * (math.atan2(ahead, up) + lean - roll - _MOST_DORSIFLEXION))
+        bent = 0.8 * (math.atan2(ahead, up) + lean - roll - _MOST_DORSIFLEXION)
+        stretched = (span - _MOST_EXTENSION * (thigh + shin)) / leg.pivots[1, 2] if least == 0.0 else bent
+        before, roll = roll, max(least, roll + max(bent, stretched))
         if abs(roll - before) < 1e-5:
             break
     return roll, max(2 * lean, 0.3)
