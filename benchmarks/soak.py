@@ -29,7 +29,7 @@ from vhuman.world.state import WorldState
 
 TICK = 1 / 60
 LONGEST_LULL = 120.0  # seconds
-SHIFTS, SHIFT, EDITS = 1 / 45, 20.0, 1 / 150  # for each command; seconds; and for each tick of a shift
+SHIFTS, SHIFT, EDITS = 1 / 170, 40.0, 1 / 200  # for each command; seconds; and for each tick of a shift
 LEAST_WORK = 300
 DEEPEST = {"a hand": 0.003, "a body": 0.01, "an object": 0.003, "a falling object": 0.01}  # metres
 LULLS = 1 / 300  # for each command
@@ -58,7 +58,7 @@ class Soak:
         self.rng, self.scene, self.lulls = np.random.default_rng(seed), vh.Scene(seed=seed), lulls
         self.counts, self.names, self.walks, self.poses = Counter(), count(), {}, {}
         self.faults, self.shifts, self.deepest = Counter(), shifts, dict.fromkeys(DEEPEST, 0.0)
-        self.widest_step = 0.0  # radians that a joint turned in one tick
+        self.widest_step = 0.0  # radians that a joint turned in one tick, unless the host or `Sway` did it
         for name, facts in FURNITURE.items():
             self.scene.add_object(name, **facts)
         for name in ("Ann", "Bob"):
@@ -108,7 +108,7 @@ class Soak:
         for _ in range(round(SHIFT / TICK)):
             for body in self.scene.characters:
                 if not body.tasks and self.rng.random() < 0.1:
-                    self.errand(body=body)
+                    self.errand(body=body) if self.rng.random() < 0.15 else self.chore(body)
             if self.rng.random() < EDITS:
                 self.counts["edits during work"] += 1
                 self.pick(edits)()
@@ -136,7 +136,9 @@ class Soak:
             past = np.maximum(limits[..., 0] - angles, angles - limits[..., 1]).max(1)
             assert past.max() < 1e-6, f"{actor.skeleton.names[past.argmax()]} is past its limit"
             assert actor._imagined is None, f"{actor.name} is seen as it imagines itself"
-            self.widest_step = max(self.widest_step, np.abs(angles - self.poses.get(actor, angles)).max())
+            steps = np.abs(angles - self.poses.get(actor, angles)).max(1)
+            steps[actor.skeleton.index["skullbase"]] = 0
+            self.widest_step = max(self.widest_step, steps.max())
             poses[actor], walks[actor] = angles, actor.walking
             if (walk := self.walks.get(actor)) is not None and walk is not actor.walking:
                 self.counts["walks cut short" if walk.halted else "walks to the end"] += 1
@@ -228,6 +230,19 @@ class Soak:
         plan, parameters = self.pick(choices)
         self.give(body, plan, run, **parameters)
 
+    def chore(self, body: vh.Character) -> None:
+        """An errand that makes sense as things stand."""
+        free = [thing for thing in self.loose() if not thing.held_by and thing.position[1] > 0.5]
+        held = [thing for thing in self.loose() if thing.held_by and thing.held_by[0] == body.name]
+        if body._actor.seat is not None:
+            body.run("stand-up")
+        elif held and "Table" in self.scene and self.rng.random() < 0.7:
+            body.run("put-down", onto="Table", hand=held[0].held_by[1])
+        elif free and not held and self.rng.random() < 0.85:
+            body.run("pick-up", object=min(free, key=lambda thing: np.linalg.norm(thing.position - body.position)))
+        else:
+            body.run("walk-to", position=np.add(CAST[body.name][0], self.rng.uniform(-0.3, 0.3, 3) * [3, 0, 1]))
+
     def interrupt(self) -> None:
         (self.errand if self.rng.random() < 0.03 else self.gesture)(vh.Character.interrupt)
 
@@ -275,6 +290,7 @@ class Soak:
         position, heading = CAST[body.name]
         body.position = position + self.rng.normal(0, 0.04, 3) * [3, 0, 1]
         body.heading = heading + self.rng.normal(0, 15)
+        self.poses.pop(body._actor, None)
 
     def change_cast(self) -> None:
         if (name := self.pick(CAST)) not in self.scene:

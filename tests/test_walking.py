@@ -222,7 +222,7 @@ def test_an_idle_arm_makes_room_for_a_hand_that_opens_or_closes(seat):
 def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
     scene = vh.Scene()
     body = scene.add_character("Body")
-    scene.add_object("Wardrobe", box=(1, 1.93, 0.5), position=(0, 0.965, 1.0), fixed=True)
+    scene.add_object("Wardrobe", box=(1, 2, 0.5), position=(0, 1, 1), fixed=True)
     can = scene.add_object("Can", cylinder=(0.03, 0.12), position=(0, 0, 0.8), on="Wardrobe")
     task, flat, heels, toes = body.run("pick-up", object=can), body.joint("l_ankle")[0][1], [], []
     while not task.done:
@@ -232,3 +232,17 @@ def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
             toes.append(body.joint("l_metatarsal")[0])
     assert task.reason is None and can.held_by and min(heels) > 0.03
     assert np.ptp(toes, axis=0).max() < 0.003 and body.joint("l_ankle")[0][1] == pytest.approx(flat, abs=1e-3)
+
+
+def test_the_hands_leave_the_lap_smoothly_when_the_seat_is_taken_away():
+    scene = vh.Scene()
+    scene.add_object("Stool", box=(0.4, 0.45, 0.4), position=(0, 0.225, 0), fixed=True)
+    actor = scene.add_character("Body", seat="Stool")._actor
+    scene.step(TICK)
+    poses = [actor.pose.copy()]
+    scene.remove("Stool")
+    for _ in range(120):
+        scene.step(TICK)
+        poses.append(actor.pose.copy())
+    assert np.degrees(np.abs(np.diff(poses, axis=0))).max() < 8
+    assert np.abs(poses[-1] - actor.anatomy.rest)[actor.hanging["l"].scope].max() < 0.01

@@ -54,6 +54,10 @@ def carrying_pose(actor: Actor) -> np.ndarray:
         ways = [] if arm.is_in else carrying_angles(arm, upright=True)
         arm.limb.chain.write(pose, np.where(arm.limb.trunk, 0, ways[0] if ways else arm.angles))
         pose[arm.hand.rows] = actor.pose[arm.hand.rows]
+    for arm in (arm for arm in actor.arms.values() if arm.grip is None and arm.is_in):  # a fist hangs farther out
+        pose[arm.hand.rows] = actor.pose[arm.hand.rows]
+        if actor.seat is None and actor.clip is None:
+            pose[actor.hanging[arm.side].scope] = actor.hanging[arm.side].hanging(pose)
     return pose
 
 

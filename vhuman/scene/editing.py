@@ -6,7 +6,8 @@ import numpy as np
 
 from ..behaviors.actor import Actor, Stage
 from ..behaviors.arm import Arm
-from ..motor.program import TimedProgram
+from ..motor.interpolation import Interpolation, Keys
+from ..motor.program import Priority, TimedProgram
 from ..motor.tracing import Tracing
 from ..world.mechanisms import Link
 from ..world.objects import Thing
@@ -106,6 +107,10 @@ def _unseat(actor: Actor) -> None:
             program.done = True
     actor.take_seat(None)
     actor.sink(np.zeros(3), _RISING)
+    rows = np.concatenate([hanging.scope for hanging in actor.hanging.values()])
+    from_the_lap = Interpolation(rows, Priority.CLIP, _RISING, Keys((0, 1), (actor.pose[rows], actor.rest[rows])))
+    from_the_lap.keeps = False
+    actor.arbiter.start(from_the_lap)
 
 
 def _detach(arm: Arm) -> None:
