@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -11,9 +12,11 @@ from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
 from .carrying import Aim, Carrying
+from .errand import Errand, steady
+from .events import Failure
 from .parameters import Parameter
 from .rest import Rest
-from .travel import Ends, turned_about
+from .travel import Ends, easiest_first, turned_about
 
 _HEIGHT, _LEAST_HEIGHT = 0.15, 0.11
 _DRAWS = (0.0, 0.04, 0.08, 0.12, 0.17)  # metres toward the body; a person draws a thing in while lifting it
@@ -24,7 +27,7 @@ _TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, a
 class Lift(Carrying):
     """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm.
 
-    From a crouch or from tiptoe, it then stands up straight.
+    From a crouch, it then stands up. From tiptoe, it lowers its heels.
     """
 
     height = Parameter(parameters.distance, f"Metres. By default {_HEIGHT}, or {_LEAST_HEIGHT} if that is a strain.")
@@ -41,11 +44,27 @@ class Lift(Carrying):
 
     def update(self, dt: float) -> bool:
         done = not self.programs or super().update(dt)
-        if done and self._rises:
+        if done and self._rises and not self._has_risen:
             self._journeys, self._end, self._has_risen = None, None, True
-            self.first(self.spawn(Rest, both=True))
+            if self.actor.footing.sink[1] < 0:
+                self.first(self.spawn(Rest, both=True))
+            else:
+                self._lower_heels()
             return False
         return done
+
+    def _lower_heels(self) -> None:
+        """With the load kept up. It stays on tiptoe if that cannot be done."""
+        arm, wrist = self.arm, self.arm.wrist
+        inward = across(self.actor.base[:3, 3] - wrist[:3, 3], Y)
+        wrists = [(rigid(position=draw * inward) @ wrist, (draw / 0.09) ** 2) for draw in _DRAWS]
+        with self.actor.imagining(self.actor.spot, np.zeros(3)):
+            errand, route = Errand.now(arm).toward(wrist[None, :3, 3]), None
+            for _, angles in easiest_first(arm, wrists, arm.angles):
+                with suppress(Failure):
+                    route = route or errand.route(angles, steady(arm.posture))
+        if route is not None:
+            self.travel(errand, route, self.lasting(route.duration))
 
     @property
     def _rises(self) -> bool:

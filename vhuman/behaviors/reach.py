@@ -203,8 +203,10 @@ class Reach(Hinted):
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
         both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(wish, sequel)
-        if both and not self._moves and self._prefers_both(wish) and self._take_with_both(wish) is None:
-            return
+        if both and not self._moves and self._prefers_both(wish):
+            with self.actor.search_budget.in_part():  # one hand is to have its chance
+                if self._take_with_both(wish) is None:
+                    return
         try:
             with supposing({thing: thing.transform, **later}):  # a search of several ticks sees it stand still
                 arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)

@@ -31,7 +31,7 @@ _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
 # Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
 _CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 25.0, 2.0
-_ON_TIPTOE = 14.0
+_ON_TIPTOE = 20.0
 _SPOKEN_FOR, _APART = 30.0, 0.75  # and for a place within so many metres of where somebody else is going
 EASY = 45.0  # the effort up to which a body stays where it is
 _ROOM, _ROOMY = 0.018, 0.08  # metres that the body must keep from things, and that it likes to

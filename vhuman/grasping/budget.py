@@ -6,11 +6,13 @@ second of one core.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 PLACEMENT = 1 / 9000  # closing a hand in imagination
 SETTLING, TWO_HANDED_GUESS, ROUTE = 0.02, 0.004, 0.06
-_ALLOWANCE = 6.0
+_ALLOWANCE, _RESERVE = 6.0, 3.0
 
 
 @dataclass(eq=False)
@@ -19,3 +21,12 @@ class SearchBudget:
 
     def allows(self, work: float = 0.0) -> bool:
         return self.spent + work < _ALLOWANCE
+
+    @contextmanager
+    def in_part(self) -> Iterator[None]:
+        """For a first way of doing a thing, which must leave enough for a second."""
+        self.spent += _RESERVE
+        try:
+            yield
+        finally:
+            self.spent = min(self.spent - _RESERVE, _ALLOWANCE - _RESERVE)

@@ -81,12 +81,16 @@ class Sinking(TimedProgram):
     def __init__(self, footing: Footing, sink: np.ndarray, duration: float) -> None:
         super().__init__(np.zeros(0, np.int64), Priority.ACTION, duration)
         self.footing, self.start, self.end, self._reached = footing, footing.sink, sink, 0.0
+        self._astray = footing.shift - footing.sink  # after a walk that was stopped in mid-stride
 
     def at(self, progress: float) -> np.ndarray:
         return np.asarray(self.start + minimum_jerk(min(max(progress, 0.0), 1.0)) * (self.end - self.start))
 
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         if self.progress > self._reached:
-            self._reached = self.progress
-            self.footing.stand(self.footing.spot, self.end if self.progress > 1 - 1e-9 else self.at(self.progress))
+            footing, self._reached = self.footing, self.progress
+            sink = self.end if self.progress > 1 - 1e-9 else self.at(self.progress)
+            shift = sink + (1 - minimum_jerk(min(self.progress, 1.0))) * self._astray
+            footing.stride(footing.spot, shift, footing.soles, footing.rolls)
+            footing.sink = sink
         return np.zeros((0, 3))
