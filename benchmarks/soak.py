@@ -241,7 +241,9 @@ class Soak:
         elif free and not held and self.rng.random() < 0.85:
             body.run("pick-up", object=min(free, key=lambda thing: np.linalg.norm(thing.position - body.position)))
         else:
-            body.run("walk-to", position=np.add(CAST[body.name][0], self.rng.uniform(-0.3, 0.3, 3) * [3, 0, 1]))
+            home = np.array(CAST[body.name][0])
+            away = (home - FURNITURE["Table"]["position"]) * [0, 0, self.rng.uniform(0.2, 1.2)]
+            body.run("walk-to", position=home + away + [self.rng.uniform(-0.7, 0.7), 0, 0])
 
     def interrupt(self) -> None:
         (self.errand if self.rng.random() < 0.03 else self.gesture)(vh.Character.interrupt)

@@ -13,7 +13,7 @@ from .events import Failure
 from .navigation import Navigator
 from .sitting import Stand
 from .snapshot import Snapshot
-from .stopping import halt_walk
+from .stopping import bring_feet_together, halt_walk
 from .turns import is_getting_on
 from .wait import Wait
 
@@ -37,6 +37,10 @@ class Going(Script):
         actor.destination = None if self.place is None else self.place[:2]
         while actor.is_shifting:  # a halted walk has its last steps to make
             yield self.spawn(Wait, duration=0.0)
+        if actor.footing.is_in_mid_stride:  # it was brought up against something
+            bring_feet_together(actor, [np.zeros(3)])
+            while actor.is_shifting:
+                yield self.spawn(Wait, duration=0.0)
         if actor.clip is not None:
             actor.leave_clip()
             yield self.spawn(Wait, duration=0.7)

@@ -36,16 +36,18 @@ def brake(actor: Actor, at_once: bool = False) -> None:
     """Stop short. `at_once` is for a body that has already been brought up against something."""
     if (walking := actor.walking) is None:
         return
-    footing, arms = actor.footing, list(actor.hanging.values())
     stumbles = walking.stumbles + 1 if isinstance(walking, Braking) else 0
     walking.done = walking.halted = True
     actor.arbiter.stop(walking)
     actor.walking = None
-    if stumbles == _MOST_STUMBLES:
-        return
+    if stumbles < _MOST_STUMBLES:
+        bring_feet_together(actor, [np.zeros(3)] if at_once else [actor.footing.velocity, np.zeros(3)], stumbles)
 
+
+def bring_feet_together(actor: Actor, velocities: list[np.ndarray], stumbles: int = 0) -> None:
+    """From mid-stride, at the first of those velocities that is clear."""
+    footing, arms = actor.footing, list(actor.hanging.values())
     lower_first = np.argsort(footing.soles[:, 1, 3] - 0.01 * footing.soles[:, :3, 3] @ footing.spot[:3, 2]).tolist()
-    velocities = [np.zeros(3)] if at_once else [footing.velocity, np.zeros(3)]
     best: tuple[float, Braking] | None = None
     for velocity, staying, seconds in product(velocities, lower_first, _SECONDS):
         braking = Braking(actor.skeleton, actor.anatomy.legs, footing, arms, actor.pose, staying, velocity, seconds)

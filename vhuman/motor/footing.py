@@ -50,6 +50,10 @@ class Footing:
         x, z, turn = place_of(self.spot) - place_of(self._earlier[0])
         return np.array([x * _TICKS, z * _TICKS, ((turn + np.pi) % (2 * np.pi) - np.pi) * _TICKS])
 
+    @property
+    def is_in_mid_stride(self) -> bool:
+        return not np.allclose(self.soles, self.spot @ self.stance, atol=1e-3)
+
     def remember(self) -> None:
         """Before each tick."""
         self._earlier = self.spot, self.shift, self.soles, self.rolls, self.sink
