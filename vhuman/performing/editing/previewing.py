@@ -1,7 +1,8 @@
-"""An edit on a character, to be looked at right away."""
+"""An edit on a character, to be looked at right away, and the same edit as a file."""
 
 from __future__ import annotations
 
+import io
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from ...behaviors.anatomy import Anatomy
 from ...body.figure import Figure
 from ...formats.recording import Recording
 from ...motor.playback import RATE
+from ...scene.saving import writer_for
 from ...support.errors import InputError, unknown
 from .editor import describe, edit_motion
 from .features import infer, ratio
@@ -39,6 +41,16 @@ def preview(clip: Path, anatomy: Anatomy, edit: str | None, gestures: Sequence[V
     edited = edit_motion(motion, edit, factor := ratio(gestures[0], gestures[1], edit))
     recording = recording_of(edited.motion, anatomy, RATE)
     return Preview(anatomy.figure, recording, edit, factor, describe(motion, edit, factor, edited))
+
+
+def export(clip: Path, shown: Preview, output: Path) -> bytes:
+    """An output of the clip's own kind keeps its skeleton, units and rate. Any other has the preview's character."""
+    source, file = Footage(clip).file, io.BytesIO()
+    if source is not None and source.is_like(output) and shown.edit is not None:
+        source.write(edit_motion(source.motion, shown.edit, shown.factor), file)
+    else:
+        writer_for(output)(shown.recording, file)
+    return file.getvalue()
 
 
 @lru_cache(maxsize=4)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import numpy as np
 
 from ...geometry.transforms import from_quaternion, rigid
+from ...scene.agenda import Order
 from ...scene.arguments import checked
 from ...scene.handles import Character, SceneObject
+from ...scene.task import Task
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_keys
 from ...support.xml import Value, key
@@ -29,14 +33,7 @@ class Commands:
     def _run(self, client: Client, message: Message) -> Message | None:
         _allow(message, "plan", "params", "character", "when")
         body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
-        if (when := text(message, "when", "queue")) not in _WHEN:
-            raise InputError(unknown("time to run", when[:80], _WHEN))
-        earlier = body.tasks
-        check_room(body, when == "replace")
-        task = body._agenda.add(body._order_of(plan, params_in(self._stage, message)), when == "interrupt")
-        for other in earlier[::-1] if when == "replace" else ():
-            other.halt()
-        return {"task": number_of(task)}
+        return {"task": number_of(give_order(body, body._order_of(plan, params_in(self._stage, message)), message))}
 
     def _stop(self, client: Client, message: Message) -> None:
         _allow(message, "task", "character")
@@ -89,6 +86,18 @@ def object_in(stage: LiveStage, message: Message) -> SceneObject:
     if (name := text(message, "object")) not in objects:
         raise InputError(unknown("object", name[:80], objects))
     return objects[name]
+
+
+def give_order(body: Character, order: Order, message: Message, spared: Collection[Task] = ()) -> Task:
+    """At the message's `when`. The `spared` tasks are not replaced."""
+    if (when := text(message, "when", "queue")) not in _WHEN:
+        raise InputError(unknown("time to run", when[:80], _WHEN))
+    replaced = [task for task in body.tasks if when == "replace" and task not in spared]
+    check_room(body, bool(replaced))
+    task = body._agenda.add(order, when == "interrupt")
+    for other in replaced[::-1]:
+        other.halt()
+    return task
 
 
 def check_room(body: Character, is_replacing: bool = False) -> None:

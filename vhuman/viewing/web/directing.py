@@ -15,6 +15,7 @@ from .edits import Edits
 from .history import History
 from .messages import Message, flag
 from .ports import Ports
+from .put_down import PutDown
 from .reports import Reports
 from .stage import LiveStage
 
@@ -33,6 +34,7 @@ class Director:
         History(stage)
         self._reports = Reports(stage)
         Commands(stage)
+        PutDown(stage)
         Ports(stage, self.edits)
         Drafts(stage, file)
         stage.on("restart", self._restart)

@@ -3,12 +3,14 @@
 import { Cast } from "./cast.js";
 import { $, el, save } from "./dom.js";
 import { Link } from "./link.js";
+import { Orders } from "./orders.js";
 import { View } from "./view.js";
 
 export class App {
   view = new View($("#view"));
   link = new Link();
   cast = new Cast(this.view, this.link);
+  orders = new Orders(this);
   hello = null;
   /** What each character is doing, by name. */
   doing = new Map();
@@ -55,11 +57,6 @@ export class App {
     }
   }
 
-  run(plan, params) {
-    this.cast.dispatchEvent(new Event("order"));
-    return this.ask("run", { plan, params });
-  }
-
   /** Show a notice. Returns its element, which a caller removes that has asked for no time limit. */
   say(text, isError = false, seconds = isError ? 9 : 4) {
     const toast = el(isError ? "div.toast.error" : "div.toast", {}, text[0].toUpperCase() + text.slice(1));
@@ -92,11 +89,11 @@ export class App {
   tab(title) {
     const [list, panel] = [$("[role=tablist]"), el("section", { id: title.toLowerCase(), role: "tabpanel" })];
     const tab = el("button", { role: "tab", ariaSelected: `${!list.children.length}` }, title);
-    tab.onclick = () => {
+    tab.addEventListener("click", () => {
       for (const other of list.children) other.ariaSelected = `${other === tab}`;
       for (const other of document.querySelectorAll("[role=tabpanel]")) other.hidden = other !== panel;
       panel.dispatchEvent(new Event("open"));
-    };
+    });
     panel.hidden = list.children.length > 0;
     list.append(tab);
     list.parentNode.append(panel);

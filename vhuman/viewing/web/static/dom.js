@@ -2,10 +2,17 @@
 
 export const $ = (selector) => document.querySelector(selector);
 
-/** `tag` may have classes, as in "button.primary". Children that are false or missing are left out. */
+/**
+ * `tag` may have classes, as in "button.primary". Children that are false or missing are left out.
+ * A property such as `onclick` is added as a listener: as a handler, it would cancel its event by returning false.
+ */
 export function el(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
-  const element = Object.assign(document.createElement(name), properties);
+  const element = document.createElement(name);
+  for (const [property, value] of Object.entries(properties)) {
+    if (property.startsWith("on")) element.addEventListener(property.slice(2), value);
+    else element[property] = value;
+  }
   element.classList.add(...classes);
   element.append(...children.flat().filter(Boolean));
   return element;
@@ -47,6 +54,9 @@ export function button(picture, label, onclick, classes = "") {
   const properties = { type: "button", title: label, ariaLabel: label, onclick };
   return el(`button${classes}`, properties, picture && icon(picture), el("span", {}, label));
 }
+
+/** A click listener for which a double click counts once. */
+export const single = (onclick) => (event) => event.detail > 1 || onclick(event);
 
 export function toggle(picture, label, isOn, onchange) {
   const element = button(picture, label, () => onchange((element.ariaPressed = `${(isOn = !isOn)}`) === "true"));

@@ -8,7 +8,7 @@ const UNITS = { 0.001: "millimetres", 0.01: "centimetres" };
 export function dropzone(app, pointer) {
   const up = el("select", { ariaLabel: "The mesh's up axis" }, new Option("Y is up", "y"), new Option("Z is up", "z"));
   const chooser = el("input", { type: "file", multiple: true, hidden: true });
-  chooser.onchange = () => send(app, [...chooser.files], { up: up.value }).then(() => (chooser.value = ""));
+  chooser.addEventListener("change", () => send(app, [...chooser.files], { up: up.value }).then(() => (chooser.value = "")));
 
   const mark = (isOver) => $(".viewer").classList.toggle("dropping", isOver);
   addEventListener("dragleave", (event) => event.relatedTarget || mark(false));

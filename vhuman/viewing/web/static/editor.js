@@ -31,13 +31,13 @@ export class Editor {
       ),
     );
     panel.addEventListener("open", () => (this.#plans.length ? this.#check() : this.#open("")));
-    this.#plans.onchange = () => this.#open(this.#plans.value);
-    this.#text.oninput = this.#needs.oninput = () => {
+    this.#plans.addEventListener("change", () => this.#open(this.#plans.value));
+    panel.addEventListener("input", () => {
       this.#paint();
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#check(), PAUSE);
-    };
-    this.#text.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.#run(true);
+    });
+    this.#text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.#run(true));
   }
 
   get #draft() {

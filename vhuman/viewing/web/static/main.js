@@ -72,7 +72,7 @@ function build({ accepts, pages, scripts }) {
     new Editor(app);
     new Scrubber(app);
     $("nav").append(
-      button("stop", "Stop", () => app.ask("cancel", { character: undefined })),
+      button("stop", "Stop", () => app.ask("cancel")),
       button("restart", "Restart", () => app.ask("restart")),
       button("download", "Download GLB", () => app.download("take.glb", `${app.hello.title}.glb`), ".primary"),
     );

@@ -1,6 +1,6 @@
 // The Scene tab: who is there and what they are doing, and the objects.
 
-import { $, button, el, icon } from "./dom.js";
+import { $, button, el, icon, single } from "./dom.js";
 import { dropzone } from "./dropping.js";
 
 const MOST_ROWS = 200;
@@ -26,7 +26,7 @@ export class Outline {
   }
 
   #update() {
-    const { cast, doing, character, holds } = this.#app;
+    const { cast, doing, character, holds, orders } = this.#app;
     const things = cast.ofKind("object");
     const [loose, fixed] = [true, false].map((isLoose) => things.filter(({ facts }) => isLoose === (!facts.fixed || facts.opens)));
     const states = cast.ofKind("character").map(({ facts: { name } }) => [name, stateOf(doing.get(name))]);
@@ -38,21 +38,25 @@ export class Outline {
     this.#fill(this.#objects, [urls, held, this.#ports.isShown], () => [heading("Objects"), ...this.#rows(loose)]);
     this.#fill(this.#furniture, urls, () => [el("summary", {}, heading(`Furniture (${fixed.length})`)), ...this.#rows(fixed)]);
     this.#furniture.hidden = !fixed.length;
-    $("#hint").textContent = holds.length
-      ? `Click a surface to put ${holds.at(-1).object} down. Shift-click an object to take it too.`
-      : "Click an object to have it picked up, or drag it. Click the floor to walk there.";
+    const load = orders.load();
+    const advice = load ? `Click a surface to put ${load} down` : "Click an object to pick it up";
+    $("#hint").textContent = `${advice}, or the floor to walk. Shift queues the order. Drag an object to move it.`;
   }
 
-  /** Only when what it tells has changed, so that a button stays under the pointer. */
+  /** Only when what it tells has changed, so that a button stays under the pointer. The keyboard keeps its place. */
   #fill(element, facts, build) {
     const text = JSON.stringify(facts);
-    if (this.#told.get(element) !== text) element.replaceChildren(...build());
+    if (this.#told.get(element) === text) return;
     this.#told.set(element, text);
+    const stops = () => [...element.querySelectorAll("button, summary, [tabindex]")];
+    const focused = stops().indexOf(document.activeElement);
+    element.replaceChildren(...build());
+    stops()[focused]?.focus({ preventScroll: true });
   }
 
   #character(name, state) {
     const onclick = () => (this.#app.character = name);
-    const properties = { onclick, tabIndex: 0, onkeydown: ({ key }) => key === "Enter" && onclick() };
+    const properties = { role: "button", tabIndex: 0, onclick, onkeydown: ({ key }) => ["Enter", " "].includes(key) && onclick() };
     const parts = [icon("person"), el("span.name", {}, name), el("span.soft", {}, state)];
     return el(name === this.#app.character ? "div.row.chosen" : "div.row", properties, parts);
   }
@@ -69,10 +73,10 @@ export class Outline {
         { onpointerenter: () => this.#pointer.light(puppet), onpointerleave: () => this.#pointer.light() },
         [icon(fixed ? "furniture" : "object"), el("span.name", { title: object }, object), el("span.soft", {}, state)],
         !fixed && this.#ports.isShown && button("copy", "Copy the ports as XML", () => this.#ports.copy(object), ".bare"),
-        hold && button(null, "Put down", () => this.#pointer.putDown(hold)),
-        !hold && !fixed && button(null, "Pick up", () => app.run("pick-up", { object })),
-        opens && ["Open", "Close"].map((label) => button(null, label, () => app.run(label.toLowerCase(), { object }))),
-        button("remove", `Remove ${object}`, () => app.ask("remove", { name: object }), ".bare"),
+        hold && button(null, "Put down", single((event) => app.orders.putDown(event, object))),
+        !hold && !fixed && button(null, "Pick up", single((event) => app.orders.pickUp(event, object))),
+        opens && ["Open", "Close"].map((label) => button(null, label, single((event) => app.orders.run(event, label.toLowerCase(), { object })))),
+        button("remove", `Remove ${object}`, single(() => app.ask("remove", { name: object })), ".bare"),
       );
     });
   }

@@ -4,8 +4,12 @@ import * as THREE from "three";
 import { $, el } from "./dom.js";
 
 const SLOP = 6; // pixels that a click may travel
+const DOUBLE = 500; // milliseconds within which a click on the same spot is the second of a double click
+const FLAT = 2; // times as wide as it is high: a loose object such as a tray, which is there to put things on
 const STEP_UP = 0.2; // metres that a dragged object climbs
 const [UP, DOWN] = [new THREE.Vector3(0, 1, 0), new THREE.Vector3(0, -1, 0)];
+
+const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 export class Pointer {
   #app;
@@ -18,6 +22,7 @@ export class Pointer {
   #press = null;
   #hover = null; // the latest movement, which is looked at once a frame
   #lit = null;
+  #clicked = null;
 
   constructor(app) {
     this.#app = app;
@@ -53,30 +58,36 @@ export class Pointer {
     return point?.length() < 50 ? { facts: { name: "floor", fixed: true }, point, isLevel: true } : null;
   }
 
-  async putDown({ hand }, params = {}) {
-    if (await this.#app.run("put-down", { hand, ...params })) this.#app.run("Rest", { hand });
-  }
-
-  /** What a click there would do. */
+  /** What a click there would do. Where there are two things to do, Ctrl or Cmd chooses the second. */
   #intent(event) {
     const app = this.#app;
-    const [ray, held] = [this.rayAt(event), app.holds.at(-1)];
+    const ray = this.rayAt(event);
     const hit = this.hit(ray, app.holds.map(({ object }) => object));
     const body = this.#bodyAlong(ray, hit);
     if (body) return body === app.character ? null : { label: `Direct ${body}`, act: () => (app.character = body) };
-    if (!hit || !app.character) return null;
-    const { facts, point, puppet, isLevel } = hit;
-    const [object, position] = [facts.name, point.toArray()];
-    if (facts.opens) {
-      const plan = event.shiftKey ? "close" : "open";
-      return { label: event.shiftKey ? `Close ${object}` : `Open ${object}`, puppet, act: () => app.run(plan, { object }) };
-    }
-    if (held && isLevel && !event.shiftKey) {
-      const act = () => this.putDown(held, { onto: object, position });
-      return { label: `Put ${held.object} on ${puppet ? object : "the floor"}`, point, act };
-    }
-    if (!facts.fixed) return { label: `Pick up ${object}`, puppet, act: () => app.run("pick-up", { object }) };
-    return puppet ? null : { label: "Walk here", point, act: () => app.run("walk-to", { position }) };
+    const [first, second] = hit && app.character ? this.#choices(hit, event).filter(Boolean) : [];
+    if (!first) return null;
+    const isSecond = second && (event.ctrlKey || event.metaKey);
+    const { label, ...intent } = isSecond ? second : first;
+    return { ...intent, label: `${event.shiftKey ? "Then: " : ""}${label}${second && !isSecond ? ` · Ctrl: ${second.label}` : ""}` };
+  }
+
+  /** The likeliest first. */
+  #choices({ facts, point, puppet, isLevel }, event) {
+    const { orders } = this.#app;
+    const [object, position, load] = [facts.name, point.toArray(), orders.load(event)];
+    const operate = (verb) => ({ label: `${verb} ${object}`, puppet, act: () => orders.run(event, verb.toLowerCase(), { object }) });
+    const put = load && load !== object && isLevel && {
+      label: `Put ${load} on ${puppet ? object : "the floor"}`,
+      point,
+      act: () => orders.putDown(event, load, { onto: object, position }),
+    };
+    if (facts.opens) return [operate("Open"), operate("Close")];
+    if (!puppet) return [{ label: "Walk here", point, act: () => orders.run(event, "walk-to", { position }) }, put];
+    if (facts.fixed) return [put];
+    const pick = { label: `Pick up ${object}`, puppet, act: () => orders.pickUp(event, object) };
+    const { x, y, z } = puppet.box().getSize(new THREE.Vector3());
+    return Math.min(x, z) > FLAT * y ? [put, pick] : [pick, put];
   }
 
   /** A character counts as a pole from its head to its feet, which spares skinning every vertex. */
@@ -124,14 +135,14 @@ export class Pointer {
     const press = this.#press;
     this.#hover = event;
     if (!press) return;
-    press.hasMoved ||= Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) > SLOP;
+    press.hasMoved ||= apart(event, press.event) > SLOP;
     if (press.hit && press.hasMoved) this.#drag(press, event);
   }
 
   /** On the level at which it was taken, and over whatever low thing is in the way. */
   #drag(press, event) {
     const { puppet, point, facts } = press.hit;
-    const send = () => press.to && this.#app.link.send({ type: "move", name: facts.name, position: press.to.toArray() });
+    const send = () => press.to && this.#app.link.send({ type: "move", name: facts.name, position: press.to.toArray(), drag: press.event.timeStamp });
     press.start ??= { origin: new THREE.Vector3().setFromMatrixPosition(puppet.transforms[0]), box: puppet.box() };
     press.timer ??= setInterval(send, 1000 / 60); // also at rest, since the stage lets fall what is left alone
     const there = this.rayAt(event).intersectPlane(new THREE.Plane(UP, -point.y), new THREE.Vector3());
@@ -145,9 +156,11 @@ export class Pointer {
   }
 
   #up(event) {
-    const isClick = this.#press && !this.#press.hasMoved;
+    const [isClick, last] = [this.#press && !this.#press.hasMoved, this.#clicked];
     this.#release();
-    if (isClick) this.#intent(event)?.act();
+    if (!isClick) return;
+    this.#clicked = event;
+    if (!last || event.timeStamp - last.timeStamp > DOUBLE || apart(event, last) > SLOP) this.#intent(event)?.act();
   }
 
   #release() {

@@ -80,7 +80,7 @@ export class Ports extends EventTarget {
     const holder = Object.assign(new THREE.Group().add(cage), { matrixAutoUpdate: false });
     const tag = el("div.tag", { title: `Drag to move this port of ${puppet.facts.name}` }, name);
     const item = { puppet, name, cage, holder, tag };
-    tag.onpointerdown = (event) => this.#drag(item, event);
+    tag.addEventListener("pointerdown", (event) => this.#drag(item, event));
     this.#items.push(item);
     this.#group.add(holder);
     $("#view").after(tag);
@@ -116,14 +116,16 @@ export class Ports extends EventTarget {
     const offset = start.clone().sub(at(down));
     let hasMoved = false;
     tag.setPointerCapture(down.pointerId);
-    tag.onpointermove = (event) => {
+    const move = (event) => {
       cage.position.copy(holder.worldToLocal(at(event).add(offset)));
       hasMoved = true;
       view.redraw();
     };
-    tag.onlostpointercapture = () => {
-      tag.onpointermove = null;
+    const drop = () => {
+      tag.removeEventListener("pointermove", move);
       if (hasMoved) this.#app.ask("port", { object: puppet.facts.name, port: name, position: cage.position.toArray() });
     };
+    tag.addEventListener("pointermove", move);
+    tag.addEventListener("lostpointercapture", drop, { once: true });
   }
 }

@@ -12,10 +12,10 @@ export class Timeline {
 
   constructor({ onseek, ontoggle }) {
     this.#play = button("play", "Play", ontoggle, ".bare");
-    this.#slider.oninput = () => onseek(this.#slider.valueAsNumber);
+    this.#slider.addEventListener("input", () => onseek(this.#slider.valueAsNumber));
     this.element = el("div.timeline.card", {}, this.#play, el("div.track", {}, this.#marks, this.#slider), this.#clock);
     addEventListener("keydown", (event) => {
-      if (event.code !== "Space" || event.target.closest("textarea, button, select, input:not([type=range])")) return;
+      if (event.code !== "Space" || event.target.closest("textarea, button, select, summary, dialog, [role=button], input:not([type=range])")) return;
       event.preventDefault();
       ontoggle();
     });

@@ -1,9 +1,11 @@
-// The pad. A letter is over once the pen has been lifted for a moment.
+// The pad. A letter is over once the pen has stayed up for a while, or has written beside it.
 
 import { button, el } from "stage/dom.js";
 import { keepInView, openTool } from "stage/tool.js";
 
-const LIFTED = 400; // milliseconds
+const LIFTED = 1200; // milliseconds, which leave time to dot an i or to cross an f
+const APART = 0.5; // of a letter's size: a stroke that lies this far to its side begins the next one
+const SMALLEST = 0.15; // pad heights: the size that a dot or a short dash counts as
 const STYLE = ["size", "speed", "emphasis", "direction"];
 
 export const app = openTool("Pen");
@@ -37,7 +39,8 @@ app.link.on("gesture", ({ avatar, symbol, style }) => {
   style.forEach((value, k) => (meters[k].value = value));
 });
 
-let [strokes, pointer, timer] = [[], null, 0];
+const strokes = [];
+let [pointer, timer] = [null, 0];
 
 /** In pad heights, with y up. A mouse, and a finger on most screens, has no pressure. */
 function sample({ clientX, clientY, timeStamp, pressure, pointerType }) {
@@ -48,11 +51,31 @@ function sample({ clientX, clientY, timeStamp, pressure, pointerType }) {
 
 function extend(event) {
   const stroke = strokes.at(-1);
-  stroke.push(sample(event));
-  paper.lineWidth = 2 + 14 * (stroke.at(-1)[3] ?? 0.4);
+  draw(stroke, stroke.push(sample(event)) - 1);
+}
+
+/** The piece that ends at sample `k`. */
+function draw(stroke, k) {
+  paper.lineWidth = 2 + 14 * (stroke[k][3] ?? 0.4);
   paper.beginPath();
-  for (const [x, y] of [stroke.at(-2) ?? stroke[0], stroke.at(-1)]) paper.lineTo(x * pad.height, (1 - y) * pad.height);
+  for (const [x, y] of [stroke[k - 1] ?? stroke[k], stroke[k]]) paper.lineTo(x * pad.height, (1 - y) * pad.height);
   paper.stroke();
+}
+
+function isBeside(stroke, letter) {
+  const span = (samples, axis) => [Math.min, Math.max].map((end) => end(...samples.map((row) => row[axis])));
+  const [[left, right], [bottom, top], [from, to]] = [span(letter.flat(), 0), span(letter.flat(), 1), span(stroke, 0)];
+  return Math.max(from - right, left - to) > APART * Math.max(right - left, top - bottom, SMALLEST);
+}
+
+function lift() {
+  const stroke = strokes.at(-1);
+  if (strokes.length > 1 && isBeside(stroke, strokes.slice(0, -1))) {
+    finish(strokes.splice(0, strokes.length - 1));
+    paper.clearRect(0, 0, pad.width, pad.height);
+    stroke.forEach((_, k) => draw(stroke, k));
+  }
+  [pointer, timer] = [null, setTimeout(() => finish(strokes.splice(0)), LIFTED)];
 }
 
 pad.addEventListener("pointerdown", (event) => {
@@ -69,14 +92,11 @@ pad.addEventListener("pointermove", (event) => {
   (all.length ? all : [event]).forEach(extend);
 });
 for (const type of ["pointerup", "pointercancel"]) {
-  pad.addEventListener(type, (event) => {
-    if (event.pointerId === pointer) [pointer, timer] = [null, setTimeout(finish, LIFTED)];
-  });
+  pad.addEventListener(type, (event) => event.pointerId === pointer && lift());
 }
 
-async function finish() {
-  const [symbol, written] = [teaching.value.trim(), strokes.map((own) => own.map((row) => row.map((v) => v && +v.toFixed(4))))];
-  strokes = [];
+async function finish(letter) {
+  const [symbol, written] = [teaching.value.trim(), letter.map((own) => own.map((row) => row.map((v) => v && +v.toFixed(4))))];
   if (symbol) {
     const { samples } = (await app.ask("pen.teach", { symbol, strokes: written })) ?? {};
     if (samples) status.textContent = `${symbol} has ${samples} sample${samples > 1 ? "s" : ""}. Empty the field to gesture.`;

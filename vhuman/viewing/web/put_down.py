@@ -1,0 +1,59 @@
+"""The order to put an object down, which may be given before any hand has it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from ...planning.plan import Plan, read_plan
+from ...scene.agenda import Order
+from ...scene.handles import SceneObject
+from ...scene.task import Status, Task
+from ...support.errors import InputError
+from ...support.xml import Value
+from .clients import Client
+from .commands import character_in, give_order, object_in, params_in
+from .messages import Message
+from .reports import number_of
+from .stage import LiveStage
+
+_PLAN = b'<plan name="put-down"><if holding="$OBJECT"><call plan="put-down"/><Rest/></if></plan>'
+
+
+class PutDown:
+    def __init__(self, stage: LiveStage) -> None:
+        self._stage = stage
+        self._waiting: dict[Task, SceneObject] = {}
+        stage.on("put-down", self._order)
+        stage.on_tick(self._assign_hands)
+
+    def _order(self, client: Client, message: Message) -> Message:
+        """Even in place of the other tasks, it lets a pick-up of the same object finish."""
+        body, target = character_in(self._stage, message), object_in(self._stage, message)
+        fetching = [task for task in body.tasks if task.plan == "pick-up" and _object_of(task) == target.name]
+        if not fetching and not (target.held_by and target.held_by[0] == body.name):
+            raise InputError(f"{body.name} does not hold {target.name}. Pick it up first.")
+        given = params_in(self._stage, message) | {"object": Value("object", target.name, "")}
+        task = give_order(body, Order(_plan(), given, ""), message, spared=fetching)
+        self._waiting[task] = target
+        return {"task": number_of(task)}
+
+    def _assign_hands(self, dt: float) -> None:
+        """Which hand it is, is known only once the object is in it."""
+        self._waiting = {task: target for task, target in self._waiting.items() if task.status is Status.QUEUED}
+        for task, target in self._waiting.items():
+            character, hand = target.held_by or (None, "")
+            order = task._order
+            if order and character == task.character and ("hand" not in order.given or order.given["hand"].text != hand):
+                task._agenda.restart(task, replace(order, given={**order.given, "hand": Value("hand", hand, "")}))
+
+
+@cache
+def _plan() -> Plan:
+    return replace(read_plan(Path("put-down"), _PLAN), file=None)
+
+
+def _object_of(task: Task) -> str | None:
+    given = task._order.given.get("object") if task._order else None
+    return given.text if given else None
