@@ -10,7 +10,6 @@ import json
 import multiprocessing
 import socket
 import time
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,9 +17,9 @@ import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
-import vhuman as vh
-from vhuman.viewing.web.directing import BUDGET, Director
+from vhuman.viewing.web.directing import Director
 from vhuman.viewing.web.server import Server
+from vhuman.viewing.web.session import BUDGET
 
 SCENE = """<scene>
   <character name="Body"/>
@@ -97,13 +96,13 @@ def ticks_to_show(stage, port):
 
 
 def main(seconds, file):
-    load, counts = partial(vh.Scene.load, file), []
+    counts = []
     for _ in range(6):  # the first finds the grasp
-        with Server(stage := Director(file, load).stage, port=0) as server:
+        with Server(stage := Director(file).stage, port=0) as server:
             counts.append(ticks_to_show(stage, server.port))
     print(f"a command shows after {counts[0]} ticks, and once its grasp is known after {counts[1:]}; budget {BUDGET} s")
 
-    with Server(stage := Director(file, load, waits=False).stage, port=0) as server:
+    with Server(stage := Director(file, waits=False).stage, port=0) as server:
         ticks(stage, 10)
         alone = ticks(stage, seconds / 10)
         spawn = multiprocessing.get_context("spawn")

@@ -7,13 +7,12 @@ import json
 import threading
 import time
 from contextlib import contextmanager
-from functools import partial
 
 import trimesh
 from websockets.sync.client import connect
 
-import vhuman as vh
 from vhuman.performing.pen.handwriting import Handwriting
+from vhuman.viewing.web.clients import Client
 from vhuman.viewing.web.directing import Director
 from vhuman.viewing.web.pen import Pad
 from vhuman.viewing.web.phone import Phone
@@ -40,12 +39,12 @@ def ticking(stage, **options):
             thread.join()
 
 
-def director_of(folder, objects=CAN):
+def director_of(folder, objects=CAN, clips=()):
     folder.mkdir(exist_ok=True)
     (file := folder / "table.xml").write_text(TABLE.format(objects), "utf-8")
-    director = Director(file, partial(vh.Scene.load, file))
+    director = Director(file)
     Pad(director.stage, Handwriting(), None)
-    Phone(director.stage, [])
+    Phone(director.stage, clips)
     return director
 
 
@@ -94,6 +93,53 @@ class Caller:
     def models(self):
         scene = next(message for message in self.heard[::-1] if message["type"] == "scene")
         return {model["name"]: model for model in scene["models"]}
+
+
+class Driver:
+    """A client with no socket, which ticks the stage itself and so never waits for the clock."""
+
+    def __init__(self, director, paused=False):
+        self.live, self.client, self.heard, self._count = director.stage, Client(1, lambda: None), [], 0
+        self.live.on_join(lambda client: setattr(self.live, "is_paused", paused))
+        self.live.clients = (self.client,)
+
+    def __enter__(self):
+        self.until(lambda: self.heard)
+        return self
+
+    def __exit__(self, *_):
+        self.live.close()
+
+    @property
+    def scene(self):
+        return self.live.scene
+
+    def until(self, condition):
+        """While slow work is under way, the scene stands still."""
+        deadline = time.monotonic() + PATIENCE
+        while not (found := condition()):
+            assert time.monotonic() < deadline, f"it never happened; the last messages were {self.heard[-3:]}"
+            if self.live._jobs and not self.client.inbox:
+                self.live._worker.submit(int).result()
+            self.live.tick()
+            while self.client.outbox:
+                self.heard.append(json.loads(self.client.outbox.popleft()))
+        return found
+
+    def ask(self, type, **fields):
+        self._count += 1
+        self.client.inbox.append({"type": type, "id": self._count, **fields})
+        return self.until(lambda: next((m for m in self.heard[::-1] if m.get("id") == self._count), None))
+
+    def do(self, type, **fields):
+        assert (reply := self.ask(type, **fields))["ok"], reply
+        return reply
+
+    def latest(self, type):
+        return next(message for message in self.heard[::-1] if message["type"] == type)
+
+    def download(self, name):
+        return self.live.downloads[name]()()
 
 
 def fetch(server, path, headers=(), body=None, tls=None):

@@ -8,9 +8,10 @@ import sys
 
 import numpy as np
 import pytest
-from serving import Caller, block_obj, director_of, fetch, served, upload
+from serving import CAN, Caller, block_obj, director_of, fetch, served, upload
 from staging import REPOSITORY
 
+import vhuman as vh
 from vhuman.formats.reading import read_asset
 from vhuman.viewing.web.clients import Client
 
@@ -68,29 +69,45 @@ def test_a_task_is_cancelled_and_a_mistake_is_explained(caller):
     assert "unknown type of message" in caller.ask("dance")["error"]
 
 
-def test_what_is_added_removed_or_changed_outlasts_a_restart(caller, server):
-    assert caller.ask("add", name="Ball", object={"sphere": 0.03, "position": [0.2, 0, 0.5], "on": "Table"})["ok"]
-    status, answer = upload(server, {"block.obj": block_obj((50, 100, 50))})
-    assert (status, json.loads(answer)["size"]) == (200, [0.05, 0.1, 0.05])
-    assert caller.ask("remove", name="Can")["ok"]
-    port = caller.ask("ports", object="block")["ports"][0]["name"]
-    assert "<grasp-port" in caller.ask("port", object="block", port=port, position=[0, 0.02, 0])["xml"]
-    assert caller.ask("restart")["ok"]
-    caller.until("scene")
-    assert sorted(caller.models()) == ["Ball", "Body", "Table", "block"]
-    assert caller.models()["block"]["ports"][0]["position"] == [0, 0.02, 0]
-    assert caller.until("poses")["poses"]["block"][1] == pytest.approx(0.95, abs=1e-3)
+def test_what_is_added_removed_or_changed_outlasts_a_restart_and_the_server(tmp_path):
+    def check(scene):
+        assert sorted(thing.name for thing in scene.objects) == ["Ball", "Table", "block"]
+        assert scene["block"]._thing.ports[0].frame[:3, 3] == pytest.approx([0, 0.02, 0])
+        assert scene["block"].position[1] == pytest.approx(0.95, abs=1e-3)
+
+    with served(tmp_path / "scene") as server, Caller(server) as caller:
+        assert caller.ask("add", name="Ball", object={"sphere": 0.03, "position": [0.2, 0, 0.5], "on": "Table"})["ok"]
+        status, answer = upload(server, {"block.obj": block_obj((50, 100, 50))})
+        assert (status, json.loads(answer)["size"]) == (200, [0.05, 0.1, 0.05])
+        assert caller.ask("remove", name="Can")["ok"]
+        port = caller.ask("ports", object="block")["ports"][0]["name"]
+        assert "<grasp-port" in caller.ask("port", object="block", port=port, position=[0, 0.02, 0])["xml"]
+        assert caller.ask("restart")["ok"]
+        check(server.stage.scene)
+        assert caller.ask("scene.save", name="mine")["ok"]
+    check(vh.Scene.load((tmp_path / "scene").rename(tmp_path / "moved") / "mine.xml"))
 
 
-def test_an_uploaded_rig_takes_the_characters_place(caller, server, tmp_path):
-    import vhuman as vh
+def test_an_uploaded_rig_takes_the_characters_place_until_that_is_undone(tmp_path):
+    def height():
+        caller.until("scene")
+        return np.reshape(caller.until("poses")["poses"]["Body"], (-1, 7))[:, 1].max()
 
     (scene := vh.Scene()).add_character("Child", height=1.2)
     scene["Child"].run("Wait", duration=0.1)
     scene.bake().save(tmp_path / "child.glb")
-    assert upload(server, {"child.glb": (tmp_path / "child.glb").read_bytes()})[0] == 200
-    caller.until("scene")
-    assert 1.0 < np.reshape(caller.until("poses")["poses"]["Body"], (-1, 7))[:, 1].max() < 1.2
+    waiting = '<run plan="wait-for"><param name="signal">go</param></run>'
+    run = '<run plan="pick-up"><param name="object">Can</param></run>'
+    with served(tmp_path / "scene", CAN + waiting + run) as server, Caller(server) as caller:
+        caller.until("poses")
+        assert upload(server, {"child.glb": (tmp_path / "child.glb").read_bytes()})[0] == 200
+        assert 1.0 < height() < 1.2
+        assert caller.ask("remove", name="Can")["ok"] and caller.ask("restart")["ok"]
+        assert 1.0 < height() < 1.2 and [task.plan for task in server.stage.scene.tasks] == ["wait-for"]
+        assert caller.ask("scene.save", name="mine")["ok"]
+        assert len([*(tmp_path / "scene" / "mine.files").glob("*/child.glb")]) == 1
+        assert caller.ask("undo")["edit"] == "Remove Can" and caller.until("scene") and caller.ask("undo")["ok"]
+        assert height() > 1.5
 
 
 def test_a_drafts_mistake_comes_with_its_line(caller):

@@ -8,11 +8,13 @@ from browsing import PHONE, chromium, faults_of, keep, on_screen, opened, until_
 from PIL import Image
 from serving import CAN, Caller, block_obj, served
 from staging import REPOSITORY
+from wearing import until
 
 from vhuman.formats.reading import read_asset
 
 IWER = REPOSITORY / "tests/players/node_modules/iwer/build/iwer.min.js"
 LOADED = "app.cast.ofKind('character')[0]?.root.children.length && app.cast.latest.tick"
+FLOOR = (-1.0, 0.0, 0.0)
 IDLE = "![...app.doing.values()].some(({ tasks }) => tasks.length)"
 
 
@@ -24,9 +26,12 @@ def browser():
 
 @pytest.fixture(scope="module")
 def downloaded(browser, tmp_path_factory):
-    """A mesh is dropped in, picked up with one click and put down with another."""
+    """With a can in one hand, a mesh is dropped in, picked up with one click and put down with the next."""
     folder = tmp_path_factory.mktemp("page")
-    with served(folder, "") as server, opened(browser, server.url()) as page:
+    can = '<object name="Can" cylinder="0.032 0.13" position="0.25 0 0.42" on="Table"/>'
+    with served(folder, can) as server, opened(browser, server.url()) as page:
+        stage, body = server.stage, server.stage.scene["Body"]
+        stage.call(lambda: [body.run("pick-up", object="Can", hand="LeftHand"), body.run("Rest").wait()]).result()
         until_true(page, LOADED)
         x, y = on_screen(page, (-0.22, 0.9, 0.45))
         files = page.evaluate_handle(
@@ -39,18 +44,35 @@ def downloaded(browser, tmp_path_factory):
             [files, x, y],
         )
         until_true(page, "app.cast.puppets.get('block')?.root.children.length && app.cast.shown.poses.block")
-        page.mouse.click(*on_screen(page, server.stage.scene["block"].position))
-        until_true(page, f"app.holds.length && {IDLE}")
+        block, spot, floor = (on_screen(page, at) for at in (stage.scene["block"].position, (-0.05, 0.9, 0.5), FLOOR))
+        stage.is_paused = True
+        page.mouse.dblclick(*block)
+        page.mouse.click(*spot)
+        until(lambda: len(body.tasks) > 1)
+        assert [task.plan for task in body.tasks] == ["pick-up", "put-down"]
+        body.tasks[0].on("success", lambda event: setattr(stage, "is_paused", True))
+        stage.is_paused = False
+        until_true(page, "app.holds.length === 2 && app.doing.get('Body').tasks.length === 1")
+        assert "put block down" in page.locator("#hint").text_content()
         for layer in ("Sensors", "Contacts"):
             page.get_by_role("button", name=layer).click()
         keep(page, "desktop")
-        page.mouse.click(*on_screen(page, (0.05, 0.9, 0.5)))
-        until_true(page, f"!app.holds.length && {IDLE}")
+        stage.is_paused = False
+        until_true(page, f"app.holds.length === 1 && {IDLE}")
+        assert stage.scene["Can"].held_by == ("Body", "LeftHand")
         with page.expect_download() as download:
             page.get_by_role("button", name="Download GLB").click()
         download.value.save_as(folder / "take.glb")
         page.get_by_label("Time").fill("0")
         assert until_true(page, "app.cast.shown.frame === 0 && app.cast.shown.poses.block")[0] < -0.2
+
+        stage.is_paused = True
+        busy = stage.call(lambda: body.run("wait-for", signal="never")).result()
+        page.mouse.click(*floor)
+        page.keyboard.down("Shift")
+        page.mouse.click(floor[0] - 20, floor[1])
+        until(lambda: busy.done and len(body.tasks) == 2)
+        assert [task.plan for task in body.tasks] == ["walk-to", "walk-to"]
     return folder / "take.glb"
 
 
@@ -58,7 +80,7 @@ def test_a_dropped_mesh_goes_where_the_clicks_say(downloaded):
     asset = read_asset(downloaded)
     node = [node.get("extras", {}).get("object") for node in asset.document["nodes"]].index("block")
     path = asset.world_matrices(asset.sample(0, asset.key_times(0)))[:, node, :3, 3]
-    assert path[[0, -1]] == pytest.approx(np.array([[-0.22, 0.95, 0.45], [0.05, 0.95, 0.5]]), abs=0.015)
+    assert path[[0, -1]] == pytest.approx(np.array([[-0.22, 0.95, 0.45], [-0.05, 0.95, 0.5]]), abs=0.015)
     assert path[:, 1].max() > 1.04
 
 
@@ -80,6 +102,12 @@ def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
         page.mouse.move(*on_screen(page, can.position + np.array([0.2, 0, 0])), steps=2)
         page.mouse.up()
         until_true(page, "Math.abs(app.cast.latest.poses.Can[0]) < 0.02")
+        page.keyboard.press("Control+z")
+        until(lambda: can.position[0] == pytest.approx(-0.2))
+
+        page.get_by_role("button", name="Body").focus()
+        page.keyboard.press("Tab")
+        assert page.evaluate("document.activeElement.textContent") == "Pick up"
 
         page.get_by_role("button", name="Ports", exact=True).click()
         (tag := page.get_by_title("Drag to move this port of Can").first).hover()
@@ -92,9 +120,26 @@ def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
 
         page.get_by_role("tab", name="Plan").click()
         page.get_by_text("No mistakes").wait_for()
-        page.get_by_label("The plan's XML").fill('<plan>\n  <Rest/>\n  <behavior type="Reech"/>\n</plan>')
+        (text := page.get_by_label("The plan's XML")).click()
+        for key in ("Control+End", "ArrowUp", "Enter", "ArrowUp"):
+            page.keyboard.press(key)
+        page.keyboard.type("<Reech/>")
         assert "'Reach'" in page.locator("pre > div:nth-child(3) .mistake").text_content()
         keep(page, "editor")
+        page.get_by_label("Open a plan").select_option("look-at")
+        page.get_by_text("Fill in the fields").wait_for()
+        page.get_by_label("at", exact=True).press_sequentially("Can")
+        page.get_by_text("No mistakes").wait_for()
+        keep(page, "fields")
+        page.keyboard.press("Control+s")
+        page.get_by_label("The scene's name").press("m")
+        keep(page, "save")
+        page.keyboard.press("Enter")
+        page.get_by_role("heading", name="m", exact=True).wait_for()
+        assert "<grasp-port" in (tmp_path / "m.xml").read_text()
+        page.get_by_label("Open a plan").select_option("")
+        page.get_by_text("A mistake on line 3").wait_for()
+        assert text.input_value() == '<plan version="1">\n  <Rest/>\n<Reech/>\n</plan>\n'
 
         first = until_true(page, "app.hello.client")
         server._loop.call_soon_threadsafe(server._connections[0].drop)

@@ -7,14 +7,13 @@ import signal
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..support.errors import InputError
-from .baking import find_scene, load_scene
+from ..support.errors import InputError, log
+from .baking import find_scene
 from .options import (
     Grasps,
     HandwritingFile,
@@ -79,8 +78,7 @@ def serve(
             from ..viewing.web.vmc import VmcSender
 
             sender = None if vmc is None else stack.enter_context(closing(VmcSender(vmc)))
-            load = partial(load_scene, scene, seed, plans, grasps)
-            director = Director(find_scene(scene), load, plans or (), waits=sender is None)
+            director = Director(find_scene(scene), seed, plans or (), grasps or (), waits=sender is None)
             Pad(director.stage, Handwriting() if handwriting is None else read_handwriting(handwriting), library)
             Phone(director.stage, clip or [])
             if sender is not None:
@@ -88,6 +86,8 @@ def serve(
             if mediapipe is not None:
                 director.stage.files["mediapipe"] = mediapipe
         run_stage(director.stage, host, port, "", certificate, routes_for(director.edits))
+        if not director.session.is_saved:
+            log.warning(f"the last changes to {director.stage.title} were not saved.")
 
 
 def run_stage(

@@ -31,6 +31,10 @@ class PlanDatabase:
                 found[key(name)] = name, root.file
         self._files |= found
 
+    def add(self, plan: Plan, path: Path) -> None:
+        """One that is in no file yet, and stands for that path. It wins over a plan of the same name."""
+        self._files[key(plan.name)], self._read[path] = (plan.name, path), plan
+
     @property
     def names(self) -> list[str]:
         return [name for name, _ in self._files.values()]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,14 +12,16 @@ from ..planning.plan import read_arguments
 from ..support.errors import InputError, unknown
 from ..support.files import shipped
 from ..support.xml import Node, Value, read_xml
-from ..world.annotation import read_opening
+from ..world.annotation import read_opening, read_ports
 
 if TYPE_CHECKING:
+    from .handles import Character
     from .scene import Scene
 
 MOST_ELEMENTS = 20_000
 
 Readers = dict[str, Callable[[Value], object]]
+Around = Callable[[Node], AbstractContextManager[object]]
 
 
 def _annotation(value: Value) -> Path:
@@ -62,29 +64,59 @@ OBJECT: Readers = {
 
 
 def read_scene(kind: type[Scene], path: Path, seed: int, plans: list[Path], grasps: list[Path]) -> Scene:
+    return build_scene(kind, read_root(path), seed, plans, grasps)
+
+
+def read_root(path: Path) -> Node:
     root = read_xml(path, "scene")
     root.allow(["version"], ["character", "object", "run", "plans", "grasps"])
     if len(root.children) > MOST_ELEMENTS:
         raise root.error(f"has more than the limit of {MOST_ELEMENTS} elements. Split it.")
-    scene = kind(seed=seed, plans=[*_folders(root, "plans"), *plans], grasps=[*_folders(root, "grasps"), *grasps])
-    characters = [(node, _facts(node, CHARACTER)) for node in root.all("character")]
-    objects = _supports_first([(node, _facts(node, OBJECT)) for node in root.all("object")])
-    for add, entries in ((scene.add_object, objects), (scene.add_character, characters)):
-        for node, facts in entries:
-            with _at(node):
-                add(node.need("name").text, **facts)
+    return root
 
+
+def build_scene(
+    kind: Callable[..., Scene],
+    root: Node,
+    seed: int,
+    plans: Sequence[Path],
+    grasps: Sequence[Path],
+    around: Around = nullcontext,
+) -> Scene:
+    """Each element is read within `around`. If that suppresses its error, the element is left out."""
+    plans, grasps = [*_folders(root, "plans", around), *plans], [*_folders(root, "grasps", around), *grasps]
+    scene = kind(seed=seed, plans=plans, grasps=grasps)
+    facts: dict[Node, dict[str, Any]] = {}
+    for node in (*root.all("character"), *root.all("object")):
+        with around(node):
+            facts[node] = _facts(node, OBJECT, ["grasp-port"]) if node.is_("object") else _facts(node, CHARACTER)
+    for node in _supports_first([node for node in facts if node.is_("object")], around):
+        with around(node), _at(node):
+            ports = read_ports(node)
+            added = scene.add_object(node.need("name").text, **facts[node])
+            for port in ports:
+                if port.grasp_type:
+                    scene._stage.grasps.find(port.grasp_type, node.where)
+            added._thing.ports = ports or added._thing.ports
+    for node in (node for node in facts if node.is_("character")):
+        with around(node), _at(node):
+            scene.add_character(node.need("name").text, **facts[node])
     cast = {character.name: character for character in scene.characters}
     for node in root.all("run"):
-        node.allow(["plan", "character"], ["param"])
-        named = node.get("character")
-        if named is None and len(cast) != 1:
-            raise node.error("<run> needs a character. " + ("Name one." if cast else "Add a <character> to the scene."))
-        if named is not None and named.text not in cast:
-            raise node.error(unknown("character", named.text, cast))
-        character = scene.characters[0] if named is None else cast[named.text]
-        character._enqueue(node.need("plan"), read_arguments(node))
+        with around(node):
+            queue_run(node, cast)
     return scene
+
+
+def queue_run(node: Node, cast: dict[str, Character]) -> None:
+    node.allow(["plan", "character"], ["param"])
+    named = node.get("character")
+    if named is None and len(cast) != 1:
+        raise node.error("<run> needs a character. " + ("Name one." if cast else "Add a <character> to the scene."))
+    if named is not None and named.text not in cast:
+        raise node.error(unknown("character", named.text, cast))
+    character = next(iter(cast.values())) if named is None else cast[named.text]
+    character._enqueue(node.need("plan"), read_arguments(node))
 
 
 @contextmanager
@@ -96,34 +128,36 @@ def _at(node: Node) -> Iterator[None]:
         raise error if str(error).startswith(node.where) else node.error(str(error)) from None
 
 
-def _facts(node: Node, readers: Readers) -> dict[str, Any]:
-    node.allow(["name", *readers])
+def _facts(node: Node, readers: Readers, children: Sequence[str] = ()) -> dict[str, Any]:
+    node.allow(["name", *readers], children)
     values = {name: node.get(name) for name in readers}
     return {name.replace("-", "_"): readers[name](value) for name, value in values.items() if value is not None}
 
 
-def _folders(root: Node, tag: str) -> list[Path]:
+def _folders(root: Node, tag: str, around: Around) -> list[Path]:
     folders = []
     for node in root.all(tag):
-        node.allow(["folder"])
-        folders.append(node.need("folder").path)
-        if not folders[-1].is_dir():
-            raise node.error(f"the folder {folders[-1]} does not exist. Check the path.")
+        with around(node):
+            node.allow(["folder"])
+            if not (folder := node.need("folder").path).is_dir():
+                raise node.error(f"the folder {folder} does not exist. Check the path.")
+            folders.append(folder)
     return folders
 
 
-def _supports_first(objects: list[tuple[Node, dict[str, Any]]]) -> list[tuple[Node, dict[str, Any]]]:
-    place = {node.need("name").text: k for k, (node, _) in enumerate(objects)}
-    order: TopologicalSorter[int] = TopologicalSorter()
-    for k, (node, facts) in enumerate(objects):
-        on = facts.get("on", "floor")
-        on = on if on in place else on.partition("/")[0]  # a part of a mechanism comes with the whole
-        if on != "floor" and on not in place:
-            raise node.error(unknown("object to stand on", on, ["floor", *place]))
-        order.add(k, *([place[on]] if on in place else []))
+def _supports_first(objects: list[Node], around: Around) -> list[Node]:
+    named = {node.need("name").text: node for node in objects}
+    order: TopologicalSorter[Node] = TopologicalSorter()
+    for node in objects:
+        with around(node):
+            on = "floor" if (support := node.get("on")) is None else str(OBJECT["on"](support))
+            on = on if on in named else on.partition("/")[0]  # a part of a mechanism comes with the whole
+            if on != "floor" and on not in named:
+                raise node.error(unknown("object to stand on", on, ["floor", *named]))
+            order.add(node, *([named[on]] if on in named else []))
     try:
-        return [objects[k] for k in order.static_order()]
+        return list(order.static_order())
     except CycleError as error:
-        circle = [objects[k][0] for k in reversed(error.args[1])]
+        circle = error.args[1][::-1]
         names = " on ".join(node.need("name").text for node in circle)
         raise circle[0].error(f"these objects stand on each other: {names}. Stand one on something else.") from None

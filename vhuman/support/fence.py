@@ -20,6 +20,10 @@ class Fence:
         self._places = frozenset(map(_real, places))
         self.learnt: set[Path] = set()  # the files that were read while it was learning, as they were named
 
+    @property
+    def places(self) -> frozenset[Path]:
+        return self._places
+
     def allow(self, place: Path) -> None:
         """A file, or a folder with all that is below it."""
         self._places |= {_real(place)}

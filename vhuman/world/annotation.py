@@ -63,12 +63,7 @@ def read_annotation(path: Path, load: Callable[[Path], list[Surface]] = load_sur
         ["version"],
         ["name", "scale", "up", "mass", "grasp-port", "keep-off", "pinned-grasp", "model", "hinge", "slider"],
     )
-    ports: list[Port] = []
-    for node in root.all("grasp-port"):
-        port = _port(node, f"port-{len(ports) + 1}")
-        if port.name.lower() in (other.name.lower() for other in ports):
-            raise node.error(f"there is already a port named {port.name!r}. Give each its own name.")
-        ports.append(port)
+    ports = read_ports(root)
     keep_off = tuple(_port(node, f"keep-off-{k}") for k, node in enumerate(root.all("keep-off"), 1))
     pinned = tuple(_pinned(node) for node in root.all("pinned-grasp"))
 
@@ -84,8 +79,19 @@ def read_annotation(path: Path, load: Callable[[Path], list[Surface]] = load_sur
 
     scale, up, mass = root.get("scale"), root.get("up"), root.get("mass")
     linear = up_axis(up.choice("yz") if up else "y") * (scale.numbers(1, 3, positive=True) if scale else 1.0)
-    model = Model(shape, tuple(ports), mass.number(positive=True) if mass else None, keep_off, pinned)
+    model = Model(shape, ports, mass.number(positive=True) if mass else None, keep_off, pinned)
     return replace(model, guide=_guide([*root.all("hinge"), *root.all("slider")])).changed(linear)
+
+
+def read_ports(parent: Node) -> tuple[Port, ...]:
+    """Its <grasp-port> children."""
+    ports: list[Port] = []
+    for node in parent.all("grasp-port"):
+        port = _port(node, f"port-{len(ports) + 1}")
+        if port.name.lower() in (other.name.lower() for other in ports):
+            raise node.error(f"there is already a port named {port.name!r}. Give each its own name.")
+        ports.append(port)
+    return tuple(ports)
 
 
 def read_opening(value: Value) -> float:
@@ -155,7 +161,7 @@ def _port(node: Node, default_name: str) -> Port:
     )
 
 
-def _stand_in(ports: list[Port]) -> Shape:
+def _stand_in(ports: tuple[Port, ...]) -> Shape:
     shapes = [primitive(port.form, port.half, _STAND_IN) for port in ports]
     if len(ports) == 1 and np.array_equal(ports[0].frame, np.eye(4)):
         return shapes[0]

@@ -129,7 +129,7 @@ class ClipEdit:
         request, result = self._request, self._result
         state: Message = {"clip": request.clip, "edit": request.edit, "model": NAME}
         if isinstance(result, InputError):
-            state["error"] = str(result)
+            state["error"] = self._stage.redacted(str(result))
         elif result is not None and result.edit is not None:
             state |= {"text": result.text, "name": f"{Path(request.clip).stem}-{result.edit}-x{result.factor:.2f}"}
         return state | {"gestures": {role: curves for role, (_, curves) in request.gestures.items()}}

@@ -1,21 +1,17 @@
-"""The messages that give characters tasks, and move things."""
+"""The messages that give characters tasks and signals."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 
-import numpy as np
-
-from ...geometry.transforms import from_quaternion, rigid
 from ...scene.agenda import Order
-from ...scene.arguments import checked
 from ...scene.handles import Character, SceneObject
 from ...scene.task import Task
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_keys
 from ...support.xml import Value, key
 from .clients import Client
-from .messages import Message, numbers, text
+from .messages import Message, text
 from .reports import number_of
 from .stage import LiveStage
 
@@ -26,17 +22,17 @@ _WHEN = ("queue", "interrupt", "replace")
 class Commands:
     def __init__(self, stage: LiveStage) -> None:
         self._stage = stage
-        handlers = {"run": self._run, "cancel": self._stop, "halt": self._stop}
-        for kind, handler in (handlers | {"move": self._move, "signal": self._signal}).items():
+        handlers = {"run": self._run, "cancel": self._stop, "halt": self._stop, "signal": self._signal}
+        for kind, handler in handlers.items():
             stage.on(kind, handler)
 
     def _run(self, client: Client, message: Message) -> Message | None:
-        _allow(message, "plan", "params", "character", "when")
+        allow(message, "plan", "params", "character", "when")
         body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
         return {"task": number_of(give_order(body, body._order_of(plan, params_in(self._stage, message)), message))}
 
     def _stop(self, client: Client, message: Message) -> None:
-        _allow(message, "task", "character")
+        allow(message, "task", "character")
         if not isinstance(message.get("task"), int | float | None):
             raise InputError("task must be the number that `run` replied with.", message["type"])
         tasks = character_in(self._stage, message).tasks if "character" in message else self._stage.scene.tasks
@@ -44,32 +40,12 @@ class Commands:
             if message.get("task") in (None, number_of(task)):
                 task.cancel() if message["type"] == "cancel" else task.halt()
 
-    def _move(self, client: Client, message: Message) -> None:
-        handle = self._stage.scene[text(message, "name")]
-        _allow(
-            message, "name", "position", *(["heading"] if isinstance(handle, Character) else ["rotation", "opening"])
-        )
-        position = checked("position", numbers(message, "position", 3), 3) if "position" in message else handle.position
-        if isinstance(handle, Character):
-            heading = float(numbers(message, "heading")) if "heading" in message else handle.heading
-            handle.heading, handle.position = heading, position
-            return
-        turn = handle._thing.transform[:3, :3]
-        if "rotation" in message:
-            if not 1e-6 < np.abs(rotation := numbers(message, "rotation", 4)).max() < 1e6:
-                raise InputError("rotation must be a unit quaternion: x, y, z and w.", "move")
-            turn = from_quaternion(rotation)
-        if "opening" in message:
-            handle.opening = float(numbers(message, "opening"))
-        if "position" in message or "rotation" in message:
-            handle._put(rigid(turn, position))
-
     def _signal(self, client: Client, message: Message) -> None:
-        _allow(message, "name", "to")
+        allow(message, "name", "to")
         self._stage.scene.signal(text(message, "name"), text(message, "to") if "to" in message else None)
 
 
-def _allow(message: Message, *fields: str) -> None:
+def allow(message: Message, *fields: str) -> None:
     check_keys(message, ("type", "id", *fields), message["type"])
 
 

@@ -1,138 +1,228 @@
-"""Adding to a running scene and taking from it. Files are read aside, and the changes outlast a restart."""
+"""Editing a running scene. Each edit goes into the scene, into its document and onto the undo stack."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
-from typing import Any
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
-from ...behaviors.anatomy import Anatomy
-from ...scene import scene_file
+from ...geometry.transforms import Y, moved, rigid, rotation
 from ...scene.arguments import placement
-from ...scene.handles import Character
+from ...scene.editing import parts_of
+from ...scene.handles import Character, SceneObject
 from ...scene.scene import Scene
-from ...support.errors import InputError, unknown
-from ...support.xml import key
+from ...support.errors import InputError, log
+from ...support.xml import Node
 from ...world.objects import Thing
 from ...world.ports import Port
 from .clients import Client
-from .commands import params_in
+from .document import Document, Elements, has_same_model, placed_at, with_attributes, yaw_of
+from .loader import Loader
 from .messages import Message, text
-from .placing import placed
 from .stage import LiveStage
+from .undo import LiveState, Step, UndoStack, restore, states_of
 
-MOST_ADDED = 200
-_SOURCES = ("model", "annotation", "box", "sphere", "cylinder")
-_OBJECT = (*_SOURCES, "up", "scale", "mass", "color", "fixed", "position", "heading", "on")
+_RAISED = 0.002  # metres by which a rider is above the bottom of what it rides on
 
-
-@dataclass
-class Changes:
-    removed: set[str] = field(default_factory=set)
-    things: dict[str, Thing] = field(default_factory=dict)  # as they were when they came
-    characters: dict[str, tuple[Anatomy, np.ndarray, float]] = field(default_factory=dict)  # with position and heading
-    ports: dict[str, tuple[Port, ...]] = field(default_factory=dict)
-
-    def apply(self, scene: Scene) -> None:
-        for name in self.removed:
-            if name in scene:
-                scene.remove(name)
-        for thing in self.things.values():
-            if thing.name not in scene:
-                _admit(scene, thing)
-        for name, facts in self.characters.items():
-            _cast(scene, name, *facts)
-        for name in self.ports.keys() & scene._stage.world.things:
-            scene[name]._thing.ports = self.ports[name]
+T = TypeVar("T")
 
 
 class Edits:
-    def __init__(self, stage: LiveStage) -> None:
-        self.stage, self.changes = stage, Changes()
-        stage.on("add", self._add)
+    def __init__(self, stage: LiveStage, loader: Loader, document: Document) -> None:
+        self.stage, self.loader, self.document, self.stack = stage, loader, document, UndoStack()
+        self.on_change: Callable[[], None] = lambda: None
+        self._starts: dict[str, np.ndarray] = {}  # where those were loaded that have a support or a seat
         stage.on("remove", self._remove)
+        stage.on("undo", self._turn)
+        stage.on("redo", self._turn)
 
-    def copy(self) -> Changes:
-        return Changes(**{name: entries.copy() for name, entries in vars(self.changes).items()})
+    def begin(self, document: Document) -> None:
+        """With another scene file."""
+        self.document, self.stack, self._starts = document, UndoStack(), {}
 
-    def add_thing(self, thing: Thing, facts: dict[str, Any], near: Character | None = None) -> Message:
-        """One from `thing_for`. With no position, it goes to a free spot that a character can reach."""
+    def note_starts(self) -> None:
+        """The stage's scene has just been loaded."""
         scene = self.stage.scene
-        self._check_room()
-        scene._check_name(thing.name)
-        self.changes.things[thing.name] = thing = placed(scene, thing, facts.get("position"), facts.get("on"), near)
-        _admit(scene, thing)
-        return {"name": thing.name, "kind": "object"}
+        for name, node in self.document.elements.items():
+            if node and name in scene and (node.get("on") or node.get("seat")):
+                self._starts[name] = _upright_place(scene[name])
 
-    def add_character(self, name: str, anatomy: Anatomy) -> Message:
-        """In the place of the character of that name, if there is one, and with its tasks."""
-        scene = self.stage.scene
-        self._check_room()
-        old = scene[name] if name in scene._stage.actors else None
-        position, heading = (old.position, old.heading) if old else (np.zeros(3), 0.0)
-        _cast(scene, name, anatomy, position, heading)
-        self.changes.characters[name] = anatomy, position, heading
-        return {"name": name, "kind": "character"}
+    def aside(self, work: Callable[[], T], then: Callable[[T], Message | None]) -> Future[Message | None]:
+        """As the stage's, for work that is void if another scene is opened meanwhile."""
+        stack = self.stack
 
-    def _check_room(self) -> None:
-        if len(self.changes.things) + len(self.changes.characters) >= MOST_ADDED:
-            raise InputError(f"the limit of {MOST_ADDED} added objects and characters is reached. Remove some.")
+        def finish(outcome: T) -> Message | None:
+            if stack is not self.stack:
+                raise InputError("another scene has been opened meanwhile. Try again in this one.")
+            return then(outcome)
 
-    def _add(self, client: Client, message: Message) -> Future[Message | None]:
-        name, facts = text(message, "name"), {}
-        self.stage.scene._check_name(name)
-        for short, value in params_in(self.stage, message, "object").items():
-            if short not in map(key, _OBJECT):
-                raise InputError(unknown("attribute", value.name[:80], _OBJECT), "add")
-            facts[short] = scene_file.OBJECT[short](value)
+        return self.stage.aside(work, finish)
 
-        def make() -> Thing:
-            with self.stage.fence.standing():
-                return thing_for(name, facts)
+    def element_of(self, name: str) -> str | None:
+        """The name of the document's element that it comes from: for a door, that of the whole cupboard."""
+        handle = self.stage.scene[name]
+        names = [part.name for part in parts_of(handle._thing)] if isinstance(handle, SceneObject) else [name]
+        return next((own for own in names if self.document.elements.get(own)), None)
 
-        return self.stage.aside(make, lambda thing: self.add_thing(thing, facts))
+    def add(self, node: Node, alone: Scene) -> None:
+        """`alone` is the loader's, for that node. A character takes the place of one of its name."""
+        name = node.need("name").text
+        is_new = name not in self.stage.scene
+        step = self._step(f"Add {name}" if is_new else f"Change the rig of {name}", name, {name: node}, is_new)
+        _admit(self.stage.scene, name, alone)
+        self._commit(step, {name: node})
+
+    @contextmanager
+    def moving(self, name: str, gesture: Hashable) -> Iterator[None]:
+        """Around a move of a character or an object, whose new place is then the one that it starts in."""
+        if (own := self.element_of(name)) is None or (node := self.document.elements[own]) is None:
+            yield
+            return
+        changes, step = dict[str, Node | None](), None
+        if not self.stack.continues(gesture := (own, gesture)):
+            changes = self._detached(own, "on") | {own: node}
+            step = replace(self._step(f"Move {own}", own, changes), gesture=gesture)
+        yield
+        handle = self.stage.scene[own]
+        changes[own] = with_attributes(placed_at(node, _upright_place(handle)), **_opening(handle))
+        self._commit(step, changes)
+
+    def set_ports(self, node: Node, ports: tuple[Port, ...]) -> None:
+        """The node has them as its children."""
+        name = node.need("name").text
+        step = self._step(f"Move a port of {name}", name, {name: node}, moves=False)
+        self.stage.scene[name]._thing.ports = ports
+        self.stage.describe()
+        self._commit(step, {name: node})
+
+    def catch_up(self, loaded: Elements, old: Scene) -> None:
+        """The stage's scene was loaded from those elements. Bring in the edits that `old` has had since."""
+        if changes := self.document.changes_since(loaded):
+            self._bring(Step("", "", changes, states_of(old, changes)), loaded, {})
 
     def _remove(self, client: Client, message: Message) -> None:
-        self.stage.scene.remove(name := text(message, "name"))
-        if self.changes.things.pop(name, None) is None:
-            self.changes.removed.add(name)
-        self.changes.characters.pop(name, None)
-        self.changes.ports.pop(name, None)
+        name = text(message, "name")
+        if (own := self.element_of(name)) is None:
+            return self.stage.scene.remove(name)
+        changes = self._detached(own, "on") | self._detached(own, "seat") | {own: None}
+        step = self._step(f"Remove {own}", own, changes)
+        self.stage.scene.remove(own)
+        return self._commit(step, changes)
+
+    def _turn(self, client: Client, message: Message) -> Future[Message | None]:
+        """Undo or redo. The document changes at once, and the scene follows when the models have been read."""
+        step, present = self.stack.next(message["type"]), self.document.elements
+        inverse = replace(step, elements={name: present.get(name) for name in step.elements}, states={}, gesture=None)
+        outcome = self._bring(step, present, inverse.states)
+        self.stack.turn(message["type"], inverse)
+        self.document = self.document.edited(step.elements)
+        self.on_change()
+        return outcome
+
+    def _bring(self, step: Step, present: Elements, before: dict[str, LiveState]) -> Future[Message | None]:
+        """Make the scene as the step has it. `before` gains the states that this replaces."""
+        document = self.document
+        needed = {
+            name: node
+            for name, node in step.elements.items()
+            if node and not ((old := present.get(name)) and has_same_model(node, old))
+        }
+
+        def apply(made: Mapping[str, Scene]) -> Message:
+            scene = self.stage.scene
+            before.update(states_of(scene, {step.subject, *step.states}))
+            for name, node in step.elements.items():
+                if node is None and name in scene:
+                    scene.remove(name)
+                elif name in made:
+                    _admit(scene, name, made[name])
+            for name, state in step.states.items():
+                is_in_use = name != step.subject and name in scene and getattr(scene[name], "held_by", None)
+                if name in scene and not is_in_use:
+                    restore(scene, name, state, step.moves)
+            self.stage.describe()
+            return {"edit": step.label}
+
+        return self.aside(lambda: {name: self.loader.load_alone(document, n) for name, n in needed.items()}, apply)
+
+    def _step(self, label: str, name: str, changes: Elements, moves: bool = True) -> Step:
+        scene, elements = self.stage.scene, self.document.elements
+        names = [name, *(_riders(scene, name) if moves and name in scene else ())]
+        return Step(label, name, {other: elements.get(other) for other in changes}, states_of(scene, names), moves)
+
+    def _commit(self, step: Step | None, changes: Elements) -> None:
+        self.document = self.document.edited(changes)
+        if step is not None:
+            self.stack.push(step)
+        self.on_change()
+
+    def _detached(self, support: str, attribute: str) -> dict[str, Node | None]:
+        """Those that stand or sit on it, with the positions that this has given them."""
+        handle = self.stage.scene[support]
+        parts = {part.name for part in parts_of(handle._thing)} if isinstance(handle, SceneObject) else set()
+        return {
+            name: placed_at(node, self._starts[name])
+            for name, node in self.document.elements.items()
+            if node and name in self._starts and (value := node.get(attribute)) and value.text in parts
+        }
 
 
-def thing_for(name: str, facts: dict[str, Any]) -> Thing:
-    """At the origin, with all that is slow about its shape done. It touches no running scene."""
-    own = {fact: value for fact, value in facts.items() if fact not in ("position", "on")}
-    thing = Scene().add_object(name, **own)._thing
-    if thing.link is not None:
-        raise InputError(f"{name} is on a hinge or a slider. Put it into the scene file.")
-    _ = thing.shape.outline, thing.shape.radius, thing.shape.tree, thing.shape.form or thing.shape.field
-    return thing
+def _upright_place(handle: Character | SceneObject) -> np.ndarray:
+    """A scene file has no tilt, so an object that has one is stood up, with its lowest point as high as it is."""
+    if isinstance(handle, Character):
+        return placement(handle.position, handle.heading)
+    thing = handle._thing
+    place = thing.transform if thing.link is None else thing.link.root.place
+    upright = rigid(rotation(yaw_of(place) * Y), place[:3, 3])
+    if thing.link is None and place[1, 1] < 1 - 1e-9:
+        now, then = (moved(transform, thing.shape.extremes) for transform in (place, upright))
+        shift = moved(place, thing.shape.centre) - moved(upright, thing.shape.centre)
+        upright[:3, 3] += shift[0], now[:, 1].min() - then[:, 1].min(), shift[2]
+    return upright
 
 
-def anatomy_for(add: Callable[[Scene], Character]) -> Anatomy:
-    """The same for a character."""
-    anatomy = add(Scene())._actor.anatomy
-    _ = anatomy.whole_bulk, anatomy.limbs, anatomy.collider
-    return anatomy
+def _opening(handle: Character | SceneObject) -> dict[str, str]:
+    """A scene file has one for a whole mechanism, so it is kept only if all the parts agree."""
+    links = [part.link for part in parts_of(handle._thing)] if isinstance(handle, SceneObject) else []
+    openings = {round(min(max(link.opening, 0), 1), 3) for link in links if link and link.guide}
+    return {"opening": f"{openings.pop() + 0.0:g}"} if len(openings) == 1 else {}
 
 
-def _admit(scene: Scene, template: Thing) -> None:
-    scene._admit(template.name, [thing := replace(template)])
-    if not thing.fixed:
-        scene._loop.unplaced.append(thing)
+def _riders(scene: Scene, name: str) -> list[str]:
+    """The loose objects in it or above it, which fall if it goes."""
+    if not isinstance(handle := scene[name], SceneObject):
+        return []
+    corners = np.vstack([part.box() for part in parts_of(handle._thing)])
+    low, high = corners.min(0), corners.max(0)
+
+    def is_over(thing: Thing) -> bool:
+        box = thing.box()
+        return bool((box[1] > low).all() and (box[0] < high)[::2].all() and box[0, 1] > low[1] + _RAISED)
+
+    return [o.name for o in scene.objects if not o._thing.fixed and not o.held_by and is_over(o._thing)]
 
 
-def _cast(scene: Scene, name: str, anatomy: Anatomy, position: np.ndarray, heading: float) -> None:
-    orders = []
-    if name in scene._stage.actors:
-        old = scene[name]
-        orders, position, heading = [task._order for task in old.tasks], old.position, old.heading
+def _admit(scene: Scene, name: str, alone: Scene) -> None:
+    """Move what the loader has made into the scene. A character takes over the place and tasks of its namesake."""
+    old = scene._stage.handles.get(name)
+    orders = [task._order for task in old.tasks] if isinstance(old, Character) else []
+    if old is not None:
         scene.remove(name)
     scene._check_name(name)
-    body = scene._cast(name, anatomy, placement(position, heading))
-    for order in orders:
-        body._agenda.add(order)
+    if alone.characters:
+        model = old if isinstance(old, Character) else alone[name]
+        body = scene._cast(name, alone[name]._actor.anatomy, placement(model.position, model.heading))
+        for order in filter(None, orders):
+            try:
+                body._agenda.add(order)
+            except InputError as error:
+                log.warning(f"{name} leaves out {order.plan.name}: {error}")
+        return
+    things = [handle._thing for handle in alone.objects]
+    scene._admit(name, things)
+    scene._stage.pins.update(alone._stage.pins)
+    scene._loop.unplaced.extend(thing for thing in things if not thing.fixed)

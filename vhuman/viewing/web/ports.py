@@ -11,6 +11,7 @@ import numpy as np
 from ...geometry.transforms import rigid
 from ...scene.arguments import checked
 from ...support.errors import InputError, unknown
+from ...support.xml import read_xml
 from ...world.annotating import port_lines
 from ...world.objects import Thing
 from ...world.port_finding import find_ports
@@ -41,14 +42,14 @@ class Ports:
         def move(ports: tuple[Port, ...]) -> Message:
             if name not in (names := [port.name for port in ports]):
                 raise InputError(unknown("port", name[:80], names))
-            thing.ports = self._edits.changes.ports[thing.name] = tuple(
-                replace(port, frame=rigid(port.frame[:3, :3], position)) if port.name == name else port
-                for port in ports
-            )
-            self._stage.describe()
-            return _told(thing, thing.ports)
+            if (node := self._edits.document.elements.get(thing.name)) is None:
+                raise InputError(f"{thing.name} is no object of the scene file's own, so its ports cannot be moved.")
+            ports = tuple(replace(p, frame=rigid(p.frame[:3, :3], position)) if p.name == name else p for p in ports)
+            xml = "".join(["<object>", *port_lines(ports), "</object>"])
+            self._edits.set_ports(replace(node, children=read_xml(node.file, data=xml.encode()).children), ports)
+            return _told(thing, ports)
 
-        return self._stage.aside(lambda: thing.ports or find_ports(thing.shape), move)
+        return self._edits.aside(lambda: thing.ports or find_ports(thing.shape), move)
 
 
 def _told(thing: Thing, ports: Sequence[Port]) -> Message:

@@ -13,7 +13,7 @@ from ...scene.task import Status, Task
 from ...support.errors import InputError
 from ...support.xml import Value
 from .clients import Client
-from .commands import character_in, give_order, object_in, params_in
+from .commands import allow, character_in, give_order, object_in, params_in
 from .messages import Message
 from .reports import number_of
 from .stage import LiveStage
@@ -30,6 +30,7 @@ class PutDown:
 
     def _order(self, client: Client, message: Message) -> Message:
         """Even in place of the other tasks, it lets a pick-up of the same object finish."""
+        allow(message, "object", "params", "character", "when")
         body, target = character_in(self._stage, message), object_in(self._stage, message)
         fetching = [task for task in body.tasks if task.plan == "pick-up" and _object_of(task) == target.name]
         if not fetching and not (target.held_by and target.held_by[0] == body.name):
@@ -45,7 +46,11 @@ class PutDown:
         for task, target in self._waiting.items():
             character, hand = target.held_by or (None, "")
             order = task._order
-            if order and character == task.character and ("hand" not in order.given or order.given["hand"].text != hand):
+            if (
+                order
+                and character == task.character
+                and ("hand" not in order.given or order.given["hand"].text != hand)
+            ):
                 task._agenda.restart(task, replace(order, given={**order.given, "hand": Value("hand", hand, "")}))
 
 

@@ -29,7 +29,6 @@ class Reports:
     def __init__(self, stage: LiveStage) -> None:
         self._stage = stage
         self._state: object = None
-        self.listen()
         stage.on_posed(self._posed)
 
     def listen(self) -> None:
@@ -41,7 +40,7 @@ class Reports:
         facts = {name: getattr(event, name) for name in ("character", "hand", "object", "sensor", "point", "signal")}
         if (task := event.task) is not None:
             facts |= {"task": number_of(task), "plan": task.plan}
-            facts |= {"reason": task.reason} if event.kind in ENDINGS else {}
+            facts |= {"reason": task.reason and self._stage.redacted(task.reason)} if event.kind in ENDINGS else {}
             facts |= {"grasp": task.grasp.category} if event.kind in ("grasp", "success") and task.grasp else {}
         told = {name: value for name, value in facts.items() if value is not None}
         self._stage.broadcast({"type": "event", "kind": event.kind, "time": round(event.time, 5)} | told)
@@ -50,7 +49,8 @@ class Reports:
         loop = self._stage.scene._loop
         if snapshot.tick % _RELOADING == 0:
             for notice in reload_plans(loop):
-                self._stage.broadcast({"type": "notice", "text": notice, "error": notice.startswith("error")})
+                text = self._stage.redacted(notice)
+                self._stage.broadcast({"type": "notice", "text": text, "error": notice.startswith("error")})
         state = [(agenda.actor.name, agenda.is_thinking, agenda.tasks) for agenda in loop.agendas.values()]
         if state != self._state or (snapshot.tick % _EVERY == 0 and loop.is_busy):
             self._state = state

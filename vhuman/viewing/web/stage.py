@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +24,7 @@ from ...world.objects import Thing
 from .clients import Client
 from .messages import LIMITS, VERSION, Message, encoded
 from .models import Model, facts_of, model_of
+from .redaction import without_folders
 from .snapshots import Snapshot
 
 _READING = 0.004  # seconds of a tick after which the remaining messages wait for the next
@@ -58,6 +60,7 @@ class LiveStage:
         self.stopping = Event()  # set it, from any thread, to end `run`
         self._handlers: dict[str, Handler] = {}
         self._hooks: dict[str, list[Callable[..., object]]] = {"tick": [], "posed": [], "join": [], "leave": []}
+        self._closers: list[Callable[[], object]] = []
         self._cast: dict[Actor | Thing, Model] = {}
         self._guests: dict[str, Model] = {}
         self._kept: dict[str, str] = {}
@@ -87,6 +90,13 @@ class LiveStage:
 
     def on_leave(self, callback: Callable[[Client], object]) -> None:
         self._hooks["leave"].append(callback)
+
+    def on_close(self, callback: Callable[[], object]) -> None:
+        self._closers.append(callback)
+
+    def redacted(self, text: str) -> str:
+        """Without the server's folders, which are no business of a client's."""
+        return without_folders(text, (*self.fence.places, Path(tempfile.gettempdir())))
 
     def broadcast(self, message: Message, keep: bool = False) -> None:
         """With `keep` it is a state: the newest of its type also greets whoever joins, and a repeat is not sent."""
@@ -141,7 +151,7 @@ class LiveStage:
                 try:
                     future.set_result(work())
                 except Exception as error:
-                    future.set_exception(_explained(error))
+                    future.set_exception(self._explained(error))
 
         self._calls.append(attempt)
         return future
@@ -175,6 +185,8 @@ class LiveStage:
         self.clients = ()
         self._meet()
         self._worker.shutdown(wait=False, cancel_futures=True)
+        while self._closers:
+            self._closers.pop()()
 
     def _meet(self) -> None:
         clients = self.clients
@@ -213,7 +225,7 @@ class LiveStage:
             else:
                 client.reply(message, outcome)
         except Exception as error:
-            client.reply(message, _explained(error))
+            client.reply(message, self._explained(error))
 
     def _recast(self) -> None:
         inner = self.scene._stage
@@ -235,18 +247,17 @@ class LiveStage:
         try:
             yield
         except Exception as error:
-            self.broadcast({"type": "notice", "text": str(_explained(error)), "error": True})
+            self.broadcast({"type": "notice", "text": str(self._explained(error)), "error": True})
+
+    def _explained(self, error: Exception) -> InputError:
+        """A fault of ours is logged in full, and a client is told only that there was one."""
+        if isinstance(error, InputError):
+            return InputError(self.redacted(str(error)))
+        if isinstance(error, OSError) and error.filename is not None:
+            return InputError(f"a file cannot be used ({error.strerror}). Check its name.")
+        log.error("the stage goes on after a fault", exc_info=error)
+        return InputError(f"the stage met a fault ({type(error).__name__}). Its terminal has the details.")
 
 
 def _outcome_of(done: Future[Message | None]) -> Message | Exception | None:
     return error if isinstance(error := done.exception(), Exception) else done.result()
-
-
-def _explained(error: Exception) -> InputError:
-    """A fault of ours is logged in full, and a client is told only that there was one."""
-    if isinstance(error, InputError):
-        return error
-    if isinstance(error, OSError) and error.filename is not None:
-        return InputError(f"a file cannot be used ({error.strerror}). Check its name.")
-    log.error("the stage goes on after a fault", exc_info=error)
-    return InputError(f"the stage met a fault ({type(error).__name__}). Its terminal has the details.")

@@ -1,31 +1,32 @@
-"""Meshes and rigs that a client sends. Each upload is read in a folder of its own, and can name nothing outside it."""
+"""Meshes and rigs that a client sends. Each upload has a folder of its own, and can name nothing outside it."""
 
 from __future__ import annotations
 
 import asyncio
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from concurrent.futures import Future
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from aiohttp import BodyPartReader, web
 
-from ...behaviors.anatomy import Anatomy
 from ...formats import meshes, reading
 from ...scene import scene_file
+from ...scene.scene import Scene
 from ...support.errors import InputError, unknown
 from ...support.fence import Fence
-from ...support.xml import Value
-from ...world.objects import Thing
+from ...support.xml import Node, Value
+from .adding import add_character, add_object
 from .commands import character_in
-from .edits import Edits, anatomy_for, thing_for
+from .edits import Edits
 from .messages import MOST_UPLOAD, Message
 
 MOST_FILES = 32
+MOST_KEPT = 2_000_000_000  # bytes; uploads are kept while the stage runs, to restart, undo and save with
 _MOST_AT_ONCE = 4
 _SILENCE = 30.0  # seconds
 _RIGS = (".glb", ".gltf", ".vrm", ".fbx", ".x3d")
@@ -36,21 +37,27 @@ _TOO_LARGE = f"The upload is larger than the limit of {MOST_UPLOAD // 10**6} MB.
 
 
 def routes_for(edits: Edits) -> list[web.RouteDef]:
-    turns = asyncio.Semaphore(_MOST_AT_ONCE)
+    turns, kept = asyncio.Semaphore(_MOST_AT_ONCE), list[int]()
 
     async def upload(request: web.Request) -> web.Response:
         if (request.content_length or 0) > MOST_UPLOAD:
             raise web.HTTPRequestEntityTooLarge(MOST_UPLOAD, request.content_length or 0, text=_TOO_LARGE)
         if turns.locked():
             raise web.HTTPTooManyRequests(text=f"The limit is {_MOST_AT_ONCE} uploads at once. Try again shortly.")
+        if sum(kept) > MOST_KEPT:
+            raise InputError(f"the limit of {MOST_KEPT // 10**6} MB of uploads is reached. Save, and serve that scene.")
         async with turns:
-            with tempfile.TemporaryDirectory(prefix="vhuman-") as folder:
-                try:
-                    path = _main_file(await _receive(request, Path(folder)))
-                    begun = edits.stage.call(lambda: _begin(edits, path, dict(request.query)))
-                    return web.json_response(await asyncio.wrap_future(await asyncio.wrap_future(begun)))
-                except InputError as error:
-                    raise InputError(re.sub(rf"{re.escape(folder)}[/\\]?", "", str(error))) from None
+            folder = Path(tempfile.mkdtemp(prefix="", dir=edits.loader.uploads))
+            try:
+                paths = await _receive(request, folder)
+                path, options = _main_file(paths), dict(request.query)
+                begun = edits.stage.call(lambda: _begin(edits, path, options))
+                answer = await asyncio.wrap_future(await asyncio.wrap_future(begun))
+            except Exception:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+            kept.append(sum(path.stat().st_size for path in paths))
+            return web.json_response(answer)
 
     return [web.post("/upload", upload)]
 
@@ -89,32 +96,36 @@ def _main_file(paths: list[Path]) -> Path:
 
 def _begin(edits: Edits, path: Path, options: Mapping[str, str]) -> Future[Message | None]:
     """On the tick thread."""
-    scene = edits.stage.scene
-    facts: dict[str, Any] = {}
+    scene, document = edits.stage.scene, edits.document
+    attributes = {"model": path.name}
     for name, given in options.items():
         if name in _FACTS:
-            facts[name] = scene_file.OBJECT[name](Value(name, given, "upload"))
+            scene_file.OBJECT[name](Value(name, given, "upload"))
+            attributes[name] = given.strip()
         elif name not in ("character", "token"):
             raise InputError(unknown("option", name[:80], [*_FACTS, "character"]))
     stem = path.stem.strip() or "Object"
     names = (stem if k == 1 else f"{stem}-{k}" for k in count(1))
     name = next(name for name in names if name not in scene and name.lower() != "floor")
+    wearer = character_in(edits.stage, dict(options)).name if scene.characters else None
 
-    def read() -> Thing | Anatomy:
+    def read() -> tuple[Node, Scene]:
         with Fence([path.parent]).standing():
             if _is_rig(path):
-                return anatomy_for(lambda empty: empty.add_character("Body", model=path))
-            facts.setdefault("scale", _unit_of(path))
-            return thing_for(name, facts | {"model": path})
+                node = Node("character", {"name": wearer or name, "model": path.name}, "", (), path, 1)
+            else:
+                scale = attributes.get("scale") or f"{_unit_of(path):g}"
+                node = Node("object", {"name": name} | attributes | {"scale": scale}, "", (), path, 1)
+        return node, edits.loader.load_alone(document, node)
 
-    def admit(made: Thing | Anatomy) -> Message:
-        body = character_in(edits.stage, dict(options)) if edits.stage.scene.characters else None
-        if isinstance(made, Anatomy):
-            return edits.add_character(body.name if body else name, made)
-        size = np.ptp(made.shape.bounds, axis=0).round(4).tolist()
-        return edits.add_thing(made, facts, body) | {"size": size, "scale": float(np.max(facts["scale"]))}
+    def admit(made: tuple[Node, Scene]) -> Message:
+        node, alone = made
+        if node.is_("character"):
+            return add_character(edits, node, alone)
+        near = next((body for body in edits.stage.scene.characters if body.name == wearer), None)
+        return add_object(edits, node, alone, near) | {"scale": float(node.need("scale").numbers(1, 3).max())}
 
-    return edits.stage.aside(read, admit)
+    return edits.aside(read, admit)
 
 
 def _is_rig(path: Path) -> bool:

@@ -12,6 +12,8 @@ export class App {
   cast = new Cast(this.view, this.link);
   orders = new Orders(this);
   hello = null;
+  /** The name of the scene that is open. */
+  title = "";
   /** What each character is doing, by name. */
   doing = new Map();
   #chosen = null;
@@ -27,6 +29,11 @@ export class App {
     link.on("hello", () => Object.assign($("#status"), { textContent: "Connected", className: "live" }));
     link.on("close", () => Object.assign($("#status"), { textContent: "Reconnecting", className: "" }));
     link.on("notice", ({ text, error }) => this.say(text, error));
+    let warned = [];
+    link.on("warnings", ({ texts }) => {
+      for (const text of texts.filter((text) => !warned.includes(text)).slice(-2)) this.say(text, false, 9).classList.add("warning");
+      warned = texts;
+    });
     link.on("reply", ({ error }) => error && this.say(error, true));
     link.on("event", ({ kind, character, plan, reason }) => kind === "failure" && this.say(`${character}: ${plan} failed: ${reason}`, true));
   }

@@ -36,6 +36,10 @@ const ICONS = {
   contact: "M3 12h6M6.5 9l3 3-3 3M21 12h-6M17.5 9l-3 3 3 3M12 5v14",
   headset: "M3 8h18v9h-5.5L13 14h-2l-2.5 3H3z",
   camera: "M3 7h12v10H3zM15 11l6-3.5v9L15 13",
+  undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
+  folder: "M3 6h6l2 2.5h10V19H3z",
+  save: "M5 4h11l3 3v13H5zM9 4v5h6M8.5 20v-6h7v6",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
 };
 

@@ -2,6 +2,7 @@
 
 import { App } from "./app.js";
 import { Closeup } from "./closeup.js";
+import { documentButtons } from "./document.js";
 import { $, button, el, toggle } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Outline } from "./outline.js";
@@ -71,10 +72,11 @@ function build({ accepts, pages, scripts }) {
     new Outline(app, pointer, ports);
     new Editor(app);
     new Scrubber(app);
+    $("nav").prepend(...documentButtons(app));
     $("nav").append(
       button("stop", "Stop", () => app.ask("cancel")),
       button("restart", "Restart", () => app.ask("restart")),
-      button("download", "Download GLB", () => app.download("take.glb", `${app.hello.title}.glb`), ".primary"),
+      button("download", "Download GLB", () => app.download("take.glb", `${app.title}.glb`), ".primary"),
     );
   } else if (!scripts.length) {
     $("aside").hidden = true;

@@ -10,6 +10,7 @@ export class Outline {
   #pointer;
   #ports;
   #characters = el("div");
+  #warnings = el("details.warnings", { hidden: true, open: true });
   #steps = el("div");
   #objects = el("div");
   #furniture = el("details");
@@ -17,12 +18,16 @@ export class Outline {
 
   constructor(app, pointer, ports) {
     [this.#app, this.#pointer, this.#ports] = [app, pointer, ports];
-    app.tab("Scene").append(this.#characters, this.#objects, this.#furniture, this.#steps, dropzone(app, pointer));
+    app.tab("Scene").append(this.#characters, this.#objects, this.#furniture, this.#warnings, this.#steps, dropzone(app, pointer));
     const update = () => this.#update();
     app.cast.addEventListener("change", update);
     app.cast.addEventListener("pose", update);
     ports.addEventListener("change", update);
     app.link.on("tasks", update);
+    app.link.on("warnings", ({ texts }) => {
+      this.#warnings.replaceChildren(el("summary", {}, heading(`Warnings (${texts.length})`)), ...texts.map((text) => el("p.small", {}, text)));
+      this.#warnings.hidden = !texts.length;
+    });
   }
 
   #update() {

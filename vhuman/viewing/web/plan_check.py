@@ -1,0 +1,91 @@
+"""Checking and running a plan's text from memory."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ...behaviors.base import Notes
+from ...planning.plan import Call, Plan, read_plan
+from ...planning.refinement import check_values, refine
+from ...planning.variables import names_in, variables_of, walk
+from ...scene.agenda import Order
+from ...support.errors import InputError
+from ...support.xml import key
+from .clients import Client
+from .commands import character_in, give_order, params_in
+from .messages import Message, text
+from .reports import number_of
+from .stage import LiveStage
+
+MOST_LINES = 500  # a text is checked on the tick thread
+
+
+class PlanCheck:
+    def __init__(self, stage: LiveStage) -> None:
+        self._stage = stage
+        stage.on("plan.check", self._check)
+        stage.on("plan.run", self._run)
+
+    @property
+    def _path(self) -> Path:
+        return (self._stage.folder or Path()) / "draft"
+
+    def _check(self, client: Client, message: Message) -> Message:
+        """A mistake is the answer, and so no error of the request's."""
+        body, source = character_in(self._stage, message), text(message, "text")
+        reply: Message = {"errors": [], "needs": None, "parameters": None}
+        order = None
+        try:
+            read = self._order(source, message)
+            reply["needs"] = list(read.plan.required.values())
+            reply["parameters"] = _parameters(read.plan, variables_of(read.plan, body._plans))
+            check_values(read.plan, body._actor)
+            order = read
+            refine(order.plan, order.given, body._actor, body._plans, Notes(), "")
+        except InputError as error:
+            place = re.match(r"(?s)(.+?)(?::(\d+))?: (.*)", str(error))
+            is_here = place is not None and place[1] == str(self._path)
+            line, cause = (place[2] and int(place[2]), place[3]) if place and is_here else (None, str(error))
+            is_unfilled = order is not None and _lacks_value(order, f"{self._path}:{line}" if line else None)
+            if is_unfilled and place and place[2]:
+                line, cause = None, place[3]
+            reply["errors"] = [{"line": line, "text": self._stage.redacted(cause), "unfilled": is_unfilled}]
+        return reply
+
+    def _run(self, client: Client, message: Message) -> Message:
+        body = character_in(self._stage, message)
+        try:
+            return {"task": number_of(give_order(body, self._order(text(message, "text"), message), message))}
+        except InputError as error:
+            raise InputError(str(error).replace(f"{self._path}:", "line ").replace("line  ", "")) from None
+
+    def _order(self, source: str, message: Message) -> Order:
+        if max(source.count("\n"), source.count("<") // 4) > MOST_LINES:
+            raise InputError(f"the plan is longer than the editor's limit of {MOST_LINES} lines. Run it as a file.")
+        return Order(read_plan(self._path, source.encode(errors="replace")), params_in(self._stage, message), "")
+
+
+def _parameters(plan: Plan, takes: dict[str, str]) -> list[Message]:
+    """Those that its own text names are `own`; it hands the others on to the plans that it calls."""
+    used = {key(name) for step, _ in walk(plan.body) for value in step.arguments.values() for name in names_in(value)}
+    own = used | plan.required.keys() | plan.defaults.keys()
+    defaults = {short: value.text for short, value in plan.defaults.items()}
+    return [
+        {"name": name, "required": short in plan.required, "default": defaults.get(short), "own": short in own}
+        for short, name in takes.items()
+    ]
+
+
+def _lacks_value(order: Order, where: str | None) -> bool:
+    """May a refusal there be due to a parameter that has no value yet?"""
+    filled = {short for short, value in order.given.items() if value.text} | order.plan.defaults.keys()
+    if not order.plan.required.keys() <= filled:
+        return True
+    for step, bound in walk(order.plan.body):
+        values = step.arguments.values()
+        unfilled = [value for value in values if not {*map(key, names_in(value))} <= filled | bound]
+        own = step.plan.where if isinstance(step, Call) else step.where
+        if unfilled and where in (own, *(value.where for value in unfilled)):
+            return True
+    return False
