@@ -35,6 +35,14 @@ def test_primitives_are_upright_and_centred(load):
     assert scene["Box"].mass == pytest.approx(500 * 0.2 * 0.4 * 0.6)
 
 
+def test_an_objects_own_ports_replace_its_annotations_and_are_not_scaled(load):
+    port = '<grasp-port type="SPHERICAL"><name>rim</name><position>0 0.1 0</position><radius>0.01</radius></grasp-port>'
+    mug = load(f'<object name="Mug" annotation="mug.xml" scale="2">{port}</object>')["Mug"]
+    assert mug.ports == ("rim",) and mug._thing.ports[0].frame[:3, 3] == pytest.approx([0, 0.1, 0])
+    with pytest.raises(vh.InputError, match=r"scene\.xml:2: <grasp-port> needs a radius"):
+        load('<object name="Ball" sphere="0.03"><grasp-port type="SPHERICAL"/></object>')
+
+
 def test_a_model_is_turned_up_then_scaled_then_headed(load, write):
     write("room/models/brick.obj", trimesh.creation.box(bounds=[(0, 0, 0), (1, 2, 3)]).export(file_type="obj"))
     scene = load('<object name="Brick" model="models/brick.obj" up="z" scale="0.1" heading="90" position="0 1 0"/>')

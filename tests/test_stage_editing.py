@@ -160,7 +160,9 @@ def test_each_shipped_plan_asks_for_its_parameters_and_has_no_mistake(tmp_path):
 
     with Driver(director_of(tmp_path)) as stage:
         for plan in stage.do("plan.read")["plans"]:
-            assert [e for e in check(plan)["errors"] if e["line"] or not e["unfilled"] or "xml" in e["text"]] == [], plan
+            assert [e for e in check(plan)["errors"] if e["line"] or not e["unfilled"] or "xml" in e["text"]] == [], (
+                plan
+            )
         fields = {field["name"]: field for field in check("open")["parameters"]}
         assert fields["object"]["required"] and fields["to"]["default"] == "open" and not fields["hand"]["own"]
         assert check("look-at")["errors"] and not check("look-at", at="Can")["errors"]
@@ -171,7 +173,9 @@ def test_each_shipped_plan_asks_for_its_parameters_and_has_no_mistake(tmp_path):
 
 
 def test_a_warning_reaches_whoever_joins_without_the_servers_folders(tmp_path):
-    with Driver(director_of(tmp_path / "my scenes", '<object name="Ball" sphere="0.03" position="0 0.89 0.5"/>')) as stage:
+    with Driver(
+        director_of(tmp_path / "my scenes", '<object name="Ball" sphere="0.03" position="0 0.89 0.5"/>')
+    ) as stage:
         (text,) = stage.latest("warnings")["texts"]
         assert text.startswith("table.xml: Ball starts partly inside Table")
         assert "absent.obj" in stage.ask("add", name="Other", object={"model": "absent.obj"})["error"]

@@ -89,6 +89,8 @@ def test_an_upload_cannot_refer_to_a_file_outside_itself(server, folder):
         ("without", {"without.obj": painted}, False),
     ):
         assert upload(server, files)[0] == 200
+        with Caller(server) as caller:  # which reads it again
+            assert is_painted or caller.ask("restart")["ok"]
         colour = server.stage.scene[name]._thing.shape.surfaces[0].material.color
         assert (colour[2] > 2 * colour[0]) == is_painted
 

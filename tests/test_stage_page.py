@@ -50,14 +50,14 @@ def downloaded(browser, tmp_path_factory):
         page.mouse.click(*spot)
         until(lambda: len(body.tasks) > 1)
         assert [task.plan for task in body.tasks] == ["pick-up", "put-down"]
-        body.tasks[0].on("success", lambda event: setattr(stage, "is_paused", True))
+        body.tasks[0].on("success", lambda event: body.interrupt("wait-for", signal="seen"))
         stage.is_paused = False
-        until_true(page, "app.holds.length === 2 && app.doing.get('Body').tasks.length === 1")
+        until_true(page, "app.holds.length === 2 && app.doing.get('Body').tasks[0].plan === 'wait-for'")
         assert "put block down" in page.locator("#hint").text_content()
         for layer in ("Sensors", "Contacts"):
             page.get_by_role("button", name=layer).click()
         keep(page, "desktop")
-        stage.is_paused = False
+        stage.call(lambda: stage.scene.signal("seen"))
         until_true(page, f"app.holds.length === 1 && {IDLE}")
         assert stage.scene["Can"].held_by == ("Body", "LeftHand")
         with page.expect_download() as download:
@@ -73,6 +73,11 @@ def downloaded(browser, tmp_path_factory):
         page.mouse.click(floor[0] - 20, floor[1])
         until(lambda: busy.done and len(body.tasks) == 2)
         assert [task.plan for task in body.tasks] == ["walk-to", "walk-to"]
+        stage.hidden = {"Other"}
+        other = stage.call(lambda: stage.scene.add_character("Other", position=(3, 0, 0)).run("Rest")).result()
+        page.get_by_role("button", name="Stop").click()
+        until(lambda: not body.tasks)
+        assert not stage.call(lambda: other.done).result()
     return folder / "take.glb"
 
 
@@ -124,7 +129,8 @@ def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
         for key in ("Control+End", "ArrowUp", "Enter", "ArrowUp"):
             page.keyboard.press(key)
         page.keyboard.type("<Reech/>")
-        assert "'Reach'" in page.locator("pre > div:nth-child(3) .mistake").text_content()
+        assert "'Reach'" in page.get_by_text("Line 3:").text_content()
+        assert page.locator("pre > .wrong").text_content() == "<Reech/>"
         keep(page, "editor")
         page.get_by_label("Open a plan").select_option("look-at")
         page.get_by_text("Fill in the fields").wait_for()
@@ -138,7 +144,7 @@ def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
         page.get_by_role("heading", name="m", exact=True).wait_for()
         assert "<grasp-port" in (tmp_path / "m.xml").read_text()
         page.get_by_label("Open a plan").select_option("")
-        page.get_by_text("A mistake on line 3").wait_for()
+        page.get_by_text("Line 3:").wait_for()
         assert text.input_value() == '<plan version="1">\n  <Rest/>\n<Reech/>\n</plan>\n'
 
         first = until_true(page, "app.hello.client")

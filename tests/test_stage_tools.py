@@ -48,6 +48,7 @@ def test_a_letter_on_the_pad_reaches_every_client_as_its_encoding(browser, tmp_p
             kind = "mousePressed" if k == 0 else "mouseReleased" if k == len(points) - 1 else "mouseMoved"
             event = {"type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "pointerType": "pen", "force": 0.9}
             pen.send("Input.dispatchMouseEvent", event)
+            page.clock.fast_forward(30)
 
     with served(tmp_path) as server, opened(browser, server.url("pen")) as page, Caller(server) as other:
         page.get_by_text("thumbs-up").wait_for()

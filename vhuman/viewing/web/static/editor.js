@@ -120,7 +120,7 @@ export class Editor {
     const prompt = missing.length ? `Fill in ${missing.join(" and ")} to run it.` : `Fill in the fields. ${error?.text}`;
     this.#paint(error);
     this.#verdict.className = `verdict small ${error?.unfilled ? "soft" : error ? "error" : ""}`;
-    this.#verdict.textContent = error?.unfilled ? prompt : error ? (error.line ? `A mistake on line ${error.line}` : error.text) : "No mistakes";
+    this.#verdict.textContent = error?.unfilled ? prompt : error ? (error.line ? `Line ${error.line}: ${error.text}` : error.text) : "No mistakes";
     return !error;
   }
 
@@ -134,7 +134,7 @@ export class Editor {
   #paint(error) {
     const lines = this.#text.value.split("\n").map((line) => el("div", {}, coloured(line)));
     const wrong = error?.line && lines[Math.min(error.line, lines.length) - 1];
-    if (wrong) Object.assign(wrong, { className: "wrong" }).append(el("div.mistake", {}, error.text));
+    if (wrong) wrong.className = "wrong";
     this.#lines.replaceChildren(...lines);
   }
 }
