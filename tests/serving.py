@@ -132,7 +132,8 @@ class Driver:
         return self.until(lambda: next((m for m in self.heard[::-1] if m.get("id") == self._count), None))
 
     def do(self, type, **fields):
-        assert (reply := self.ask(type, **fields))["ok"], reply
+        reply = self.ask(type, **fields)
+        assert reply["ok"], reply
         return reply
 
     def latest(self, type):

@@ -108,7 +108,7 @@ def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
         page.mouse.up()
         until_true(page, "Math.abs(app.cast.latest.poses.Can[0]) < 0.02")
         page.keyboard.press("Control+z")
-        until(lambda: can.position[0] == pytest.approx(-0.2))
+        until_true(page, "app.cast.shown.poses.Can[0] === -0.2")
 
         page.get_by_role("button", name="Body").focus()
         page.keyboard.press("Tab")

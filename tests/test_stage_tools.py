@@ -1,6 +1,5 @@
 """The stage's pad, its phone's page and its shows, in Chromium."""
 
-import time
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +25,13 @@ from vhuman.viewing.web.troupe import TroupeStage
 AS_ON_IOS = (
     "DeviceMotionEvent.requestPermission = async () => ((window.asked = navigator.userActivation.isActive), 'granted');"
 )
+# Timers of about a second run only when the test lets time pass, so that a pause is as long on any machine.
+HELD_TIMERS = """{
+  const [set, clear, held] = [setTimeout, clearTimeout, new Set()];
+  window.setTimeout = (run, left) => (left > 300 && left < 2000 ? [...held.add({ run, left })].at(-1) : set(run, left));
+  window.clearTimeout = (timer) => held.delete(timer) || clear(timer);
+  window.pass = (time) => [...held].forEach((timer) => (timer.left -= time) <= 0 && held.delete(timer) && timer.run());
+}"""
 SENSE = """({ times, total, acceleration, angles }) => times.forEach((time, k) => {
   const [vector, [alpha, beta, gamma]] = [([x, y, z]) => ({ x, y, z }), angles[k]];
   dispatchEvent(new DeviceOrientationEvent("deviceorientation", { alpha, beta, gamma }));
@@ -48,19 +54,16 @@ def test_a_letter_on_the_pad_reaches_every_client_as_its_encoding(browser, tmp_p
             kind = "mousePressed" if k == 0 else "mouseReleased" if k == len(points) - 1 else "mouseMoved"
             event = {"type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "pointerType": "pen", "force": 0.9}
             pen.send("Input.dispatchMouseEvent", event)
-            page.clock.fast_forward(30)
 
-    with served(tmp_path) as server, opened(browser, server.url("pen")) as page, Caller(server) as other:
+    with served(tmp_path) as server, opened(browser, server.url("pen"), HELD_TIMERS) as page, Caller(server) as other:
         page.get_by_text("thumbs-up").wait_for()
         box, pen = page.get_by_label("The pad").bounding_box(), page.context.new_cdp_session(page)
-        page.clock.install()
-        page.clock.pause_at(time.time() + 1)  # so that a pause is as long on any machine
         write([(0.25, 0.42), (0.21, 0.47), (0.16, 0.46), (0.13, 0.4), (0.13, 0.25), (0.13, 0), (0.13, 0)])
-        page.clock.fast_forward(900)
+        page.evaluate("pass(900)")
         write([(0.05, 0.27), (0.13, 0.27), (0.22, 0.27), (0.22, 0.27)])
         write(0.55 * W[::5][[*range(9), 8]] + [0.6, 0])
         assert other.until("gesture")["symbol"] == "f"
-        page.clock.resume()
+        page.evaluate("pass(1500)")
         sent = other.until("gesture")
         assert (sent["avatar"], sent["symbol"]) == ("Body", "w") and sent["style"][0] > 0.6 and sent["style"][2] > 0.95
         until(lambda: server.stage.scene["Body"].joint("r_wrist")[0][1] > 1.45)

@@ -105,17 +105,18 @@ def run_stage(
     from ..viewing.web.server import Server
 
     with Server(stage, host, port, certificate, routes) as server:
-        if host is not None:
-            _print_qr_code(server.url(page))
-        for name in server.hosts:
-            typer.echo(f"{stage.title} is at {server.url(page, name)}")
-        if server.fingerprint:
-            typer.echo(f"A browser will warn of the certificate, which is self-signed. SHA-256: {server.fingerprint}")
-        typer.echo("Ctrl-C stops it.")
-        gc.freeze()
         stops = (signal.SIGINT, signal.SIGTERM)
         before = {number: signal.signal(number, lambda *_: stage.stopping.set()) for number in stops}
         try:
+            if host is not None:
+                _print_qr_code(server.url(page))
+            for name in server.hosts:
+                typer.echo(f"{stage.title} is at {server.url(page, name)}")
+            if server.fingerprint:
+                warning = "A browser will warn of the certificate, which is self-signed."
+                typer.echo(f"{warning} SHA-256: {server.fingerprint}")
+            typer.echo("Ctrl-C stops it.")
+            gc.freeze()
             stage.run()
         finally:
             for number, handler in before.items():

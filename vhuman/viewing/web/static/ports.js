@@ -25,6 +25,7 @@ export class Ports extends EventTarget {
   #group = new THREE.Group();
   #found = new Map(); // by the address of an object that has none of its own
   #items = [];
+  #isDragging = false;
 
   constructor(app, pointer) {
     super();
@@ -50,7 +51,9 @@ export class Ports extends EventTarget {
     );
   }
 
+  /** Not during a drag, which would lose its label. */
   #build() {
+    if (this.#isDragging) return;
     this.#group.clear();
     for (const { tag } of this.#items.splice(0)) tag.remove();
     const puppets = this.isShown ? this.#app.cast.ofKind("object") : [];
@@ -58,6 +61,8 @@ export class Ports extends EventTarget {
       const { ports, url } = puppet.facts;
       for (const port of ports.length ? ports : (this.#found.get(url) ?? [])) this.#add(puppet, port);
     }
+    this.#follow();
+    this.#label();
     this.#app.view.redraw();
     const bare = puppets.filter(({ facts }) => !facts.fixed && !facts.ports.length).slice(0, MOST_ASKED);
     const next = bare.find(({ facts }) => !this.#found.has(facts.url));
@@ -115,15 +120,18 @@ export class Ports extends EventTarget {
     const at = (event) => this.#pointer.rayAt(event).intersectPlane(plane, new THREE.Vector3());
     const offset = start.clone().sub(at(down));
     let hasMoved = false;
+    this.#isDragging = true;
     tag.setPointerCapture(down.pointerId);
     const move = (event) => {
       cage.position.copy(holder.worldToLocal(at(event).add(offset)));
       hasMoved = true;
       view.redraw();
     };
-    const drop = () => {
+    const drop = async () => {
       tag.removeEventListener("pointermove", move);
-      if (hasMoved) this.#app.ask("port", { object: puppet.facts.name, port: name, position: cage.position.toArray() });
+      this.#isDragging = false;
+      const moved = { object: puppet.facts.name, port: name, position: cage.position.toArray() };
+      if (!hasMoved || !(await this.#app.ask("port", moved))) this.#build();
     };
     tag.addEventListener("pointermove", move);
     tag.addEventListener("lostpointercapture", drop, { once: true });
