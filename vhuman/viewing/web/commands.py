@@ -1,17 +1,17 @@
-"""The messages that give characters tasks, and move things."""
+"""The messages that give characters tasks and signals."""
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Collection
 
-from ...geometry.transforms import from_quaternion, rigid
-from ...scene.arguments import checked
+from ...scene.agenda import Order
 from ...scene.handles import Character, SceneObject
+from ...scene.task import Task
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_keys
 from ...support.xml import Value, key
 from .clients import Client
-from .messages import Message, numbers, text
+from .messages import Message, text
 from .reports import number_of
 from .stage import LiveStage
 
@@ -22,24 +22,17 @@ _WHEN = ("queue", "interrupt", "replace")
 class Commands:
     def __init__(self, stage: LiveStage) -> None:
         self._stage = stage
-        handlers = {"run": self._run, "cancel": self._stop, "halt": self._stop}
-        for kind, handler in (handlers | {"move": self._move, "signal": self._signal}).items():
+        handlers = {"run": self._run, "cancel": self._stop, "halt": self._stop, "signal": self._signal}
+        for kind, handler in handlers.items():
             stage.on(kind, handler)
 
     def _run(self, client: Client, message: Message) -> Message | None:
-        _allow(message, "plan", "params", "character", "when")
+        allow(message, "plan", "params", "character", "when")
         body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
-        if (when := text(message, "when", "queue")) not in _WHEN:
-            raise InputError(unknown("time to run", when[:80], _WHEN))
-        earlier = body.tasks
-        check_room(body, when == "replace")
-        task = body._agenda.add(body._order_of(plan, params_in(self._stage, message)), when == "interrupt")
-        for other in earlier[::-1] if when == "replace" else ():
-            other.halt()
-        return {"task": number_of(task)}
+        return {"task": number_of(give_order(body, body._order_of(plan, params_in(self._stage, message)), message))}
 
     def _stop(self, client: Client, message: Message) -> None:
-        _allow(message, "task", "character")
+        allow(message, "task", "character")
         if not isinstance(message.get("task"), int | float | None):
             raise InputError("task must be the number that `run` replied with.", message["type"])
         tasks = character_in(self._stage, message).tasks if "character" in message else self._stage.scene.tasks
@@ -47,32 +40,12 @@ class Commands:
             if message.get("task") in (None, number_of(task)):
                 task.cancel() if message["type"] == "cancel" else task.halt()
 
-    def _move(self, client: Client, message: Message) -> None:
-        handle = self._stage.scene[text(message, "name")]
-        _allow(
-            message, "name", "position", *(["heading"] if isinstance(handle, Character) else ["rotation", "opening"])
-        )
-        position = checked("position", numbers(message, "position", 3), 3) if "position" in message else handle.position
-        if isinstance(handle, Character):
-            heading = float(numbers(message, "heading")) if "heading" in message else handle.heading
-            handle.heading, handle.position = heading, position
-            return
-        turn = handle._thing.transform[:3, :3]
-        if "rotation" in message:
-            if not 1e-6 < np.abs(rotation := numbers(message, "rotation", 4)).max() < 1e6:
-                raise InputError("rotation must be a unit quaternion: x, y, z and w.", "move")
-            turn = from_quaternion(rotation)
-        if "opening" in message:
-            handle.opening = float(numbers(message, "opening"))
-        if "position" in message or "rotation" in message:
-            handle._put(rigid(turn, position))
-
     def _signal(self, client: Client, message: Message) -> None:
-        _allow(message, "name", "to")
+        allow(message, "name", "to")
         self._stage.scene.signal(text(message, "name"), text(message, "to") if "to" in message else None)
 
 
-def _allow(message: Message, *fields: str) -> None:
+def allow(message: Message, *fields: str) -> None:
     check_keys(message, ("type", "id", *fields), message["type"])
 
 
@@ -89,6 +62,18 @@ def object_in(stage: LiveStage, message: Message) -> SceneObject:
     if (name := text(message, "object")) not in objects:
         raise InputError(unknown("object", name[:80], objects))
     return objects[name]
+
+
+def give_order(body: Character, order: Order, message: Message, spared: Collection[Task] = ()) -> Task:
+    """At the message's `when`. The `spared` tasks are not replaced."""
+    if (when := text(message, "when", "queue")) not in _WHEN:
+        raise InputError(unknown("time to run", when[:80], _WHEN))
+    replaced = [task for task in body.tasks if when == "replace" and task not in spared]
+    check_room(body, bool(replaced))
+    task = body._agenda.add(order, when == "interrupt")
+    for other in replaced[::-1]:
+        other.halt()
+    return task
 
 
 def check_room(body: Character, is_replacing: bool = False) -> None:

@@ -3,13 +3,17 @@
 import { Cast } from "./cast.js";
 import { $, el, save } from "./dom.js";
 import { Link } from "./link.js";
+import { Orders } from "./orders.js";
 import { View } from "./view.js";
 
 export class App {
   view = new View($("#view"));
   link = new Link();
   cast = new Cast(this.view, this.link);
+  orders = new Orders(this);
   hello = null;
+  /** The name of the scene that is open. */
+  title = "";
   /** What each character is doing, by name. */
   doing = new Map();
   #chosen = null;
@@ -25,6 +29,11 @@ export class App {
     link.on("hello", () => Object.assign($("#status"), { textContent: "Connected", className: "live" }));
     link.on("close", () => Object.assign($("#status"), { textContent: "Reconnecting", className: "" }));
     link.on("notice", ({ text, error }) => this.say(text, error));
+    let warned = [];
+    link.on("warnings", ({ texts }) => {
+      for (const text of texts.filter((text) => !warned.includes(text)).slice(-2)) this.say(text, false, 9).classList.add("warning");
+      warned = texts;
+    });
     link.on("reply", ({ error }) => error && this.say(error, true));
     link.on("event", ({ kind, character, plan, reason }) => kind === "failure" && this.say(`${character}: ${plan} failed: ${reason}`, true));
   }
@@ -53,11 +62,6 @@ export class App {
       this.say(error.message, true);
       return null;
     }
-  }
-
-  run(plan, params) {
-    this.cast.dispatchEvent(new Event("order"));
-    return this.ask("run", { plan, params });
   }
 
   /** Show a notice. Returns its element, which a caller removes that has asked for no time limit. */
@@ -92,11 +96,11 @@ export class App {
   tab(title) {
     const [list, panel] = [$("[role=tablist]"), el("section", { id: title.toLowerCase(), role: "tabpanel" })];
     const tab = el("button", { role: "tab", ariaSelected: `${!list.children.length}` }, title);
-    tab.onclick = () => {
+    tab.addEventListener("click", () => {
       for (const other of list.children) other.ariaSelected = `${other === tab}`;
       for (const other of document.querySelectorAll("[role=tabpanel]")) other.hidden = other !== panel;
       panel.dispatchEvent(new Event("open"));
-    };
+    });
     panel.hidden = list.children.length > 0;
     list.append(tab);
     list.parentNode.append(panel);
