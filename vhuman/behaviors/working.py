@@ -12,6 +12,7 @@ import numpy as np
 from ..body.colliders import HANDS, Part
 from ..collision.policy import ContactPolicy
 from ..geometry.transforms import Y, inverse, rigid, rotation
+from ..grasping.budget import RANKING_SWEEPS, SWEEP
 from ..grasping.grasp import Grasp
 from ..motor.footing import place_of, spots_at
 from ..motor.footsteps import footfalls, offset
@@ -86,7 +87,9 @@ class Working(HandBehavior):
     def _rehearse(self, arm: Arm, grasp: Grasp | None) -> tuple[Limb, _Sweep, np.ndarray, float, float]:
         self.arm, self._grasp, self._wrist = arm, grasp, arm.wrist
         reasons: Counter[str] = Counter()
+        self.actor.search_budget.spent += RANKING_SWEEPS
         for sweep, slip in self._sweeps():
+            self.actor.search_budget.spent += SWEEP
             try:
                 self._trace(arm, sweep, steps := bool(np.ptp(sweep.places, axis=0).any()))
                 sweep, seconds = self._timed(sweep, slip, steps)
