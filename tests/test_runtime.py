@@ -159,7 +159,7 @@ def test_a_thought_hides_what_it_pretends_while_it_waits():
 
 
 def test_a_search_is_spread_over_ticks_and_can_be_overtaken(monkeypatch):
-    monkeypatch.setattr("vhuman.scene.scene.warm_up", lambda: None)
+    monkeypatch.setattr("vhuman.scene.scene.warm_up", lambda _: None)
     scene, body = at_table()
     can, scene.budget = add_can(scene), 1e-4
     task = body.run("pick-up", object=can).wait(0)

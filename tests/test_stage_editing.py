@@ -193,3 +193,12 @@ def test_a_warning_reaches_whoever_joins_without_the_servers_folders(tmp_path):
 )
 def test_only_folders_are_taken_out_of_a_text(text, told):
     assert without_folders(text, [Path("/home/me/a b/scene.xml")]) == told
+
+
+def test_a_port_on_a_part_moves_until_a_restart_and_a_warning_says_so(tmp_path):
+    with Driver(director_of(tmp_path, CAN + CUPBOARD)) as stage:
+        handle = next(thing.name for thing in stage.scene.objects if thing.opening is not None)
+        port = stage.do("ports", object=handle)["ports"][0]["name"]
+        assert "<grasp-port" in stage.do("port", object=handle, port=port, position=[0, 0.02, 0])["xml"]
+        assert stage.scene[handle]._thing.ports[0].frame[:3, 3] == near(0, 0.02, 0)
+        assert "not saved" in stage.latest("warnings")["texts"][-1]

@@ -24,11 +24,11 @@ from ..world.objects import Thing
 from ..world.ports import Port
 from .events import HAND_NAMES, Collision
 from .habits import facing, situation
+from .placement_goal import Placement
 
 if TYPE_CHECKING:
     from .actor import Actor
     from .base import Behavior
-    from .setting_down import Placement
 
 _RETEST_TILT = np.cos(np.radians(4))
 _RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again

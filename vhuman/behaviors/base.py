@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -215,6 +215,8 @@ class Script(Behavior):
 
 
 class HandBehavior(Behavior):
+    suits_both_hands: ClassVar[bool] = False  # it works as well on a thing that two hands hold
+
     hand = Parameter(parameters.side, "RightHand or LeftHand. By default, the one that the task used last.")
 
     arm: Arm

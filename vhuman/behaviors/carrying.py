@@ -18,9 +18,9 @@ from .approaching import Approaching
 from .arm import Arm, Grip
 from .errand import Errand, steady
 from .events import Failure
+from .goal_poses import Ends, easiest_first
 from .habits import METRE, Situation, situation
 from .parameters import Parameter
-from .travel import Ends, easiest_first
 
 _OFF = 0.01  # metres by which a thing may end off its goal
 _AROUND = 0.3  # metres from a thing's way, within which others have a say in where it ends

@@ -16,7 +16,7 @@ from ..grasping.balance import SURE_FRICTION
 from ..grasping.choices import Choice, Reacher, natural_reach
 from ..grasping.database import GraspType
 from ..grasping.grasp import WIDEST_AT, Grasp
-from ..grasping.holding import MOST_SQUEEZE, strength_of
+from ..grasping.holding import MOST_SQUEEZE, TooHeavy, strength_of
 from ..grasping.placements import find_sites
 from ..grasping.search import Option, search, work_of
 from ..motor.interpolation import Keys
@@ -28,11 +28,11 @@ from ..world.ports import Port
 from .arm import Arm
 from .errand import Errand, approach_of, steady
 from .events import Failure, Hopeless
+from .goal_poses import Ends, easiest_first
 from .habits import situation
 from .hints import Hint, Round
 from .known_grasps import Known, Occasion
 from .snapshot import Snapshot
-from .travel import Ends, easiest_first
 
 T = TypeVar("T")
 
@@ -312,7 +312,7 @@ def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> Failu
     if (narrowest := np.percentile(np.minimum(widths, 1e3), 3)) > 0.9 * span:
         sizes = f"it is {100 * narrowest:.0f} cm across where it is narrowest, and {kind} spans {100 * span:.0f} cm"
         return Hopeless(opening + sizes)
-    if heavy := [reason for reason in reasons if "heavy" in reason]:
+    if heavy := [reason for reason in reasons if isinstance(reason, TooHeavy)]:
         strongest = strength_of(arm.hand, max(kind.strength for kind in types))
         return (Hopeless if 4 * wish.thing.laden_mass * GRAVITY > strongest else Failure)(opening + heavy[0])
     if short > 0.005:

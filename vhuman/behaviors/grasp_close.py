@@ -30,6 +30,8 @@ class GraspClose(HandBehavior):
     If the grasp that a Reach chose does not hold, the hand opens and tries another, twice at most.
     """
 
+    suits_both_hands = True
+
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 
     giver: Arm | None = None  # a hand that may be holding the thing

@@ -9,7 +9,7 @@ import numpy as np
 from ..geometry.transforms import Y, rigid, rotation
 from ..world.objects import Thing, resting
 from ..world.vessels import contains, mouth_in_world
-from .travel import Ends
+from .goal_poses import Ends
 
 _ABOVE_RIM = (0.005, 0.02, 0.04, 0.07)  # metres, for the thing's lowest point
 _STEP = 0.02  # metres between the levels that are tried inside

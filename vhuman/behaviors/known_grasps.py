@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +12,6 @@ from ..grasping.grasp import Grasp
 from ..world.objects import Thing
 from ..world.world import FLOOR
 from .arm import Arm
-from .base import Behavior
-from .carrying import Carrying
-from .grasp_open import GraspOpen
 from .habits import METRE, SAME, SIMILAR, Situation, facing, situation
 
 _BESIDE = 0.12  # metres from a thing, or from where it is to go, within which others have a say in its grasp
@@ -38,14 +33,9 @@ class Occasion:
     situation: Situation
 
     @staticmethod
-    def of(arms: list[Arm], thing: Thing, facts: tuple[object, ...], later: Iterable[Behavior]) -> Occasion | None:
-        """None if the plan does more with the thing than to carry it."""
-        actor, points, spots = arms[0].actor, [*thing.box()], list[np.ndarray]()
-        for step in takewhile(lambda step: type(step).__name__ != "Release", later):
-            if isinstance(step, Carrying) and (aim := step.aim()) is not None:
-                facts, points, spots = (*facts, aim.facts), [*points, *aim.points], [*spots, *aim.points]
-            elif not isinstance(step, GraspOpen) and type(step).__name__ != "GraspClose":
-                return None
+    def of(arms: list[Arm], thing: Thing, facts: tuple[object, ...], spots: list[np.ndarray]) -> Occasion:
+        """`spots` are the points that the thing is to be carried to."""
+        actor, points = arms[0].actor, [*thing.box(), *spots]
         near = actor.stage.world.near(np.array(points), _BESIDE, but=thing)
         facts += (
             *(arm.hand for arm in arms),

@@ -14,9 +14,9 @@ from .arm import Arm
 from .carrying import Aim, Carrying
 from .errand import Errand, steady
 from .events import Failure
+from .goal_poses import Ends, easiest_first, turned_about
 from .parameters import Parameter
 from .rest import Rest
-from .travel import Ends, easiest_first, turned_about
 
 _HEIGHT, _LEAST_HEIGHT = 0.15, 0.11
 _DRAWS = (0.0, 0.04, 0.08, 0.12, 0.17)  # metres toward the body; a person draws a thing in while lifting it
@@ -29,6 +29,8 @@ class Lift(Carrying):
 
     From a crouch, it then stands up. From tiptoe, it lowers its heels.
     """
+
+    suits_both_hands = True
 
     height = Parameter(parameters.distance, f"Metres. By default {_HEIGHT}, or {_LEAST_HEIGHT} if that is a strain.")
 

@@ -9,13 +9,15 @@ from ..support.errors import InputError
 from ..world.objects import Thing
 from . import parameters
 from .arm import Arm
+from .goal_poses import Ends, headings, turned_about
 from .parameters import Parameter
 from .scaling import ScaledCarrying
-from .travel import Ends, headings, turned_about
 
 
 class Move(ScaledCarrying):
     """Carries what a hand holds to a point, level, turning it about the upright as the arm finds easiest."""
+
+    suits_both_hands = True
 
     position = Parameter(parameters.vector, "Where the middle of the object is to be.")
     by = Parameter(parameters.vector, "Instead of a position: how far to move it along x, y and z.")

@@ -27,9 +27,9 @@ from .deciding import Decision, Wish, first_that_works
 from .demands import demanded, insist
 from .errand import Errand, approach_of, steady
 from .events import Failure, Hopeless
+from .goal_poses import easiest_first, turned_about
 from .snapshot import Snapshot
 from .stand_ins import likeness
-from .travel import easiest_first, turned_about
 
 _MARGIN = 0.002  # metres that the taker's grasp keeps from the giver's hand
 _TURNS = np.radians(np.arange(-180, 180, 20))

@@ -8,9 +8,9 @@ from ..geometry.transforms import Y, moved, rigid, rotation
 from ..world.objects import Thing
 from .arm import Arm
 from .carrying import Carrying
+from .goal_poses import Ends, headings, turned_about
 from .lift import Lift
 from .stations import EASY, strain
-from .travel import Ends, headings, turned_about
 
 _HANDY = np.array([0.2, 1.05, 0.45])  # hip heights to the hand's side, up at the least, and ahead
 

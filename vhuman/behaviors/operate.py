@@ -15,12 +15,12 @@ from . import parameters
 from .arm import Arm
 from .base import Behavior, HandBehavior, Script
 from .events import Failure
+from .goal_poses import Ends
 from .grasp_close import GraspClose
 from .parameters import Parameter
 from .reach import Reach
 from .release import Release
 from .rest import Rest
-from .travel import Ends
 from .working import Working
 
 _HANDY = 0.06  # metres: the thickest part that counts as a handle

@@ -18,11 +18,12 @@ from .both_hands import wants_both
 from .clasp import Clasping
 from .deciding import Decision
 from .events import Collision, Failure
+from .goal_poses import turned_about
 from .grasp_close import GraspClose
 from .offering import Offer, offer_to_both, plan_offer
 from .release import Release
 from .rest import Rest
-from .travel import Travelling, turned_about
+from .travel import Travelling
 from .wait import Wait
 
 Kind = TypeVar("Kind", bound=Behavior)

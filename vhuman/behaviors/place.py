@@ -24,6 +24,7 @@ from .carrying import Aim
 from .demands import Demanding
 from .errand import LIFT_OFF, Errand
 from .events import Failure
+from .goal_poses import Ends, headings, turned_about
 from .hints import Hint
 from .inserting import ends_in
 from .parameters import Parameter
@@ -31,7 +32,6 @@ from .retaking import Retaking
 from .scaling import ScaledCarrying
 from .setting_down import SettingDown
 from .spots import Surface, roomy_first, spread
-from .travel import Ends, headings, turned_about
 
 _SPOTS = 8  # tried when no position is given
 _RELATIVE_SPOTS, _TURNS = 14, 7
@@ -52,6 +52,8 @@ class Place(ScaledCarrying, SettingDown, Demanding):
 
     Where the wrist cannot turn it to an `orientation` at once, it sets it down on the way and takes it anew.
     """
+
+    suits_both_hands = True
 
     onto = Parameter(
         parameters.support,

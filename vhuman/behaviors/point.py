@@ -15,10 +15,10 @@ from .aiming import Aiming
 from .arm import Arm
 from .errand import Errand
 from .events import Failure
+from .goal_poses import easiest_first
 from .index_finger import IndexFinger, free_arms
 from .parameters import Parameter
 from .routine import Phase
-from .travel import easiest_first
 
 _EASY = np.radians(65)
 _STRETCHES = ((0.96, 0.0), (0.85, 8.0), (0.7, 18.0), (0.55, 28.0))  # shares of the arm's length, and their costs

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -22,7 +22,7 @@ from ..world.objects import Thing, riding_on, supposing
 from ..world.ports import Port
 from . import parameters
 from .arm import Arm
-from .base import HandBehavior, Notes
+from .base import Behavior, HandBehavior, Notes
 from .both_hands import wants_both
 from .carrying import Carrying
 from .clasp import Clasping
@@ -30,6 +30,7 @@ from .deciding import Decision, Wish, decide, nearer_first, reacher_of, shortfal
 from .demands import demanded, insist
 from .errand import Errand, steady
 from .events import Failure, Hopeless
+from .goal_poses import Ends
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
 from .hinted import Hinted
@@ -37,8 +38,8 @@ from .intercepting import REACHING, intercept
 from .known_grasps import Occasion
 from .onward import onward_ends
 from .parameters import Parameter
+from .release import Release
 from .rest import Rest
-from .travel import Ends
 from .wait import Wait
 
 _EYES_LEAD = 0.17  # seconds
@@ -199,7 +200,7 @@ class Reach(Hinted):
             wish = replace(wish, vet=lambda arm, grasp, _: insist(wish, arm, grasp))
         if self._attempts == 1 and not (wish.hint.is_given or wish.vet or self.onward):
             facts = wish.port, wish.type, closes, opening, arc
-            wish = replace(wish, occasion=lambda arms: Occasion.of(arms, thing, facts, self.later))
+            wish = replace(wish, occasion=lambda arms: _occasion(arms, thing, facts, self.later))
         wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
         self._rehearsed, self._foreseen = None, thing in later
         both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(wish, sequel)
@@ -271,10 +272,20 @@ class Reach(Hinted):
 
 def _open_to_both(wish: Wish, sequel: list[HandBehavior]) -> bool:
     """Does the plan leave the grasp open, and do nothing with the thing that takes one hand?"""
-    plain = ("GraspOpen", "GraspClose", "Lift", "Move", "Place", "Rest")  # some of them import Reach
-    names = takewhile(lambda name: name != "Release", (type(step).__name__ for step in sequel))
+    while_held = takewhile(lambda step: not isinstance(step, Release), sequel)
     free = wish.closes and not (wish.port or wish.type or wish.thing.fixed)
-    return free and all(name in plain for name in names)
+    return free and all(step.suits_both_hands for step in while_held)
+
+
+def _occasion(arms: list[Arm], thing: Thing, facts: tuple[object, ...], later: Iterable[Behavior]) -> Occasion | None:
+    """The key of a grasp in the cache. None if the plan does more with the thing than to carry it."""
+    goals = list[np.ndarray]()
+    for step in takewhile(lambda step: not isinstance(step, Release), later):
+        if isinstance(step, Carrying) and (aim := step.aim()) is not None:
+            facts, goals = (*facts, aim.facts), [*goals, *aim.points]
+        elif not isinstance(step, GraspOpen | GraspClose):
+            return None
+    return Occasion.of(arms, thing, facts, goals)
 
 
 def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarray:

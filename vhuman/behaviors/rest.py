@@ -29,6 +29,8 @@ _FINGERS_RELAX_FROM = 0.3  # of the time; until then they are clear of what they
 class Rest(Travelling):
     """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in."""
 
+    suits_both_hands = True
+
     both = Parameter(parameters.flag, "true for both arms at once.")
 
     lap: np.ndarray | None = None  # the sink of the hips on a seat, above whose thighs a load is to be held

@@ -14,7 +14,7 @@ from .arm import Arm
 from .bearing import carries
 from .errand import Errand, approach_of, steady
 from .events import Failure
-from .travel import easiest_first, headings, turned_about
+from .goal_poses import easiest_first, headings, turned_about
 
 # Where a load is carried, in hip heights out, up and back from the arm's easiest reach, and what each costs.
 _CARRIES = {

@@ -14,10 +14,10 @@ from . import parameters
 from .arm import Arm, Grip
 from .errand import LIFT_OFF, Errand
 from .events import Failure
+from .goal_poses import Ends, headings
 from .parameters import Parameter
 from .setting_down import SettingDown
 from .spots import roomy_first
-from .travel import Ends, headings
 
 _ASKEW = 40.0  # the cost of a pile that is not square
 

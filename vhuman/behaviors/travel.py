@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..collision.world import Intent
-from ..geometry.transforms import Y, rigid, rotation
 from ..motor.program import Priority
 from ..motor.reaching import InverseKinematics
 from ..motor.route import Route
-from ..support.slicing import pause
 from ..world.objects import Thing
 from ..world.state import Trajectory
 from . import parameters
 from .arm import Arm
 from .base import HandBehavior
-from .bearing import easiest_for_both
 from .errand import SINKING, Errand, steady
 from .events import Failure, Obstructed
 from .parameters import Parameter
@@ -26,37 +22,6 @@ from .parameters import Parameter
 _AHEAD = np.linspace(0, 1.5, 46)  # seconds
 _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
-
-Ends = list[tuple[np.ndarray, float]]  # transforms to choose from, each with a cost of its own
-
-
-def turned_about(transform: np.ndarray, pivot: np.ndarray, heading: float) -> np.ndarray:
-    """Turn about the upright line through a point."""
-    turn = rotation(heading * Y)
-    return np.asarray(rigid(turn, pivot - turn @ pivot) @ transform)
-
-
-def headings(arm: Arm, start: np.ndarray, end: np.ndarray) -> list[tuple[float, float]]:
-    """Turns about the upright for a thing carried between two points, with costs. The first goes with the arm."""
-    shoulder = arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
-    (x0, _, z0), (x1, _, z1) = start - shoulder, end - shoulder
-    swing = 0.7 * np.arctan2(z0 * x1 - x0 * z1, x0 * x1 + z0 * z1)
-    return [(turn, (turn / 0.6) ** 2) for turn in swing + np.array([0, -0.3, 0.3, -0.6, 0.6, -1.0, 1.0, -swing])]
-
-
-def easiest_first(
-    arm: Arm, wrists: Iterable[tuple[np.ndarray, float]], start: np.ndarray
-) -> list[tuple[float, np.ndarray]]:
-    """Of wrist frames, each with a cost of its own, the angles for those within reach, and their whole cost."""
-    if arm.bears:
-        return easiest_for_both(arm, wrists, start)
-    limb, found = arm.limb, []
-    for wrist, cost in wrists:
-        pause()
-        angles, reached, _ = limb.reach(arm.base, wrist, start)
-        if reached:
-            found.append((cost + limb.effort(angles), angles))
-    return sorted(found, key=lambda entry: entry[0])
 
 
 class Travelling(HandBehavior):

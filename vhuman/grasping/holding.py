@@ -36,6 +36,10 @@ def strength_of(hand: Hand, strength: float) -> float:
     return strength * (hand.length / _ADULT_HAND) ** 2
 
 
+class TooHeavy(str):
+    """The fault of a hold that would do, if the hand were stronger."""
+
+
 @dataclass(frozen=True, eq=False)
 class Contacts:
     """Where a hand's skin touches an object, in the object's space."""
@@ -89,7 +93,9 @@ class Contacts:
         force, strength = needed * thing.laden_mass * GRAVITY, _AT_A_STRAIN * strength
         if force > strength and not thing.fixed:
             mass = thing.laden_mass
-            return f"it is too heavy: {mass:.3g} kg needs a grip of {force:.0f} N, and this one has {strength:.0f} N"
+            return TooHeavy(
+                f"it is too heavy: {mass:.3g} kg needs a grip of {force:.0f} N, and this one has {strength:.0f} N"
+            )
         return None
 
 

@@ -16,7 +16,7 @@ from . import conditions
 from .course import Course, Script, Timeout
 from .elements import ELEMENTS, MOST_TIMES
 from .plan import Control, Group, loop_variable
-from .steps import Step
+from .steps import Awaited, Step
 
 _TRIES = 3
 
@@ -68,7 +68,7 @@ class Steering:
             while self._holds() == (tag == "while"):
                 yield self._refined(body)
         elif tag == "await":
-            course.awaited = course.label.removeprefix("await ")
+            course.awaited = Awaited(course.label.removeprefix("await "), bool(self._text("signal")))
             while not self._holds():
                 yield None
         elif tag == "repeat":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable
 from ..behaviors.actor import Stage
 from ..behaviors.events import Collision, Failure
 from ..support.slicing import watching
-from .steps import Step
+from .steps import Awaited, Step
 
 Script = Generator[Step | None, None, None]
 
@@ -17,7 +17,7 @@ class Course(Step):
 
     def __init__(self, label: str, script: Callable[[Course], Script]) -> None:
         self.label = label
-        self.awaited: str | None = None  # set by a script that only waits, with no end of its own
+        self.awaited: Awaited | None = None  # set by a script that only waits, with no end of its own
         self._script, self._child = script(self), list[Step]()
         self._failure: Failure | None = None
         self._due, self._over = True, False
@@ -68,7 +68,7 @@ class Course(Step):
         super().stop()
         self._script.close()
 
-    def blocked(self) -> str | None:
+    def blocked(self) -> Awaited | None:
         return self.awaited or super().blocked()
 
     def _catch(self, failure: Failure) -> None:
@@ -93,7 +93,7 @@ class Timeout(Step):
     def update(self, dt: float) -> bool:
         return bool(self._timed(lambda: self._step.update(dt) or self._check()))
 
-    def blocked(self) -> str | None:
+    def blocked(self) -> Awaited | None:
         return None
 
     def _timed(self, work: Callable[[], bool | None]) -> bool | None:

@@ -21,6 +21,13 @@ class Row(NamedTuple):
     state: State
 
 
+class Awaited(NamedTuple):
+    """A condition that a plan waits for, with no end of its own."""
+
+    description: str
+    is_signal: bool  # only another task can bring it about
+
+
 class Step(ABC):
     """`Failure` passes through `prepare`, `feel` and `update`. Whoever catches it stops the step."""
 
@@ -60,7 +67,7 @@ class Step(ABC):
             found += [] if below else [step]
         return found
 
-    def blocked(self) -> str | None:
+    def blocked(self) -> Awaited | None:
         """What it waits for, if that is all that it does and it would wait for ever."""
         reasons = [step.blocked() for step in self.current()]
         return reasons[0] if reasons and all(reasons) else None

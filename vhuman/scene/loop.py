@@ -71,12 +71,11 @@ class Loop:
         """With no host to step in. Tasks that all wait for one another then fail."""
         self.tick()
         world, busy = self.stage.world, [agenda.current for agenda in self.awake if agenda.is_busy]
-        waits = [task and task._step.blocked() for task in busy]
-        self._blocked = self._blocked + 1 if waits and all(waits) and world.at_rest else 0
-        if self._blocked > _PATIENCE and not (world.drives and any("signal" not in str(wait) for wait in waits)):
-            for task, wait in zip(busy, waits, strict=True):
-                if task is not None:
-                    task._fail(f"it awaits {wait}, and nobody is left to bring that about")
+        waits = {task: wait for task in busy if task is not None and (wait := task._step.blocked()) is not None}
+        self._blocked = self._blocked + 1 if busy and len(waits) == len(busy) and world.at_rest else 0
+        if self._blocked > _PATIENCE and (not world.drives or all(wait.is_signal for wait in waits.values())):
+            for task, wait in waits.items():
+                task._fail(f"it awaits {wait.description}, and nobody is left to bring that about")
 
     def admit_newcomers(self) -> None:
         self.make_room()

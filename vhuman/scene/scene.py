@@ -97,7 +97,7 @@ class Scene:
     def budget(self, seconds: float | None) -> None:
         before, self._budget = self._budget, None if seconds is None else number("budget", seconds, 1e-4, 1)
         if before is None and seconds is not None:
-            warm_up()
+            warm_up(Scene)
             prepare(self._stage.world.things.values(), self._stage.world)
 
     def add_character(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
+from typing import Any
 
 from ..collision.proximity import solid_of, spheres_of
 from ..world.objects import Thing
@@ -11,11 +12,9 @@ from ..world.world import World
 
 
 @cache
-def warm_up() -> None:
+def warm_up(new_scene: Callable[[], Any]) -> None:
     """Load the kernels and the modules that are loaded on first use, by rehearsing a small errand."""
-    from .scene import Scene
-
-    scene = Scene()
+    scene = new_scene()
     body = scene.add_character("Body")
     scene.add_object("Table", box=(0.8, 0.9, 0.5), position=(0, 0.45, 1.3), fixed=True)
     scene.add_object("Can", cylinder=(0.03, 0.12), position=(-0.15, 0, 1.2), on="Table")

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...geometry.transforms import rigid
 from ...scene.arguments import checked
-from ...support.errors import InputError, unknown
+from ...support.errors import InputError, log, unknown
 from ...support.xml import read_xml
 from ...world.annotating import port_lines
 from ...world.objects import Thing
@@ -42,9 +42,11 @@ class Ports:
         def move(ports: tuple[Port, ...]) -> Message:
             if name not in (names := [port.name for port in ports]):
                 raise InputError(unknown("port", name[:80], names))
-            if (node := self._edits.document.elements.get(thing.name)) is None:
-                raise InputError(f"{thing.name} is no object of the scene file's own, so its ports cannot be moved.")
             ports = tuple(replace(p, frame=rigid(p.frame[:3, :3], position)) if p.name == name else p for p in ports)
+            if (node := self._edits.document.elements.get(thing.name)) is None:
+                thing.ports = ports
+                log.warning(f"{thing.name} is a part, so its ports are not saved. Copy their XML to its annotation.")
+                return _told(thing, ports)
             xml = "".join(["<object>", *port_lines(ports), "</object>"])
             self._edits.set_ports(replace(node, children=read_xml(node.file, data=xml.encode()).children), ports)
             return _told(thing, ports)
