@@ -21,9 +21,9 @@ from peers import in_pybullet, urdf_of
 from pyquaternion import Quaternion
 
 import vhuman as vh
-from vhuman.motor import arbiter
+from vhuman.animation import arbiter
 from vhuman.support.files import shipped
-from vhuman.world import bodies, touching
+from vhuman.world import bodies, sensor_contacts
 from vhuman.world.bullet import pose_of
 
 CYCLE = 300  # ticks, about
@@ -111,7 +111,7 @@ def crowd() -> None:
     print(f"varied crowd: {1e6 * timed(scene, 2 * CYCLE).mean() / 10:.0f} µs a character and tick, planning included")
 
 
-KERNELS = (arbiter, "resolve_all"), (bodies, "_locate"), (touching, "_feel_all")
+KERNELS = (arbiter, "resolve_all"), (bodies, "_locate"), (sensor_contacts, "_feel_all")
 
 
 def clocked(kernel, total: Counter):

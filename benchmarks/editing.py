@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vhuman.behaviors.anatomy import Anatomy
+from vhuman.actor.anatomy import Anatomy
 from vhuman.body.human import build_human
 from vhuman.formats.writers.bvh import write_bvh
 from vhuman.performing.editing.browser import browser_samples
@@ -22,8 +22,8 @@ from vhuman.performing.editing.clip_file import read_clip_file
 from vhuman.performing.editing.editor import edit_motion
 from vhuman.performing.editing.features import infer, ratio
 from vhuman.performing.editing.footage import Footage, recording_of
+from vhuman.performing.editing.inertial_velocity import Velocity, velocity_of
 from vhuman.performing.editing.logs import read_log
-from vhuman.performing.editing.sensing import Velocity, velocity_of
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 import phones

@@ -21,13 +21,13 @@ import numpy as np
 import trimesh
 
 import vhuman as vh
-from vhuman.behaviors.deciding import Wish, first_that_works, reacher_of
-from vhuman.behaviors.events import Failure
+from vhuman.actor.events import Failure
 from vhuman.geometry.transforms import moved
 from vhuman.grasping.choices import Choice
-from vhuman.grasping.imagining import close_hand
-from vhuman.grasping.placements import find_sites
+from vhuman.grasping.closure import close_hand
 from vhuman.grasping.pools import Pool
+from vhuman.grasping.wrist_sampling import find_sites
+from vhuman.motion.grasp_planner import Wish, first_that_works, reacher_of
 from vhuman.support.files import shipped
 from vhuman.world.bullet import pose_of
 from vhuman.world.world import solids_of

@@ -16,10 +16,10 @@ import pink
 import pinocchio
 from peers import in_pybullet, urdf_of
 
+from vhuman.animation.chain import AXIS, OFFSET, Chain
+from vhuman.animation.ik import solve
 from vhuman.body.human import build_human
 from vhuman.geometry.transforms import rotation_vector
-from vhuman.motor.chain import AXIS, OFFSET, Chain
-from vhuman.motor.ik import solve
 from vhuman.world.bullet import pose_of
 
 TARGETS, RESTARTS = 300, 30

@@ -21,11 +21,11 @@ from pathlib import Path
 import numpy as np
 
 import vhuman as vh
+from vhuman.animation.playback import Playback
+from vhuman.animation.program import Priority
 from vhuman.geometry.transforms import Y, rigid, rotation, unit
 from vhuman.imitation import events as ev
 from vhuman.imitation import imitate
-from vhuman.motor.playback import Playback
-from vhuman.motor.program import Priority
 from vhuman.world.footprints import Footprint
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -33,7 +33,7 @@ def write_vase(path: Path, faces: int, noise: float) -> None:
 def measure(path: Path) -> None:
     from vhuman.formats.meshes import read_mesh
     from vhuman.geometry.shape import Shape
-    from vhuman.world.port_finding import find_ports
+    from vhuman.world.ports import find_ports
 
     marks = [time.process_time()]
     shape = Shape(tuple(read_mesh(path)))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from vhuman.motor.chain import AXIS, OFFSET, Chain
+from vhuman.animation.chain import AXIS, OFFSET, Chain
 from vhuman.world.bullet import Bullet
 
 _MASS = '<inertial><mass value="1"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial>'

@@ -21,11 +21,11 @@ from crowds import CYCLE, busy, timed
 from vhuman.body.human import build_human
 from vhuman.performing.creature import hands
 from vhuman.performing.creature.creature import load_creature
-from vhuman.performing.creature.driving import CreatureAct
+from vhuman.performing.creature.driver import CreatureAct
 from vhuman.performing.creature.mapping import Mapping, find_mapping
-from vhuman.performing.creature.miming import mime
 from vhuman.performing.creature.objective import SAMPLES, objective_of
-from vhuman.performing.creature.starting import fitted_start
+from vhuman.performing.creature.reference_poses import fitted_start
+from vhuman.performing.creature.simulated_hands import mime
 from vhuman.performing.feeds import Reading
 from vhuman.performing.puppet.act import PuppetAct
 from vhuman.performing.puppet.model import build_puppet

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vhuman.performing.pen.recognising import LETTERS, Recogniser
+from vhuman.performing.pen.recogniser import LETTERS, Recogniser
 
 sys.path += [str(Path(__file__).parents[1] / name) for name in ("tools", "tests")]
 from fit_letters import examples, fit, scribbled, writers_in

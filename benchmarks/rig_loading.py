@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
-from vhuman.body.bulk import fit_bulk
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_human
+from vhuman.body.proxy_spheres import fit_bulk
 from vhuman.formats.glb import write_glb
 from vhuman.formats.recording import CharacterTrack, Recording
-from vhuman.rigs.loading import load_rig
+from vhuman.rigs.rig_loader import load_rig
 
 TRIANGLES = 100_000
 

@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
-from vhuman.viewing.web.directing import Director
+from vhuman.viewing.web.director import Director
 from vhuman.viewing.web.server import Server
 from vhuman.viewing.web.session import BUDGET
 

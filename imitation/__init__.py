@@ -9,19 +9,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .analysis.saving import analyze
-    from .replay.generating import generate_plan
-    from .replay.imitating import apply_style, imitate
-    from .replay.learning import learn
+    from .analysis.outputs import analyze
+    from .replay.generator import generate_plan
+    from .replay.imitator import apply_style, imitate
+    from .replay.style_learner import learn
 
 __all__ = ["analyze", "apply_style", "generate_plan", "imitate", "learn"]
 
 _HOMES = {
-    "analyze": "analysis.saving",
-    "apply_style": "replay.imitating",
-    "generate_plan": "replay.generating",
-    "imitate": "replay.imitating",
-    "learn": "replay.learning",
+    "analyze": "analysis.outputs",
+    "apply_style": "replay.imitator",
+    "generate_plan": "replay.generator",
+    "imitate": "replay.imitator",
+    "learn": "replay.style_learner",
 }
 
 

@@ -23,7 +23,7 @@ from .devices.links import UdpLink
 from .devices.mouse import MouseHands
 from .devices.outfit import Outfit, Wiring
 from .devices.vmc_body import VmcBody
-from .live.sighting import Sighting
+from .live.tracked_hands import Sighting
 from .recording.playback import Playback
 
 _TURNS = {"A": (1, 0, 0), "D": (-1, 0, 0), "W": (0, 1, 0), "S": (0, -1, 0), "Z": (0, 0, -1), "X": (0, 0, 1)}

@@ -18,6 +18,7 @@ from staging import TOP, at_table
 from wearing import osc, unity, xr_packet
 
 import vhuman as vh
+from vhuman.animation.timing import minimum_jerk
 from vhuman.body.postures import RELAXED_HAND
 from vhuman.geometry.transforms import X, Y, between, moved, rigid, rotation, unit
 from vhuman.geometry.tree import signed_distances
@@ -31,7 +32,6 @@ from vhuman.imitation.devices.vmc import Vmc
 from vhuman.imitation.devices.xr import XrHands
 from vhuman.imitation.recording.demonstration import Demonstration, Moment
 from vhuman.imitation.recording.recorder import Recorder
-from vhuman.motor.timing import minimum_jerk
 
 RATE = 60
 KINDS = {

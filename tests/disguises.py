@@ -16,7 +16,7 @@ from vhuman.body.human.proportions import symmetric_pose
 from vhuman.formats.gltf_builder import GltfBuilder
 from vhuman.formats.keyframes import decomposed
 from vhuman.geometry.transforms import inverse, moved, rigid, rotation
-from vhuman.rigs.turning import swing
+from vhuman.rigs.rotations import swing
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the sample rigs in ../shared/data are absent")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vhuman.formats.reading import read_asset
-from vhuman.rigs.loading import read_mapped
+from vhuman.rigs.rig_loader import read_mapped
 
 CMU_UNIT = 0.056444
 

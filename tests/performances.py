@@ -12,7 +12,7 @@ from vhuman.formats.recording import CharacterTrack, Mark, ObjectTrack, Recordin
 from vhuman.geometry.primitives import primitive
 from vhuman.geometry.surface import Material
 from vhuman.geometry.transforms import Y, rigid, rotation
-from vhuman.rigs.loading import load_rig
+from vhuman.rigs.rig_loader import load_rig
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 RIGS = [

@@ -10,24 +10,24 @@ from pathlib import Path
 import numpy as np
 
 import vhuman as vh
-from vhuman.behaviors.gesture_library import gestures_in
+from vhuman.behaviors.social.gesture_library import gestures_in
 from vhuman.behaviors.style_file import read_style
 from vhuman.formats.meshes import read_mesh
 from vhuman.formats.reading import read_asset
 from vhuman.grasping.database import GraspDatabase, read_grasp
-from vhuman.grasping.pinning import read_pin
-from vhuman.imitation.analysis.training import read_examples
+from vhuman.grasping.pins import read_pin
+from vhuman.imitation.analysis.user_model import read_examples
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.events import read_events
 from vhuman.imitation.recording.sources import read_recording
 from vhuman.performing.creature.storage import read_mapping
 from vhuman.performing.editing.logs import read_log
 from vhuman.performing.pen.handwriting import read_handwriting
-from vhuman.performing.pen.reading import read_pen_file
-from vhuman.planning.plan import read_plan
+from vhuman.performing.pen.reader import read_pen_file
+from vhuman.plans.plan import read_plan
 from vhuman.rigs.bones import read_bones
 from vhuman.rigs.overrides import read_overrides
-from vhuman.scene.checking import check_file
+from vhuman.scene.validation import check_file
 from vhuman.world.annotation import read_annotation
 
 SAMPLES = Path(__file__).parent / "samples" / "1"

@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 
 from vhuman.performing.pen.handwriting import Handwriting
 from vhuman.viewing.web.clients import Client
-from vhuman.viewing.web.directing import Director
+from vhuman.viewing.web.director import Director
 from vhuman.viewing.web.pen import Pad
 from vhuman.viewing.web.phone import Phone
 from vhuman.viewing.web.server import Server

@@ -8,7 +8,7 @@ from vhuman.formats.gltf_builder import GltfBuilder
 from vhuman.formats.keyframes import decomposed
 from vhuman.geometry.transforms import X, inverse, rigid, rotation
 from vhuman.rigs.names import side_of
-from vhuman.rigs.turning import swing
+from vhuman.rigs.rotations import swing
 
 
 def along_x(asset, mirrored=False):

@@ -10,13 +10,14 @@ from demonstrations import PROTOCOLS, Script, matched, recorded
 from PIL import Image
 from staging import REPOSITORY
 
+from vhuman.animation.timing import minimum_jerk
 from vhuman.body.postures import RELAXED_HAND
 from vhuman.geometry.primitives import primitive
 from vhuman.geometry.surface import Material
 from vhuman.geometry.transforms import X, Y, Z, inverse, moved, rigid, rotation
 from vhuman.geometry.tree import signed_distances
 from vhuman.imitation import analyze
-from vhuman.imitation.analysis import Analysis, analyse, segmenting, timeline
+from vhuman.imitation.analysis import Analysis, analyse, segmenter, timeline
 from vhuman.imitation.analysis.plot import PHASES
 from vhuman.imitation.devices.landmarks import model_hand
 from vhuman.imitation.devices.quantities import CLENCHED, STRAIGHT
@@ -24,7 +25,6 @@ from vhuman.imitation.events import read_events
 from vhuman.imitation.recording.demonstration import Contact, Demonstration, HandState, Moment, Prop, Setting
 from vhuman.imitation.recording.sources import read_recording
 from vhuman.imitation.recording.storage import DemonstrationWriter
-from vhuman.motor.timing import minimum_jerk
 
 HANDS = REPOSITORY.parent / "shared/data/hands"
 EXAMPLE = REPOSITORY / "examples/recordings/can.jsonl.gz"
@@ -190,7 +190,7 @@ def test_posture_alone_finds_no_grasp_in(closure):
 
 def test_memory_does_not_grow_with_a_recording_nor_with_one_long_hold(monkeypatch):
     monkeypatch.setattr(timeline, "_ROOM", 40)
-    monkeypatch.setattr(segmenting, "_ROOM", 40)
+    monkeypatch.setattr(segmenter, "_ROOM", 40)
 
     def peak(seconds):
         analysis = Analysis(film(seconds, carrying((1, 1e9)), rate=20))

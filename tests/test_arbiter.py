@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from staging import TICK
 
+from vhuman.animation.arbiter import Arbiter
+from vhuman.animation.interpolation import Interpolation, Keys
+from vhuman.animation.program import MotorProgram
+from vhuman.animation.timing import spring
 from vhuman.body.human import build_human
-from vhuman.motor.arbiter import Arbiter
-from vhuman.motor.interpolation import Interpolation, Keys
-from vhuman.motor.program import MotorProgram
-from vhuman.motor.timing import spring
 
 
 class Hold(MotorProgram):

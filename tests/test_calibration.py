@@ -11,8 +11,8 @@ from wearing import CLOSED, Cable, Sensors, free_port, osc, repeating, send, uni
 from vhuman.body.postures import HALF_CLOSED, RELAXED_HAND
 from vhuman.geometry.transforms import X, Y, Z, inverse, rigid, rotation
 from vhuman.imitation.devices.calibration import Calibration
+from vhuman.imitation.devices.calibration_fit import GLOVE_POSES, fit_glove, fit_mount
 from vhuman.imitation.devices.cyberglove import SENSORS_18, SENSORS_22
-from vhuman.imitation.devices.fitting import GLOVE_POSES, fit_glove, fit_mount
 from vhuman.imitation.devices.landmarks import model_hand
 from vhuman.imitation.recording.sources import read_recording
 from vhuman.support.errors import InputError

@@ -14,12 +14,12 @@ from vhuman.formats.reading import read_asset
 from vhuman.geometry.transforms import X, Y, rigid, rotation
 from vhuman.performing.creature import hands
 from vhuman.performing.creature.creature import load_creature
-from vhuman.performing.creature.driving import CreatureAct
+from vhuman.performing.creature.driver import CreatureAct
 from vhuman.performing.creature.mapping import find_mapping
-from vhuman.performing.creature.miming import reading_of
 from vhuman.performing.creature.objective import PAPER, SAMPLES, Weights, objective_of
-from vhuman.performing.creature.solving import best_mapping
-from vhuman.performing.creature.starting import pair_score, sampled_pair
+from vhuman.performing.creature.reference_poses import pair_score, sampled_pair
+from vhuman.performing.creature.simulated_hands import reading_of
+from vhuman.performing.creature.solver import best_mapping
 from vhuman.performing.creature.storage import read_mapping, write_mapping
 from vhuman.performing.cues import Cue
 from vhuman.performing.feeds import HandReading, Reading, Replay

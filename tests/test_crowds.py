@@ -6,10 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vhuman as vh
-from vhuman.behaviors import deciding, errand
 from vhuman.geometry.grid import Grid, file_box
 from vhuman.geometry.transforms import Y, moved, rigid, rotation
-from vhuman.support import spilling
+from vhuman.motion import grasp_planner, motion_request
 
 
 def station(scene, name, x, heading=0.0, spin=0.0, shift=0.0):
@@ -27,7 +26,7 @@ def station(scene, name, x, heading=0.0, spin=0.0, shift=0.0):
 def work(monkeypatch):
     """The searches and the routes that are worked out."""
     done = []
-    for module, name in ((deciding, "search"), (errand, "candidate_routes")):
+    for module, name in ((grasp_planner, "search"), (motion_request, "candidate_routes")):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, real=real, name=name: done.append(name) or real(*given))
     return done
@@ -102,6 +101,6 @@ def test_a_bake_that_goes_through_files_is_the_same(monkeypatch, tmp_path):
 
     plain = bake("plain.glb")
     for name, value in (("_MOST_IN_MEMORY", 3000), ("_STRETCH", 7)):
-        monkeypatch.setattr(spilling, name, value)
-    monkeypatch.setattr("vhuman.scene.reels._KEPT", 11)
+        monkeypatch.setattr(disk_arrays, name, value)
+    monkeypatch.setattr("vhuman.scene.track_buffer._KEPT", 11)
     assert bake("spilled.glb") == plain

@@ -13,8 +13,8 @@ import vhuman as vh
 from vhuman.formats.reading import read_asset
 from vhuman.performing.editing.browser import browser_samples
 from vhuman.performing.editing.features import infer, ratio
+from vhuman.performing.editing.inertial_velocity import Samples, steering_angle, velocity_of
 from vhuman.performing.editing.logs import read_log
-from vhuman.performing.editing.sensing import Samples, steering_angle, velocity_of
 
 FACTORS = {"jump-height": 2.98, "jump-distance": 1.77, "stride": 1.75}
 

@@ -19,7 +19,7 @@ from vhuman.formats.gltf_builder import GltfBuilder
 from vhuman.formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
 from vhuman.geometry.surface import Material, Surface, vertex_normals
 from vhuman.geometry.transforms import moved, rigid, rotation
-from vhuman.world.ports import Port
+from vhuman.world.ports.port import Port
 
 RED, YELLOW, GREY = (0.8, 0.01, 0.01), (0.8, 0.8, 0.01), (0.15, 0.15, 0.15)
 

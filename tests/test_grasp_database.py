@@ -13,13 +13,13 @@ import pytest
 from typer.testing import CliRunner
 
 from vhuman.body.hand import LINKS
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_human
 from vhuman.cli.main import app
 from vhuman.geometry.transforms import inverse, moved
 from vhuman.grasping import database as module
 from vhuman.grasping.database import GraspDatabase, read_grasp
-from vhuman.grasping.placements import Sites, facings, jaws, propose, touch_points
+from vhuman.grasping.wrist_sampling import Sites, facings, jaws, propose, touch_points
 from vhuman.support.errors import InputError
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -14,9 +14,9 @@ from staging import CAN, TICK, TOP, Take, add_can, at_table, depth_in_box, finis
 import vhuman as vh
 from vhuman.geometry.transforms import inverse, moved, rotation_vector
 from vhuman.grasping import search
-from vhuman.grasping.holding import Contacts
-from vhuman.grasping.proof import quality
-from vhuman.grasping.trial import directions_held
+from vhuman.grasping.hold_test import Contacts
+from vhuman.grasping.physics_check import directions_held
+from vhuman.grasping.quality import quality
 
 
 def picked(seed=0, given=None, height=1.75, **facts) -> vh.Grasp:

@@ -5,16 +5,16 @@ import pytest
 from scipy.spatial import KDTree
 from staging import TICK, at_table
 
+from vhuman.animation.chain import Chain
+from vhuman.animation.ik import solve
 from vhuman.body.hand import LINKS
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.hanim import DIGITS, angle_names
 from vhuman.body.human import build_human
 from vhuman.body.postures import HALF_CLOSED
 from vhuman.geometry.surface import merged
 from vhuman.geometry.transforms import moved
 from vhuman.grasping.database import GraspDatabase
-from vhuman.motor.chain import Chain
-from vhuman.motor.ik import solve
 
 
 @pytest.fixture(scope="module")

@@ -11,10 +11,10 @@ from vhuman.body import hanim
 from vhuman.body.figure import Figure
 from vhuman.body.human import assembly, build_body, build_hand, build_human
 from vhuman.body.human.clay import egg
-from vhuman.body.human.meshing import contour, slit
+from vhuman.body.human.decimation import thin
+from vhuman.body.human.mesher import contour, slit
 from vhuman.body.human.proportions import symmetric_pose
-from vhuman.body.human.thinning import thin
-from vhuman.body.joining import join_hand
+from vhuman.body.wrist_seam import join_hand
 from vhuman.geometry.surface import Surface, face_normals
 from vhuman.geometry.transforms import X, Y, Z, inverse, moved, rigid, rotation
 from vhuman.support.errors import InputError

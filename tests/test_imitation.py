@@ -10,8 +10,8 @@ import vhuman as vh
 from vhuman import imitation
 from vhuman.geometry.transforms import Y, rigid, rotation, rotation_vector
 from vhuman.imitation import events as ev
-from vhuman.imitation.replay.refining import episodes_of
-from vhuman.imitation.replay.scheduling import bouts_of, room_in
+from vhuman.imitation.replay.episodes import episodes_of
+from vhuman.imitation.replay.scheduler import bouts_of, room_in
 from vhuman.world.footprints import Footprint
 
 

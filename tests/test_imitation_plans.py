@@ -11,13 +11,13 @@ from staging import add_can, at_table
 
 import vhuman as vh
 from vhuman import imitation
-from vhuman.behaviors.style import Habit, Situation
+from vhuman.actor.style import Habit, Situation
+from vhuman.animation.route import natural_time
 from vhuman.behaviors.style_file import read_style
 from vhuman.geometry.transforms import rigid
 from vhuman.grasping.database import GraspDatabase
 from vhuman.imitation import events as ev
-from vhuman.imitation.replay.imitating import queue
-from vhuman.motor.route import natural_time
+from vhuman.imitation.replay.imitator import queue
 
 SIZES = {"sphere": (0.07, 0.07, 0.07), "cylinder": (0.06, 0.13, 0.06), "box": (0.2, 0.02, 0.15)}
 
@@ -231,5 +231,5 @@ def test_a_bad_style_is_refused(write, change, words):
 
 
 def test_the_commands_load_without_numpy():
-    check = "import sys, vhuman.imitation.commands.imitating; sys.exit('numpy' in sys.modules)"
+    check = "import sys, vhuman.imitation.commands.imitation; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0

@@ -14,7 +14,7 @@ from vhuman.formats.meshes import read_mesh
 from vhuman.geometry.shape import Shape
 from vhuman.scene.scene import Scene
 from vhuman.support.errors import InputError
-from vhuman.world.port_finding import find_ports
+from vhuman.world.ports import find_ports
 
 WEDGE = """mtllib wedge.mtl
 v 0 0 0

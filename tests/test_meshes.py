@@ -5,11 +5,11 @@ import pytest
 import trimesh
 from household import box, cup, mesh_of, rod, shape_from, turned
 
-from vhuman.geometry.simplifying import simplified
 from vhuman.geometry.solids import distances, pack
 from vhuman.geometry.surface import face_normals
 from vhuman.geometry.topology import numbered
 from vhuman.geometry.tree import build_tree, signed_distances
+from vhuman.geometry.vertex_clustering import simplified
 from vhuman.world.bullet import mesh_pieces
 
 RADIUS = 0.03

@@ -11,13 +11,13 @@ from PIL import Image
 from vhuman.geometry.primitives import primitive
 from vhuman.geometry.surface import Material
 from vhuman.geometry.transforms import moved, rigid, rotation
-from vhuman.scene.making import make_model
+from vhuman.scene.object_factory import make_model
 from vhuman.scene.scene import Scene
 from vhuman.support.errors import InputError
-from vhuman.world.annotating import annotation_xml
 from vhuman.world.annotation import read_annotation, up_axis
-from vhuman.world.port_finding import find_ports
-from vhuman.world.ports import KINDS, Port
+from vhuman.world.annotation_writer import annotation_xml
+from vhuman.world.ports import find_ports
+from vhuman.world.ports.port import KINDS, Port
 
 SCANS = Path(__file__).parents[2] / "shared" / "data" / "objects"
 

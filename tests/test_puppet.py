@@ -18,8 +18,8 @@ from vhuman.geometry.transforms import rotation_vector
 from vhuman.performing.cues import Cue
 from vhuman.performing.feeds import HandReading, Reading, Replay, inputs
 from vhuman.performing.puppet.act import PuppetAct
-from vhuman.performing.puppet.casting import load_performer
 from vhuman.performing.puppet.joints import yxz_angles
+from vhuman.performing.puppet.loader import load_performer
 from vhuman.performing.puppet.model import build_puppet
 from vhuman.performing.puppet.rules import Rules
 from vhuman.performing.troupe import Troupe

@@ -12,12 +12,12 @@ from vhuman.formats.recording import Mark, ObjectTrack, Recording
 from vhuman.geometry.surface import Material, Surface, vertex_normals
 from vhuman.geometry.transforms import moved
 from vhuman.rendering.closeup import CloseUp
+from vhuman.rendering.frame_contents import surfaces_at, working_hands
 from vhuman.rendering.moments import lettering, moments
 from vhuman.rendering.overview import overview
 from vhuman.rendering.palette import Palette
 from vhuman.rendering.pictures import write_contact_sheet, write_gif
 from vhuman.rendering.raster import Camera, render
-from vhuman.rendering.staging import surfaces_at, working_hands
 
 FRONT = Camera((0, 1, 1), (0, 1, 0), 90)  # at z = 0 it sees x from -1 to 1 and y from 0 to 2
 WALL = [(-1, 2, 0), (-1, 0, 0), (1, 0, 0), (1, 2, 0)]

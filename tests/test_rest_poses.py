@@ -15,7 +15,7 @@ from vhuman.formats.readers.bvh import read_channels
 from vhuman.formats.reading import read_asset
 from vhuman.geometry.transforms import X, Y, rotation, rotation_vector
 from vhuman.rigs.clips import load_clip
-from vhuman.rigs.loading import load_rig, read_mapped
+from vhuman.rigs.rig_loader import load_rig, read_mapped
 from vhuman.support.errors import InputError
 
 CASES = Path(__file__).parent / "cases"

@@ -17,7 +17,7 @@ from vhuman.formats.recording import CharacterTrack, Mark, ObjectTrack, Recordin
 from vhuman.geometry.transforms import moved, rigid, rotation
 from vhuman.rigs.angles import angles_about, turns_of
 from vhuman.rigs.clips import load_clip
-from vhuman.rigs.loading import load_rig
+from vhuman.rigs.rig_loader import load_rig
 
 FPS, FRAMES = 15, 16
 GRIP = rigid(rotation([0.3, 0.2, 1]), (0.05, -0.09, 0.02))

@@ -13,8 +13,8 @@ from vhuman.body.hanim import DIGITS, kind
 from vhuman.cli.main import app
 from vhuman.geometry.transforms import rigid
 from vhuman.rigs.limbs import LIMBS
-from vhuman.rigs.loading import load_rig, read_mapped
 from vhuman.rigs.mapping import map_bones
+from vhuman.rigs.rig_loader import load_rig, read_mapped
 from vhuman.support.errors import InputError
 
 PARTS = "HumanoidRoot skullbase sternoclavicular shoulder elbow wrist hip knee ankle"

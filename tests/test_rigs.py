@@ -8,15 +8,15 @@ import trimesh
 from disguises import DATA, T_POSE, Z_UP, Draft, disguised, human, needs_data, neutral_skin, positions
 
 import vhuman
-from vhuman.body.bulk import fit_bulk
 from vhuman.body.figure import Skin
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.hanim import kind
 from vhuman.body.postures import relaxed
+from vhuman.body.proxy_spheres import fit_bulk
 from vhuman.formats.humanoids import VRM_0, VRM_1
 from vhuman.geometry.surface import Surface
 from vhuman.geometry.transforms import moved, rigid, rotation
-from vhuman.rigs.loading import height_of, load_rig
+from vhuman.rigs.rig_loader import height_of, load_rig
 from vhuman.support.errors import InputError
 
 JOINTS = [name for name in human().skeleton.names if kind(name) not in (None, "eyeball_joint")]

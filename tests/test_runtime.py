@@ -10,8 +10,8 @@ import pytest
 from staging import REPOSITORY, TICK, add_can, at_table, pose_of, succeed
 
 import vhuman as vh
-from vhuman.rendering.staging import surfaces_at
-from vhuman.support.slicing import Thought, pause, pretending
+from vhuman.rendering.frame_contents import surfaces_at
+from vhuman.support.jobs import Thought, pause, pretending
 
 
 def listen(scene, *kinds):

@@ -10,8 +10,8 @@ from test_window import xvfb
 
 import vhuman as vh
 from vhuman.cli.interpreter import Interpreter
-from vhuman.scene.reloading import reload_plans
-from vhuman.viewing.showing import Showing
+from vhuman.scene.plan_reload import reload_plans
+from vhuman.viewing.watched_bake import Showing
 
 
 def save(file, steps):

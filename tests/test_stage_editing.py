@@ -9,7 +9,7 @@ from serving import CAN, Driver, director_of
 from staging import REPOSITORY
 
 import vhuman as vh
-from vhuman.viewing.web.directing import Director
+from vhuman.viewing.web.director import Director
 from vhuman.viewing.web.redaction import without_folders
 
 RUN = '<run plan="pick-up"><param name="object">Can</param></run>'
@@ -201,4 +201,5 @@ def test_a_port_on_a_part_moves_until_a_restart_and_a_warning_says_so(tmp_path):
         port = stage.do("ports", object=handle)["ports"][0]["name"]
         assert "<grasp-port" in stage.do("port", object=handle, port=port, position=[0, 0.02, 0])["xml"]
         assert stage.scene[handle]._thing.ports[0].frame[:3, 3] == near(0, 0.02, 0)
+        stage.until(lambda: any(message["type"] == "warnings" for message in stage.heard))
         assert "not saved" in stage.latest("warnings")["texts"][-1]

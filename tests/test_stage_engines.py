@@ -58,7 +58,7 @@ def test_vmc_poses_a_unity_avatar_as_the_character_is(tmp_path):
 
 def test_a_webcams_landmarks_put_the_hand_where_it_went():
     from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
-    from vhuman.imitation.live.sighting import Sighting
+    from vhuman.imitation.live.tracked_hands import Sighting
 
     hand, home = model_hand("r"), np.array([0, 1.05, 0.35])
     posture, sighting, wrists = hand.limited(np.full((15, 3), [0.5, 0, 0])), Sighting(home), []

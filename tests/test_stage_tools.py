@@ -14,7 +14,7 @@ from wearing import until
 from vhuman.formats.readers.bvh import read_channels
 from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
 from vhuman.performing.creature.creature import load_creature
-from vhuman.performing.creature.driving import CreatureAct
+from vhuman.performing.creature.driver import CreatureAct
 from vhuman.performing.creature.mapping import find_mapping
 from vhuman.performing.feeds import inputs
 from vhuman.performing.troupe import Troupe

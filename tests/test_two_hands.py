@@ -18,7 +18,7 @@ from staging import (
 )
 
 import vhuman as vh
-from vhuman.behaviors.arm import holders_of
+from vhuman.actor.arm import holders_of
 
 PLATE = REPOSITORY.parent / "shared/data/objects/plate.obj"
 CARTON = (0.35, 0.35, 0.35)

@@ -15,8 +15,8 @@ from test_rendering import quad, red
 
 from vhuman.formats.recording import Recording
 from vhuman.geometry.transforms import moved
+from vhuman.rendering.frame_contents import surfaces_at
 from vhuman.rendering.raster import Camera, render
-from vhuman.rendering.staging import surfaces_at
 from vhuman.viewing.state import Orbit, Playback, Snapshot
 from vhuman.viewing.window import open_window, show
 
@@ -112,7 +112,7 @@ def test_panning_keeps_the_scene_under_the_pointer_and_orbiting_never_flips():
 
 
 def test_the_window_agrees_with_the_software_renderer(window):
-    from vhuman.viewing.stage import Stage
+    from vhuman.viewing.scene_renderer import Stage
 
     texture = np.random.default_rng(0).integers(0, 256, (4, 4, 4), np.uint8).repeat(32, 0).repeat(32, 1)
     poster = quad([(0.3, 1.6, 0), (0.3, 0.6, 0), (1.3, 0.6, 0), (1.3, 1.6, 0)], texture=texture)

@@ -21,7 +21,7 @@ from vhuman.formats.writers.vrma import write_vrma
 from vhuman.formats.writers.x3d import write_x3d
 from vhuman.geometry.transforms import unit
 from vhuman.rendering import video
-from vhuman.scene.saving import writer_for
+from vhuman.scene.output_formats import writer_for
 from vhuman.support.errors import InputError
 
 TIMES = np.arange(FRAMES) / FPS

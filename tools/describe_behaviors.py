@@ -9,7 +9,7 @@ import inspect
 from collections.abc import Iterable
 from typing import Any
 
-from vhuman.behaviors.base import Behavior, HandBehavior
+from vhuman.behaviors.behavior import Behavior, HandBehavior
 from vhuman.behaviors.catalogue import BEHAVIORS
 from vhuman.behaviors.parameters import Parameter
 from vhuman.body.hanim import RANGES

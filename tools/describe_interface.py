@@ -12,8 +12,8 @@ import vhuman
 import vhuman.imitation
 from vhuman.behaviors.catalogue import BEHAVIORS
 from vhuman.cli.main import app
-from vhuman.planning.database import PlanDatabase
-from vhuman.planning.variables import variables_of
+from vhuman.plans.database import PlanDatabase
+from vhuman.plans.variables import variables_of
 from vhuman.support.xml import Value
 
 

@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 from vhuman.geometry.surface import Material, Surface
 from vhuman.geometry.transforms import X, Y, across, inverse, moved, rigid, rotation, unit
 from vhuman.grasping.database import GraspDatabase
+from vhuman.rendering.frame_contents import placed
 from vhuman.rendering.raster import Camera, render
-from vhuman.rendering.staging import placed
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 _COLUMNS = {"schlesinger": 3, "feix": 6, "cutkosky": 4}

@@ -10,8 +10,8 @@ import vhuman as vh
 from vhuman.formats.recording import Recording
 from vhuman.geometry.transforms import Y
 from vhuman.rendering.camera import Camera, bearing
+from vhuman.rendering.frame_contents import frame_at, surfaces_at
 from vhuman.rendering.raster import render
-from vhuman.rendering.staging import frame_at, surfaces_at
 from vhuman.rendering.studio import PAPER
 
 WIDE, CLOSE, GAP = (1004, 684), 340, 4

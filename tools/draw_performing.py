@@ -8,19 +8,19 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import vhuman as vh
-from vhuman.behaviors.repertoire import GESTURES
+from vhuman.behaviors.social.gesture_keys import GESTURES
 from vhuman.performing.creature.creature import load_creature
 from vhuman.performing.creature.mapping import find_mapping
 from vhuman.performing.creature.picture import write_mapping_picture
-from vhuman.performing.exhibiting import cameras_for
+from vhuman.performing.export import cameras_for
 from vhuman.performing.puppet.act import PuppetAct
-from vhuman.performing.puppet.casting import load_performer
+from vhuman.performing.puppet.loader import load_performer
 from vhuman.performing.puppet.model import build_puppet
 from vhuman.performing.puppet.rules import Rules
 from vhuman.performing.troupe import Troupe
 from vhuman.rendering.camera import Camera
+from vhuman.rendering.frame_contents import surfaces_at
 from vhuman.rendering.raster import render
-from vhuman.rendering.staging import surfaces_at
 
 TILE = 220, 270
 

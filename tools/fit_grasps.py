@@ -11,7 +11,7 @@ from grasp_fitting import Fit, fit
 from grasp_recipes import CUTKOSKY, FEIX, PLATFORM, Recipe
 
 from vhuman.body.hand import LINKS, Hand
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.hanim import angle_names
 from vhuman.body.human import build_human
 from vhuman.body.postures import RELAXED_HAND, hand_posture

@@ -15,7 +15,7 @@ from sklearn.cluster import KMeans
 from sklearn.neural_network import MLPClassifier
 
 from vhuman.performing.pen.ink import Ink, ink_of
-from vhuman.performing.pen.recognising import FILE, LETTERS, Letters
+from vhuman.performing.pen.recogniser import FILE, LETTERS, Letters
 from vhuman.performing.pen.shapes import lean_of, shape_of
 from vhuman.support.errors import InputError
 

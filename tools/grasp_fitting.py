@@ -12,7 +12,7 @@ from vhuman.body.hand import FLEXION, HIGH, LINKS, LOW, Hand
 from vhuman.body.hanim import DIGITS
 from vhuman.geometry.transforms import across, inverse, moved, rigid, rotation, unit
 from vhuman.grasping.database import GraspDatabase, Lie
-from vhuman.grasping.placements import facings, touch_points
+from vhuman.grasping.wrist_sampling import facings, touch_points
 
 _MM = 0.001
 _CLEARANCE = 0.009  # that a digit keeps from the prop, if it keeps clear

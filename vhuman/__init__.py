@@ -9,15 +9,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .behaviors.events import Collision, Failure
+    from .actor.events import Collision, Failure
     from .scene.clip import Clip
     from .scene.events import Event
-    from .scene.extending import behavior, do
     from .scene.grasp import Grasp
     from .scene.handles import Character, SceneObject
     from .scene.programs import MotorProgram
     from .scene.scene import Scene
     from .scene.task import Status, Task
+    from .scene.user_behaviors import behavior, do
     from .support.errors import InputError
 
 __version__ = "0.1.0"
@@ -41,9 +41,9 @@ __all__ = [
 _HOMES = {
     "Character": "scene.handles",
     "Clip": "scene.clip",
-    "Collision": "behaviors.events",
+    "Collision": "actor.events",
     "Event": "scene.events",
-    "Failure": "behaviors.events",
+    "Failure": "actor.events",
     "Grasp": "scene.grasp",
     "InputError": "support.errors",
     "MotorProgram": "scene.programs",
@@ -51,8 +51,8 @@ _HOMES = {
     "SceneObject": "scene.handles",
     "Status": "scene.task",
     "Task": "scene.task",
-    "behavior": "scene.extending",
-    "do": "scene.extending",
+    "behavior": "scene.user_behaviors",
+    "do": "scene.user_behaviors",
 }
 
 

@@ -14,10 +14,10 @@ from .. import events
 from ..events import Event, ObjectState, placement_of, state_of
 from ..recording.demonstration import Demonstration, HandState, Moment
 from .classifier import Classifier
-from .describing import grasp_event, release_event, support_of
-from .holding import ByContact, ByPosture
+from .event_features import grasp_event, release_event, support_of
+from .hold_detector import ByContact, ByPosture
 from .samples import Sample, closure_of
-from .segmenting import MEMORY, Grasped, Released, Segmenter
+from .segmenter import MEMORY, Grasped, Released, Segmenter
 from .timeline import Timeline
 
 _RESTING = 0.3  # seconds for which a released object must lie still

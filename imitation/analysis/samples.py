@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from vhuman.body.hand import FLEXION, Hand
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_hand
 from vhuman.body.postures import RELAXED_HAND
 

@@ -1,5 +1,5 @@
 """The commands that this package adds to `vhuman`, through an entry point."""
 
-from . import analysing, imitating, recording
+from . import analysis, imitation, recording
 
-COMMANDS = (*recording.COMMANDS, *analysing.COMMANDS, *imitating.COMMANDS)
+COMMANDS = (*recording.COMMANDS, *analysis.COMMANDS, *imitation.COMMANDS)

@@ -125,8 +125,8 @@ def calibrate(
     Example: vhuman calibrate --right cyberglove:/dev/ttyUSB0 --user ada
     """
     from ..devices.calibration import Calibration, calibration_path
+    from ..devices.calibration_guide import from_table, guide
     from ..devices.catalogue import MOUSE, open_outfit
-    from ..devices.guiding import from_table, guide
 
     fingers, wrists = _sides(right or device, left or device), _sides(right_wrist, left_wrist)
     _check_finite(hand_length=hand_length, pause=pause, hold=hold, wait=wait)

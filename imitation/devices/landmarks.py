@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 
 from vhuman.body.hand import HIGH, LOW, OFFSET, Hand, link_vector, pose_digit
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.hanim import DIGITS
 from vhuman.body.human import build_hand
 from vhuman.body.postures import HALF_CLOSED

@@ -2,9 +2,9 @@
 
 from .joints import joint_turns, posture_of, wrist_directions
 from .model import Category, Contact, Event, EventSequence, Manner, ObjectState, Placement
-from .reading import read_events
-from .relating import placement_of, state_of
-from .writing import events_xml, write_events
+from .reader import read_events
+from .spatial_relations import placement_of, state_of
+from .writer import events_xml, write_events
 
 __all__ = [
     "Category",

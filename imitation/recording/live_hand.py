@@ -8,18 +8,18 @@ import numpy as np
 
 from vhuman.body.figure import Figure
 from vhuman.body.hand import FLEXION, HIGH, LOW, Hand
-from vhuman.body.hand_fitting import fit_hand
+from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_hand
 from vhuman.geometry.transforms import inverse, moved, rigid
 from vhuman.world.objects import Thing
-from vhuman.world.touching import TOUCH
+from vhuman.world.sensor_contacts import TOUCH
 from vhuman.world.world import FLOOR, World
 
 from ..devices.landmarks import model_hand
 from ..devices.quantities import curls
-from .conforming import conform, nearness, slide
 from .demonstration import Contact, HandState
-from .gripping import KEEPING, TAKING, Gripping
+from .depenetration import conform, nearness, slide
+from .grip_detector import KEEPING, TAKING, Gripping
 from .surroundings import Surroundings
 
 _DWELL = 0.045  # seconds for which a hold must have stood before it counts

@@ -12,7 +12,7 @@ from vhuman.geometry.transforms import Y, moved, rigid, unit
 from vhuman.rendering.camera import Camera
 from vhuman.rendering.studio import ACCENT
 from vhuman.viewing.hud import Labels, Legend
-from vhuman.viewing.stage import Stage
+from vhuman.viewing.scene_renderer import Stage
 from vhuman.viewing.state import Orbit, Snapshot
 
 from ..devices.mouse import MouseHands

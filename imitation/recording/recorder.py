@@ -21,8 +21,8 @@ from vhuman.scene.scene import Scene
 from vhuman.world.world import World
 
 from ..devices.landmarks import model_hand, solve_hand
-from .conforming import slide
 from .demonstration import HAND_LENGTH, HandState, Moment, Prop, Setting
+from .depenetration import slide
 from .live_hand import LiveHand, sized_hand
 from .surroundings import Surroundings
 

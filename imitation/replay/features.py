@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from vhuman.behaviors.hints import heading_in, line_of_sight, through
+from vhuman.animation.route import natural_time
 from vhuman.behaviors.parameters import ARCS, GAPS
 from vhuman.body.hand import LINKS
 from vhuman.body.hanim import RANGES, kind
 from vhuman.geometry.transforms import inverse, moved
 from vhuman.grasping.database import GraspDatabase, GraspType
-from vhuman.motor.route import natural_time
+from vhuman.motion.grasp_hints import heading_in, line_of_sight, through
 from vhuman.support.errors import InputError, log
 
 from ..events import Event, Placement, posture_of, wrist_directions
-from ..events.writing import spelled
+from ..events.writer import spelled
 
 Parameters = dict[str, str]
 

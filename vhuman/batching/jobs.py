@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..behaviors.anatomy import Anatomy
+from ..actor.anatomy import Anatomy
 from ..geometry.transforms import quaternion
 from ..scene.clip import Clip
 from ..scene.scene import Scene

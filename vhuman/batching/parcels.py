@@ -13,8 +13,8 @@ import numpy as np
 from ..formats.meshes import read_mesh
 from ..formats.reading import read_asset
 from ..grasping.database import GraspDatabase
-from ..planning.database import PlanDatabase
-from ..planning.variables import variables_of
+from ..plans.database import PlanDatabase
+from ..plans.variables import variables_of
 from ..rigs.overrides import beside
 from ..support.cache import digest
 from ..support.fence import Fence

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..actor.actor import Actor
 from ..support.xml import Value
-from .actor import Actor
 
 ORIENTATIONS = ("upright", "upside-down", "on-side")
 

@@ -7,36 +7,36 @@ from importlib.metadata import entry_points
 
 from ..support.errors import InputError, log, unknown
 from ..support.xml import Value, key
-from .base import Behavior
-from .drink import Drink
-from .drop import Drop
-from .gesture import Gesture
-from .grasp_close import GraspClose
-from .grasp_in_clip import GraspInClip
-from .grasp_open import GraspOpen
-from .hand_over import HandOver, SwitchHands
-from .lift import Lift
-from .look_at import LookAt
-from .move import Move
-from .operate import Operate
-from .place import Place
-from .play import Play
-from .point import Point
-from .posture import Posture
-from .pour import Pour
-from .press import Press
-from .reach import Reach
-from .regrip import Regrip
-from .release import Release
-from .rest import Rest
-from .sit import Sit
-from .sitting import Stand
-from .stack import Stack
-from .steer import Steer
-from .throw import Throw
-from .use import Use
+from .behavior import Behavior
+from .hand.grasp_close import GraspClose
+from .hand.grasp_open import GraspOpen
+from .hand.reach import Reach
+from .hand.regrip import Regrip
+from .hand.release import Release
+from .hand.rest import Rest
+from .locomotion.sit import Sit
+from .locomotion.stand import Stand
+from .locomotion.steer import Steer
+from .locomotion.walk import Walk
+from .playback.grasp_in_clip import GraspInClip
+from .playback.play import Play
+from .playback.posture import Posture
+from .social.gesture import Gesture
+from .social.hand_over import HandOver, SwitchHands
+from .social.look_at import LookAt
+from .social.point import Point
+from .tools.drink import Drink
+from .tools.operate import Operate
+from .tools.pour import Pour
+from .tools.press import Press
+from .tools.use import Use
+from .transport.drop import Drop
+from .transport.lift import Lift
+from .transport.move import Move
+from .transport.place import Place
+from .transport.stack import Stack
+from .transport.throw import Throw
 from .wait import Wait
-from .walk import Walk
 
 BEHAVIORS: tuple[type[Behavior], ...] = (
     Reach,

@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
 import numpy as np
 
+from ..actor.actor import Actor
+from ..animation.locomotion.footing import standing_place
+from ..animation.playback import Playback
+from ..animation.program import Priority
 from ..body.colliders import SKIN
 from ..body.hand import LINKS
 from ..body.hanim import ROOT, angle_names
@@ -15,19 +19,15 @@ from ..body.skeleton import SHIFT
 from ..collision.world import Pairing
 from ..geometry.transforms import unit
 from ..grasping.database import GraspType
-from ..motor.footing import standing_place
-from ..motor.playback import Playback
-from ..motor.program import Priority
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.annotation import read_opening
 from ..world.objects import Thing
-from ..world.ports import Port
+from ..world.ports.port import Port
 from ..world.world import FLOOR
-from .actor import Actor
 
 if TYPE_CHECKING:
-    from .base import Behavior
+    from .behavior import Behavior
 
 T = TypeVar("T")
 SIDE_NAMES = {"RightHand": "r", "LeftHand": "l", "right": "r", "left": "l"}

@@ -8,16 +8,16 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..actor.arm import Arm
+from ..actor.events import Failure
+from ..animation.path_tracking import Tracing
+from ..animation.timing import minimum_jerk
 from ..geometry.transforms import between
-from ..motor.timing import minimum_jerk
-from ..motor.tracing import Tracing
+from ..motion.motion_request import Errand
 from ..support.errors import InputError
 from ..world.objects import Thing
-from .approaching import Approaching
-from .arm import Arm
-from .base import Behavior
-from .errand import Errand
-from .events import Failure
+from .approach import Approaching
+from .behavior import Behavior
 
 T = TypeVar("T")
 Phase = Behavior | float | None  # one to run, seconds to pause, or None to wait for the programs that were started

@@ -9,14 +9,14 @@ from typing import Any, get_args
 
 import numpy as np
 
+from ..actor.events import HAND_NAMES
+from ..actor.style import Habit, Situation, Style
 from ..geometry.shape import Form
 from ..grasping.database import GraspDatabase
 from ..support.errors import InputError, unknown
 from ..support.files import replacing
 from ..support.json_files import check_format, check_keys, read_json
-from .events import HAND_NAMES
 from .parameters import ARCS, GAPS, TEMPOS
-from .style import Habit, Situation, Style
 
 FORMAT, VERSION = "vhuman-style", 1
 MANNER = {"tempo": TEMPOS, "opening": GAPS, "reach_arc": ARCS, "carry_arc": ARCS}

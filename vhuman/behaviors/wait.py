@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import parameters
-from .base import Behavior
+from .behavior import Behavior
 from .parameters import Parameter
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.surface import merged
-from .bulk import Bulk
 from .figure import Figure
 from .hanim import SIDES
+from .proxy_spheres import Bulk
 
 _SHIN = np.array([0.15, 0.15, 0.13, 0.11, 0.1])  # radii from the knee to the ankle, in shin lengths
 

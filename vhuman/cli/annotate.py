@@ -32,11 +32,11 @@ def annotate(
         raise InputError("is an annotation, so --up and --scale do not apply. Set <up> and <scale> in it.", mesh)
     with working("Finding ports"):
         from ..scene.arguments import number
-        from ..scene.making import check_size, make_model
+        from ..scene.object_factory import check_size, make_model
         from ..support.files import check_outputs, replacing
-        from ..world.annotating import annotation_xml
         from ..world.annotation import up_axis
-        from ..world.port_finding import find_ports
+        from ..world.annotation_writer import annotation_xml
+        from ..world.ports import find_ports
 
         check_outputs(outputs, [None if annotated else mesh], (".xml", ".png"))
         for output in outputs:
@@ -63,7 +63,7 @@ def annotate(
 
 
 def _check_output(output: Path, annotated: bool, force: bool) -> None:
-    from ..world.annotating import is_unedited
+    from ..world.annotation_writer import is_unedited
 
     if output.suffix.lower() != ".xml":
         return

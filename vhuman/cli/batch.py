@@ -44,7 +44,7 @@ def batch(
     from ..batching.cluster import carry_out, connected
     from ..batching.jobs import Settings
     from ..batching.library import Library, check_manifest, write_manifest
-    from ..scene.saving import REPORT, writer_for
+    from ..scene.output_formats import REPORT, writer_for
     from ..support.files import check_writable
     from ..support.threads import core_count
     from ..support.xml import key

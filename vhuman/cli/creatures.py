@@ -20,7 +20,7 @@ from .outputs import write_all
 from .progress import working
 
 if TYPE_CHECKING:
-    from ..performing.creature.driving import Layer
+    from ..performing.creature.driver import Layer
     from ..performing.creature.mapping import Mapping
     from ..performing.creature.objective import Weights
     from ..performing.feeds import Feed
@@ -133,7 +133,7 @@ def drive(
         if names and len(names) not in (1, len(creatures)):
             raise InputError(f"--{option} is given {len(names)} times. Give it once, or once for each creature.")
     with working("Loading"), ExitStack() as opened:
-        from ..performing.creature.driving import CreatureAct
+        from ..performing.creature.driver import CreatureAct
         from ..performing.cues import Cue
         from ..performing.feeds import BROWSER
         from ..performing.troupe import Troupe
@@ -218,7 +218,7 @@ def _mimed(mapping: Mapping, clips: list[str]) -> Feed:
     import numpy as np
 
     from ..performing.creature.creature import clip_named
-    from ..performing.creature.miming import mime
+    from ..performing.creature.simulated_hands import mime
 
     creature = mapping.creature
     return mime(mapping, np.concatenate([creature.clip(clip_named(creature.asset, clip)) for clip in clips]))
@@ -227,7 +227,7 @@ def _mimed(mapping: Mapping, clips: list[str]) -> Feed:
 def _layer(mapping: Mapping, name: str) -> Layer:
     from ..formats.reading import SUFFIXES, read_asset
     from ..performing.creature.creature import clip_named
-    from ..performing.creature.driving import Layer
+    from ..performing.creature.driver import Layer
 
     creature = mapping.creature
     if Path(name).suffix.lower() in SUFFIXES and name not in creature.asset.animation_names:

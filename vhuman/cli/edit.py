@@ -12,13 +12,13 @@ import typer
 
 from ..support.errors import InputError, unknown
 from ..support.files import Job
-from .baking import find_scene, load_scene, tell_of
+from .bake import find_scene, load_scene, tell_of
 from .options import Outputs, Rig
 from .outputs import check_clips, write_all
 from .progress import working
 
 if TYPE_CHECKING:
-    from ..performing.editing.sensing import Velocity
+    from ..performing.editing.inertial_velocity import Velocity
 
 _AXES = ("x", "y", "z", "-x", "-y", "-z")
 
@@ -120,8 +120,8 @@ def edit(
 def _read_gestures(logs: dict[str, Path], up: str | None) -> dict[str, Velocity]:
     import numpy as np
 
+    from ..performing.editing.inertial_velocity import velocity_of
     from ..performing.editing.logs import read_log
-    from ..performing.editing.sensing import velocity_of
 
     if up is not None and up.lower() not in _AXES:
         raise InputError(unknown("axis", up, _AXES), "--up")
@@ -137,12 +137,12 @@ def _edit_clip(
     clip: Path, animation: str | None, request: _Request, outputs: list[Path], character: Path | None, fps: float
 ) -> None:
     """An output of the file's own kind keeps its skeleton and its rate. Any other shows the edit on a character."""
-    from ..behaviors.anatomy import Anatomy
+    from ..actor.anatomy import Anatomy
     from ..performing.editing.editor import describe, edit_motion
     from ..performing.editing.footage import Footage, recording_of
     from ..performing.editing.parameterisation import EDITS, possible_edits
-    from ..scene.casting import make_figure
-    from ..scene.saving import writer_for
+    from ..scene.character_loader import make_figure
+    from ..scene.output_formats import writer_for
 
     if request.edit not in (None, *EDITS):
         raise InputError(f"--{request.edit} is for a scene. For a clip, choose from --{', --'.join(EDITS)}.", clip)

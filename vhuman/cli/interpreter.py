@@ -11,10 +11,10 @@ from pathlib import Path
 
 from ..behaviors import parameters
 from ..behaviors.catalogue import all_behaviors
-from ..planning.variables import variables_of
+from ..plans.variables import variables_of
+from ..scene.debug_view import insights
 from ..scene.events import ENDINGS, Event
 from ..scene.handles import Character
-from ..scene.insight import insights
 from ..scene.scene import Scene
 from ..scene.scene_file import CHARACTER, OBJECT, Readers
 from ..support.errors import InputError, unknown

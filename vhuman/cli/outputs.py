@@ -15,7 +15,7 @@ from .progress import working
 
 def check_clips(clips: Sequence[Path], others: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Among `clips`, a .json is the command's report."""
-    from ..scene.saving import REPORT, writer_for
+    from ..scene.output_formats import REPORT, writer_for
 
     for path in clips:
         if path.suffix.lower() != REPORT:

@@ -11,14 +11,8 @@ import typer
 
 from ..support.errors import InputError
 from ..support.files import Job
-from .baking import tell_of
-from .options import (
-    Fps,
-    HandwritingFile,
-    Library,
-    Outputs,
-    Rig,
-)
+from .bake import tell_of
+from .options import Fps, HandwritingFile, Library, Outputs, Rig
 from .outputs import check_clips, write_all
 from .progress import working
 
@@ -46,7 +40,7 @@ def pen(
     """
     from ..performing.pen.handwriting import Handwriting, Scribble, read_handwriting
     from ..performing.pen.ink import Ink
-    from ..performing.pen.reading import read_pen_file
+    from ..performing.pen.reader import read_pen_file
 
     outputs, learns = output or [], teach is not None or calibrate
     if not (outputs or recognize or learns) or (learns and (outputs or recognize)):
@@ -85,7 +79,7 @@ def _perform(
     quiet: bool,
 ) -> None:
     from ..performing.pen.encoding import FORMAT, VERSION
-    from ..performing.pen.playing import perform
+    from ..performing.pen.playback import perform
     from ..scene.scene import Scene
 
     if len(encodings) > 1 and any(path.suffix.lower() == ".json" for path in outputs):

@@ -92,7 +92,7 @@ def puppet(
         from ..performing.cues import Cue
         from ..performing.feeds import Feed, inputs
         from ..performing.puppet.act import PuppetAct
-        from ..performing.puppet.casting import load_performer, load_puppet
+        from ..performing.puppet.loader import load_performer, load_puppet
         from ..performing.puppet.model import build_puppet
         from ..performing.puppet.rules import Rules
         from ..performing.troupe import Troupe, tick_rate

@@ -30,8 +30,8 @@ def rig(
     """
     from ..body.hanim import SIDE_WORDS
     from ..rendering.rig_picture import write_rig_picture
-    from ..rigs.loading import figure_of, height_of, read_mapped
     from ..rigs.overrides import overrides_xml
+    from ..rigs.rig_loader import figure_of, height_of, read_mapped
 
     check_outputs(outputs := outputs or [], [file], (".png", ".xml"))
     mapped = read_mapped(file, mapping)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError
-from .baking import bake, find_scene, load_scene, tell_of
+from .bake import bake, find_scene, load_scene, tell_of
 from .options import Fps, Grasps, Outputs, Plans, Report, SceneFile, Seed, StyleFile, Verify
 from .outputs import check_clips
 from .progress import working
@@ -96,7 +96,7 @@ def check(
 
     Example: vhuman check kitchen.xml
     """
-    from ..scene.checking import check_file
+    from ..scene.validation import check_file
 
     faults = 0
     for file in files:
@@ -123,7 +123,7 @@ def view(scene: SceneFile, seed: Seed = 0, plans: Plans = None, grasps: Grasps =
             tell_of(outcome)
 
     with working("Thinking"):
-        from ..viewing.showing import Showing
+        from ..viewing.watched_bake import Showing
         from ..viewing.window import show
 
         showing = Showing(find_scene(scene), partial(load_scene, scene, seed, plans, grasps), tell)

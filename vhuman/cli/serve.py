@@ -13,17 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..support.errors import InputError, log
-from .baking import find_scene
-from .options import (
-    Grasps,
-    HandwritingFile,
-    Host,
-    Library,
-    Plans,
-    Port,
-    SceneFile,
-    Seed,
-)
+from .bake import find_scene
+from .options import Grasps, HandwritingFile, Host, Library, Plans, Port, SceneFile, Seed
 from .progress import working
 
 if TYPE_CHECKING:
@@ -71,7 +62,7 @@ def serve(
     with ExitStack() as stack:
         with working("Loading"):
             from ..performing.pen.handwriting import Handwriting, read_handwriting
-            from ..viewing.web.directing import Director
+            from ..viewing.web.director import Director
             from ..viewing.web.pen import Pad
             from ..viewing.web.phone import Phone
             from ..viewing.web.uploads import routes_for

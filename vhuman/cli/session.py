@@ -14,7 +14,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from ..scene.loop import TICK
-from ..scene.reloading import reload_plans
+from ..scene.plan_reload import reload_plans
 from ..scene.scene import Scene
 from ..support.errors import InputError
 from .interpreter import Interpreter

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from ..support.errors import InputError, log
-from .baking import load_scene
+from .bake import load_scene
 from .options import Grasps, Plans, Seed
 from .progress import working
 
@@ -69,8 +69,8 @@ def schema(plans: Plans = None, grasps: Grasps = None) -> None:
     Example: vhuman schema > plan.xsd
     """
     from ..grasping.database import GraspDatabase
-    from ..planning.database import PlanDatabase
-    from ..planning.schema import plan_schema
+    from ..plans.database import PlanDatabase
+    from ..plans.schema import plan_schema
 
     types = [grasp_type.category for grasp_type in GraspDatabase(grasps or ()).unasked()]
     typer.echo(plan_schema(PlanDatabase(plans or ()).names, types), nl=False)

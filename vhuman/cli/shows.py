@@ -21,7 +21,7 @@ from .progress import working
 from .serve import check_mediapipe, run_stage
 
 if TYPE_CHECKING:
-    from ..performing.exhibiting import Angle
+    from ..performing.export import Angle
     from ..performing.feeds import Feed
     from ..performing.troupe import Troupe
 
@@ -89,7 +89,7 @@ def check_finite(**values: float | None) -> None:
 
 
 def check_outputs(outputs: Sequence[Path], sources: Sequence[object], humanoid: bool) -> None:
-    from ..performing.exhibiting import check_ending
+    from ..performing.export import check_ending
 
     for path in outputs:
         check_ending(path, humanoid)
@@ -112,7 +112,7 @@ def put_on(troupe: Troupe, venue: Venue, angle: Angle, wait: float, guides: Sequ
 
     `guides` make a PNG for each act, which the web stage shows its performer.
     """
-    from ..performing.exhibiting import rehearse, save_performance
+    from ..performing.export import rehearse, save_performance
     from ..performing.troupe import LONGEST, recording_of
     from ..viewing.window import show
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..body.colliders import ARMS, SKIN, Part
 from ..geometry.grid import Grid, box_around, file_box
 from ..geometry.transforms import moved
-from ..support.slicing import pause
+from ..support.jobs import pause
 from ..world.bodies import Body, box_over_time
 from ..world.objects import Thing
 from ..world.state import Trajectory, WorldState

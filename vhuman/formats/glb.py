@@ -11,7 +11,7 @@ from ..geometry.transforms import between, inverse
 from .glb_character import CharacterNodes
 from .glb_nodes import Stage
 from .gltf_builder import Json
-from .gltf_copying import Copier
+from .gltf_copy import Copier
 from .keyframes import REST, composed, decomposed, interpolated
 from .recording import Mark, ObjectTrack, Recording, presence_keys
 

@@ -11,11 +11,11 @@ from ..body import hanim
 from ..body.figure import Source
 from ..geometry.surface import transformed
 from ..geometry.transforms import inverse
-from ..support.spilling import roomy, spilled, stretches
+from ..support.disk_arrays import roomy, spilled, stretches
 from .asset import Asset
 from .glb_nodes import Stage
 from .gltf_builder import VERTICES, Json, is_constant
-from .gltf_copying import Copier
+from .gltf_copy import Copier
 from .keyframes import REST, decomposed
 from .recording import CharacterTrack
 

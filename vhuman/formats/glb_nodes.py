@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..support.spilling import spilled
+from ..support.disk_arrays import spilled
 from .gltf_builder import GltfBuilder, Json, continuous, is_constant
 from .keyframes import decomposed
 

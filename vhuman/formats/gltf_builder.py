@@ -13,8 +13,8 @@ from PIL import Image
 
 from ..geometry.surface import Material, Surface
 from ..geometry.transforms import Y, unit
+from ..support.disk_arrays import spilled
 from ..support.errors import InputError
-from ..support.spilling import spilled
 
 Json = dict[str, Any]
 

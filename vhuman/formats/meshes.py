@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry import loading
+from ..geometry import mesh_loader
 from ..geometry.surface import Surface, transformed
 from ..geometry.transforms import X, Y, Z, rigid
 from ..support.errors import InputError
@@ -14,7 +14,7 @@ from .reading import read_asset
 
 _ASSETS = (".glb", ".gltf", ".fbx")  # these go through the readers of rigs, which decode compressed meshes
 _Y_TO_Z = rigid(np.array([X, -Z, Y]))
-SUFFIXES = tuple(dict.fromkeys((*loading.SUFFIXES, *_ASSETS)))
+SUFFIXES = tuple(dict.fromkeys((*mesh_loader.SUFFIXES, *_ASSETS)))
 
 
 def read_mesh(path: Path) -> list[Surface]:
@@ -22,7 +22,7 @@ def read_mesh(path: Path) -> list[Surface]:
     if path.suffix.lower() not in SUFFIXES and path.is_file():
         raise InputError(f"cannot read {path.suffix or 'such'} meshes. Convert it to {', '.join(SUFFIXES)}.", path)
     if path.suffix.lower() not in _ASSETS:
-        return loading.load_surfaces(path)
+        return mesh_loader.load_surfaces(path)
     asset = read_asset(path)
     world = asset.world_matrices()
     with np.errstate(all="ignore"):
@@ -30,7 +30,7 @@ def read_mesh(path: Path) -> list[Surface]:
             transformed(part.surface, world[part.node]) if part.skin is None else part.posed(world)
             for part in asset.skinned_surfaces()
         ]
-    loading.check_surfaces(surfaces, path)
+    mesh_loader.check_surfaces(surfaces, path)
     return surfaces
 
 
@@ -41,6 +41,6 @@ def read_link_mesh(path: Path) -> list[Surface]:
     often say `Y_UP` though Z is up in them. An FBX is stood along the link's Z.
     """
     if path.suffix.lower() == ".dae":
-        return loading.load_surfaces(path, upright=False)
+        return mesh_loader.load_surfaces(path, upright=False)
     surfaces = read_mesh(path)
     return [transformed(surface, _Y_TO_Z) for surface in surfaces] if path.suffix.lower() == ".fbx" else surfaces

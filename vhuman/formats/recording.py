@@ -9,7 +9,7 @@ import numpy as np
 from ..body.figure import Figure
 from ..body.sensors import Sensors
 from ..geometry.surface import Surface
-from ..world.ports import Port
+from ..world.ports.port import Port
 
 VANISHED = 1e-5  # a scale of 0 has no inverse, which some players need
 

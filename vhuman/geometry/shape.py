@@ -13,10 +13,10 @@ import numpy as np
 from ..support.cache import Arrays, cached, digest
 from .field import Field, build_field
 from .repair import repaired
-from .simplifying import simplified
 from .surface import Surface, face_normals, merged, scatter
 from .transforms import unit
 from .tree import Tree, build_tree, signed_distances
+from .vertex_clustering import simplified
 
 Form = Literal["sphere", "cylinder", "box"]
 _JUST_OFF = 0.00005  # metres
@@ -118,4 +118,4 @@ class Shape:
 
 @cache
 def _version() -> str:
-    return digest(*(Path(__file__).with_name(f"{name}.py") for name in ("repair", "simplifying", "topology")))
+    return digest(*(Path(__file__).with_name(f"{name}.py") for name in ("repair", "vertex_clustering", "topology")))

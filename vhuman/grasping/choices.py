@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..animation.limb import Limb
 from ..body.hand import Hand
 from ..geometry.transforms import rigid
-from ..motor.limb import Limb
-from ..world.ports import Port
+from ..world.ports.port import Port
 from .database import GraspType
 
 

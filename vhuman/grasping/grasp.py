@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..animation.interpolation import Keys
+from ..animation.timing import minimum_jerk
 from ..body.hand import Hand
 from ..body.hanim import DIGITS
 from ..geometry.transforms import inverse, rigid
-from ..motor.interpolation import Keys
-from ..motor.timing import minimum_jerk
 from ..world.objects import Thing
-from ..world.ports import Port
+from ..world.ports.port import Port
 from .choices import Choice
+from .contact_refinement import Target, close_group, probe
 from .database import GraspType
-from .holding import Contacts, find_contacts
-from .settling import Target, close_group, probe
+from .hold_test import Contacts, find_contacts
 
 WIDEST_AT = 0.68  # of a reach's time (Jeannerod 1984)
 _OVERSHOOT = 0.45  # how far past the imagined contact the fingers aim, as a share of their way to it

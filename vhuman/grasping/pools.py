@@ -13,18 +13,18 @@ from ..geometry.primitives import primitive
 from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
-from ..support.slicing import pause
+from ..support.jobs import pause
 from ..support.threads import aside
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
-from ..world.ports import Port
+from ..world.ports.port import Port
 from .balance import LEVER
-from .brief import KNOBS, OPENING, Arm, Brief
 from .choices import Choice, Reacher, natural_reach
-from .holding import strength_of
-from .improving import improve
-from .judging import EFFORT
-from .placements import Sites, anchor, facings, jaws, propose
+from .costs import EFFORT
+from .hold_test import strength_of
+from .local_search import improve
+from .problem import KNOBS, OPENING, Arm, Brief
+from .wrist_sampling import Sites, anchor, facings, jaws, propose
 
 GUESSES = 260  # for each turn of the hand
 # The more thorough a search, the more of these it tries: pronation and radial deviation from the easiest, in radians.

@@ -13,20 +13,20 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.solids import Solids, distances
 from ..support.cache import Arrays, cached, digest
-from ..support.slicing import pause
+from ..support.jobs import pause
 from ..support.threads import aside, run_all
 from ..world.objects import Thing
 from ..world.world import solids_of
-from .brief import CLOSED, READY, RESTING, WIDE
 from .budget import PLACEMENT, SETTLING, SearchBudget
 from .choices import Choice, Reacher
+from .closure import CONTACT
+from .costs import approach_way
 from .grasp import Grasp, Imagined, settle
-from .holding import target_of
-from .imagining import CONTACT
-from .improving import improve
-from .judging import approach_way
-from .placements import find_sites
+from .hold_test import target_of
+from .local_search import improve
 from .pools import GUESSES, Pool
+from .problem import CLOSED, READY, RESTING, WIDE
+from .wrist_sampling import find_sites
 
 # Rounds of improvement: placements that go on, places assured to each pool, nudges for each, and their size.
 _ROUNDS = ((52, 5, 40, 1.0), (20, 1, 130, 0.7), (7, 0, 380, 0.4))

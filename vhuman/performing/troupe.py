@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..animation.arbiter import Arbiter
 from ..body.figure import Figure
 from ..formats.recording import CharacterTrack, Recording
-from ..motor.arbiter import Arbiter
 from ..support.errors import InputError, unknown
 from .cues import Cue, Gestures
 from .feeds import Feed, Reading

@@ -16,8 +16,8 @@ from scipy.ndimage import gaussian_filter1d
 from ..formats.recording import Recording
 from ..geometry.transforms import inverse, moved
 from .camera import Camera, bearing
-from .sighting import sightings
-from .staging import WorkingHand, corners, frame_at, surfaces_at
+from .frame_contents import WorkingHand, corners, frame_at, surfaces_at
+from .occlusion import sightings
 
 FOV_DEGREES = 28.0
 

@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 
 from ..formats.recording import Mark, Recording
-from .staging import WorkingHand, frame_at
+from .frame_contents import WorkingHand, frame_at
 
 
 def lettering(text: str) -> str:

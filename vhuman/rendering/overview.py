@@ -10,8 +10,8 @@ import numpy as np
 from ..formats.recording import Recording
 from ..geometry.transforms import Z, moved, unit
 from .camera import Camera, bearing
-from .sighting import sightings
-from .staging import WorkingHand, corners, frame_at, surfaces_at
+from .frame_contents import WorkingHand, corners, frame_at, surfaces_at
+from .occlusion import sightings
 
 FOV_DEGREES = 26.0
 _ELEVATION = np.radians(14)

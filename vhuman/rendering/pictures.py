@@ -14,11 +14,11 @@ from PIL import Image, ImageDraw, ImageFont
 from ..formats.recording import Recording
 from .camera import Camera
 from .closeup import CloseUp
+from .frame_contents import WorkingHand, frame_at, surfaces_at, working_hands
 from .moments import happening, lettering, moments
 from .overview import overview
 from .palette import Palette
 from .raster import render
-from .staging import WorkingHand, frame_at, surfaces_at, working_hands
 from .studio import ACCENT, FAINT, INK, PAPER
 
 Progress = Callable[[int, int], None]  # called with how many moments are drawn, and how many there are

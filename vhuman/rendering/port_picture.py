@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ..geometry.shape import Shape
 from ..geometry.transforms import moved, unit
 from ..geometry.tree import cast
-from ..world.ports import Port
+from ..world.ports.port import Port
 from .camera import Camera, bearing
 from .moments import lettering
 from .raster import render

@@ -12,8 +12,8 @@ from typing import BinaryIO
 
 from ..formats.recording import Recording
 from ..support.errors import InputError
+from .frame_contents import working_hands
 from .pictures import Progress, View, shoot, strip_of, views_of
-from .staging import working_hands
 
 # H.264 in 4:2:0, which every browser plays, needs even sides. The index goes first, so that playing can start early.
 _ENCODING = (

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from ..geometry.transforms import rotation
-from .turning import angle_about
+from .rotations import angle_about
 
 _LOCKED = 1e-4  # the sine between the outer and the inner axis, below which only their sum is known
 _HOMING = 1.0  # how much a squared radian beyond the usual range counts, beside a radian from the frame before

@@ -13,7 +13,7 @@ import numpy as np
 from ..formats.asset import Asset, SkinnedSurface
 from ..geometry.surface import face_normals
 from ..geometry.transforms import moved, unit
-from .turning import rotation_part
+from .rotations import rotation_part
 
 
 @dataclass(frozen=True, eq=False)

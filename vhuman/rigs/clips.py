@@ -13,11 +13,11 @@ from ..geometry.transforms import X, Y, between, rigid, rotation, rotation_vecto
 from ..support.errors import InputError
 from .angles import angles_about, turns_of
 from .clip_checks import check_untwisted, leg_length, lowest_points
-from .loading import read_mapped
 from .mapping import FINGERS
 from .motion_sample import MotionSample
 from .rig import Rig, build_rig
-from .turning import angle_about, ramp, rotation_part, swing
+from .rig_loader import read_mapped
+from .rotations import angle_about, ramp, rotation_part, swing
 
 _MOST_FRAMES = 200_000
 _CHUNK = 500  # frames that are sampled at once

@@ -9,8 +9,8 @@ import numpy as np
 from ..body.figure import Figure, Skin
 from ..body.hanim import ROOT, SIDES, kind
 from ..body.human import build_body, build_hand
-from ..body.joining import join_hand
 from ..body.skeleton import Skeleton
+from ..body.wrist_seam import join_hand
 from ..geometry.transforms import Y, rigid
 from .rig import stature
 

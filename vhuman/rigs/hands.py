@@ -9,13 +9,13 @@ import numpy as np
 
 from ..body.figure import Figure, Skin
 from ..body.hanim import DIGITS
-from ..body.joining import join_hand, rim
+from ..body.wrist_seam import join_hand, rim
 from ..geometry.surface import Surface
 from ..geometry.transforms import unit
 from .mapping import FINGERS
 from .rig import stature
+from .rotations import ramp
 from .skinning import strongest
-from .turning import ramp
 
 _OF_FOREARM, _OF_STATURE = 0.71, 0.108  # a hand's usual length
 _INSIDE = 0.9  # of the new hand's opening: where the old skin goes

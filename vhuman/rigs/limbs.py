@@ -12,7 +12,7 @@ from ..body.hanim import SIDES
 from ..geometry.transforms import across, unit
 from .bones import Bones
 from .names import Ambiguous
-from .turning import angle
+from .rotations import angle
 
 ARM, LEG = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
 LIMBS = [f"{side}_{part}" for limb in (ARM, LEG) for side in SIDES for part in limb]

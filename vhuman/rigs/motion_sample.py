@@ -11,7 +11,7 @@ import numpy as np
 from ..body.hanim import ROOT, SIDES
 from ..formats.asset import Asset
 from ..geometry.transforms import rigid, unit
-from .turning import angle, rotation_part, snapped
+from .rotations import angle, rotation_part, snapped
 
 _FRAMES, _MOST_MATRICES = 240, 200_000  # frames times nodes
 CLEAR_BEND = 12.0  # degrees: a slighter one does not show a hinge

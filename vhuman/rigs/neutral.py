@@ -15,7 +15,7 @@ from .bones import Bones, Flesh
 from .limbs import middle
 from .mapping import BoneMap
 from .neutral_hand import hand_turns
-from .turning import aligning, angle, angle_about, ramp, snapped, swing
+from .rotations import aligning, angle, angle_about, ramp, snapped, swing
 
 _STRAIGHT_KNEE = 3.0  # degrees of bend that are anatomy, not pose
 

@@ -10,7 +10,7 @@ from ..body.hanim import DIGITS, hand_directions, thumb_directions
 from ..body.human.proportions import digit_axes
 from ..geometry.transforms import across, rotation, unit
 from .bones import Bones, Flesh
-from .turning import aligning, angle, angle_about, ramp, rotation_part, swing
+from .rotations import aligning, angle, angle_about, ramp, rotation_part, swing
 
 
 def hand_turns(bones: Bones, joints: Mapping[str, int], side: str, forearm: np.ndarray) -> dict[str, np.ndarray]:

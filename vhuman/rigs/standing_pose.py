@@ -18,7 +18,7 @@ from ..geometry.transforms import X, Y, Z, across, rotation, unit
 from .bones import Bones
 from .limbs import ARM, LEG, middle
 from .motion_sample import CLEAR_BEND, MotionSample
-from .turning import aligning, angle, rotation_part, snapped, swing
+from .rotations import aligning, angle, rotation_part, snapped, swing
 
 _NEAR_AN_AXIS = 35.0  # degrees
 _GLANCE = 70.0  # degrees by which a head may stay turned: up to this, it is taken to have the axes of its neck

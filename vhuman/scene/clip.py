@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from ..behaviors.events import HAND_NAMES, Collision
+from ..actor.events import HAND_NAMES, Collision
 from ..formats.recording import Recording, is_present
 from ..geometry.transforms import quaternion
 from ..support.files import replacing
 from ..world.objects import Thing
-from .saving import REPORT, writer_for
+from .output_formats import REPORT, writer_for
 from .task import Status, Task
 
 if TYPE_CHECKING:

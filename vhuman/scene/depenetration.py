@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ..behaviors.actor import Actor, Stage
-from ..behaviors.snapshot import Snapshot
+from ..actor.actor import Actor, Stage
+from ..actor.snapshot import Snapshot
 from ..collision.policy import OBJECT, Collider, ContactPolicy
 from ..geometry.transforms import Y, moved, rigid
 from ..support.errors import InputError
 from ..world.objects import Thing
 from ..world.state import WorldState
 from ..world.world import FLOOR
-from .agenda import Agenda
-from .editing import move_actor
+from .host_edits import move_actor
+from .task_queue import Agenda
 
 _FARTHEST, _ON_A_SEAT = 3.0, 0.12  # metres
 _DISTANCES = np.r_[np.arange(0.004, 0.1, 0.008), np.geomspace(0.1, _FARTHEST, 50)]

@@ -9,12 +9,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..behaviors.events import HAND_NAMES
+from ..actor.events import HAND_NAMES
 from ..body.hand import LINKS
 from ..grasping import grasp as grasping
-from ..grasping.holding import strength_of
-from ..grasping.pinning import Pin, pin_xml
-from ..grasping.proof import patches, quality
+from ..grasping.hold_test import strength_of
+from ..grasping.pins import Pin, pin_xml
+from ..grasping.quality import patches, quality
 from ..support.errors import InputError
 from ..support.files import replacing
 
@@ -54,7 +54,7 @@ class Grasp:
 
     def verify(self) -> int:
         """Of six directions of gravity, in how many the free object stays in the squeezing hand, in PyBullet."""
-        from ..grasping.trial import directions_held
+        from ..grasping.physics_check import directions_held
 
         if not self._held:
             grasp, strength = self._grasp, sum(strength_of(own.hand, own.type.strength) for own in self._hands)

@@ -9,20 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pyquaternion import Quaternion
 
-from ..behaviors.actor import Actor, Stage
-from ..behaviors.arm import Arm
+from ..actor.actor import Actor, Stage
+from ..actor.arm import Arm
+from ..animation.locomotion.footing import place_of
 from ..behaviors.catalogue import all_behaviors
 from ..geometry.transforms import quaternion, rigid
-from ..motor.footing import place_of
-from ..planning.plan import Plan, single
+from ..plans.plan import Plan, single
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
-from .agenda import Agenda, Order
 from .arguments import checked, number, placement
-from .editing import move_actor, move_thing, turn_link
+from .host_edits import move_actor, move_thing, turn_link
 from .programs import Driven, MotorProgram
 from .task import Task
+from .task_queue import Agenda, Order
 
 
 def _orientation(transform: np.ndarray) -> Quaternion:

@@ -6,17 +6,17 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
-from ..behaviors.actor import Actor, Stage
-from ..behaviors.arm import Arm
-from ..behaviors.events import Collision
-from ..behaviors.recoil import take_back
-from ..planning.database import PlanDatabase
+from ..actor.actor import Actor, Stage
+from ..actor.arm import Arm
+from ..actor.collision_response import take_back
+from ..actor.events import Collision
+from ..plans.database import PlanDatabase
 from ..support.errors import InputError, log
 from ..world.objects import Thing
-from .agenda import Agenda
 from .depenetration import make_room
 from .events import Event, Herald
 from .task import Collisions, Task
+from .task_queue import Agenda
 
 TICK = 1 / 60
 _PATIENCE = 30  # ticks for which everybody must have waited before it is taken to be for ever

@@ -8,9 +8,9 @@ from math import inf
 
 import numpy as np
 
-from ..behaviors.actor import Actor
+from ..actor.actor import Actor
+from ..animation.program import Priority, TimedProgram
 from ..body.hanim import ROOT, angle_names
-from ..motor.program import Priority, TimedProgram
 from ..support.errors import InputError, unknown
 from .arguments import number
 from .task import LONGEST_WAIT

@@ -7,14 +7,14 @@ from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
-from ..behaviors.actor import Actor, Stage
-from ..behaviors.arm import Arm
-from ..behaviors.events import Collision
+from ..actor.actor import Actor, Stage
+from ..actor.arm import Arm
+from ..actor.events import Collision
 from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
 from ..geometry.transforms import between
-from ..support.spilling import roomy, stretches
+from ..support.disk_arrays import roomy, stretches
 from ..world.objects import Thing
-from .reels import Reel
+from .track_buffer import Reel
 
 _LEAP = 0.5  # metres in a tick: the host has put it there, and no frame shows it on the way
 

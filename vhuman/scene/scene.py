@@ -12,27 +12,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..behaviors.actor import Actor, Stage
-from ..behaviors.anatomy import Anatomy
-from ..behaviors.events import Collision
-from ..behaviors.sitting import start_seated
+from ..actor.actor import Actor, Stage
+from ..actor.anatomy import Anatomy
+from ..actor.events import Collision
+from ..behaviors.locomotion.stand import start_seated
 from ..grasping.database import GraspDatabase
-from ..planning.database import PlanDatabase
+from ..plans.database import PlanDatabase
 from ..support.errors import InputError, unknown
 from ..world.objects import Thing
 from ..world.world import FLOOR, World
-from .agenda import Agenda
 from .arguments import number, placement
-from .baking import LONGEST_BAKE, bake
-from .casting import make_figure, read_clip
+from .bake import LONGEST_BAKE, bake
+from .character_loader import make_figure, read_clip
 from .clip import Clip
-from .editing import parts_of, remove_actor, remove_thing
 from .events import Callback
-from .furnishing import make_furniture, make_thing
 from .handles import Character, SceneObject
+from .host_edits import parts_of, remove_actor, remove_thing
 from .loop import TICK, Loop
+from .object_loader import make_furniture, make_thing
 from .task import Task
-from .warming import prepare, warm_up
+from .task_queue import Agenda
+from .warm_up import prepare, warm_up
 
 _MOST_ANATOMIES = 16  # kept for characters to come
 

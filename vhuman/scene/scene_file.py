@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..planning.plan import read_arguments
+from ..plans.plan import read_arguments
 from ..support.errors import InputError, unknown
 from ..support.files import shipped
 from ..support.xml import Node, Value, read_xml

@@ -6,15 +6,15 @@ from collections.abc import Callable, Generator, Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-from ..behaviors.base import Notes
-from ..behaviors.events import Collision, Failure
-from ..planning.steps import Sequence, Step
+from ..actor.events import Collision, Failure
+from ..behaviors.behavior import Notes
+from ..plans.steps import Sequence, Step
 from .arguments import number
 from .events import ENDINGS, Callback, Event, Listeners
 from .grasp import Grasp
 
 if TYPE_CHECKING:
-    from .agenda import Agenda, Order
+    from .task_queue import Agenda, Order
 
 LONGEST_WAIT = 3600.0  # seconds
 

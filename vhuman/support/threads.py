@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from .slicing import is_sliced, results
+from .jobs import is_sliced, results
 
 T = TypeVar("T")
 _MOST_THREADS = 8

@@ -8,7 +8,7 @@ from pyglet.window import BaseWindow
 
 from ..rendering.camera import Camera
 from ..rendering.overview import overview
-from ..scene.insight import insights
+from ..scene.debug_view import insights
 from ..scene.loop import TICK
 from ..scene.recorder import Recorder
 from ..scene.scene import Scene

@@ -13,7 +13,7 @@ from ..body.sensors import Sensors
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Material, Surface, vertex_normals
 from ..geometry.transforms import X, Y, across, moved, rigid, unit
-from ..world.ports import Port
+from ..world.ports.port import Port
 
 BONE = Material("bone", (0.02, 0.35, 1.0), roughness=1.0)
 IDLE = Material("idle sensor", (0.75, 0.78, 0.82), roughness=1.0)

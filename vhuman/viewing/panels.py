@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..animation.program import Priority
 from ..formats.recording import CharacterTrack
-from ..motor.program import Priority
 from ..rendering.studio import ACCENT, FAINT, INK
-from ..scene.insight import Insight
+from ..scene.debug_view import Insight
 
 Color = tuple[int, int, int]
 Line = tuple[int, str, Color]  # an indent, text and its color

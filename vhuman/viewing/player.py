@@ -7,12 +7,12 @@ from pyglet.window import BaseWindow, key
 from ..formats.recording import Recording
 from ..rendering.camera import Camera
 from ..rendering.closeup import CloseUp
+from ..rendering.frame_contents import frame_at, working_hands
 from ..rendering.overview import overview
-from ..rendering.staging import frame_at, working_hands
 from .hud import BAR_HEIGHT, Hud, Legend
-from .showing import Showing
 from .state import Orbit, Playback, Snapshot
 from .viewer import ROOM, Viewer
+from .watched_bake import Showing
 
 
 class Player(Viewer):

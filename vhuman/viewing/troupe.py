@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from pyglet.window import BaseWindow, key
 
-from ..performing.exhibiting import Angle, cameras_for
+from ..performing.export import Angle, cameras_for
 from ..performing.troupe import Troupe, recording_of
 from ..rendering.camera import Camera
 from ..rendering.moments import lettering
-from ..scene.insight import Insight, owners_of
+from ..scene.debug_view import Insight, owners_of
 from .hud import Labels, Legend
 from .state import Snapshot
 from .viewer import ROOM, Viewer

@@ -12,10 +12,10 @@ from pyglet.window import BaseWindow, key, mouse
 from ..formats.recording import CharacterTrack, ObjectTrack
 from ..geometry.transforms import moved
 from ..rendering.camera import Camera
-from ..scene.insight import Insight
+from ..scene.debug_view import Insight
 from .hud import Labels, Legend
 from .panels import insight_lines, notice_lines, ranks_of
-from .stage import Stage, projection
+from .scene_renderer import Stage, projection
 from .state import Orbit, Snapshot
 
 ROOM = 1.1  # cameras stand back this much, to keep the subject clear of the timeline

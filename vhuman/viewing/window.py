@@ -13,11 +13,11 @@ from ..support.errors import InputError
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
-    from ..performing.exhibiting import Angle
+    from ..performing.export import Angle
     from ..performing.troupe import Troupe
     from ..scene.scene import Scene
-    from .showing import Showing
     from .viewer import Viewer
+    from .watched_bake import Showing
 
 _INSTEAD = "Write a file instead: -o OUT.png, -o OUT.gif or -o OUT.glb."
 

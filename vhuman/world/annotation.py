@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry.loading import load_surfaces
+from ..geometry.mesh_loader import load_surfaces
 from ..geometry.primitives import primitive
 from ..geometry.shape import Form, Shape
 from ..geometry.surface import Material, Surface, transformed
@@ -16,7 +16,7 @@ from ..geometry.transforms import X, Y, Z, rigid, rotation, unit
 from ..support.errors import log
 from ..support.xml import Node, Value, read_xml
 from .mechanisms import Guide
-from .ports import KINDS, Port
+from .ports.port import KINDS, Port
 
 FORMS: dict[str, Form] = {"SPHERICAL": "sphere", "CYLINDRICAL": "cylinder", "BOX": "box"}
 _SIZES = {"sphere": ("radius",), "cylinder": ("radius", "length", "axis"), "box": ("size", "rotation")}

@@ -19,7 +19,7 @@ from ..geometry.vectors import Vec, add, length, place, put, row, set_frame, sub
 from ..support.bundles import Bundle, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel, leaf
 from .objects import Thing
-from .touching import Feelers
+from .sensor_contacts import Feelers
 
 # Of `facts`. The last three have an entry for each side: the slot of what the hand holds, the ankle's joint, and
 # whether that has just moved.

@@ -17,7 +17,7 @@ import numpy as np
 
 from ..geometry.shape import Shape
 from ..geometry.transforms import quaternion
-from .decomposing import convex_pieces
+from .convex_decomposition import convex_pieces
 from .vessels import mouth_of
 
 _MOST_VERTICES, _MOST_INDICES = 8192, 32768  # in one shape, on macOS, which allows the fewest (SharedMemoryPublic.h)

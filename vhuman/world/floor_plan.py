@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..geometry.solids import Solids, distances
-from ..support.slicing import pause
+from ..support.jobs import pause
 from .objects import Thing
 from .world import solids_of
 

@@ -12,9 +12,9 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.transforms import Y, inverse, moved, rigid
 from ..geometry.tree import cast, signed_distances
-from ..support.slicing import pause, pretending
+from ..support.jobs import pause, pretending
 from .mechanisms import Link
-from .ports import Port
+from .ports.port import Port
 
 if TYPE_CHECKING:
     from .attachments import Attachment

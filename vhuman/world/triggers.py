@@ -11,8 +11,8 @@ from ..geometry.transforms import across
 from ..geometry.tree import cast
 from ..support.xml import key
 from .objects import Thing
-from .port_finding import find_ports
-from .ports import Port
+from .ports import find_ports
+from .ports.port import Port
 
 _THICKEST = 0.04  # metres: half of a grip that a hand goes round
 _OVERHANG = 0.035  # by which a head stands out over the grip's front, at the least

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry.loading import EmptyMesh
+from ..geometry.mesh_loader import EmptyMesh
 from ..geometry.primitives import capsule, primitive
 from ..geometry.shape import Shape
 from ..geometry.surface import Material, Surface, transformed

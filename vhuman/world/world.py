@@ -16,12 +16,12 @@ from ..geometry.tree import cast, signed_distances
 from .attachments import RESTING, attachments_to, contact_points, rests_on
 from .bullet import Bullet
 from .buttons import Spring
-from .conveying import drive, take_along
+from .conveyors import drive, take_along
 from .index import Index
 from .mechanisms import Link
 from .objects import Thing
 from .physics import Physics
-from .touching import Feelers, Touch, feel
+from .sensor_contacts import Feelers, Touch, feel
 from .vessels import contains
 
 LEVEL = 1 - 1e-9  # the cosine of a tilt that is none

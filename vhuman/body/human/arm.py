@@ -11,11 +11,11 @@ from ...geometry.transforms import rigid
 from ..hanim import DIGITS
 from ..skeleton import Skeleton
 from .clay import Loft, ramp
+from .decimation import thin
 from .hand import SPREAD, Hand
-from .meshing import Mesh, contour, settle, slit
+from .mesher import Mesh, contour, settle, slit
 from .pieces import Piece, Weights, handed_down
 from .proportions import FOREARM, HAND_AXES, UPPER_ARM, symmetric_pose
-from .thinning import thin
 
 _TOP = -450.0  # where the arm ends, well inside the sleeve
 

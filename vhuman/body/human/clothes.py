@@ -8,10 +8,10 @@ from ...geometry.transforms import rigid
 from ..skeleton import Skeleton
 from .arm import arm_weights
 from .clay import Loft, Shape, bump, egg, folded, fuse, ramp, rod, tinted, trim, within
-from .meshing import contour, diffused, distances, settle, slit, tube_faces
+from .decimation import thin
+from .mesher import contour, diffused, distances, settle, slit, tube_faces
 from .palette import LEATHER, RIBBING, SOLE, WHITE
 from .pieces import Piece, Weights, handed_down, mixed, opposite
-from .thinning import thin
 
 HEM, SLEEVE, CUFF = 915.0, 160.0, 78.0  # the shirt's height, the sleeve's length, and the trousers' height
 

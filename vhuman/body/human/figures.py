@@ -13,8 +13,8 @@ from ...support.cache import Arrays, cached, digest
 from ...support.errors import InputError, log, unknown
 from .. import hanim
 from ..figure import Figure, Skin
-from ..joining import join_hand
 from ..skeleton import Skeleton
+from ..wrist_seam import join_hand
 from .palette import MATERIALS
 from .proportions import STATURE, human_skeleton
 

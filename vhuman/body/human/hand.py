@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.transforms import moved, rigid
 from ..hanim import DIGITS
 from .clay import Loft, Profile, bump, column, egg, fuse, ramp, rod, size, tinted, within
-from .meshing import diffused
+from .mesher import diffused
 from .palette import BLUSH, CREASE, NAIL, NAIL_EDGE, PALM, SKIN
 from .pieces import Weights, handed_down, mixed
 from .proportions import HAND, HAND_AXES, digit_axes

@@ -9,12 +9,12 @@ from ...geometry.transforms import rigid, unit
 from ..skeleton import Skeleton
 from .clay import Profile, Shape, bump, column, folded, fuse, ramp, trim
 from .clothes import Outfit, spine_weights
+from .decimation import thin
 from .face import EYE, EYE_RADIUS, Face
-from .meshing import contour, distances, settle, slit, tube_faces
+from .mesher import contour, distances, settle, slit, tube_faces
 from .palette import IRIS, IRIS_RIM, PUPIL, SCLERA, SCLERA_RIM
 from .pieces import Piece, mixed
 from .proportions import STATURE
-from .thinning import thin
 
 # The height of the hair's edge, by degrees round the head from the front.
 _HAIRLINE = [(0, 60), (18, 62), (38, 61), (53, 38), (65, 22), (73, -10), (82, -10), (88, 19), (104, 18), (120, -25)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...geometry.surface import vertex_normals
 from ...geometry.transforms import from_quaternion, moved, quaternion
-from .meshing import compact
+from .mesher import compact
 from .proportions import MIRROR
 
 Weights = dict[str, np.ndarray]  # each joint's share of each vertex

@@ -15,9 +15,9 @@ import numpy as np
 from ...support.errors import InputError, log, unknown
 from ...support.text import decode
 from ..asset import Asset
-from .building import Building, Channel
 from .channels import CHANNELS, joint_motion
 from .gltf import finished
+from .gltf_assembly import Building, Channel
 from .sources import MOST_NODES, read_bytes
 
 _LARGEST = 1e9

@@ -17,9 +17,9 @@ from ...support.errors import InputError
 from ..asset import Asset
 from ..gltf_builder import Json
 from . import fbx_worker
-from .building import Building, Corners, influences
 from .fbx_worker import Plain
 from .gltf import finished
+from .gltf_assembly import Building, Corners, influences
 from .sources import linked_image
 
 _MOST_SECONDS = 120

@@ -16,7 +16,7 @@ from ..gltf_builder import GltfBuilder, Json
 from ..humanoids import declared_joints
 from .gltf_checks import check_contents, check_structure
 from .gltf_materials import add_metallic_roughness
-from .gltf_unpacking import unpack
+from .gltf_normalisation import unpack
 
 _CARRIED = ("KHR_materials_", "KHR_texture_", "KHR_lights_", "VRM")  # these mean the same after unpacking
 

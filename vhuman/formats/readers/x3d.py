@@ -18,8 +18,8 @@ from ..asset import Asset
 from ..gltf_builder import Json
 from ..humanoids import hanim_name
 from . import x3d_shapes
-from .building import Building, Channel, influences
 from .gltf import finished
+from .gltf_assembly import Building, Channel, influences
 from .sources import MOST_NODES, linked_image
 from .x3d_fields import Document, Element, strings
 from .x3d_motion import motion_keys

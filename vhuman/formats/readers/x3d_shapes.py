@@ -9,7 +9,7 @@ from ...geometry.primitives import primitive
 from ...geometry.shape import Form
 from ...geometry.surface import Material, face_normals, vertex_normals
 from ...geometry.transforms import unit
-from .building import Corners
+from .gltf_assembly import Corners
 from .x3d_fields import Document, Element, flag
 
 MESHES = ("IndexedFaceSet", "IndexedTriangleSet", "TriangleSet", "IndexedQuadSet", "QuadSet")

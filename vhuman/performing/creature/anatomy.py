@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.transforms import Z, across, rotation_vector, unit
 from ...rigs.bones import Bones
-from ...rigs.turning import swing
+from ...rigs.rotations import swing
 
 _TRACE = 0.002  # of the skin: a bone with less may be left behind
 

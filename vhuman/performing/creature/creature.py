@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
+from ...animation.playback import RATE
 from ...body.figure import Figure
 from ...body.skeleton import SHIFT, Skeleton
 from ...formats.asset import Asset
 from ...formats.reading import read_asset
 from ...geometry.transforms import X, Y, Z, rigid
-from ...motor.playback import RATE
 from ...rigs.angles import angles_about
 from ...rigs.bones import Bones, read_bones
-from ...rigs.turning import rotation_part
+from ...rigs.rotations import rotation_part
 from ...support.errors import InputError, unknown
 from ..models import Joint, articulated
 from .anatomy import bending_axes, bone_directions, joint_tree

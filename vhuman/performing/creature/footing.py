@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...animation import ik
+from ...animation.chain import AXIS, LIMITS, OFFSET, Chain
+from ...animation.playback import Playback
+from ...animation.program import MotorProgram, Priority
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import inverse, moved, rigid
-from ...motor import ik
-from ...motor.chain import AXIS, LIMITS, OFFSET, Chain
-from ...motor.playback import Playback
-from ...motor.program import MotorProgram, Priority
-from ..following import Soles
+from ..followers import Soles
 from .creature import Creature
 
 _TOUCHING = 0.015  # of the creature's size: skin this near to its lowest point stands on the floor

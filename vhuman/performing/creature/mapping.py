@@ -10,10 +10,10 @@ import numpy as np
 
 from ...support.errors import InputError, unknown
 from . import hands
-from .choosing import choose_controls
+from .control_joints import choose_controls
 from .creature import Creature
 from .objective import PAPER, SAMPLES, Weights, objective_of
-from .starting import fitted_start, sampled_pair
+from .reference_poses import fitted_start, sampled_pair
 
 HANDS = {"both": "lr", "left": "l", "right": "r"}
 WRISTS = ("side-by-side", "stacked", "front-and-back")
@@ -56,7 +56,7 @@ def find_mapping(
     wrists: str = WRISTS[0],
 ) -> Mapping:
     """`which` is `auto` or one of HANDS. An entry of `joints` is a name, a pattern, or names joined by `+`."""
-    from .solving import best_mapping  # driving does without scipy's optimisers
+    from .solver import best_mapping  # driving does without scipy's optimisers
 
     if which not in ("auto", *HANDS):
         raise InputError(unknown("choice of hands", which, ("auto", *HANDS)))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...body.human import clay, meshing
+from ...body.human import clay, mesher
 from ...formats.asset import Asset
 from ...formats.gltf_builder import GltfBuilder
 from ...formats.readers import gltf as reader
@@ -43,7 +43,7 @@ def newt_asset() -> Asset:
 
 
 def newt_glb() -> bytes:
-    sources = (Path(str(module.__file__)) for module in (clay, meshing, newt_clips))
+    sources = (Path(str(module.__file__)) for module in (clay, mesher, newt_clips))
     return cached("newt", digest(Path(__file__), *sources), _built)["glb"].tobytes()
 
 
@@ -94,13 +94,13 @@ def _lips(p: np.ndarray) -> np.ndarray:
 
 
 def _hide() -> tuple[Surface, np.ndarray, np.ndarray]:
-    vertices, faces = meshing.contour(_shape, (-150, -10, -410), (150, 185, 280), 3.6)
-    vertices, normals = meshing.settle(_shape, vertices, 1.0)
+    vertices, faces = mesher.contour(_shape, (-150, -10, -410), (150, 185, 280), 3.6)
+    vertices, normals = mesher.settle(_shape, vertices, 1.0)
     p, height = vertices.T, vertices[:, 1] - _lips(vertices.T)
     gaps = np.array([clay.rod(p, start, end, first, last) for _, start, end, first, last in _BONES])
     jaw, head, chin = _NAMES.index("jaw"), _NAMES.index("head"), clay.ramp(p[2], 160, 196)
     gaps[jaw] = np.inf
-    shares = np.array([meshing.diffused(faces, (gaps.argmin(0) == k) * 1.0, 24) for k in range(len(gaps))])
+    shares = np.array([mesher.diffused(faces, (gaps.argmin(0) == k) * 1.0, 24) for k in range(len(gaps))])
     shares[jaw] = shares[head] * chin * clay.ramp(height, 1 + 12 * (1 - chin), -1 - 12 * (1 - chin))
     shares[head] -= shares[jaw]
     joints = np.argsort(-shares.T, axis=1)[:, :4]
@@ -111,7 +111,7 @@ def _hide() -> tuple[Surface, np.ndarray, np.ndarray]:
         spots += [spot] if all(np.linalg.norm(spot - other) > 27 for other in spots) else []
     near = np.min([clay.size(p - clay.column(spot)) - rng.uniform(4, 8) for spot in spots], axis=0)
     colors = clay.tinted(_SKIN, _SPOT, clay.ramp(near, 2, -1.5))
-    colors = clay.tinted(colors, _BELLY, clay.ramp(meshing.diffused(faces, normals[:, 1], 6), -0.2, -0.55))
+    colors = clay.tinted(colors, _BELLY, clay.ramp(mesher.diffused(faces, normals[:, 1], 6), -0.2, -0.55))
     colors = clay.tinted(colors, _BELLY, np.maximum(clay.ramp(p[1], 15, 9), chin * clay.ramp(height, 1, -2)))
     colors = clay.tinted(colors, _CREST, clay.ramp(_crest(p), 3, 0) * clay.ramp(gaps.min(0), 1, 9))
     inside = chin * clay.ramp(np.abs(height), 4.5, 3) * clay.ramp(np.abs(normals[:, 1]), 0.6, 0.9)
@@ -129,5 +129,5 @@ def _eyes() -> list[tuple[Surface, np.ndarray, np.ndarray]]:
     for side in (1, -1):
         normals = unit(ball @ rotation((-0.25, 0.75 * side, 0)).T)
         vertices = (_EYE * (side, 1, 1) + _EYE_SIZE * normals) / 1000
-        eyes.append((Surface(vertices, meshing.tube_faces(41, 20), normals, material, colors=colors), joints, weights))
+        eyes.append((Surface(vertices, mesher.tube_faces(41, 20), normals, material, colors=colors), joints, weights))
     return eyes

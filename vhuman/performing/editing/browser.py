@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from .inertial_velocity import Samples
 from .logs import steady_part
-from .sensing import Samples
 
 
 def browser_samples(

@@ -15,8 +15,8 @@ from ...formats.gltf_builder import GltfBuilder
 from ...formats.keyframes import decomposed
 from ...formats.readers.bvh import Channels, read_channels
 from ...rigs.clips import span_of
-from ...rigs.loading import Mapped, read_mapped
 from ...rigs.rig import build_rig
+from ...rigs.rig_loader import Mapped, read_mapped
 from ...support.errors import InputError
 from .editor import Edited
 from .motion import Motion

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...animation.locomotion.path_deformation import spatial
 from ...body.hanim import SIDES, kind
 from ...geometry.transforms import Y, moved, rigid, rotation
-from ...motor.handles import spatial
 from ...support.errors import InputError
-from .course import Course
 from .flight import Timing, eased, retimed
+from .floor_path import Course
+from .hip_adjustment import hip_shifts, hip_twist
 from .legs import about, solve_leg
 from .motion import Motion
 from .parameterisation import STRIDE, Handles, check_edit, check_factor, find_handles
-from .reaching import hip_shifts, hip_twist
 
 _DEEPEST = 0.55  # legs by which the hips may be lowered
 

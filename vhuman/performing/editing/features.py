@@ -9,8 +9,8 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from ...support.errors import InputError
+from .inertial_velocity import Velocity
 from .parameterisation import EDITS, JUMP_DISTANCE, JUMP_HEIGHT, STRIDE
-from .sensing import Velocity
 
 _PROMINENCE = 0.2  # of the signal's range
 _LEAST_CHANGE = 0.1  # m/s

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from ...geometry.transforms import Y
-from ...rigs.turning import ramp
+from ...rigs.rotations import ramp
 from .motion import Motion
 
 _PUSH = 0.5  # seconds before a take-off, and after a landing, that are retimed

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...behaviors.anatomy import Anatomy
+from ...actor.anatomy import Anatomy
+from ...animation.playback import RATE
 from ...body.hanim import SIDES
 from ...formats.recording import CharacterTrack, Recording
-from ...motor.playback import RATE
 from ...rigs.clips import load_clip
 from .clip_file import read_clip_file
 from .motion import Motion, motion_of, poses_of

@@ -15,7 +15,7 @@ from ...geometry.transforms import from_quaternion, unit
 from ...support.errors import InputError
 from ...support.tables import find_table, number
 from ...support.text import File, lines_of
-from .sensing import Samples
+from .inertial_velocity import Samples
 
 MOST_BYTES = 20_000_000  # of one table: about half an hour at 100 Hz
 _GRAVITY = 9.80665

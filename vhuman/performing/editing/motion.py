@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ...animation.locomotion.foot_contacts import Contacts, find_contacts
 from ...body.hanim import ROOT, SIDES
 from ...body.skeleton import SHIFT, Skeleton
 from ...formats.keyframes import composed, decomposed
 from ...geometry.transforms import Y, rigid, unit
-from ...motor.contacts import Contacts, find_contacts
 from ...rigs.angles import angles_about, turns_of
-from ...rigs.turning import swing
+from ...rigs.rotations import swing
 
 _USUAL_LEG = 0.85  # metres
 

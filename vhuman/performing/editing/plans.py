@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...behaviors.style import Scaling
+from ...actor.style import Scaling
 from ...scene.scene import Scene
 from .features import infer
+from .inertial_velocity import Velocity
 from .parameterisation import JUMP_DISTANCE, JUMP_HEIGHT, check_factor
-from .sensing import Velocity
 
 PLAN_EDITS = {  # each with the edit of a clip whose gesture it shares
     "carry-height": JUMP_HEIGHT,

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ...rendering.moments import lettering
 from ...rendering.studio import ACCENT, FAINT, INK, PAPER
 from .features import counted, find_hops
-from .sensing import Velocity
+from .inertial_velocity import Velocity
 
 _FINER = 2  # it is drawn this many times as large, for smooth lines
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = (_FINER * pixels for pixels in (900, 260, 56, 40, 30))

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
-from ...behaviors.anatomy import Anatomy
+from ...actor.anatomy import Anatomy
+from ...animation.locomotion.footing import Footing
+from ...animation.locomotion.stance import Stance
+from ...animation.locomotion.walk_cycle import stroll
+from ...animation.playback import RATE
 from ...body.hanim import ROOT, SIDES, kind
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import Y, Z, rigid
-from ...motor.footing import Footing
-from ...motor.playback import RATE
-from ...motor.sidecar import stroll
-from ...motor.stance import Stance
 from ...world.physics import GRAVITY
 
 SAMPLES = ("jump", "forward-jump", "walk")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ...motor.gestures import STYLE
+from ...animation.gestures import STYLE
 from ...support.errors import InputError
 
 FORMAT, VERSION = "vhuman-gesture", 1

@@ -13,7 +13,7 @@ from ...support.errors import InputError, unknown
 from ...support.json_files import check_format, read_json
 from .encoding import Encoding, check_symbol
 from .ink import Ink, as_lists, ink_of
-from .recognising import Recogniser
+from .recogniser import Recogniser
 from .shapes import lean_of
 
 FORMAT, VERSION = "vhuman-handwriting", 1

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...animation.arbiter import Arbiter
 from ...body.figure import Figure
 from ...body.postures import RELAXED_HAND
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import X, rigid
-from ...motor.arbiter import Arbiter
-from ...rigs.loading import height_of
+from ...rigs.rig_loader import height_of
 from ..feeds import Reading
-from ..following import Soles, Tracking, advance, unwind
+from ..followers import Soles, Tracking, advance, unwind
 from ..troupe import Act, Part
-from .converting import Converter
 from .glove import Glove
 from .inside import InnerHand, cut_open
 from .joints import limited
+from .retarget import Converter
 from .rules import Rules
 from .stance import Gauge, Stance
 from .stunts import TRICKS, Stunt, stunt_poses

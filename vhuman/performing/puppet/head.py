@@ -7,10 +7,10 @@ import numpy as np
 from ...body.hanim import ROOT
 from ...body.human.clay import bump, ramp
 from ...geometry.surface import Material
-from . import painting
+from . import textures
 from .joints import HEAD
-from .painting import GOLD, IVORY, NAVY, TEAL
 from .shapes import Turned, Workshop, ball, bearings, cord, lathe
+from .textures import GOLD, IVORY, NAVY, TEAL
 
 WHITE = 1.0, 1.0, 1.0
 LACQUER, CLOTH, GILT = (
@@ -30,7 +30,7 @@ def carve_head(shop: Workshop) -> None:
     relief += 1.3 * bump(x, 0, 4.5) * bump(y, -14.5, 2.2) + 2.2 * bump(x, 0, 7) * bump(y, -23, 4)  # lips and chin
     relief -= 1.1 * bump(np.abs(x), 8.5, 5) * bump(y, 2, 3.5)
     carved = np.stack([x * (1 - 0.06 * jaw), y + _MIDDLE, z + 3 + 5 * jaw + front * relief], -1)
-    shop.add(Turned(carved), Material("face", WHITE, 0.4, texture=painting.face()), HEAD, heights=y[:, 0] / 58 + 0.5)
+    shop.add(Turned(carved), Material("face", WHITE, 0.4, texture=textures.face()), HEAD, heights=y[:, 0] / 58 + 0.5)
     shop.add(lathe([(190, 10, 10, 1), (216, 11, 11, 2)], 2), LACQUER, HEAD, FLESH)
     for side in (1, -1):
         shop.add(ball((0, 0, 0), (2.2, 6, 3.6)).moved((22.5, 226, 4), (0, -25, 0)).mirrored(side), LACQUER, HEAD, FLESH)

@@ -11,12 +11,12 @@ from ...body.hanim import ROOT, SIDES, build_skeleton
 from ...body.human.clay import ramp
 from ...geometry.surface import Material
 from ...geometry.transforms import rigid
-from . import painting
+from . import textures
 from .glove import REAL_HEIGHT
 from .head import BLACK, CLOTH, FLESH, GILT, LACQUER, WHITE, carve_head
 from .joints import HEAD, LEGS
-from .painting import GOLD, IVORY, NAVY
 from .shapes import Turned, Workshop, ball, bearings, cord, lathe
+from .textures import GOLD, IVORY, NAVY
 
 _SHOULDER, _HIP, _ARM = np.array([35.0, 181, 5]), np.array([18.0, 112, 0]), 66
 _HEM, _NECK, _LOBES = 42, 203, 8
@@ -44,7 +44,7 @@ def _puppet() -> Figure:
     skeleton = build_skeleton(names, parents, np.array([place for _, place in _JOINTS.values()]) / 1000)
     carve_head(shop)
     _robe(shop)
-    silk = _silk("sleeve", painting.sleeve(_ARM + 14))
+    silk = _silk("sleeve", textures.sleeve(_ARM + 14))
     for side, way in zip(SIDES, (1, -1), strict=True):
         _arm(shop, f"{side}_shoulder", way, silk)
         _leg(shop, f"{side}_hip", way)
@@ -62,7 +62,7 @@ def _robe(shop: Workshop) -> None:
     robe.points[..., ::2] *= 1 + (0.04 * ramp(y, 125, 50) * np.cos(12 * bearings(96)))[..., None]  # folds
     kicked, left = ramp(y, 124, 78) * (0.3 + 0.65 * ramp(z, -30, 8)), ramp(x, -22, 22)
     weights = {LEGS[0]: kicked * left, LEGS[1]: kicked * (1 - left), ROOT: 1 - kicked}
-    shop.add(robe, _silk("robe", painting.robe(_HEM, _NECK)), weights, heights=(y[:, 0] - _HEM) / (_NECK - _HEM))
+    shop.add(robe, _silk("robe", textures.robe(_HEM, _NECK)), weights, heights=(y[:, 0] - _HEM) / (_NECK - _HEM))
 
     collar = lathe(
         [(180, 45, 29, 0), (191, 39, 24.5, 0), (199, 26, 18, 0), (204, 13, 13, 1), (208, 12.4, 12.6, 1.5)], 14, 96
@@ -70,7 +70,7 @@ def _robe(shop: Workshop) -> None:
     scallop = 0.3 * (1 - np.abs(np.cos(_LOBES / 2 * bearings(96))))[:, None] * np.linspace(1, 0, 14)[:, None, None]
     shop.add(
         Turned(collar.points + scallop * (collar.points[8] - collar.points[0])),
-        _silk("collar", painting.collar(_LOBES)),
+        _silk("collar", textures.collar(_LOBES)),
         ROOT,
     )
 

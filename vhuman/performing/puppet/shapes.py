@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import PchipInterpolator
 
 from ...body.figure import Skin
-from ...body.human.meshing import tube_faces
+from ...body.human.mesher import tube_faces
 from ...geometry.surface import Material, Surface, vertex_normals
 from ...geometry.transforms import rotation
 from ...rigs.skinning import strongest

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...animation.playback import RATE
+from ...animation.program import MotorProgram
+from ...animation.timing import spring
 from ...body.skeleton import SHIFT, Skeleton
-from ...motor.playback import RATE
-from ...motor.program import MotorProgram
-from ...motor.timing import spring
-from ...rigs.turning import ramp
-from ..following import TRIGGERED, Soles
+from ...rigs.rotations import ramp
+from ..followers import TRIGGERED, Soles
 from .joints import ARMS, HEAD, LEGS, arm_angles
 
 _KEEPING_UP = 0.1  # seconds: the half-life with which a stunt follows the performer over the floor

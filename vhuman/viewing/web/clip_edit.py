@@ -20,8 +20,8 @@ from .models import PLACEMENT, Model, figure_glb
 from .stage import LiveStage
 
 if TYPE_CHECKING:
-    from ...performing.editing.previewing import Preview
-    from ...performing.editing.sensing import Velocity
+    from ...performing.editing.inertial_velocity import Velocity
+    from ...performing.editing.preview import Preview
 
 NAME = "the edit"
 _ROLES = ("reference", "gesture")
@@ -71,7 +71,7 @@ class ClipEdit:
         def sense() -> tuple[Velocity, Message]:
             from ...performing.editing.browser import browser_samples
             from ...performing.editing.features import find_hops
-            from ...performing.editing.sensing import velocity_of
+            from ...performing.editing.inertial_velocity import velocity_of
 
             assert total is not None
             found = velocity_of(browser_samples(times, total, rest[0], rest[1], f"the {role}"))
@@ -97,7 +97,7 @@ class ClipEdit:
         model = self._playing[1] if self._playing and self._playing[0].figure is anatomy.figure else None
 
         def work() -> tuple[Preview | InputError, bytes]:
-            from ...performing.editing.previewing import preview
+            from ...performing.editing.preview import preview
 
             try:
                 made = preview(self._clips[clip], anatomy, edit or None, gestures)
@@ -152,7 +152,7 @@ class ClipEdit:
             model.pose(np.concatenate([shown.figure.skeleton.frames(pose, place), place[None]]))
 
     def _download(self, name: Path) -> Callable[[], bytes]:
-        from ...performing.editing.previewing import export
+        from ...performing.editing.preview import export
 
         if isinstance(self._result, InputError):
             raise InputError(f"the edit was refused, so there is no file: {self._result}")

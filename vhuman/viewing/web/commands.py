@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ...scene.agenda import Order
 from ...scene.handles import Character, SceneObject
 from ...scene.task import Task
+from ...scene.task_queue import Order
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_keys
 from ...support.xml import Value, key

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...planning.database import stamp_of
+from ...plans.database import stamp_of
 from ...scene.scene_file import read_root
 from ...support.xml import Node, key
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
-from ...planning.plan import read_arguments
+from ...plans.plan import read_arguments
 from ...scene.handles import Character
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_format, read_json

@@ -12,13 +12,13 @@ import numpy as np
 
 from ...geometry.transforms import Y, moved, rigid, rotation
 from ...scene.arguments import placement
-from ...scene.editing import parts_of
 from ...scene.handles import Character, SceneObject
+from ...scene.host_edits import parts_of
 from ...scene.scene import Scene
 from ...support.errors import InputError, log
 from ...support.xml import Node
 from ...world.objects import Thing
-from ...world.ports import Port
+from ...world.ports.port import Port
 from .clients import Client
 from .document import Document, Elements, has_same_model, placed_at, with_attributes, yaw_of
 from .loader import Loader

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ...formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
-from ...scene.saving import writer_for
+from ...scene.output_formats import writer_for
 from ...support.errors import InputError
 from ...world.objects import Thing
 from .clients import Client

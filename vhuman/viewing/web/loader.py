@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...behaviors.anatomy import Anatomy
+from ...actor.anatomy import Anatomy
 from ...scene.scene import Scene
 from ...scene.scene_file import Around, build_scene
 from ...support.errors import InputError, log

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ...behaviors.actor import Actor
+from ...actor.actor import Actor
 from ...body.figure import Figure
 from ...formats.glb_character import CharacterNodes
 from ...formats.glb_nodes import Stage
@@ -19,7 +19,7 @@ from ...formats.recording import CharacterTrack
 from ...geometry.shape import Shape
 from ...geometry.transforms import quaternion
 from ...world.objects import Thing
-from ...world.ports import Port
+from ...world.ports.port import Port
 from .messages import Message, encoded
 
 PLACEMENT = "placement"  # the last of a figure's transforms: the frame that its skeleton is posed from

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import deque
 from pathlib import Path
 
-from ...behaviors.gesture_library import gestures_in
+from ...behaviors.social.gesture_library import gestures_in
 from ...performing.pen.encoding import encoding_of
 from ...performing.pen.handwriting import Handwriting
 from ...performing.pen.ink import Ink, ink_of
-from ...performing.pen.playing import perform
+from ...performing.pen.playback import perform
 from ...scene.task import Task
 from ...support.errors import InputError
 from .clients import Client

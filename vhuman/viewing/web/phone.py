@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...motor.steering import Steering
+from ...animation.locomotion.steering import Steering
 from ...scene.handles import Character
 from ...scene.task import Task
 from .clients import Client
@@ -39,7 +39,7 @@ class Phone:
         stage.on_tick(self._tick)
 
     def _steer(self, client: Client, message: Message) -> Message:
-        from ...performing.editing.sensing import steering_angle
+        from ...performing.editing.inertial_velocity import steering_angle
 
         angle, wheel = steering_angle(numbers(message, "up", 3)), self._wheels.get(client)
         if wheel is None or wheel.task.done:

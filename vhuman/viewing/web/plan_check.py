@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ...behaviors.base import Notes
-from ...planning.plan import Call, Plan, read_plan
-from ...planning.refinement import check_values, refine
-from ...planning.variables import names_in, variables_of, walk
-from ...scene.agenda import Order
+from ...behaviors.behavior import Notes
+from ...plans.plan import Call, Plan, read_plan
+from ...plans.refinement import check_values, refine
+from ...plans.variables import names_in, variables_of, walk
+from ...scene.task_queue import Order
 from ...support.errors import InputError
 from ...support.xml import key
 from .clients import Client

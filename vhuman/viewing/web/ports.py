@@ -12,10 +12,10 @@ from ...geometry.transforms import rigid
 from ...scene.arguments import checked
 from ...support.errors import InputError, log, unknown
 from ...support.xml import read_xml
-from ...world.annotating import port_lines
+from ...world.annotation_writer import port_lines
 from ...world.objects import Thing
-from ...world.port_finding import find_ports
-from ...world.ports import Port
+from ...world.ports import find_ports
+from ...world.ports.port import Port
 from .clients import Client
 from .commands import object_in
 from .edits import Edits

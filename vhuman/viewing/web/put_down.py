@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from ...planning.plan import Plan, read_plan
-from ...scene.agenda import Order
+from ...plans.plan import Plan, read_plan
 from ...scene.handles import SceneObject
 from ...scene.task import Status, Task
+from ...scene.task_queue import Order
 from ...support.errors import InputError
 from ...support.xml import Value
 from .clients import Client

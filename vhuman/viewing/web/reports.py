@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import count
 from weakref import WeakKeyDictionary
 
+from ...scene.debug_view import outline_of
 from ...scene.events import ENDINGS, KINDS, Event
-from ...scene.insight import outline_of
-from ...scene.reloading import reload_plans
+from ...scene.plan_reload import reload_plans
 from ...scene.task import Task
 from .messages import Message
 from .snapshots import Snapshot

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import BinaryIO
 from xml.sax.saxutils import escape, quoteattr
 
-from ...planning.database import stamp_of
-from ...planning.plan import Plan, read_plan
-from ...planning.variables import variables_of
+from ...plans.database import stamp_of
+from ...plans.plan import Plan, read_plan
+from ...plans.variables import variables_of
 from ...scene.scene import Scene
 from ...scene.scene_file import queue_run
 from ...support.errors import InputError, log

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import Future
 
-from ...planning.database import stamp_of
+from ...plans.database import stamp_of
 from ...scene.scene import Scene
 from ...support.errors import InputError, log
 from .clients import Client

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...behaviors.actor import Actor
-from ...behaviors.events import HAND_NAMES
-from ...grasping.holding import Contacts
+from ...actor.actor import Actor
+from ...actor.events import HAND_NAMES
+from ...grasping.hold_test import Contacts
 from ...world.objects import Thing
 from .messages import Message, encoded
 from .models import Model

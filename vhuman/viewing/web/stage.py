@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...behaviors.actor import Actor
+from ...actor.actor import Actor
 from ...scene.loop import TICK
 from ...scene.scene import Scene
 from ...support.errors import InputError, log, unknown

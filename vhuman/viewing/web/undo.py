@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...scene.editing import parts_of
 from ...scene.handles import Character
+from ...scene.host_edits import parts_of
 from ...scene.scene import Scene
 from ...support.errors import InputError
-from ...world.ports import Port
+from ...world.ports.port import Port
 from .document import Elements
 
 MOST_STEPS = 200

@@ -20,7 +20,7 @@ from ...scene.scene import Scene
 from ...support.errors import InputError, unknown
 from ...support.fence import Fence
 from ...support.xml import Node, Value
-from .adding import add_character, add_object
+from .additions import add_character, add_object
 from .commands import character_in
 from .edits import Edits
 from .messages import MOST_UPLOAD, Message

@@ -1,0 +1,187 @@
+"""The stage's messages for showing a task by hand, and having a character do the same."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from vhuman.geometry.transforms import inverse, moved, quaternion
+from vhuman.scene.handles import Character
+from vhuman.scene.scene import Scene
+from vhuman.support.errors import InputError
+from vhuman.viewing.web.clients import Client
+from vhuman.viewing.web.commands import character_in, check_room
+from vhuman.viewing.web.messages import Message, numbers
+from vhuman.viewing.web.models import PLACEMENT, Model
+from vhuman.viewing.web.reports import number_of
+from vhuman.viewing.web.stage import LiveStage
+from vhuman.world.objects import Thing
+
+from ..replay.imitator import imitate
+from .demonstration import WORDS, Showing, Shown
+from .tracked_hands import Sighting
+
+LONGEST = 120.0  # seconds
+_MOST_MOMENTS = 15_000
+_SOONEST = 1 / 125  # seconds between moments
+_PATIENCE = 60 * 60  # ticks with no message from the demonstrator
+_HOVER = np.array([0.0, 0.14, -0.1])  # of a webcam's hand, from the loose objects
+
+
+@dataclass(eq=False)
+class _Session:
+    client: Client
+    scene: Scene
+    body: Character
+    places: dict[Thing, np.ndarray]  # at the start
+    sighting: Sighting
+    heard: int
+    time: float = -np.inf
+    state: str = "waiting"  # for a hand; then preparing, recording and analysing
+    showing: Showing | None = None
+
+
+class Demonstrating:
+    """The demonstrator stands in for a character, and the scene's own time stands still meanwhile."""
+
+    def __init__(self, stage: LiveStage) -> None:
+        self._stage = stage
+        self._session: _Session | None = None
+        self._hands: dict[str, Model] = {}
+        self._shown: Shown | None = None
+        stage.files["hands"] = Path(__file__).parent / "static"
+        stage.scripts.append("/hands/panel.js")
+        stage.on("show.start", self._start)
+        stage.on("hands", self._follow)
+        stage.on("show.finish", self._finish)
+        stage.on("show.cancel", lambda client, message: self._end())
+        stage.on("show.imitate", lambda client, message: self._imitate(character_in(stage, message)))
+        stage.on("show.state", lambda client, message: self._state())
+        stage.on_tick(self._watch)
+        for name, part in (("shown.jsonl", "recording"), ("events.xml", "events")):
+            stage.downloads[name] = partial(self._download, part)
+
+    def _start(self, client: Client, message: Message) -> Message:
+        stage, body = self._stage, character_in(self._stage, message)
+        world, stance = stage.scene._stage.world, body._actor.base.copy()
+        if self._session is not None:
+            raise InputError("a demonstration is under way. Finish or cancel that one.")
+        if stage.scene.tasks or any(thing.holder for thing in world.things.values()):
+            raise InputError("a character is busy, or holds something. Restart the scene without its runs first.")
+        loose = [moved(inverse(stance), thing.centre) for thing in world.things.values() if not thing.fixed]
+        near = [centre for centre in loose if np.hypot(*centre[::2]) < 1] or [np.array([0, 0.95, 0.45])]
+        home = (np.mean(near, 0) + _HOVER) * [0, 1, 1]
+        places = {thing: thing.transform for thing in world.things.values()}
+        stage.scene._loop.admit_newcomers()
+        self._session = _Session(client, stage.scene, body, places, Sighting(home), stage.ticks)
+        stage.is_paused, stage.hidden = True, {body.name}
+        self._tell()
+        return {"position": stance[:3, 3], "rotation": quaternion(stance)}
+
+    def _follow(self, client: Client, message: Message) -> None:
+        session, time = self._session, float(numbers(message, "time"))
+        if session is None or session.client is not client or time < session.time + _SOONEST:
+            return
+        session.time, session.heard = time, self._stage.ticks
+        samples = session.sighting.samples(message, time)
+        if session.state == "waiting" and samples:
+            source, stance = "webcam" if "aspect" in message else "headset", session.body._actor.base.copy()
+            make = partial(Showing, session.scene, stance, samples[0], source)
+            self._stage.aside(make, partial(self._record, session))
+            session.state = "preparing"
+        elif session.state == "recording" and (showing := session.showing) is not None:
+            frames = showing.step(time, samples)
+            for side, model in self._hands.items():
+                model.pose(frames.get(side))
+            if showing.duration >= LONGEST or len(showing.moments) >= _MOST_MOMENTS:
+                self._finish(client, {}).add_done_callback(self._tell_of_failure)
+        self._tell()
+
+    def _record(self, session: _Session, showing: Showing) -> None:
+        if session is self._session:
+            session.showing, session.state = showing, "recording"
+            for side, figure in showing.figures.items():
+                name, joints = f"your {WORDS[side]} hand", (*figure.skeleton.names, PLACEMENT)
+                self._hands[side] = self._stage.show(name, showing.glbs[side], None, joints)
+            self._tell()
+
+    def _finish(self, client: Client, message: Message) -> Future[Message | None]:
+        if (session := self._session) is None or session.state == "analysing":
+            raise InputError("no demonstration is being recorded. Start one.")
+        if session.showing is None or not session.showing.carried:
+            self._end()
+            raise InputError("nothing was picked up, so there is nothing to imitate. Close your hand on an object.")
+
+        def then(shown: Shown) -> Message:
+            if session is not self._session:
+                raise InputError("the demonstration was cancelled.")
+            self._shown = shown if shown.grasps else self._shown
+            self._end()
+            if not shown.grasps:
+                raise InputError("no grasp was found in the demonstration. Hold the object a little longer.")
+            return self._imitate(session.body) | {"grasps": shown.grasps}
+
+        outcome = self._stage.aside(session.showing.analysed, then)
+        outcome.add_done_callback(lambda _: self._end() if session is self._session else None)
+        session.state = "analysing"
+        self._tell()
+        return outcome
+
+    def _imitate(self, body: Character) -> Message:
+        check_room(body)
+        with tempfile.TemporaryDirectory(prefix="vhuman-") as folder:
+            (events := Path(folder, "imitate.xml")).write_bytes(self._download("events")())
+            try:
+                return {"task": number_of(imitate(body, events))}
+            except InputError as error:
+                raise InputError(str(error).replace(str(events), "events.xml")) from None
+
+    def _end(self) -> None:
+        """Everything goes back to where it was."""
+        session, self._session, stage = self._session, None, self._stage
+        if session is None:
+            return
+        world = session.scene._stage.world
+        for thing, place in session.places.items():
+            if world.things.get(thing.name) is thing and (thing.transform is not place or thing.holder is not None):
+                world.put(thing, place)
+        while self._hands:
+            stage.hide(self._hands.popitem()[1].name)
+        stage.is_paused, stage.hidden = False, set()
+        self._tell()
+
+    def _watch(self, dt: float) -> None:
+        if (session := self._session) is None:
+            return
+        scene = self._stage.scene
+        is_away = session.client.is_gone or self._stage.ticks - session.heard > _PATIENCE
+        if scene is not session.scene or [*scene._stage.world.things.values()] != [*session.places]:
+            self._end()
+            raise InputError("the scene has changed, which ends the demonstration. Start it again.")
+        if is_away and session.state != "analysing":
+            self._end()
+
+    def _download(self, part: str) -> Callable[[], bytes]:
+        if self._shown is None:
+            raise InputError("nothing has been demonstrated yet. Show a task first.")
+        return partial(getattr, self._shown, part)
+
+    def _tell(self) -> None:
+        self._stage.broadcast({"type": "show"} | self._state(), keep=True)
+
+    def _state(self) -> Message:
+        session, showing = self._session, self._session.showing if self._session else None
+        state = {"state": session.state, "client": session.client.id} if session else {"state": "idle"}
+        facts = {"carried": [*showing.carried], "seconds": int(showing.duration)} if showing else {}
+        known = {"grasps": self._shown.grasps if self._shown else 0, "webcam": "mediapipe" in self._stage.files}
+        return state | facts | known
+
+    def _tell_of_failure(self, outcome: Future[Message | None]) -> None:
+        if error := outcome.exception():
+            self._stage.broadcast({"type": "notice", "text": str(error), "error": True})

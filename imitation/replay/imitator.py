@@ -1,0 +1,71 @@
+"""Having a character do what was demonstrated."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from vhuman.actor.style import Style
+from vhuman.behaviors.style_file import MANNER, read_style
+from vhuman.scene.handles import Character
+from vhuman.scene.task import Task
+from vhuman.support.errors import InputError
+
+from ..events import EventSequence, read_events
+from .composer import Composer
+from .episodes import episodes_of
+from .object_matcher import Match, match_objects
+from .scheduler import bouts_of, room_in
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Imitation:
+    task: Task
+    matches: dict[str, Match]
+
+
+def imitate(
+    character: Character,
+    events: PathLike,
+    *,
+    objects: Mapping[str, str] | None = None,
+    style: PathLike | None = None,
+    low_level: bool = True,
+) -> Task:
+    """Queue the task that a file of grasp events shows. Raises `InputError` if it cannot be run in this scene.
+
+    `objects` maps the demonstration's names to the scene's. The character keeps the `style` for its later tasks.
+    """
+    return queue(character, events, objects or {}, style, low_level).task
+
+
+def apply_style(character: Character, style: PathLike | None) -> None:
+    """Give a character a learned style, for all that it does from now on. None takes it away."""
+    actor = character._actor
+    actor.style = Style() if style is None else read_style(Path(style), actor.stage.grasps)
+
+
+def queue(
+    character: Character, events: PathLike, objects: Mapping[str, str], style: PathLike | None, low_level: bool
+) -> Imitation:
+    actor, demonstration = character._actor, demonstration_in(events)
+    own = actor.style if style is None else read_style(Path(style), actor.stage.grasps)
+    episodes = episodes_of(demonstration, actor.stage.grasps, habits=bool(own.examples))
+    matches = match_objects(demonstration, episodes, actor.stage.world.things, actor.spot, objects)
+    things = {name: match.thing for name, match in matches.items()}
+    styled = frozenset(name for name in MANNER if getattr(own, name) is not None)
+    composer = Composer(character._plans, {name: thing.name for name, thing in things.items()}, low_level, styled)
+    plan = composer.compose(Path(events).stem, bouts_of(episodes, room_in(things, actor.spot, episodes)))
+    task, actor.style = character._queue_plan(plan, {}, os.fspath(events)), own
+    return Imitation(task, matches)
+
+
+def demonstration_in(events: PathLike) -> EventSequence:
+    demonstration = read_events(events)
+    if not demonstration.events:
+        raise InputError("has no events. Record a demonstration in which something is grasped.", os.fspath(events))
+    return demonstration

@@ -1,0 +1,1 @@
+"""A character as planners and behaviors see it: its arms, its arbiter, and its place among others."""

@@ -1,0 +1,19 @@
+"""What an actor knows of a behavior that runs on it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+
+class Activity(Protocol):
+    actor: Actor
+
+    def start(self) -> None: ...
+
+    def tick(self, dt: float) -> bool:
+        """Advance by `dt` seconds. Returns whether it is done."""
+
+    def stop(self) -> None: ...

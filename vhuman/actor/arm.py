@@ -1,0 +1,302 @@
+"""One arm of an actor: where it is, what it is after, what it holds and what it feels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..animation.ik_program import InverseKinematics
+from ..animation.interpolation import Interpolation, Keys
+from ..animation.limb import Limb
+from ..animation.program import Priority
+from ..animation.pursuit import Pursuit
+from ..body.hand import Hand
+from ..geometry.transforms import inverse, moved, rigid
+from ..grasping.database import GraspType
+from ..grasping.grasp import Grasp
+from ..grasping.hold_test import Contacts, find_contacts, strength_of, target_of
+from ..world.bodies import fingers_differ
+from ..world.objects import Thing
+from ..world.ports.port import Port
+from .activity import Activity
+from .events import HAND_NAMES, Collision
+from .placement_goal import Placement
+from .plan_cache import facing, situation
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+_RETEST_TILT = np.cos(np.radians(4))
+_RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again
+
+
+@dataclass(eq=False)
+class Grip:
+    """A thing in a hand."""
+
+    thing: Thing
+    type: GraspType
+    offset: np.ndarray  # the thing's transform in the wrist's frame
+    taken_from: np.ndarray  # its transform when it was grasped
+    taken_at: np.ndarray  # and the body's spot
+    contacts: Contacts
+    posture: np.ndarray  # the fingers, and
+    up: np.ndarray  # the world's up in the thing's space, when the hold was last tested
+    fellow: Arm | None = None  # another hand that took hold of it too
+    bound_for: float | None = None  # the height of the support that it is being carried to
+    mass: float = 0.0  # with its cargo, when the hold was last tested
+    stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
+
+    @property
+    def velocity(self) -> np.ndarray:
+        if self.stride is None:
+            return np.zeros(3)
+        before, after, seconds = self.stride
+        return np.asarray((moved(after, self.thing.shape.centre) - moved(before, self.thing.shape.centre)) / seconds)
+
+    def fling(self, velocity: np.ndarray) -> None:
+        self.stride = np.eye(4), rigid(position=velocity), 1.0
+
+
+class Arm:
+    def __init__(self, actor: Actor, side: str) -> None:
+        self.actor, self.side, self.world = actor, side, actor.stage.world
+        self.hand: Hand = actor.anatomy.hands[side]
+        self.feelers, self._live_wrist = actor.body.feelers[side], actor.body.frames[self.hand.joints[0]]
+        self.grasp: Grasp | None = None  # the one that it is reaching for, or has, or has just let go of
+        self._grip: Grip | None = None
+        self.motion: InverseKinematics | None = None  # None while it hangs
+        self.drawn_in: InverseKinematics | None = None  # the last motion that brought what it holds to the body
+        self.pursuit: Pursuit | None = None
+        self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
+        self.reach_again: Callable[[], Activity] | None = None  # makes a reach for another grasp of the same thing
+        self.keep_clear: tuple[Thing, ...] = ()  # stand-ins for a hand that it is meeting, which its routes go around
+        self.astride: Thing | None = None  # what it is looking for a place to take with both hands
+        self.placement: Placement | None = None  # where it has set down what it holds
+        self.touching: set[tuple[int, Thing]] = set()
+
+    def __str__(self) -> str:
+        return f"the {'left' if self.side == 'l' else 'right'} hand"
+
+    @property
+    def grip(self) -> Grip | None:
+        return self._grip
+
+    @grip.setter
+    def grip(self, grip: Grip | None) -> None:
+        self._grip, thing = grip, None if grip is None else grip.thing
+        self.actor.body.hold(self.side, thing, -1 if thing is None else self.world.index.grid.slots[thing])
+
+    @property
+    def name(self) -> str:
+        return HAND_NAMES[self.side]
+
+    @property
+    def other(self) -> Arm:
+        return self.actor.arms["l" if self.side == "r" else "r"]
+
+    @property
+    def fellow(self) -> Arm | None:
+        """Another hand, of anybody's, that holds the same thing."""
+        if (grip := self.grip) is None or (fellow := grip.fellow) is None or fellow.grip is None:
+            return None
+        return fellow if fellow.grip.thing is grip.thing and grip.thing.holder in (self, fellow) else None
+
+    @property
+    def bears(self) -> bool:
+        """Does it hold a thing together with the other hand, so that the two must move as one?"""
+        return self.fellow is self.other and self.is_paired
+
+    @property
+    def leads(self) -> bool:
+        return self.grip is not None and self.grip.thing.holder is self
+
+    @property
+    def is_paired(self) -> bool:
+        """Are both hands after one thing, or on it, or just off it?"""
+        right, left = (self.actor.arms[side].grasp for side in "rl")
+        return right is not None and left is not None and right.second is left
+
+    @property
+    def limb(self) -> Limb:
+        """With the trunk, unless the other arm is moving that. A clip keeps the hips, since it has the legs."""
+        limb = self.actor.limb(self.side)
+        return limb.without_trunk() if self.other.moves_trunk else limb.without_hips() if self.actor.clip else limb
+
+    @property
+    def base(self) -> np.ndarray:
+        return self.limb.chain.base(self.actor.base, self.actor.pose)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.motion is not None and not self.motion.done
+
+    @property
+    def is_in(self) -> bool:
+        """Does it hang, or hold its load close, as it does for a walk?"""
+        if self.bears and not self.leads:
+            return self.other.is_in
+        return self.motion is None or (self.motion is self.drawn_in and self.motion.progress > 1 - 1e-9)
+
+    @property
+    def moves_trunk(self) -> bool:
+        motion, trunk = self.motion, self.actor.anatomy.limbs[self.side].trunk
+        return motion is not None and not motion.done and bool(motion.mobility[trunk].any())
+
+    @property
+    def angles(self) -> np.ndarray:
+        return self.limb.chain.read(self.actor.pose)
+
+    @property
+    def coming_angles(self) -> np.ndarray:
+        """The same, with the trunk where the other arm is taking it."""
+        angles, trunk = self.angles, self.limb.trunk
+        if self.other.motion is not None and self.other.moves_trunk:
+            angles[trunk] = self.other.motion.route.control[-1, : trunk.sum()]
+        return angles
+
+    @property
+    def posture(self) -> np.ndarray:
+        return self.hand.posture(self.actor.pose)
+
+    @property
+    def wrist(self) -> np.ndarray:
+        return np.asarray(self.actor.frames[self.hand.joints[0]])
+
+    def replace_motion(self, motion: InverseKinematics) -> None:
+        if self.motion is not None:
+            self.actor.arbiter.stop(self.motion)
+            self.motion.done = True
+        self.motion = motion
+
+    def shaping(self, postures: Keys, duration: float, priority: int = Priority.ACTION) -> Interpolation:
+        keys = Keys(postures.times, [self.hand.angles(posture) for posture in postures.states])
+        return Interpolation(self.hand.rows, priority, duration, keys)
+
+    def contacts(self, thing: Thing) -> Contacts:
+        hand, posture, wrist, turn = self.hand, self.posture, self.wrist, facing(thing, self.wrist)
+
+        def find() -> Contacts:
+            return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing)).turned(turn.T)
+
+        return self.actor.stage.habits.of(situation(("contacts", hand), wrist, [thing], posture), find).turned(turn)
+
+    def take(self, thing: Thing, grasp_type: GraspType) -> str | None:
+        """Hold the thing if the fingers do. If they do not, returns why."""
+        self.world.weigh(thing)
+        contacts = self.contacts(thing)
+        if fault := contacts.fault(thing, strength_of(self.hand, grasp_type.strength)):
+            return fault
+        if self.pursuit is not None:
+            self.pursuit.stop()
+        if not thing.fixed:
+            self.grip_on(thing, grasp_type, contacts)
+        return None
+
+    def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> None:
+        """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""
+        offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
+        self.grip = Grip(thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up)
+        self.actor.wake()
+        if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
+            for giver in holders_of(thing):  # more than two hands do not share a thing, so it passes at once
+                giver.grip = None
+            thing.holder = self
+        elif isinstance(first, Arm) and first is not self and first.grip is not None:
+            self.grip.fellow, first.grip.fellow = first, self
+            self.grip.taken_from, self.grip.taken_at = first.grip.taken_from, first.grip.taken_at
+        else:
+            self.world.take(thing, self)
+
+    def taken(self, thing: Thing, grasp_type: GraspType, port: Port | None) -> Grasp:
+        """The grasp that the hand has on a thing now."""
+        wrist, posture, approach = inverse(thing.transform) @ self.wrist, self.posture, self.hand.directions[2]
+        contacts = self.contacts(thing)
+        return Grasp(
+            self.hand, copy(thing), grasp_type, port, wrist, approach, posture, posture, posture, posture, contacts
+        )
+
+    def let_go(self) -> None:
+        """A fellow keeps the thing, if it can hold it alone."""
+        if (grip := self.grip) is None:
+            return
+        fellow, self.grip = self.fellow, None
+        if fellow is not None and fellow.grip is not None:
+            fellow.grip.fellow, grip.thing.holder = None, fellow
+            fellow.grip.offset, fellow.grip.stride = inverse(fellow.wrist) @ grip.thing.transform, grip.stride
+            if fellow.grip.contacts.fault(grip.thing, fellow.strength, leeway=1.25):
+                fellow.let_go()
+        else:
+            self.world.let_go(grip.thing, grip.velocity.tolist())
+
+    @property
+    def strength(self) -> float:
+        """Of its grip, in newtons."""
+        return strength_of(self.hand, self.grip.type.strength) if self.grip else 0.0
+
+    def bring_load(self) -> None:
+        """Put what it holds, with its cargo, where the hand now has it. No time passes."""
+        if (grip := self.grip) is not None:
+            for thing, transform in grip.thing.with_cargo(self.wrist @ grip.offset).items():
+                thing.transform = transform
+
+    def carry(self, grip: Grip, dt: float) -> None:
+        """Bring the held thing along, for as long as the contacts hold it."""
+        thing = grip.thing
+        if thing.holder is not self:
+            if self.fellow is None:  # somebody has taken it out of the hand
+                self.grip = None
+            return
+        before = thing.transform
+        self.world.carry(thing, self._live_wrist.dot(grip.offset), dt)
+        grip.stride = before, thing.transform, dt
+        fellow, changed = grip.fellow and self.fellow, self._touch_again(grip)
+        theirs = fellow.grip if fellow else None
+        if fellow is not None and theirs is not None:
+            changed |= fellow._touch_again(theirs)
+        if thing.cargo and thing.laden_mass != grip.mass:
+            changed, grip.mass = True, thing.laden_mass
+        if not changed and thing.transform[1, :3].dot(grip.up) >= _RETEST_TILT:
+            return
+        grip.up = thing.transform[1, :3]
+        if fellow is None or theirs is None:
+            if grip.contacts.fault(thing, self.strength, leeway=1.25):
+                self.let_go()
+        elif not (len(grip.contacts.points) and len(theirs.contacts.points)) or grip.contacts.joined(
+            theirs.contacts
+        ).fault(thing, self.strength + fellow.strength, leeway=1.25):
+            (self if grip.contacts.fault(thing, self.strength, leeway=1.25) else fellow).let_go()
+
+    def _touch_again(self, grip: Grip) -> bool:
+        """Find the contacts anew if the fingers have moved, or the hand has on the thing. Have they?"""
+        thing = grip.thing
+        shifted = thing.holder is not self and (
+            np.linalg.norm(moved(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow())
+            > _RETEST_SHIFT
+        )
+        if not shifted and not fingers_differ(self.actor.body.address, self.hand.joints, grip.posture, 1e-3):
+            return False
+        grip.contacts, grip.posture = self.contacts(thing), self.posture
+        if shifted:
+            grip.offset = inverse(self.wrist) @ thing.transform
+        return True
+
+    def sense(self) -> list[Collision]:
+        """The sensors that have begun to touch something since the last call, as the feelers have found."""
+        sensors, touches = self.hand.sensors, self.feelers.touches(self.world.index)
+        fresh = [touch for touch in touches if (touch.sensor, touch.thing) not in self.touching]
+        self.touching = {(touch.sensor, touch.thing) for touch in touches}
+        return [Collision(self.actor.name, self.name, sensors.names[t.sensor], t.thing.name, t.point) for t in fresh]
+
+    def hollow(self) -> np.ndarray:
+        """The point in the world that the hand would close around."""
+        return moved(self.wrist, self.hand.hollow)
+
+
+def holders_of(thing: Thing) -> list[Arm]:
+    """The hands that hold a thing, first the one that it follows."""
+    return [arm for arm in (thing.holder, thing.holder.fellow) if arm] if isinstance(thing.holder, Arm) else []

@@ -1,0 +1,94 @@
+"""All the actors of a scene: who is near, and moving those who are awake together. A sleeper costs nothing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..animation.arbiter import step_all
+from ..body.colliders import SKIN
+from ..collision.monitor import Monitor
+from ..collision.policy import Violation
+from ..collision.proximity import spheres_near
+from ..collision.world import CollisionWorld
+from ..world.bodies import Body, locate
+from ..world.sensor_contacts import feel
+from .events import Collision
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+
+class Crowd:
+    def __init__(self, collisions: CollisionWorld) -> None:
+        self.actors: dict[Body, Actor] = {}
+        self._collisions, self._grid, self._world = collisions, collisions.bodies, collisions.world
+        self._monitor = Monitor(collisions)
+        self._awake: set[Actor] = set()
+        self._in_order: list[Actor] | None = []
+
+    @property
+    def awake(self) -> list[Actor]:
+        """In the order in which they came. The list is replaced, never changed."""
+        if self._in_order is None:
+            bodies = self._grid.in_order([self._grid.slots[actor.body] for actor in self._awake])
+            self._in_order = [self.actors[body] for body in bodies]
+        return self._in_order
+
+    def add(self, actor: Actor) -> None:
+        self._collisions.add(actor.body)
+        self.actors[actor.body] = actor
+        for _ in range(2):  # the second time, so that it has not moved since the one before
+            actor.locate()
+
+    def remove(self, actor: Actor) -> None:
+        self.let_sleep(actor)
+        self._collisions.remove(actor.body)
+        del self.actors[actor.body]
+
+    def near(self, points: np.ndarray, reach: float, but: Actor | None = None) -> list[Actor]:
+        """Those who may be within `reach` of the box around the points."""
+        return [actor for body in self._grid.near(points, reach) if (actor := self.actors[body]) is not but]
+
+    def wake(self, actor: Actor) -> None:
+        if actor not in self._awake and actor.body in self.actors:
+            self._awake.add(actor)
+            self._in_order = None
+
+    def let_sleep(self, actor: Actor) -> None:
+        self._awake.discard(actor)
+        self._in_order = None
+
+    def move(self, dt: float) -> None:
+        """Resolve the poses, and bring along what the hands hold."""
+        if actors := self.awake:
+            for actor in actors:
+                actor.footing.remember()
+            step_all([actor.arbiter for actor in actors], dt)
+            locate([actor.body for actor in actors], self._grid.address)
+            for actor in actors:
+                actor.frames = None  # first for all, since a hand may share a thing with somebody else's
+            for actor in actors:
+                actor.follow_through(dt)
+
+    def violations(self) -> list[Violation]:
+        """Those of this tick. Whoever a thing has come near wakes for that."""
+        for slot in self._world.index.stirred(self._grid.address):
+            if (body := self._grid.members[slot]) is not None and self.actors[body] not in self._awake:
+                self.wake(self.actors[body])
+        if not (self._awake or self._world.moved):
+            return []
+        return self._monitor.violations([actor.body for actor in self.awake], self._world.moved)
+
+    def skin_in(self, box: np.ndarray) -> np.ndarray:
+        """The spheres of anybody's collider that reach into a box, as rows of centre and radius."""
+        found = (spheres_near(body.collider, body.frames, len(SKIN), *box) for body in self._grid.near(box, 0))
+        return np.vstack([np.empty((0, 4)), *found])
+
+    def sense(self) -> list[Collision]:
+        """The sensors that have begun to touch something."""
+        index = self._world.index
+        if not (arms := [arm for actor in self.awake for arm in actor.arms.values()]):
+            return []
+        return [collision for k in feel(index, [arm.feelers.address for arm in arms]) for collision in arms[k].sense()]

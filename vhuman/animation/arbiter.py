@@ -1,0 +1,165 @@
+"""The only writer of a pose."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..body.skeleton import Skeleton
+from .pose_buffer import Ledger, Seat, award, resolve, resolve_all
+from .program import Kernel, MotorProgram, Priority
+
+
+class Arbiter:
+    """Gives each bone to the program of highest priority that has it in scope, and holds it to its limits.
+
+    When a bone changes owner, the difference in angle and in speed between what it was doing and what it is now
+    told is added to the new states, and fades to nothing along a cubic. So no bone pops.
+    """
+
+    def __init__(self, skeleton: Skeleton, pose: np.ndarray) -> None:
+        self.skeleton = skeleton
+        self.ledger = Ledger(skeleton, skeleton.constrained(pose))
+        self._pose: np.ndarray | None = None
+        self.on_change: Callable[[], None] = lambda: None  # told when its programs do
+        self.on_schedule: Callable[[bool], None] = lambda _: None  # told whether any of them is improvised
+        self._seats: dict[MotorProgram, Seat] = {}  # the newest last
+        self._order: list[Seat] = []  # in which they propose
+        self._stepped: list[Seat] = []  # those of them that have Python to run
+        self._is_stale, self._is_interleaved, self._started = True, False, 0
+
+    @property
+    def pose(self) -> np.ndarray:
+        """Replaced, never changed."""
+        if self._pose is None:
+            self._pose = self.ledger.arrays.before.copy()
+        return self._pose
+
+    @property
+    def programs(self) -> tuple[MotorProgram, ...]:
+        """The newest first."""
+        return tuple(self._seats)[::-1]
+
+    @property
+    def owners(self) -> list[MotorProgram | None]:
+        """Of each bone, in the last step."""
+        known = {seat.serial: seat.program for seat in self._order}
+        return [known.get(serial) for serial in self.ledger.arrays.owners.tolist()]
+
+    @property
+    def is_still(self) -> bool:
+        """Would further steps leave the pose as it is, for as long as the programs do not change?"""
+        return not (self._is_stale or self.ledger.has_moved) and all(seat.program.is_at_rest for seat in self._stepped)
+
+    @property
+    def blending_rows(self) -> np.ndarray:
+        return np.asarray(self.ledger.arrays.blend_left > 0)
+
+    def rows_of(self, program: MotorProgram) -> np.ndarray:
+        """Marks the bones that it has won."""
+        return self._seats[program].mine if program in self._seats else np.zeros(len(self.ledger.seen), bool)
+
+    def blending(self, rows: np.ndarray) -> bool:
+        """Is any of these bones still visibly on its way to what its owner asks?"""
+        return bool(np.abs(self.ledger.arrays.gap[rows]).max(initial=0) > 1e-4)
+
+    def start(self, program: MotorProgram) -> None:
+        self._started += 1
+        self._seats.pop(program, None)
+        self._seats[program] = Seat(program, self._started, len(self.ledger.seen))
+        self.review()
+
+    def stop(self, program: MotorProgram) -> None:
+        if self._seats.pop(program, None) is not None:
+            self.review()
+
+    def release(self, rows: np.ndarray, but: MotorProgram | None = None) -> None:
+        """Make finished programs let go of these bones."""
+        freed = np.zeros(len(self.ledger.seen), bool)
+        freed[rows] = True
+        for program in [program for program in self._seats if program.done and program is not but]:
+            if not self._seats[program].give_up(freed):
+                self.stop(program)
+        self.review()
+
+    def review(self) -> None:
+        """A program's priority has changed, or whether it `is_passive`."""
+        self._is_stale = True
+        self.on_change()
+
+    def cut(self) -> None:
+        """Take the programs' states at once, with no blend and no time passing: for a character's first pose."""
+        self._schedule()
+        self.ledger.cut()
+        self.step(0.0)
+
+    def restate(self, rows: np.ndarray, states: np.ndarray) -> None:
+        """Say the same posture anew, for a body whose base has been moved under it."""
+        self._pose = None
+        self.ledger.restate(rows, states)
+        self.review()
+
+    def step(self, dt: float) -> None:
+        step_all((self,), dt)
+
+    def _propose(self, dt: float) -> bool:
+        """Run the programs' Python. Has that resolved the pose too, as it must where some of it reads the pose?"""
+        for seat in self._stepped:
+            if seat.program.done != seat.was_done:
+                self._is_stale = True
+        if self._is_stale:
+            self._schedule()
+        ledger, first = self.ledger, 0
+        for seat in self._stepped:
+            program = seat.program
+            if self._is_interleaved and program.reads_pose:
+                resolve(ledger.address, first, first := self._order.index(seat), dt)
+            if (states := program.step(ledger.seen, seat.mine, dt)) is not None:
+                seat.states[:] = states
+            if program.done and not seat.was_done:
+                self._finish(seat)
+        if self._is_interleaved:
+            resolve(ledger.address, first, len(self._order), dt)
+        return self._is_interleaved
+
+    def _finish(self, seat: Seat) -> None:
+        """If it keeps its bones, those that finished before it do not."""
+        program = seat.program
+        self.release(np.flatnonzero(seat.mine), but=program if program.keeps else None)
+        if program.keeps and program in self._seats:
+            self._seats[program] = self._seats.pop(program)
+
+    def _schedule(self) -> None:
+        self._seats = {program: seat for program, seat in self._seats.items() if program.keeps or not program.done}
+        ranked = sorted((self._seats[program] for program in self.programs), key=_rank)
+        self._order = sorted(ranked, key=_reads_pose)
+        self.ledger.set_order([seat.address for seat in self._order])
+        award(self.ledger.address, np.array([seat.address for seat in ranked], np.int64))
+        self._stepped = []
+        for seat in self._order:
+            program = seat.program
+            if not program.is_passive:
+                self._stepped.append(seat)
+            elif (states := program.step(self.ledger.seen, seat.mine, 0.0)) is not None:
+                seat.states[:] = states
+            seat.was_done = program.done
+        self.on_schedule(any(program.is_improvised for program in self._seats))
+        self._is_stale, self._is_interleaved = False, any(seat.program.reads_pose for seat in self._stepped)
+
+
+def step_all(arbiters: Sequence[Arbiter], dt: float) -> None:
+    """One call of the kernel resolves them all."""
+    if batch := [arbiter.ledger.address for arbiter in arbiters if not arbiter._propose(dt)]:
+        resolve_all(np.array(batch), dt)
+    for arbiter in arbiters:
+        arbiter._pose = None
+
+
+def _reads_pose(seat: Seat) -> bool:
+    return seat.program.reads_pose or seat.program.kernel > Kernel.INTERPOLATION
+
+
+def _rank(seat: Seat) -> int:
+    program = seat.program
+    return -(min(program.priority, Priority.KEPT) if program.done else program.priority)

@@ -1,0 +1,149 @@
+"""The motor program that moves a chain's tip by inverse kinematics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.skeleton import SHIFT
+from ..geometry.frames import displace, set_origin
+from ..geometry.vectors import add, descend, direction, length, origin, put, row, set_frame, spin, sub, times, unrotate
+from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, opener
+from ..support.jit import kernel
+from .chain import LIMITS, SLIDE, hinge_vector, pose_chain
+from .ik import LEVER, turn_to
+from .ik_tracking import track
+from .program import Kernel, TimedProgram
+from .route import Route, angles_at
+from .timing import minimum_jerk
+
+_BASE, _PLANNED_PLACE, _PLANNED_END, _TARGET, _PLACE, _WANTED, _SHIFTED = range(7)  # of `frames`
+_WAY, _SHARE, _GOES_ALONG, _MISS = range(4)  # of `now`
+
+
+class _Reaching(NamedTuple):
+    hinges: Floats3
+    joints: Ints
+    columns: Ints
+    control: Floats2
+    ways: Floats
+    mobility: Floats
+    place: Floats2
+    frames: Floats3
+    sway: Floats
+    departure: Floats
+    now: Floats
+
+
+_open = opener(_Reaching)
+
+
+class InverseKinematics(TimedProgram):
+    """Takes the tip along the path that it has on a route, and then keeps it there.
+
+    The route also seeds the solver, which so only has to make up for what has changed since it was planned:
+    a `target` that has moved, or hinges that are not this program's.
+    """
+
+    kernel, reads_pose = Kernel.ROUTE, False
+
+    def __init__(self, route: Route, place: np.ndarray, priority: int, mobility: np.ndarray, duration: float) -> None:
+        """`place` is where the character stands. The path goes along if that moves, unless it has met a target."""
+        chain = route.chain
+        rows = sorted(set(chain.joints[mobility > 0].tolist()))
+        super().__init__(np.array([*rows, SHIFT] if chain.slides and mobility[0] else rows, int), priority, duration)
+        self.route, self.place, self.mobility = route, place, mobility
+        self.target: Callable[[float], np.ndarray] | None = None  # given dt, the frame in which the tip should end
+        self.sway: Callable[[], np.ndarray] | None = None  # angles to add to the route's, as far as the tip allows
+        self.heeds_from = 0.0  # the share of the time until which it keeps to the route, wherever the target is
+        self._frames, self._now, self._sway = np.zeros((7, 4, 4)), np.zeros(4), np.zeros(len(chain))
+        self._frames[:_TARGET] = route.base, place, chain.tip(route.base, route.control[-1])
+        self._departure = np.zeros(len(chain))  # from the route's angles
+        self._aim: np.ndarray | None = None
+        given = (chain.hinges, chain.joints, chain.columns, route.control, route.ways, mobility)
+        own = (place, self._frames, self._sway, self._departure, self._now)
+        self._bundle = Bundle(_Reaching._make([*map(np.ascontiguousarray, given), *own]))
+        self.address = self._bundle.address
+
+    @property
+    def miss(self) -> float:
+        """Metres from where the tip should be now."""
+        return float(self._now[_MISS])
+
+    @miss.setter
+    def miss(self, metres: float) -> None:
+        self._now[_MISS] = metres
+
+    @property
+    def is_at_rest(self) -> bool:
+        return self.done and self.kernel is Kernel.ROUTE and self.target is None and self.sway is None
+
+    def planned_for(self, place: np.ndarray) -> None:
+        """The character has yet to get to where it stood for the route."""
+        self._frames[_PLANNED_PLACE] = place
+
+    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
+        now, progress = self._now, self.progress
+        now[_WAY] = minimum_jerk(progress)
+        if self.target is None:
+            now[_SHARE], now[_GOES_ALONG] = 0.0, 1.0
+        else:
+            # The target's move is taken up early, so that the last stretch is as planned, seen from the target.
+            share = (progress - self.heeds_from) / (0.7 - self.heeds_from)
+            now[_SHARE] = 0.0 if share < 0 else 1.0 if share > 1 else minimum_jerk(share)
+            now[_GOES_ALONG] = 0.0 if self.done else 1.0
+            if (aim := self.target(dt)) is not self._aim:
+                self._frames[_TARGET] = self._aim = aim
+        if self.sway is not None:
+            self._sway[:] = self.sway()
+        return None
+
+
+@kernel
+def _aim(address: int, planned: np.ndarray) -> None:
+    """Fill in the frame that the tip is to have."""
+    r = _open(address)
+    frames, share, links = r.frames, r.now[_SHARE], np.empty((len(planned) + 2, 4, 4))
+    pose_chain(r.hinges, links, frames[_BASE], planned)
+    set_frame(frames, _WANTED, links[-1])
+    if share > 0.0:
+        set_frame(frames, _SHIFTED, links[-1])
+        displace(frames, _SHIFTED, _PLANNED_END, _TARGET)
+        turn, start = turn_to(frames, _WANTED, frames[_SHIFTED]), origin(frames, _WANTED)
+        spin(frames, _WANTED, unrotate(frames, _WANTED, direction(turn)), share * length(turn))
+        set_origin(frames, _WANTED, add(start, times(sub(origin(frames, _SHIFTED), start), share)))
+    set_frame(frames, _PLACE, r.place)
+    if r.now[_GOES_ALONG]:
+        displace(frames, _WANTED, _PLANNED_PLACE, _PLACE)
+
+
+@kernel
+def follow_route(
+    address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, dt: float, states: np.ndarray
+) -> None:
+    r = _open(address)
+    hinges, count = r.hinges, len(r.joints)
+    planned, start, angles, mobility = np.empty(count), np.empty(count), np.empty(count), np.empty(count)
+    angles_at(r.control, r.ways, r.now[_WAY], planned)
+    _aim(address, planned)
+    shift = row(pose, len(pose) - 1)  # less the chain's own, as in `Chain.base`
+    for k in range(count):
+        present, planned[k] = pose[r.joints[k], r.columns[k]], planned[k] + r.sway[k]
+        low, high = min(hinges[k, LIMITS, 0], planned[k]), max(hinges[k, LIMITS, 1], planned[k])
+        mobility[k] = r.mobility[k] * mine[r.joints[k]]
+        angles[k] = start[k] = min(max(planned[k] + r.departure[k], low), high) if mobility[k] else present
+        shift = sub(shift, times(hinge_vector(hinges, k, SLIDE), present))
+    descend(r.frames, _PLACE, _PLACE, shift)
+    r.now[_MISS], _ = track(hinges, r.frames[_PLACE], r.frames[_WANTED], angles, mobility, LEVER, 2e-5, 2e-4)
+    for k in range(count):
+        if r.now[_MISS] > 1e-3:  # out of reach: strain toward it, without thrashing
+            angles[k] = start[k] + min(max(angles[k] - start[k], -3 * dt), 3 * dt)
+        r.departure[k] = angles[k] - planned[k]
+        shift = add(shift, times(hinge_vector(hinges, k, SLIDE), angles[k]))
+    for s in range(len(scope)):
+        put(states, s, shift if scope[s] == len(pose) - 1 else row(pose, scope[s]))
+        for k in range(count):
+            if r.joints[k] == scope[s]:
+                states[s, r.columns[k]] = angles[k]

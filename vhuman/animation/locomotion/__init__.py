@@ -1,0 +1,1 @@
+"""Footsteps, gait, braking and steering, and the stance that solves the legs."""

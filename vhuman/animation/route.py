@@ -1,0 +1,146 @@
+"""Planning a limb's way from one posture to another, clear of everything.
+
+A route is one Bézier curve of joint angles, so it is smooth, keeps the limits and has no elbow flip. It is
+travelled at a minimum-jerk pace along the wrist's path, which gives the wrist one bell-shaped peak of speed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from ..geometry.solids import Solids
+from ..geometry.transforms import Y, across, between, unit
+from ..support.jit import leaf
+from ..support.threads import aside
+from .chain import Chain
+from .clearance_constraint import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
+from .limb import Limb
+from .timing import minimum_jerk, time_of
+from .trajectory_optimiser import bend
+
+_CHECKS = 97  # samples for timing a route and for proving it clear
+_FASTEST = np.radians(330)  # a second, for any hinge
+_ARC_PULL = 50.0  # more of it toward the guide, or comfort would flatten an arc that was asked for
+_LONGEST_ARCH = 0.3  # metres; a longer way arches no higher than one of this length can
+# Bulges of the guide to try in turn, in metres: up, back, and out to the limb's side.
+_DETOURS = ((0, 0, 0), (0.08, 0.1, 0), (0.22, 0.12, 0), (0.1, 0.1, 0.18), (0.05, 0.25, 0.05), (0.38, 0.15, 0.05))
+
+
+def natural_time(length: float) -> float:
+    """The seconds in which a wrist travels a path of that many metres."""
+    return 0.36 + 1.08 * float(np.sqrt(length))
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    chain: Chain
+    base: np.ndarray
+    control: np.ndarray  # (C, n)
+    ways: np.ndarray  # the share of the way at even steps of the curve's parameter
+    duration: float  # seconds, at a natural pace
+
+    @staticmethod
+    def through(chain: Chain, base: np.ndarray, control: np.ndarray) -> Route:
+        angles = bezier(np.linspace(0, 1, _CHECKS)) @ control
+        wrist = np.array([chain.tip(base, row)[:3, 3] for row in angles])
+        travel, turns = np.linalg.norm(np.diff(wrist, axis=0), axis=1), np.abs(np.diff(angles, axis=0)).max(1)
+        way = np.r_[0, np.cumsum(np.hypot(travel, 0.05 * turns) + 1e-9)]  # turning on the spot takes time too
+        ways = way / way[-1]
+        quickest = (turns / np.maximum(np.diff(time_of(ways)), 1e-6)).max() / _FASTEST
+        return Route(chain, base, control, ways, max(natural_time(way[-1]), float(quickest)))
+
+    @staticmethod
+    def still(chain: Chain, base: np.ndarray, angles: np.ndarray) -> Route:
+        return Route(chain, base, np.tile(angles, (CONTROL_POINTS, 1)), np.linspace(0, 1, _CHECKS), 0.0)
+
+    def at(self, t: float | np.ndarray) -> np.ndarray:
+        """The angles at a share of the time."""
+        u = np.interp(minimum_jerk(np.asarray(t, float)), self.ways, np.linspace(0, 1, len(self.ways)))
+        return np.asarray(bezier(np.asarray(u)) @ self.control)
+
+
+@leaf
+def angles_at(control: np.ndarray, ways: np.ndarray, way: float, angles: np.ndarray) -> None:
+    """As `Route.at`, at a share of the way."""
+    k, last = 1, len(control) - 1
+    while k < len(ways) - 1 and ways[k] < way:
+        k += 1
+    u = (k - 1 + min(max((way - ways[k - 1]) / (ways[k] - ways[k - 1]), 0.0), 1.0)) / (len(ways) - 1)
+    for i in range(len(angles)):
+        angles[i] = 0.0
+    binomial = 1.0
+    for c in range(last + 1):
+        share = binomial * u**c * (1 - u) ** (last - c)
+        binomial *= (last - c) / (c + 1)
+        for i in range(len(angles)):
+            angles[i] += share * control[c, i]
+
+
+@dataclass(frozen=True, eq=False)
+class Trip:
+    """What a route is to do."""
+
+    start: np.ndarray  # angles
+    goal: np.ndarray
+    load: Load  # by the share of the time
+    leave: np.ndarray = field(default_factory=lambda: np.zeros(3))  # the wrist sets off along this, in metres
+    arrive: np.ndarray = field(default_factory=lambda: np.zeros(3))  # and comes in along this
+    level: bool = False  # turn the hand evenly, and no more than it must: it carries something
+    arc: float | None = None  # the path's height above the straight line, as a share of its length, if there is room
+
+
+def candidate_routes(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Iterator[Route]:
+    """Routes that have been bent away from the solids, the most direct first. It is for the caller to prove one."""
+    chain, u = limb.chain, SAMPLES
+    straight = np.linspace(trip.start, trip.goal, CONTROL_POINTS)
+    first, last = chain.tip(base, trip.start), chain.tip(base, trip.goal)
+    corridor = Corridor(limb, base, np.array([trip.start, trip.goal]), trip.load, solids)
+    near_end = np.maximum(0, 1 - 3 * u) ** 2 * trip.leave.any() + np.maximum(0, 3 * u - 2) ** 2 * trip.arrive.any()
+    usual = np.column_stack([22 + 150 * near_end, (30.0 if trip.level else 0.0) + 8 * near_end])
+    tries = [(_bulge(limb, base, detour), usual) for detour in _DETOURS]
+    if trip.arc is not None:
+        tries.insert(0, (_arching(first, last, trip, trip.arc), usual + np.array([_ARC_PULL, 0])))
+    for bulge, pull in tries:
+        guide, times = _guide(first, last, trip, u, bulge), time_of(u)
+        control = aside(partial(bend, corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8))
+        for push in PUSHES:
+            problem = corridor.problem(base, np.zeros(1), times, guide, pull)._replace(push=push)
+            control = aside(partial(bend, problem, solids, control, 25))
+            route = Route.through(chain, base, control)
+            times = time_of(np.interp(u, np.linspace(0, 1, _CHECKS), route.ways))
+            if push > PUSHES[0]:
+                yield route
+
+
+def _bulge(limb: Limb, base: np.ndarray, detour: tuple[float, float, float]) -> np.ndarray:
+    neutral = limb.chain.tip(np.eye(4), np.zeros(len(limb.chain)))[:3, 3]
+    up, back, out = detour
+    return np.asarray(base[:3, :3] @ [out * np.sign(neutral[0]), up, -back])
+
+
+def _arching(first: np.ndarray, last: np.ndarray, trip: Trip, arc: float) -> np.ndarray:
+    """The bulge that comes nearest to giving the guide that arc. A load is never brought lower than it would go."""
+    chord = last[:3, 3] - first[:3, 3]
+    up, length = across(Y, unit(chord)), float(np.linalg.norm(chord))
+    bulges = np.linspace(0 if trip.level else -0.15, 1.4, 32)[:, None] * min(length, _LONGEST_ARCH) * up
+    heights = [((_guide(first, last, trip, SAMPLES, b)[:, :3, 3] - first[:3, 3]) @ up).max() for b in bulges]
+    misses = np.abs(np.array(heights) - arc * length) + 0.05 * np.linalg.norm(bulges, axis=1)
+    return np.asarray(bulges[misses.argmin()])
+
+
+def _guide(first: np.ndarray, last: np.ndarray, trip: Trip, u: np.ndarray, bulge: np.ndarray) -> np.ndarray:
+    """Wrist frames along a cubic that leaves and arrives as asked, and otherwise arches a little."""
+    start, end = first[:3, 3], last[:3, 3]
+    chord = end - start
+    arch = 0.1 * np.linalg.norm(np.cross(chord, Y)) * unit(Y - unit(chord) * unit(chord)[1])
+    second = start + (trip.leave + 0.1 * chord if trip.leave.any() else chord / 3 + arch) + bulge
+    third = end - (trip.arrive + 0.1 * chord if trip.arrive.any() else chord / 3 - arch) + bulge * [0.3, 1, 0.3]
+    dense = bezier(np.linspace(0, 1, 64), 4) @ np.array([start, second, third, end])
+    way = np.r_[0, np.cumsum(np.linalg.norm(np.diff(dense, axis=0), axis=1) + 1e-9)]
+    guide = between(first, last, u * u * (3 - 2 * u))
+    guide[:, :3, 3] = np.column_stack([np.interp(u, way / way[-1], column) for column in dense.T])
+    return guide

@@ -1,0 +1,1 @@
+"""Behaviors that reach, grasp, let go and rest."""

@@ -1,0 +1,1 @@
+"""Behaviors that walk, sit and stand."""

@@ -1,0 +1,1 @@
+"""Behaviors that play clips and postures."""

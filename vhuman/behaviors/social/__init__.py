@@ -1,0 +1,1 @@
+"""Behaviors that are directed at other characters."""

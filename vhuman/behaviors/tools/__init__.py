@@ -1,0 +1,1 @@
+"""Behaviors that work with an object or a mechanism."""

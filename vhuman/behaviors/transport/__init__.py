@@ -1,0 +1,1 @@
+"""Behaviors that take a held object somewhere."""

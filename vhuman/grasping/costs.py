@@ -1,0 +1,315 @@
+"""What a hand placement costs. Solid 0 is the object; the rest are obstacles.
+
+Costs are in units of the limb's effort. Depths and gaps enter in millimetres.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..animation.clearance import from_trunk, place_spheres
+from ..animation.ik import LEVER, descend_to, turn_to
+from ..animation.limb import MOST_TWIST
+from ..body.hand import HandArrays
+from ..geometry.solids import Solids, closest, distance_to, outward
+from ..geometry.vectors import Vec, add, cross, direction, dot, length, place, put, rotate, row, set_frame, sub, times
+from ..support.jit import leaf
+from .balance import EDGES, add_cone, balance
+from .closure import CONTACT, close_hand, link_gap, link_speed, set_digit
+from .problem import (
+    APPROACH,
+    CLOSED,
+    CURL,
+    DISTAL,
+    END,
+    GOAL,
+    MASS_CENTRE,
+    OPENING,
+    OPPOSITION,
+    PALMAR,
+    PIVOT,
+    READY,
+    RESTING,
+    ROLL,
+    SPREAD,
+    START,
+    THUMB_CURL,
+    THUMB_OPENING,
+    WIDE,
+    Arm,
+    Brief,
+    Scratch,
+)
+
+EFFORT = 0.8  # the cost of a unit of the limb's effort
+_WRINGING = 250.0  # and of a radian by which the forearm is twisted too far
+_ROOM = 0.004  # that the spheres keep from obstacles
+_FRICTION = 0.58  # less than skin has, so that a grasp does not count on all of it
+_BRUSHING = 0.0004  # at which a fingertip's skin meets one
+
+
+@leaf
+def _intrusion(depth: float) -> float:
+    return 1000.0 * max(depth, 0.0)
+
+
+@leaf
+def _crowding(link: int, room: float) -> float:
+    """How far a link is short of its room from obstacles. A fingertip may give that up, to pinch what lies flat."""
+    if link and link % 3 == 0:
+        return max(0.08 * (_ROOM - room), 0.08 * _ROOM + 3.0 * (_BRUSHING - room))
+    return _ROOM - room
+
+
+@leaf
+def _shape(brief: Brief, knobs: np.ndarray, postures: np.ndarray) -> None:
+    """Vary the type's postures by the knobs."""
+    for r in range(15):
+        curl = 1.0
+        if r % 3:
+            knob = knobs[THUMB_CURL if r < 3 else CURL]
+            curl = 0.5 + 0.5 * knob if brief.wraps else 1.0 + 0.7 * knob
+        for k in range(3):
+            start, end = brief.postures[0, r, k], brief.postures[1, r, k]
+            shift = 0.0
+            if r == 0 and k != 1:
+                shift = 0.45 * knobs[OPPOSITION if k == 0 else ROLL]
+            elif r % 3 == 0 and r and k == 0:
+                shift = 0.06 * (2 - r // 3) * knobs[SPREAD]
+            postures[START, r, k], postures[END, r, k] = start + shift, end + shift
+            postures[GOAL, r, k] = start + shift + curl * (end - start)
+            postures[WIDE, r, k] = start + shift - 0.12 * (end - start)
+
+
+@leaf
+def _rest_on(hand: HandArrays, brief: Brief, solids: Solids, wrist: np.ndarray, work: Scratch) -> None:
+    """Slide the open hand the way that its resting link faces, until some part of it just touches."""
+    frames, way = work.frames, rotate(work.frames, 0, row(brief.vectors, RESTING))
+    for _ in range(4):
+        gap = math.inf
+        for link in range(16):
+            gap = min(gap, link_gap(hand, solids, frames, link)[0])
+        if 1e-4 < gap < 4e-4:
+            return
+        step = min(max(gap - 2.5e-4, -0.03), 0.03)
+        for i in range(3):
+            wrist[i, 3] += step * way[i]
+            for link in range(16):
+                frames[link, i, 3] += step * way[i]
+
+
+@leaf
+def _sharpness(solids: Solids, point: Vec, push: Vec, span: float) -> float:
+    """How far the surface falls away around a contact: 0 on a face, and toward 1 on a corner."""
+    u = times(direction(cross(push, (0.36, 0.8, 0.48))), span)
+    v, drop = cross(push, u), 0.0
+    for side in (-1.0, 1.0):
+        drop += distance_to(solids, 0, add(point, times(u, side))) + distance_to(solids, 0, add(point, times(v, side)))
+    return max(0.0, drop / (4.0 * span) - distance_to(solids, 0, point) / span)
+
+
+@leaf
+def _touch_cost(hand: HandArrays, brief: Brief, solids: Solids, work: Scratch) -> tuple[float, int]:
+    """The cost of the closed hand's gaps and intrusions. Also fills in the contacts' wrenches, and counts them."""
+    frames, cost, count = work.frames, 0.0, 0
+    thumb = fingers = palm = (0.0, 0.0, 0.0)
+    for link in range(16):
+        best, which, deepest = math.inf, -1, 0.0
+        for s in range(hand.starts[0, link], hand.starts[0, link + 1]):
+            p = place(frames, link, row(hand.spheres, s))
+            put(work.centres, s, p)
+            gap = distance_to(solids, 0, p) - hand.spheres[s, 3] - CONTACT
+            deepest = max(deepest, _crowding(link, closest(solids, 1, p)[0] - hand.spheres[s, 3]))
+            if gap < best:
+                best, which = gap, s
+            if gap < _ROOM:
+                deepest = max(deepest, _ROOM + hand.spheres[s, 3] - closest(brief.keep_off, 0, p)[0])
+        if which < 0:
+            continue
+        cost += 2.0 * _intrusion(deepest) + 4.0 * _intrusion(-best - 3e-4) + _intrusion(-best - 0.001) ** 2
+        p = row(work.centres, which)
+        push = times(outward(solids, 0, p), -1.0)
+        facing = dot(push, rotate(frames, link, row(brief.facings, link)))
+        if link > 1 and brief.clear[(link - 1) // 3]:
+            cost += 1.5 * _intrusion(_ROOM + 0.001 - best)
+        gap = _intrusion(best)
+        cost += brief.wanted[link] * (16.0 * gap / (gap + 5.0) + 0.15 * gap + 18.0 * max(0.0, 0.9 - facing))
+        if gap < 0.8:
+            point = add(p, times(push, hand.spheres[which, 3]))
+            cost += 5.0 * max(0.0, -facing) + 20.0 * brief.wanted[link] * _sharpness(
+                solids, point, push, 0.05 * brief.size
+            )
+            if link == 0 and brief.rests_on == 0:
+                palm = push
+            elif link > 3:
+                fingers = add(fingers, times(push, brief.wanted[link] * (1 + (link - 1) % 3)))
+            elif link > 1:
+                thumb = add(thumb, times(push, brief.wanted[link]))
+            if facing > -0.1:
+                work.contact_links[count // EDGES] = link
+                put(work.contacts[0], count // EDGES, point)
+                put(work.contacts[1], count // EDGES, push)
+                count = add_cone(
+                    work.wrenches, count, sub(point, row(brief.vectors, MASS_CENTRE)), push, 0.003, _FRICTION
+                )
+    # The thumb opposes the fingers or, in a fist, the palm.
+    cost += 7.0 * max(0.0, min(dot(direction(thumb), direction(fingers)), dot(direction(thumb), palm)) + 0.75)
+    # No digit passes through the next, and the thumb's outer segments through none.
+    for digit in range(4):
+        crossing = 0.0
+        for a in range(hand.starts[0, 2 + 3 * digit], hand.starts[0, 4 + 3 * digit]):
+            for b in range(hand.starts[0, 4 + 3 * digit], hand.starts[0, 7 + 3 * digit if digit else 16]):
+                apart = length(sub(row(work.centres, a), row(work.centres, b)))
+                crossing = max(crossing, hand.spheres[a, 3] + hand.spheres[b, 3] - apart - 0.001)
+        cost += 1.5 * _intrusion(crossing)
+    return cost, count
+
+
+@leaf
+def _off_aim(brief: Brief, pivot: Vec, aim: Vec) -> float:
+    off = length(sub(pivot, aim)) / brief.size
+    return float(min(40.0 * off**2, 10.0 * off))
+
+
+@leaf
+def _place_cost(brief: Brief, count: int, work: Scratch) -> float:
+    """The cost of where on the object the contacts are: at the cheapest of its ports, or at none."""
+    pivot = place(work.frames, 0, row(brief.vectors, PIVOT))
+    best, work.port[0] = brief.anywhere + _off_aim(brief, pivot, row(brief.vectors, MASS_CENTRE)), -1
+    if len(brief.pinned):
+        away = length(sub(pivot, place(brief.pinned, 0, row(brief.vectors, PIVOT)))) / (0.03 * brief.size)
+        return float(brief.anywhere + away**2 + (length(turn_to(work.frames, 0, brief.pinned[0])) / 0.07) ** 2)
+    for port in range(len(brief.port_aims)):
+        cost = brief.port_aims[port, 3] + _off_aim(brief, pivot, row(brief.port_aims, port))
+        axis = (brief.port_aims[port, 4], brief.port_aims[port, 5], brief.port_aims[port, 6])
+        for k in range(count // EDGES):
+            point, push, link = row(work.contacts[0], k), row(work.contacts[1], k), work.contact_links[k]
+            cost += min(0.25 * _intrusion(distance_to(brief.ports, port, point) - 0.004), 8.0)
+            # Digits hold a port from outside, and a cylinder by its sides: not with a thumb in the mug or on its rim.
+            if link and length(axis) > 0.0:
+                arm = sub(point, row(brief.port_aims, port))
+                inward = -dot(push, direction(sub(arm, times(axis, dot(arm, axis)))))
+                cost += (12.0 if link <= 3 else 4.0) * max(0.0, 0.65 - inward)
+            else:
+                cost += 8.0 * max(0.0, dot(push, outward(brief.ports, port, point)) - 0.3)
+        if cost < best:
+            best, work.port[0] = cost, port
+    return best
+
+
+@leaf
+def _hold_cost(brief: Brief, count: int, work: Scratch) -> float:
+    worst = falling = 0.0
+    for i in range(6):
+        work.forces[8, i] = 0.0
+    for k in range(len(brief.loads)):
+        total, left = balance(work.wrenches[:count], brief.loads[k], 1e-3, 12, work.forces)
+        worst = max(worst, total + 150.0 * left)
+        if k == 0:  # its weight alone: a grasp that cannot bear that is none, however comfortable
+            falling = 70.0 * left + max(0.0, total - 14.0)
+    return falling + 3.5 * math.log(1.0 + worst) + 45.0 * min(worst * brief.weight, 0.4) + 0.2 * min(worst, 40.0)
+
+
+@leaf
+def _arm_cost(arm: Arm, solids: Solids, wrist: np.ndarray, angles: np.ndarray, easing: int, work: Scratch) -> float:
+    easiest, give, mobility = arm.comfort[0], arm.comfort[1], arm.comfort[2]
+    frames, placed = work.arm_frames, work.arm_spheres
+    miss, twist = descend_to(
+        arm.hinges, arm.base, wrist, angles, mobility, easiest, easing, LEVER, 2e-4, 2e-3, frames, work.arm_work
+    )
+    cost, first = 1000.0 * miss + 200.0 * twist, len(angles)
+    for k in range(len(angles)):
+        if mobility[k] > 0.0:
+            cost += EFFORT * ((angles[k] - easiest[k]) / give[k]) ** 2
+            first = min(first, k)
+    x = z = 0.0  # as `Limb.twist`
+    for k in range(3):
+        x, z = x + frames[-5, k, 0] * frames[-1, k, 2], z + frames[-5, k, 2] * frames[-1, k, 2]
+    cost += _WRINGING * max(0.0, abs(math.atan2(x, z)) - 0.96 * MOST_TWIST)
+    place_spheres(frames, arm.spheres, placed)
+    deepest = 0.0
+    for s in range(len(placed)):
+        if arm.spheres[s, 4] > first:  # what no free hinge moves is not the grasp's doing
+            room = _ROOM if s >= arm.trunk else 0.0
+            intruding = placed[s, 3] - closest(solids, 0, row(placed, s))[0]
+            deepest = max(deepest, intruding + room + 3.0 * max(0.0, intruding - 0.003))
+        if s >= arm.upper:
+            deepest = max(deepest, 0.3 * (placed[s, 3] - from_trunk(placed, arm.trunk, row(placed, s))[0]))
+    return cost + _intrusion(deepest)
+
+
+@leaf
+def approach_way(brief: Brief, knobs: np.ndarray) -> tuple[float, float, float]:
+    """The way that the hand comes in, in the wrist's frame: between fingers first and palm first."""
+    angle = 0.8 + 0.75 * knobs[APPROACH]
+    way = add(times(row(brief.vectors, DISTAL), math.cos(angle)), times(row(brief.vectors, PALMAR), math.sin(angle)))
+    return direction(add(way, times(row(brief.vectors, RESTING), 0.5 if brief.rests_on > 0 else 0.0)))
+
+
+@leaf
+def _approach_cost(hand: HandArrays, brief: Brief, solids: Solids, knobs: np.ndarray, work: Scratch) -> float:
+    """Open the hand a little, into READY, and back it away."""
+    frames, postures = work.frames, work.postures
+    for digit in range(5):
+        opening, travel = brief.size * (0.145 + 0.135 * knobs[OPENING if digit else THUMB_OPENING]), 1e-9
+        for link in range(1 + 3 * digit, 4 + 3 * digit):
+            travel = max(travel, link_speed(hand, frames, postures[CLOSED], postures[WIDE], link))
+        set_digit(hand, frames, postures[READY], postures[CLOSED], postures[WIDE], digit, min(0.85, opening / travel))
+    way, cost = rotate(frames, 0, approach_way(brief, knobs)), 0.0
+    for link in range(16):
+        snag = crowding = 0.0
+        closing = link > 0 and link % 3 == 0 and work.stops[link // 3 - 1, 1] >= 0
+        for s in range(hand.starts[0, link], hand.starts[0, link + 1]):
+            centre, radius = place(frames, link, row(hand.spheres, s)), hand.spheres[s, 3]
+            for back in (0.0, 0.012, 0.028, 0.05, 0.08):
+                p = sub(centre, times(way, back))
+                room = min(0.005, 0.25 * back + 0.003 * closing)
+                snag = max(snag, radius + room - distance_to(solids, 0, p))
+                crowding = max(crowding, _crowding(link, closest(solids, 1, p)[0] - radius))
+        cost += _intrusion(snag) + 2.0 * _intrusion(crowding)
+    return cost
+
+
+@leaf
+def judge(
+    hand: HandArrays,
+    brief: Brief,
+    arm: Arm,
+    solids: Solids,
+    wrist: np.ndarray,
+    knobs: np.ndarray,
+    angles: np.ndarray,
+    easing: int,
+    bound: float,
+    work: Scratch,
+) -> float:
+    """The placement's cost, or something above `bound` as soon as it is sure to pass that.
+
+    Slides `wrist` into contact if the type rests on the object, and solves the arm's `angles`.
+    """
+    _shape(brief, knobs, work.postures)
+    set_frame(work.frames, 0, wrist)
+    for digit in range(5):
+        set_digit(hand, work.frames, work.postures[CLOSED], work.postures[START], work.postures[GOAL], digit, 0.0)
+    if brief.rests_on >= 0:
+        _rest_on(hand, brief, solids, wrist, work)
+    cost: float = _arm_cost(arm, solids, wrist, angles, easing, work) + 0.3 * (
+        knobs[OPENING] + knobs[THUMB_OPENING] + 2
+    )
+    for k in range(OPENING):
+        cost += (6.0 if len(brief.pinned) else 1.2) * knobs[k] ** 2
+    if cost > bound:
+        return cost
+    close_hand(hand, solids, work.frames, work.postures, brief.groups, brief.wraps, work.stops)
+    touching, count = _touch_cost(hand, brief, solids, work)
+    cost += touching + _place_cost(brief, count, work)
+    if not brief.wraps and brief.rests_on < 0 and not len(brief.pinned):  # a pinch takes a thing across its narrow side
+        cost += 16.0 * max(0.0, 0.6 - (work.stops[0, 0] + work.stops[1, 0]) / 2) ** 2
+    if cost > bound:
+        return cost
+    cost += _hold_cost(brief, count, work)
+    if cost > bound:
+        return cost
+    return cost + _approach_cost(hand, brief, solids, knobs, work)

@@ -1,0 +1,120 @@
+"""The hold test: does this hand, as it is, hold this object?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.hand import LINKS, Hand, skin_points
+from ..geometry.solids import distances, pack
+from ..geometry.transforms import Y, inverse, unit
+from ..world.objects import Thing
+from ..world.physics import GRAVITY
+from .balance import FRICTION, squeeze
+from .contact_refinement import Target, probe
+
+TOUCHING = 0.001  # skin this near to the object touches it
+DEEPEST = 0.0022  # skin may be this far inside
+MOST_SQUEEZE = 24.0  # times the weight; a grip that needs more has no margin for a jolt
+_FIRM = 6.0  # a grip that needs less than this is not near to slipping
+_AT_A_STRAIN = 1.5  # times a type's strength, which the search otherwise keeps well under
+SIX_WAYS = np.vstack([np.eye(3), -np.eye(3)])
+_ADULT_HAND = 0.19
+_SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
+
+
+def target_of(thing: Thing, obstacles: Sequence[Thing] = ()) -> Target:
+    to_thing = inverse(thing.transform)
+    solids = pack([(thing.shape, np.eye(4)), *((other.shape, to_thing @ other.transform) for other in obstacles)])
+    return Target(solids, thing.shape.tree, 0.0005 if thing.shape.form else thing.shape.field.cell)
+
+
+def strength_of(hand: Hand, strength: float) -> float:
+    """Muscle goes by its cross-section."""
+    return strength * (hand.length / _ADULT_HAND) ** 2
+
+
+class TooHeavy(str):
+    """The fault of a hold that would do, if the hand were stronger."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """Where a hand's skin touches an object, in the object's space."""
+
+    points: np.ndarray
+    pushes: np.ndarray  # unit, into the object
+    links: np.ndarray
+    depth: float  # of the deepest skin
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(LINKS[link % len(LINKS)] for link in np.unique(self.links))
+
+    def turned(self, turn: np.ndarray) -> Contacts:
+        return Contacts(self.points @ turn[:3, :3].T, self.pushes @ turn[:3, :3].T, self.links, self.depth)
+
+    def joined(self, other: Contacts) -> Contacts:
+        """Those of two hands on one object. The second hand's links are numbered on from the first's."""
+        points, pushes = np.vstack([self.points, other.points]), np.vstack([self.pushes, other.pushes])
+        return Contacts(points, pushes, np.r_[self.links, other.links + len(LINKS)], max(self.depth, other.depth))
+
+    def squeeze(self, thing: Thing) -> float:
+        """The total normal force that holds the thing up, in multiples of its weight."""
+        return self._squeeze(thing, -thing.transform[:3, :3].T @ Y)
+
+    def worst_squeeze(self, thing: Thing, friction: float = FRICTION) -> float:
+        """The most that it takes with gravity along any of the thing's own axes."""
+        return max(self._squeeze(thing, down, friction) for down in SIX_WAYS)
+
+    def _squeeze(self, thing: Thing, down: np.ndarray, friction: float = FRICTION) -> float:
+        every = slice(None, None, max(1, len(self.points) // 60))
+        return squeeze(self.points[every].copy(), self.pushes[every].copy(), thing.laden_centre, down, friction)
+
+    def _holds_by_halves(self, thing: Thing) -> bool:
+        """Does every second contact hold too, either way? If not, the hold hangs on a bump in the surface."""
+        halves = (Contacts(self.points[k::2], self.pushes[k::2], self.links[k::2], self.depth) for k in (0, 1))
+        return all(half.squeeze(thing) < 1.4 * MOST_SQUEEZE for half in halves)
+
+    def fault(self, thing: Thing, strength: float, leeway: float = 1.0) -> str | None:
+        """Why they do not hold the thing, or None if they do. `strength` is in newtons.
+
+        `leeway` stretches the limits for a grip that has passed, so that one near a limit does not flicker.
+        """
+        if not len(self.points):
+            return "the fingers do not touch it"
+        if self.depth > DEEPEST:
+            return f"the hand is {1000 * self.depth:.0f} mm inside it"
+        needed = self.squeeze(thing) / leeway
+        if needed > MOST_SQUEEZE or (needed > _FIRM and leeway == 1 and not self._holds_by_halves(thing)):
+            return "it would slip out of the fingers"
+        force, strength = needed * thing.laden_mass * GRAVITY, _AT_A_STRAIN * strength
+        if force > strength and not thing.fixed:
+            mass = thing.laden_mass
+            return TooHeavy(
+                f"it is too heavy: {mass:.3g} kg needs a grip of {force:.0f} N, and this one has {strength:.0f} N"
+            )
+        return None
+
+
+def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Target) -> Contacts:
+    """`wrist` is in the object's space."""
+    skin, centres, radii = (
+        hand.skin_points(posture, wrist),
+        hand.sphere_centres(posture, wrist),
+        hand.arrays.spheres[:, 3],
+    )
+    gaps, feet = probe(target, skin)
+    near = np.flatnonzero((gaps < TOUCHING) & (np.abs(gaps) > 1e-6))
+    pushes = unit(feet[near] - skin[near]) * np.sign(gaps[near])[:, None]
+    # Skin that has come through a thin wall would seem to push from the far side. Flesh only pushes outward.
+    from_spheres = skin[near, None] - centres
+    inner = (np.linalg.norm(from_spheres, axis=2) - radii).argmin(1)
+    outward = (from_spheres[np.arange(len(near)), inner] * pushes).sum(1) > 0
+    near, pushes = near[outward], pushes[outward]
+    pierced = (radii - distances(target.solids, centres)[:, 0] - _SPHERES_STAND_OUT).max()
+    finest = probe(target, skin_points(hand.fine_skin(), hand.frames(posture, wrist)))[0].min()
+    depth = max(0.0, -float(gaps.min()), -float(finest), float(pierced))
+    return Contacts(feet[near], pushes, hand.arrays.skin[near, 0, 4].astype(int), depth)

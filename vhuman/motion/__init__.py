@@ -1,0 +1,1 @@
+"""Planners: they choose grasps, stances, placements, routes and paths."""

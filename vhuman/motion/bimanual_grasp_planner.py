@@ -1,0 +1,225 @@
+"""Choosing a two-handed hold, and a route to it for each arm, before anything moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..actor.actor import Actor
+from ..actor.events import Failure, Hopeless
+from ..animation.bimanual_route import Pair, reach_both
+from ..animation.interpolation import Keys
+from ..animation.locomotion.footing import place_of
+from ..body.colliders import HANDS, SKIN
+from ..collision.policy import HAND, ContactPolicy
+from ..geometry.transforms import Y, moved, rigid, rotation
+from ..grasping.balance import SURE_FRICTION
+from ..grasping.bimanual import Girth, Manner, clasped, manners, paired, placed, ready_posture, two_handed
+from ..grasping.budget import SETTLING, TWO_HANDED_GUESS
+from ..grasping.grasp import Grasp
+from ..grasping.hold_test import MOST_SQUEEZE, strength_of, target_of
+from ..world.objects import Thing
+from ..world.physics import GRAVITY
+from ..world.world import solids_of
+from .grasp_planner import Decision
+from .motion_request import Errand, approach_of
+
+_GUESSES = 110
+_ENOUGH, _MOST_SETTLED, _MOST_ROUTES = 16, 60, 5
+_SHAPED_AT = 0.6  # of a reach's time
+_DISH = 0.22, 0.3  # a dish is wider than this many hip heights, and flatter than this share of its width
+_CARRIED_PITCH = 0.6  # radians; fingers that point farther down wring the wrists once the thing is carried
+_PITCHES = (0.15, 0.9), (0.75, 0.35)  # at heights in hip heights, the least at which the hands get down there
+_RISING = 120.0  # the cost of a metre of hands higher on a thing, or lower on one that is to go far down
+_FAR_UP, _HELD_OUT, _OUT_OF_REACH = 0.3, (0.36, 0.47, 0.58), 400.0  # metres; hip heights ahead; and a cost
+_CARRIED_AT, _UNCARRIABLE = (
+    1.22,
+    120.0,
+)  # hip heights; and the most that it costs a hold if the arms cannot keep it there
+_WIDEST = 0.85  # hip heights
+_LIFT = rigid(position=0.12 * Y)
+_MOST_CROSSING = 0.022  # hand lengths
+
+
+@dataclass(frozen=True, eq=False)
+class Clasp:
+    right: Decision
+    left: Decision
+    manner: Manner
+
+
+def wants_both(actor: Actor, thing: Thing) -> bool:
+    """Is it a wide dish or a tray, or a plain solid that is wider every way than a hand is long?"""
+    size = actor.arms["r"].hand.length
+    if 2 * thing.shape.radius < 0.8 * size:
+        return False
+    girth = Girth(thing)
+    dish = girth.narrowest > _DISH[0] * actor.footing.hip_height and girth.height < _DISH[1] * girth.narrowest
+    return dish or (thing.shape.form is not None and min(girth.narrowest, girth.height) > 0.85 * size)
+
+
+def decide_on_both(
+    actor: Actor, thing: Thing, heights: tuple[float, float], most_effort: float, known: Manner | None = None
+) -> Clasp:
+    """`heights` are the least and the greatest at which its middle will be held. `known` is a manner to try first."""
+    arms, reasons = (actor.arms["r"], actor.arms["l"]), Counter[str]()
+    hands_on = [(hand, thing) for hand in HANDS.values()]
+    errands = [Errand.now(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
+    for manner, grasps, pair in _holds(errands, thing, heights, most_effort, known, reasons):
+        try:
+            return Clasp(*_routes(errands, grasps, pair), manner)
+        except Failure as failure:
+            reasons[str(failure)] += 100
+    raise Failure(reasons.most_common(1)[0][0] if reasons else "it is out of reach")
+
+
+def refuse_the_hopeless(actor: Actor, thing: Thing) -> None:
+    strength = 2 * strength_of(actor.arms["r"].hand, two_handed(actor.stage.grasps).strength)
+    if thing.laden_mass * GRAVITY > strength:
+        raise Hopeless(f"it is too heavy: {thing.laden_mass:.3g} kg, and they lift at most {strength / GRAVITY:.0f} kg")
+    if (narrowest := Girth(thing).narrowest) > _WIDEST * actor.footing.hip_height:
+        raise Hopeless(f"it is too wide: {100 * narrowest:.0f} cm")
+
+
+def _holds(
+    errands: list[Errand],
+    thing: Thing,
+    heights: tuple[float, float],
+    most_effort: float,
+    known: Manner | None,
+    reasons: Counter[str],
+) -> Iterator[tuple[Manner, list[Grasp], Pair]]:
+    """Those that hold and that the arms get to, the best first."""
+    actor, hands = errands[0].arm.actor, [errand.arm.hand for errand in errands]
+    kind, girth, own = two_handed(actor.stage.grasps), Girth(thing), solids_of([thing])
+    limbs, base, budget = [errand.limb for errand in errands], errands[0].base, actor.search_budget
+    target = target_of(thing, [other for other in errands[0].obstacles if other is not thing])
+    strength = sum(strength_of(hand, kind.strength) for hand in hands)
+    easy = [limb.ease(errand.angles) for limb, errand in zip(limbs, errands, strict=True)]
+    (lowest, highest), carried_at = heights, actor.spot[1, 3] + _CARRIED_AT * actor.footing.hip_height
+    rough = [errand.declaring(ignored=[thing]) for errand in errands]  # a guess has yet to settle on it
+    least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
+
+    def guess(manner: Manner) -> tuple[Manner, list[np.ndarray], Pair] | None:
+        budget.spent += TWO_HANDED_GUESS
+        postures = [ready_posture(hand, kind, manner) for hand in hands]
+        found = (placed(hand, ready, manner, thing, girth, own) for hand, ready in zip(hands, postures, strict=True))
+        wrists = [wrist for wrist in found if wrist is not None]
+        if len(wrists) < 2 or not (pair := reach_both(limbs, base, wrists, easy)) or pair.effort > most_effort:
+            return None
+        for errand, angles, ready in zip(rough, pair[1:], postures, strict=True):
+            if (culprit := errand.in_the_way(angles, ready)) is not None:
+                reasons[f"{culprit} is in the way"] += 1
+                return None
+        if not (lifted := reach_both(limbs, base, [_LIFT @ wrist for wrist in wrists], pair[1:])):
+            return None
+        awkward = (
+            150 * max(0.0, manner.pitch - _CARRIED_PITCH - 0.2 * manner.by_edge) ** 2
+            + 400 * max(0.0, least_pitch - manner.pitch) ** 2
+        )
+        awkward += _RISING * manner.rise * girth.height * (-1 if lowest < thing.centre[1] - 0.4 else 1)
+        if highest > thing.centre[1] + _FAR_UP:
+            awkward += _held_out(actor, thing, manner, wrists, highest, bending=True)
+        else:
+            awkward += min(_held_out(actor, thing, manner, wrists, carried_at, bending=False), _UNCARRIABLE)
+        return manner, wrists, pair._replace(effort=(pair.effort + lifted.effort) / 2 + awkward)
+
+    def settle(manner: Manner, wrists: list[np.ndarray], guessed: Pair) -> tuple[float, list[Grasp], Pair] | None:
+        budget.spent += SETTLING
+        found = (clasped(hand, kind, manner, wrist, thing, target) for hand, wrist in zip(hands, wrists, strict=True))
+        grasps = [grasp for grasp in found if grasp is not None and len(grasp.contacts.parts) > 1]
+        if len(grasps) < 2 or any(g.hand.crossing(g.closed) > _MOST_CROSSING * g.hand.length for g in grasps):
+            reasons["the fingers find no hold on it"] += 1
+            return None
+        contacts = grasps[0].contacts.joined(grasps[1].contacts)
+        if any(region.outside(contacts.points).min() == 0 for region in thing.keep_off):
+            return None
+        if any(map(_presses_on_another, errands, grasps)):
+            return None
+        if fault := contacts.fault(thing, strength):
+            reasons[fault] += 3
+            return None
+        if not (pair := reach_both(limbs, base, [grasp.wrist_in_world for grasp in grasps], guessed[1:])):
+            return None
+        insecurity = min(contacts.worst_squeeze(thing, SURE_FRICTION), MOST_SQUEEZE)
+        touching = sum(len({part.rstrip("123") for part in grasp.contacts.parts}) for grasp in grasps)
+        under = np.mean((contacts.pushes @ thing.transform[1, :3]) > 0.5)  # the share that bears it from below
+        return guessed.effort + 3 * insecurity + 3 * contacts.squeeze(thing) - 5 * touching - 8 * under, grasps, pair
+
+    if known is not None and (guessed := guess(known)) and (settled := settle(*guessed)):
+        yield known, settled[1], settled[2]
+    for usual in (True, False):
+        guesses = map(guess, manners(girth, place_of(actor.spot)[2], hands[0].length, _GUESSES, actor.rng, usual))
+        if thing.holder is not None:
+            guesses = map(
+                guess,
+                _nearer(
+                    manners(girth, place_of(actor.spot)[2], hands[0].length, 2 * _GUESSES, actor.rng, usual),
+                    girth,
+                    actor,
+                ),
+            )
+        sound = []
+        for guessed in sorted(filter(None, guesses), key=lambda entry: entry[2].effort)[:_MOST_SETTLED]:
+            if settled := settle(*guessed):
+                sound.append((settled[0], guessed[0], settled[1], settled[2]))
+                if len(sound) == _ENOUGH:
+                    break
+        yield from (entry[1:] for entry in sorted(sound, key=lambda entry: entry[0])[:_MOST_ROUTES])
+        if not budget.allows():
+            return
+
+
+def _nearer(found: list[Manner], girth: Girth, actor: Actor) -> Iterator[Manner]:
+    """Anywhere on the near half of a thing, and at any height, since somebody else's hands are on it."""
+    half = float(np.ptp(girth.points @ actor.spot[:3, 2])) / 2 / actor.arms["r"].hand.length
+    for manner in found:
+        rise = manner.rise if manner.by_edge else actor.rng.uniform(-0.45, 0.45)
+        yield replace(manner, advance=manner.advance - actor.rng.uniform(0, half), rise=rise)
+
+
+def _presses_on_another(errand: Errand, grasp: Grasp) -> bool:
+    """Is the closed hand in the support, or in anything else? It could then not set the thing down again."""
+    hand = errand.snapshot.hand_alone(errand.arm.side, grasp.wrist_in_world[None], [grasp.closed])
+    policy = ContactPolicy(ignored=[grasp.thing], parts=[HANDS[errand.arm.side]])
+    return bool(
+        errand.arm.actor.stage.collisions.clearance(hand, -HAND.contact / 2, policy, 1.0)[0] < -HAND.contact / 2
+    )
+
+
+def _held_out(
+    actor: Actor, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float, bending: bool
+) -> float:
+    """The effort of standing, and holding the thing out at that height."""
+    limbs, base = [actor.anatomy.limbs[side] for side in "rl"], actor.footing.base_at(actor.spot, np.zeros(3))
+    limbs = limbs if bending else [limb.without_trunk() for limb in limbs]
+    square = rotation(np.arctan2(manner.left @ base[:3, 2], manner.left @ base[:3, 0]) * Y)
+    efforts = [_OUT_OF_REACH]
+    for ahead in _HELD_OUT:
+        middle = moved(base, [0, height - base[1, 3], ahead * actor.footing.hip_height])
+        shift = rigid(square, middle - square @ thing.centre)
+        if pair := reach_both(limbs, base, [shift @ wrist for wrist in wrists], [limb.easiest for limb in limbs]):
+            efforts.append(pair.effort)
+    return min(efforts)
+
+
+def _routes(errands: list[Errand], grasps: list[Grasp], pair: Pair) -> tuple[Decision, Decision]:
+    """Each arm is planned over a trunk that bends evenly, and both keep one pace, so they agree about the trunk."""
+    decisions: list[Decision] = []
+    for errand, grasp, angles in zip(errands, (paired(*grasps), grasps[1]), pair[1:], strict=True):
+        alone = replace(errand, limb=errand.limb.without_trunk())
+        fingers = Keys((0, _SHAPED_AT, 1), (errand.arm.posture, grasp.ready, grasp.ready))
+        route = alone.route(angles, fingers, approach_of(grasp, grasp.wrist_in_world))
+        decisions.append(Decision(alone if decisions else errand, grasp, route, fingers))
+    ways, duration = np.mean([d.route.ways for d in decisions], axis=0), max(d.route.duration for d in decisions)
+    right, left = (replace(d, route=replace(d.route, ways=ways, duration=duration)) for d in decisions)
+    shares = np.linspace(0, 1, 61)
+    poses = left.errand.poses(left.route.at(shares), [left.fingers.at(share) for share in shares])
+    poses = right.errand.poses(right.route.at(shares), [right.fingers.at(share) for share in shares], poses)
+    right.errand.sweep(
+        right.errand.trajectory(shares * duration, poses, right.errand.shifts(shares), both=True), parts=SKIN
+    )
+    return right, left

@@ -1,0 +1,43 @@
+"""Candidate poses for a hand or its load at the end of a movement, ranked by the arm's effort."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..actor.arm import Arm
+from ..geometry.transforms import Y, rigid, rotation
+from ..support.jobs import pause
+from .bimanual_carry import easiest_for_both
+
+Ends = list[tuple[np.ndarray, float]]  # transforms to choose from, each with a cost of its own
+
+
+def turned_about(transform: np.ndarray, pivot: np.ndarray, heading: float) -> np.ndarray:
+    """Turn about the upright line through a point."""
+    turn = rotation(heading * Y)
+    return np.asarray(rigid(turn, pivot - turn @ pivot) @ transform)
+
+
+def headings(arm: Arm, start: np.ndarray, end: np.ndarray) -> list[tuple[float, float]]:
+    """Turns about the upright for a thing carried between two points, with costs. The first goes with the arm."""
+    shoulder = arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
+    (x0, _, z0), (x1, _, z1) = start - shoulder, end - shoulder
+    swing = 0.7 * np.arctan2(z0 * x1 - x0 * z1, x0 * x1 + z0 * z1)
+    return [(turn, (turn / 0.6) ** 2) for turn in swing + np.array([0, -0.3, 0.3, -0.6, 0.6, -1.0, 1.0, -swing])]
+
+
+def easiest_first(
+    arm: Arm, wrists: Iterable[tuple[np.ndarray, float]], start: np.ndarray
+) -> list[tuple[float, np.ndarray]]:
+    """Of wrist frames, each with a cost of its own, the angles for those within reach, and their whole cost."""
+    if arm.bears:
+        return easiest_for_both(arm, wrists, start)
+    limb, found = arm.limb, []
+    for wrist, cost in wrists:
+        pause()
+        angles, reached, _ = limb.reach(arm.base, wrist, start)
+        if reached:
+            found.append((cost + limb.effort(angles), angles))
+    return sorted(found, key=lambda entry: entry[0])

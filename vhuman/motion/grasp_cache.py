@@ -1,0 +1,61 @@
+"""A grasp that served before is offered again, before any search, for a like thing in about the same place."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..actor.arm import Arm
+from ..actor.plan_cache import METRE, SAME, SIMILAR, Situation, facing, situation
+from ..geometry.transforms import inverse, moved
+from ..grasping.grasp import Grasp
+from ..world.objects import Thing
+from ..world.world import FLOOR
+
+_BESIDE = 0.12  # metres from a thing, or from where it is to go, within which others have a say in its grasp
+
+
+class Known(NamedTuple):
+    side: str
+    grasp: Grasp
+    angles: np.ndarray
+    cost: float  # the arm's effort, and what the search does not know of
+
+
+@dataclass(frozen=True, eq=False)
+class Occasion:
+    """A reach, as far as it is like others."""
+
+    arm: Arm
+    thing: Thing
+    situation: Situation
+
+    @staticmethod
+    def of(arms: list[Arm], thing: Thing, facts: tuple[object, ...], spots: list[np.ndarray]) -> Occasion:
+        """`spots` are the points that the thing is to be carried to."""
+        actor, points = arms[0].actor, [*thing.box(), *spots]
+        near = actor.stage.world.near(np.array(points), _BESIDE, but=thing)
+        facts += (
+            *(arm.hand for arm in arms),
+            thing.laden_mass,
+            thing.fixed,
+            thing.ports,
+            *actor.stage.pins.get(thing, ()),
+        )
+        numbers = [arm.angles for arm in arms], METRE * moved(inverse(actor.base), np.reshape(spots, (-1, 3)))
+        return Occasion(arms[0], thing, situation(facts, actor.base, [thing, *near], *numbers))
+
+    def recall(self, exactly: bool) -> Known | None:
+        known: Known | None = self.arm.actor.stage.habits.recall(self.situation, SAME if exactly else SIMILAR)
+        turn = facing(self.thing, self.arm.actor.base)
+        return known and known._replace(grasp=_turned(known.grasp, turn, self.thing))
+
+    def learn(self, known: Known) -> None:
+        back = inverse(facing(self.thing, self.arm.actor.base))
+        self.arm.actor.stage.habits.learn(self.situation, known._replace(grasp=_turned(known.grasp, back, FLOOR)))
+
+
+def _turned(grasp: Grasp, turn: np.ndarray, thing: Thing) -> Grasp:
+    return replace(grasp, thing=thing, wrist=turn @ grasp.wrist, contacts=grasp.contacts.turned(turn))

@@ -1,0 +1,231 @@
+"""Finding a way for a whole body, with what it carries, from where it stands to another place."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+
+from ..actor.actor import Actor
+from ..actor.snapshot import Snapshot
+from ..animation.locomotion.footing import place_of, spots_at
+from ..animation.locomotion.footsteps import offset, seen_from
+from ..animation.locomotion.gait import Walking
+from ..body.colliders import SKIN, Part
+from ..collision.policy import Collider, ContactPolicy, Violation
+from ..collision.proximity import outermost
+from ..geometry.transforms import inverse, moved
+from ..world.floor_plan import FloorPlan, Ways
+from ..world.state import Trajectory, WorldState
+from ..world.world import FLOOR
+from .walk_validation import plan_steps, prove_walk
+
+_SHUFFLE = 0.7  # metres that a body moves without turning to face its way
+_SPARE = 0.05  # room for the sway, the swing and the rounding of corners
+_AT_LAST = 3600.0  # seconds from now, by when the others have got to where they are going
+_STRIDES = (1.0, 0.7, 0.45)  # shares of a full step
+_MOST_DETOURS = 4  # round walkers
+_ENCOUNTER = (-0.3, 0.2, 0.7, 1.4)  # seconds from when two would meet
+_NOTICED = 4.0  # metres beyond the ends of a way within which things are looked at
+# Where to look for room to turn in: straight back first. Metres to the left, and ahead.
+_DOORSTEPS = np.array(
+    sorted(
+        ((x, z, 0) for x in np.linspace(-0.8, 0.8, 9) for z in np.linspace(-0.8, 0.8, 17)),
+        key=lambda step: 2 * abs(step[0]) + max(-step[1], 1.3 * step[1]),
+    )
+)
+
+
+class Navigator:
+    """A *way* is a line of places. It backs out of a tight spot before it turns, and comes into one head on."""
+
+    def __init__(self, actor: Actor, toward: np.ndarray, pace: float = 1.0) -> None:
+        """`toward` is an x and z near the end. It keeps the actor's pose and load as they are now."""
+        self.actor, self.toward, self.floor = actor, toward, float(actor.spot[1, 3])
+        self.start, self.pace, self._collisions = place_of(actor.spot), pace, actor.stage.collisions
+        self._body, self._state, self._from_spot = Snapshot.of(actor), actor.state(), inverse(actor.spot)
+        ends = np.array([[*self.start[:2]], toward])[:, [0, 0, 1]] * [1, 0, 1] + [0, self.floor, 0]
+        bodies = [body for body in self._collisions.bodies_near(ends, _NOTICED) if body is not actor.body]
+        self.others = [actor.stage.crowd.actors[body] for body in bodies]
+        carried = {thing for body in (actor.body, *bodies) for thing in body.load}
+        near = [thing for thing in actor.stage.world.near(ends, _NOTICED) if thing not in carried]
+        self.things = [thing for thing in near if thing.box()[1, 1] > self.floor + 0.01]
+        self._underfoot = [thing for thing in near if thing not in self.things]
+        self.leaving: list[Actor] = []  # those who stand where it is to go, and will have left by then
+        self.obstruction: Violation | None = None  # why the last walk that it tried would not do
+        self._plans: dict[float, tuple[FloorPlan, np.ndarray, Ways] | None] = {}
+
+    @cached_property
+    def _outline(self) -> np.ndarray:
+        return moved(self._from_spot, _outline(self._state))
+
+    @cached_property
+    def _radii(self) -> tuple[float, float]:
+        """From side to side; and with room to swing what it carries all the way round."""
+        x, _, z = self._outline.T
+        return float(np.abs(x).max()), float(np.hypot(x, z).max())
+
+    @cached_property
+    def _discs(self) -> list[np.ndarray]:
+        """Where the others will stand."""
+        return [self._disc(other, np.array([_AT_LAST])) for other in self.others if other not in self.leaving] + [
+            self._disc(other, np.zeros(1))
+            for other in self.leaving
+            if np.linalg.norm(other.spot[::2, 3] - self.toward) > 1
+        ]
+
+    def _disc(self, other: Actor, time: np.ndarray) -> np.ndarray:
+        """The x, z and radius of somebody, that many seconds from now."""
+        coming = self._collisions.forecast(other.body, time)
+        points = _outline(other.state() if coming is None else coming.state(0))[:, ::2]
+        middle = (points.min(0) + points.max(0)) / 2
+        return np.append(middle, np.percentile(np.linalg.norm(points - middle, axis=1), 95))
+
+    def _plan(self, radius: float) -> tuple[FloorPlan, np.ndarray, Ways] | None:
+        if radius not in self._plans:
+            self._plans[radius] = self._ways(radius)
+        return self._plans[radius]
+
+    def _ways(self, radius: float, avoided: Sequence[np.ndarray] = ()) -> tuple[FloorPlan, np.ndarray, Ways] | None:
+        things = [*self.things, *(thing for thing in self._underfoot if thing is not FLOOR)]
+        discs, height = np.array([*self._discs, *avoided]), float(self._outline[:, 1].max())
+        plan = FloorPlan(things, discs, self.floor, height, radius + _SPARE)
+        out = self._doorstep(plan, self.start)
+        return None if out is None else (plan, out, plan.ways_from(out[:2], self.toward))
+
+    def _policy(self, **terms: Any) -> ContactPolicy:
+        """For the body as a whole, off its feet."""
+        ignored = [*self._underfoot, *self.actor.body.load, *(other.body for other in self.leaving)]
+        return self._body.policy(self_collision=False, ignored=ignored, **terms)
+
+    def _at(self, places: np.ndarray, state: WorldState | None = None) -> Trajectory:
+        """The body at each place, once the others have got to where they are going."""
+        times = np.full(len(places), _AT_LAST)
+        return (state or self._state).lasting(times).moved(spots_at(places, self.floor) @ self._from_spot)
+
+    def room(
+        self, places: np.ndarray, within: float, state: WorldState | None = None, parts: Sequence[Part] = SKIN
+    ) -> np.ndarray:
+        """The body's clearance at each place. `state` has it in another pose, on its own spot."""
+        trajectory, policy = self._at(places, state), self._policy(parts=parts)
+        policy = replace(policy, held={*policy.held, *product(SKIN, trajectory.transforms)})
+        return self._collisions.clearance(trajectory, within, policy, precision=within / 8)
+
+    def occupant(self, place: np.ndarray) -> Collider | None:
+        """What the body would be in at a place."""
+        violation = self._collisions.check(self._at(place[None]).state(0), self._policy(), _AT_LAST)
+        return violation and violation.obstacle
+
+    def _is_clear(self, places: np.ndarray) -> bool:
+        """A first test, before any steps are planned. It may stay as close to each thing as it is at either end."""
+        return self._collisions.sweep(self._at(places), self._policy()) is None
+
+    def lengths(self, places: np.ndarray) -> np.ndarray:
+        """About how far it is to each of many places, in metres. Infinity where there seems to be no way."""
+        apart = np.linalg.norm(places[:, :2] - self.start[:2], axis=1)
+        found = np.where(apart < _SHUFFLE, 1.5 * apart, np.inf)
+        if (narrow := self._plan(self._radii[0])) is not None:
+            facing = np.column_stack([np.sin(places[:, 2]), np.cos(places[:, 2])])
+            for back in np.linspace(0, 0.6, 7):
+                found = np.minimum(found, narrow[2].cost(places[:, :2] - back * facing) + 1.5 * back + 0.4)
+        return np.asarray(found + 0.25 * np.abs(_wrapped(places[:, 2] - self.start[2])))
+
+    def way_to(self, place: np.ndarray, among_walkers: bool = True) -> Walking | None:
+        """A walk that is clear, step by step. A heading of NaN is the one that it arrives with.
+
+        It is to start now, and passes the others where they will then be; or else once they have all come to stand.
+        """
+        self._body = replace(self._body, delay=0.0 if among_walkers else _AT_LAST)
+        step, self.obstruction = seen_from(self.start, np.r_[place[:2], 0]), None
+        if self._is_taken(place):
+            return None
+        if np.hypot(*step[:2]) < _SHUFFLE:
+            turn = 0.0 if np.isnan(place[2]) else _wrapped(place[2] - self.start[2])
+            direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
+            if self._is_clear(direct) and (walking := self._walked(direct)):
+                return walking
+        for radius in self._radii:
+            found, avoided = self._plan(radius), list[np.ndarray]()
+            for _ in range(_MOST_DETOURS):
+                if found and (walking := self._way(*found, place)):
+                    return walking
+                if not found or not (more := self._encounter(place)):
+                    break
+                found = self._ways(radius, avoided := avoided + more)
+        return None
+
+    def _is_taken(self, place: np.ndarray) -> bool:
+        """Will somebody else stand there, whichever way it faces?"""
+        if not any(np.linalg.norm(disc[:2] - place[:2]) < disc[2] + self._radii[1] for disc in self._discs):
+            return False
+        headings = np.linspace(0, 2 * np.pi, 8, endpoint=False) if np.isnan(place[2]) else place[2:]
+        return all(self.occupant(np.r_[place[:2], heading]) is not None for heading in headings)
+
+    def _encounter(self, place: np.ndarray) -> list[np.ndarray]:
+        """Discs along the way of the walker that the last try ran into, around that time."""
+        if (violation := self.obstruction) is None or self._body.delay:
+            return []
+        met = (o for o in self.others if o.walking is not None and violation.obstacle in (o.body, *o.body.load))
+        discs = [self._disc(other, np.maximum([violation.time + after], 0)) for other in met for after in _ENCOUNTER]
+        ends, least = np.array([self.start[:2], place[:2]]), self._radii[0] + 2 * _SPARE
+        return [disc for disc in discs if (np.linalg.norm(ends - disc[:2], axis=1) > disc[2] + least).all()]
+
+    def _way(self, plan: FloorPlan, out: np.ndarray, ways: Ways, place: np.ndarray) -> Walking | None:
+        if np.isnan(place[2]):
+            line = ways.to(place[:2]) if np.isfinite(ways.cost(place[:2])) else np.array([out[:2], place[:2]])
+            place = np.r_[place[:2], np.arctan2(*(line[-1] - line[-2]))]
+        if (into := self._doorstep(plan, place, ways)) is None:
+            return None
+        places = np.vstack([self.start, out, _flowing(ways.to(into[:2]), out[2], into[2]), into, place])
+        places[:, 2] = np.unwrap(places[:, 2])
+        dense = np.vstack([np.linspace(a, b, 2 + int(15 * np.abs(b - a).max())) for a, b in pairwise(places)])
+        return self._walked(places) if self._is_clear(dense) else None
+
+    def _walked(self, way: np.ndarray) -> Walking | None:
+        """With shorter steps, if the legs would knock against the load."""
+        for stride in _STRIDES:
+            walking = plan_steps(self.actor, way, self.pace, stride)
+            self.obstruction = prove_walk(self._body, walking, [other.body for other in self.leaving])
+            if self.obstruction is None:
+                return walking
+            if self.obstruction.obstacle not in self.actor.body.load:
+                break
+        return None
+
+    def _doorstep(self, plan: FloorPlan, place: np.ndarray, ways: Ways | None = None) -> np.ndarray | None:
+        """The nearest place, facing the same way, with room to turn in."""
+        places = np.array([offset(place, step) for step in _DOORSTEPS])
+        roomy = plan.room(places[:, :2]) >= plan.radius
+        roomy &= True if ways is None else np.isfinite(ways.cost(places[:, :2]))
+        return next((p for p in places[roomy][:25] if self._is_clear(np.linspace(place, p, 8))), None)
+
+
+def _outline(state: WorldState) -> np.ndarray:
+    """The outermost points of the bodies and the things in a state."""
+    skins = [outermost(body.collider, frames, len(SKIN)) for body, frames in state.frames.items()]
+    return np.vstack([*skins, *(moved(at, thing.shape.extremes) for thing, at in state.transforms.items())])
+
+
+def _wrapped(angles: np.ndarray) -> np.ndarray:
+    return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)
+
+
+def _flowing(corners: np.ndarray, first: float, last: float) -> np.ndarray:
+    """Places along a line with its corners rounded, facing ahead. The ends of the turns are made on the move."""
+    from scipy.ndimage import gaussian_filter1d
+
+    marks = np.r_[0, np.cumsum(np.linalg.norm(np.diff(corners, axis=0), axis=1))]
+    if marks[-1] < 0.6 * _SHUFFLE:
+        return np.empty((0, 3))
+    along = np.linspace(0, marks[-1], 2 + int(marks[-1] / 0.05))
+    line = np.column_stack([np.interp(along, marks, column) for column in corners.T])
+    mirrored = np.pad(line, ((16, 16), (0, 0)), "reflect", reflect_type="odd")
+    line = gaussian_filter1d(mirrored, 3.5, axis=0)[16:-16]
+    ahead = np.unwrap(np.arctan2(*np.gradient(line, axis=0).T))
+    early, late = (np.clip(1 - gone / min(0.7, marks[-1] / 2), 0, 1) for gone in (along, marks[-1] - along))
+    turns = np.clip(_wrapped(np.array([first - ahead[0], last - ahead[-1]])), -0.7, 0.7)
+    return np.column_stack([line, ahead + early**2 * turns[0] + late**2 * turns[1]])

@@ -1,0 +1,166 @@
+"""Where to stand, and how low, to get a hand to a point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..actor.arm import Arm
+from ..animation.locomotion.footing import place_of, spots_at
+from ..animation.locomotion.footsteps import offset
+from ..body.colliders import ARMS, SKIN
+from ..geometry.solids import distances
+from ..geometry.transforms import inverse, moved, rigid
+from ..grasping.bimanual import Girth
+from ..grasping.choices import Reacher, natural_reach
+from ..world.objects import Thing
+from ..world.world import solids_of
+from .path_planner import Navigator
+from .retreat import carrying_pose
+
+# In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
+_CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
+_TIPTOE, _HIGH = np.array([0, 0.065, 0.03]), 1.3  # how the hips move, and the height of a point from which they may
+_AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
+_AHEAD_OF_BOTH, _ASKEW = (0.36, 0.43, 0.5, 0.58, 0.66, 0.76, 0.86), 60.0
+_HEADINGS = np.radians(np.arange(0, 360, 15))
+_HIPS_BACK = 0.08  # for each metre of crouch
+# Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
+_CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 25.0, 2.0
+_ON_TIPTOE = 20.0
+_SPOKEN_FOR, _APART = 30.0, 0.75  # and for a place within so many metres of where somebody else is going
+EASY = 45.0  # the effort up to which a body stays where it is
+_ROOM, _ROOMY = 0.018, 0.08  # metres that the body must keep from things, and that it likes to
+_PAST = 0.03  # the hand must get this much farther than the point, to have a choice of grasps
+
+
+@dataclass(frozen=True, eq=False)
+class Station:
+    place: np.ndarray
+    sink: np.ndarray
+    arm: Arm
+    cost: float
+    ahead: float = 0.0  # how far the point is
+
+
+class _Ring(NamedTuple):
+    """The places all round a point from which one posture reaches it."""
+
+    arm: Arm
+    sink: np.ndarray
+    angles: np.ndarray
+    ahead: float
+    is_here: bool  # its one place is where the body stands
+    places: np.ndarray
+    costs: np.ndarray
+
+
+def strain(arm: Arm, point: np.ndarray) -> tuple[float, np.ndarray]:
+    """The effort of reaching a point as the body stands, and the angles. Infinite if the hand does not get there."""
+    shoulder = arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
+    aim = point + _PAST * (point - shoulder) / (np.linalg.norm(point - shoulder) + 1e-9)
+    reacher = Reacher(arm.hand, arm.limb, arm.base, arm.coming_angles)
+    angles = natural_reach(reacher, aim)
+    short = np.linalg.norm(moved(arm.limb.chain.tip(reacher.base, angles), arm.hand.hollow) - aim)
+    return arm.limb.effort(angles) if short < 0.005 else np.inf, angles
+
+
+def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: bool = True) -> Iterator[Station]:
+    """The best first, each unlike those before it. There is a way to every one. `arms` are in the order preferred."""
+    actor, size = arms[0].actor, arms[0].actor.footing.hip_height
+    here, pose, rings = place_of(actor.spot), carrying_pose(actor), list[_Ring]()
+    origin = rigid(position=(0, actor.spot[1, 3], 0))
+    with actor.imagining(actor.spot, np.zeros(3), pose):
+        navigator = Navigator(actor, point[::2])
+    height, seen = point[1] - navigator.floor, moved(inverse(actor.spot), point)
+    crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
+    sinks = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
+    if is_high := height > _HIGH * size and not (arms[0].bears or arms[0].astride):
+        sinks.append((_TIPTOE * size, _ON_TIPTOE))
+    others = solids_of([thing for thing in navigator.things if thing is not target])
+    for (rank, arm), (sink, stooping) in product(enumerate(arms), sinks):
+        out = 1 if arm.side == "l" else -1
+        offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
+        if load := arm.grip.thing if arm.grip and arm.bears else arm.astride:  # straight ahead, and past the knees
+            least = 0.14 * size - 0.55 * sink[1] + Girth(load).narrowest / 2
+            offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
+        for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
+            with actor.imagining(origin, sink, pose):
+                effort, angles = strain(arm, np.array([x, navigator.floor + height, z])) if z >= 0 else (np.inf, pose)
+                if not np.isfinite(effort):
+                    continue
+                shoulder = arm.limb.chain.frames(arm.base, angles)[arm.limb.trunk.sum() + 3, :3, 3] - origin[:3, 3]
+            places = (
+                here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
+            )
+            sight = np.linspace(moved(spots_at(places, navigator.floor), shoulder), point, 10)[:-1].reshape(-1, 3)
+            hidden = distances(others, sight).min(1, initial=1.0).reshape(-1, len(places)).min(0) < 0.01
+            costs = effort + stooping + _OTHER_HAND * rank + _UNSIGHTED * hidden
+            costs = costs + (_WALKING * (2 + navigator.lengths(places)) if k else 0)
+            for wanted in (other.destination for other in navigator.others if other.destination is not None):
+                costs = costs + _SPOKEN_FOR * (np.linalg.norm(places[:, :2] - wanted, axis=1) < _APART)
+            if load:
+                costs = costs + _askew(arm, places[:, 2], x / size)
+            if (reachable := np.isfinite(costs)).any():
+                rings.append(_Ring(arm, sink, angles, z, k == 0, places[reachable], costs[reachable]))
+
+    offered: list[Station] = []
+    for station in islice(_cheapest_first(navigator, rings, pose), 600 if arms[0].bears or arms[0].astride else 150):
+        if not any(_alike(station, other, size) for other in offered):
+            offered.append(station)
+            if np.array_equal(station.place, here) or navigator.way_to(station.place, among_walkers=False) is not None:
+                yield station
+                if is_high and len(offered) == 1 and not station.sink.any():  # it is worth a second try
+                    yield replace(station, sink=_TIPTOE * size)
+
+
+def _cheapest_first(navigator: Navigator, rings: list[_Ring], pose: np.ndarray) -> Iterator[Station]:
+    """Those with room for the body. A ring is tested only once one of its places could be the next."""
+    found: list[Station] = []
+    for ring in sorted(rings, key=lambda ring: ring.costs.min()):
+        while found and found[0].cost <= ring.costs.min():
+            yield found.pop(0)
+        room = _room(navigator, ring, pose)
+        costs, fits = ring.costs + 4 * (1 - room / _ROOMY), room > _ROOM
+        found += [
+            Station(at, ring.sink, ring.arm, cost, ring.ahead)
+            for at, cost in zip(ring.places[fits], costs[fits], strict=True)
+        ]
+        found.sort(key=lambda station: station.cost)
+    yield from found
+
+
+def _room(navigator: Navigator, ring: _Ring, pose: np.ndarray) -> np.ndarray:
+    """The clearance at each place: as the body arrives, crouches and bends, and lets its arms down afterwards."""
+    actor, arm, bent = navigator.actor, ring.arm, pose.copy()
+    at_work = [*ARMS[arm.side], *(ARMS[arm.other.side] if arm.bears or arm.astride else ())]
+    rest = [part for part in SKIN if part not in at_work]
+    arm.limb.chain.write(bent, ring.angles)
+    stages = [(ring.sink, bent, rest)] + [(ring.sink, pose, list(SKIN))] * bool(ring.sink.any() or ring.is_here)
+    if not ring.is_here:
+        stages.append((np.zeros(3), actor.anatomy.rest, rest if arm.bears else list(SKIN)))
+    room = np.full(len(ring.places), _ROOMY) if ring.is_here else navigator.room(ring.places, _ROOMY)
+    for sink, posed, parts in stages:
+        if (open_ := room > _ROOM).any():
+            with actor.imagining(actor.spot, sink, posed):
+                state = actor.state(with_load=posed is pose)
+            room[open_] = np.minimum(room[open_], navigator.room(ring.places[open_], _ROOMY, state, parts))
+    return room
+
+
+def _askew(arm: Arm, headings: np.ndarray, aside: float) -> np.ndarray:
+    """The cost, for two hands, of a point off to one side, and of a thing whose sides are not square to the body."""
+    widths, slants = Girth(arm.astride).across(headings) if arm.astride else (0 * headings, 0 * headings)
+    return np.asarray(_ASKEW * (abs(aside) + slants**2 + np.maximum(0, widths - 0.5)))
+
+
+def _alike(a: Station, b: Station, size: float) -> bool:
+    turn = np.abs((a.place[2] - b.place[2] + np.pi) % (2 * np.pi) - np.pi)
+    if a.arm.bears or a.arm.astride:  # two arms have less choice of distance and depth than of heading
+        return bool(np.array_equal(a.sink, b.sink) and a.ahead == b.ahead and turn < 2.0)
+    near = np.linalg.norm(a.place[:2] - b.place[:2]) < 0.15 * size and abs(a.sink[1] - b.sink[1]) < 0.13 * size
+    return bool(near and turn < 0.5 and a.arm is b.arm)

@@ -1,0 +1,157 @@
+"""What the elements that steer a plan do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from ..actor.actor import Actor
+from ..actor.events import Failure
+from ..behaviors import parameters
+from ..support.errors import InputError, log, unknown
+from ..support.xml import Value, key
+from ..world.objects import Thing
+from . import conditions
+from .elements import ELEMENTS, MOST_TIMES
+from .generator_step import Course, Script, Timeout
+from .plan import Control, Group, loop_variable
+from .steps import Awaited, Step
+
+_TRIES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Steering:
+    """One use of such an element. Its steps are refined when their turn comes, for the scene as it is then."""
+
+    control: Control
+    given: Mapping[str, Value]  # with the variables put in
+    actor: Actor
+    refine: Callable[[Group, Mapping[str, Value]], Step]  # given further variables
+
+    def check(self, is_known: Callable[[Value], bool]) -> None:
+        """Refuse the values that are wrong. `is_known` tells those that can be judged yet."""
+        known = {name: value for name, value in self.given.items() if value.text and is_known(value)}
+        for name in ELEMENTS[self.control.tag].required:
+            if not self.given[name].text:
+                raise self.given[name].error("has no value. Give it as a parameter, or give it a default.")
+        if ELEMENTS[self.control.tag].asks or "on" in known:
+            conditions.check(self.given, self.actor, lambda value: value in known.values())
+        if "times" in known:
+            self._times()
+        if "at-least" in known:
+            self._count("at-least", 0)
+        if "seconds" in known:
+            parameters.seconds(known["seconds"], self.actor)
+        if "to" in known and known["to"].text not in self.actor.stage.actors:
+            raise InputError(unknown("character", known["to"].text, self.actor.stage.actors), known["to"].where)
+
+    def step(self) -> Step:
+        words = [value.text if name in ("name", "reason") else f"{name} {value.text}" for name, value in self._set()]
+        label = " ".join([self.control.tag, *words])
+        return Course("" if self.control.tag == "timeout" else label, self._script)
+
+    def _set(self) -> list[tuple[str, Value]]:
+        return [(name, value) for name, value in self.given.items() if value.text]
+
+    def _text(self, name: str) -> str:
+        return self.given[name].text if name in self.given else ""
+
+    def _script(self, course: Course) -> Script:
+        tag, body, stage = self.control.tag, self.control.body, self.actor.stage
+        if tag in ("if", "unless"):
+            chosen = body if self._holds() == (tag == "if") else self.control.otherwise
+            if chosen.steps:
+                yield self._refined(chosen)
+        elif tag in ("while", "until"):
+            while self._holds() == (tag == "while"):
+                yield self._refined(body)
+        elif tag == "await":
+            course.awaited = Awaited(course.label.removeprefix("await "), bool(self._text("signal")))
+            while not self._holds():
+                yield None
+        elif tag == "repeat":
+            for _ in range(self._times()):
+                yield self._refined(body)
+        elif tag == "for-each":
+            yield from self._for_each(course)
+        elif tag == "fallback":
+            yield from self._first_success([Group(False, (step,)) for step in body.steps])
+        elif tag == "retry":
+            yield from self._first_success([body] * self._times())
+        elif tag == "timeout":
+            yield Timeout(self.given["seconds"].number(), self._refined(body), stage)
+        elif tag == "signal":
+            to = self._text("to")
+            receivers = [a for a in stage.actors.values() if (a.name == to if to else a is not self.actor)]
+            stage.signals.send(self._text("name"), self.actor, receivers)
+        else:
+            raise Failure(self._text("reason") or f"the plan gives up at {self.control.where}")
+
+    def _holds(self) -> bool:
+        return conditions.hold(self.given, self.actor)
+
+    def _times(self) -> int:
+        return self._count("times", int(self.control.tag == "retry")) if self._text("times") else _TRIES
+
+    def _count(self, name: str, least: int) -> int:
+        if not self._text(name):
+            return 0
+        value = self.given[name]
+        if not (least <= value.number() <= MOST_TIMES and value.number().is_integer()):
+            raise value.error(f"must be a whole number from {least} to {MOST_TIMES}, but is {value.text}.")
+        return int(value.number())
+
+    def _refined(self, group: Group, variables: Mapping[str, Value] | None = None) -> Step:
+        try:
+            return self.refine(group, variables or {})
+        except InputError as error:
+            raise Failure(str(error)) from None
+
+    def _first_success(self, groups: list[Group]) -> Script:
+        reasons = []
+        for group in groups:
+            try:
+                yield self._refined(group)
+            except Failure as failure:
+                reasons.append(str(failure))
+            else:
+                return
+        raise Failure("; and then ".join(dict.fromkeys(reasons)))
+
+    def _for_each(self, course: Course) -> Script:
+        """The objects are those that fit when it begins, and still do at their turn."""
+        actor, name = self.actor, loop_variable(self.control)
+        left = [thing for thing in actor.stage.world.things.values() if self._is_named(thing) and self._is_due(thing)]
+        least, reasons, done = self._count("at-least", 0), list[str](), 0
+        if least and not left:
+            raise Failure(
+                f"there is no {self._text('objects') or 'loose object'}"
+                + f" on {self._text('on')}" * bool(self._text("on"))
+            )
+        while left := [thing for thing in left if thing not in actor.stage.changes.gone]:
+            left.remove(thing := min(left, key=lambda thing: conditions.distance(thing, actor)))
+            if self._is_due(thing) and (conditions.is_free(thing, actor) or thing.holder in actor.arms.values()):
+                course.label = f"for-each {name} {thing.name}, {len(left)} more"
+                value = Value(name, thing.name, self.control.where)
+                try:
+                    yield self._refined(self.control.body, {key(name): value})
+                    done += 1
+                except Failure as failure:
+                    if not self._text("at-least"):
+                        raise
+                    reasons.append(str(failure))
+        if reasons and done < least:
+            raise Failure("; ".join(reasons))
+        for reason in reasons:
+            log.warning(f"{actor.name}: {reason}")
+
+    def _is_named(self, thing: Thing) -> bool:
+        if not self._text("objects"):
+            return not thing.fixed
+        patterns = [pattern.strip().replace("[", "[[]") for pattern in self._text("objects").split(",")]
+        return any(fnmatchcase(thing.name, pattern) for pattern in patterns)
+
+    def _is_due(self, thing: Thing) -> bool:
+        return not self._text("on") or conditions.is_on(thing, self._text("on"), self.actor)

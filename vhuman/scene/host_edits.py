@@ -1,0 +1,127 @@
+"""What the host may do to things and bodies between ticks."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..actor.actor import Actor, Stage
+from ..actor.arm import Arm
+from ..animation.interpolation import Interpolation, Keys
+from ..animation.path_tracking import Tracing
+from ..animation.program import Priority, TimedProgram
+from ..world.mechanisms import Link
+from ..world.objects import Thing
+from .task import Status
+from .task_queue import Agenda
+
+_SEAT = 10.0  # metres from a seat's origin, within which its sitters are
+_RISING = 0.6  # seconds in which a body gets up when its seat is taken away
+
+
+def parts_of(thing: Thing) -> list[Thing]:
+    """The whole mechanism that it belongs to, or else itself."""
+    return [thing] if thing.link is None else list(thing.link.root.placed())
+
+
+def move_thing(stage: Stage, thing: Thing, transform: np.ndarray) -> None:
+    before = {part: part.transform for part in parts_of(thing)}
+    stage.world.put(thing, transform)
+    _note_moves(stage, before)
+
+
+def turn_link(stage: Stage, link: Link, value: float) -> None:
+    before = {part: part.transform for part in link.placed()}
+    stage.world.turn(link, value)
+    _note_moves(stage, before)
+
+
+def remove_thing(stage: Stage, thing: Thing) -> None:
+    """Hands are left empty, and what stood on it falls."""
+    stage.changes.remove(thing, stage.time)
+    stage.pins.pop(thing, None)
+    for actor in stage.actors.values():
+        if actor.seat is thing:
+            _unseat(actor)
+        for arm in actor.arms.values():
+            if arm.grip is not None and arm.grip.thing is thing:
+                arm.grip = None
+            if arm.grasp is not None and arm.grasp.thing is thing and arm.pursuit is not None:
+                arm.pursuit.stop()
+                arm.pursuit = arm.reach_again = None
+    stage.world.remove(thing)
+
+
+def move_actor(agenda: Agenda, spot: np.ndarray) -> None:
+    """With what it holds. The step that its task is on starts again from there."""
+    actor, stage, before = agenda.actor, agenda.actor.stage, agenda.actor.spot
+    if np.allclose(before, spot, atol=1e-6):
+        return
+    agenda.excuse()
+    agenda.suspend()
+    if actor.walking is not None:
+        actor.arbiter.stop(actor.walking)
+        actor.walking.done = actor.walking.halted = True
+        actor.walking = None
+        stage.collisions.announce(actor.body, None)
+        for hanging in actor.hanging.values():
+            hanging.swing = 0.0
+    actor.footing.stand(spot, actor.footing.sink)
+    if actor.seat is not None:
+        _unseat(actor)
+    actor.locate()
+    for arm in actor.arms.values():
+        _detach(arm)
+        if arm.grip is not None and arm.grip.thing.holder is arm:
+            stage.world.disturb(arm.grip.thing, but=arm.grip.thing.cargo)
+            arm.bring_load()
+    stage.changes.move(actor, before, spot, stage.time)
+
+
+def remove_actor(agenda: Agenda) -> None:
+    """What it holds falls."""
+    actor = agenda.actor
+    agenda.excuse()
+    for task in (*agenda.tasks, *filter(None, [agenda.current])):
+        agenda.stop(task, Status.HALTED, f"{actor.name} was removed")
+    for arm in actor.arms.values():
+        arm.let_go()
+    actor.stage.changes.remove(actor, actor.stage.time)
+    actor.stage.actors = {name: other for name, other in actor.stage.actors.items() if other is not actor}
+    actor.stage.crowd.remove(actor)
+    del agenda.loop.agendas[actor]
+
+
+def _note_moves(stage: Stage, before: dict[Thing, np.ndarray]) -> None:
+    for part, was in before.items():
+        stage.changes.move(part, was, part.transform, stage.time)
+        stage.newcomers += [part.name] * part.fixed
+    for actor in (actor for was in before.values() for actor in stage.crowd.near(was[None, :3, 3], _SEAT)):
+        if actor.seat in before and stage.changes.moved.get(actor.seat) == stage.time:
+            _unseat(actor)
+
+
+def _unseat(actor: Actor) -> None:
+    for program in actor.arbiter.programs:  # one that was sitting down gets no farther
+        if isinstance(program, TimedProgram) and not program.keeps and 0 in program.scope:
+            actor.arbiter.stop(program)
+            program.done = True
+    actor.take_seat(None)
+    actor.sink(np.zeros(3), _RISING)
+    rows = np.concatenate([hanging.scope for hanging in actor.hanging.values()])
+    from_the_lap = Interpolation(rows, Priority.CLIP, _RISING, Keys((0, 1), (actor.pose[rows], actor.rest[rows])))
+    from_the_lap.keeps = False
+    actor.arbiter.start(from_the_lap)
+
+
+def _detach(arm: Arm) -> None:
+    """From whatever it was following in the world."""
+    if arm.pursuit is not None:
+        arm.pursuit.stop()
+        arm.pursuit = None
+    if isinstance(arm.motion, Tracing):
+        arm.actor.arbiter.stop(arm.motion)
+        arm.actor.arbiter.release(arm.hand.rows)
+        arm.motion.done = True
+        arm.motion = arm.grasp = None
+    elif arm.motion is not None:
+        arm.motion.target = None

@@ -1,0 +1,188 @@
+"""One character's tasks: whose turn it is, and the thinking that may take several ticks."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING
+
+from ..actor.actor import Actor
+from ..behaviors.behavior import Notes
+from ..behaviors.hand.rest import Rest
+from ..plans.behavior_step import Leaf
+from ..plans.generator_step import Course, Script
+from ..plans.plan import Plan
+from ..plans.refinement import refine
+from ..plans.variables import Variables
+from ..support.errors import InputError
+from ..support.jobs import Thought
+from .task import Collisions, Status, Task
+
+if TYPE_CHECKING:
+    from .loop import Loop
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """What a task was asked to do."""
+
+    plan: Plan
+    given: Variables
+    where: str
+
+
+class Agenda:
+    def __init__(self, actor: Actor, loop: Loop) -> None:
+        self.actor, self.loop = actor, loop
+        self.latest: Task | None = None  # the one that ran in the last tick
+        self._queue: deque[Task] = deque()
+        self._urgent: list[Task] = []  # interruptions that have yet to go to its front
+        self._thought: Thought | None = None
+        self._deferred: list[Callable[[], None]] = []
+        self._is_at_work = self._is_obliging = False
+        actor.has_task = lambda: self.is_busy
+
+    @property
+    def tasks(self) -> list[Task]:
+        """The host's, in the order in which they will run."""
+        return [task for task in (*self._urgent, *self._queue) if task._order is not None and not task.done]
+
+    @property
+    def current(self) -> Task | None:
+        return self._queue[0] if self._queue and self._queue[0].status is Status.RUNNING else None
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._thought is not None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._queue or self._urgent)
+
+    def add(self, order: Order, interrupt: bool = False) -> Task:
+        if self.actor in self.actor.stage.changes.gone:
+            raise InputError(f"{self.actor.name} has been removed from the scene. Add a new character.")
+        notes = Notes()
+        step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
+        task = Task(order.plan.name, self, step, notes, order)
+        if self._queue and self._queue[0]._order is None:
+            self.stop(self._queue[0], Status.HALTED, "no longer needed")
+        if interrupt:
+            task._interrupts = True
+            self._urgent.insert(0, task)
+        else:
+            self._queue.append(task)
+        self.loop.tasks[task] = None
+        self.actor.wake()
+        return task
+
+    def stop(self, task: Task, status: Status, reason: str, recover: bool = False) -> None:
+        if task.done:
+            return
+        if self._is_at_work:  # asked by a behavior of its own
+            self._deferred.append(partial(self.stop, task, status, reason, recover))
+            return
+        with self.loop.herald.holding():
+            if was_running := task is self.current:
+                self._abandon()
+            task._end(status, reason)
+            self._retire(task)
+            if recover and was_running and not self.is_busy:
+                self._queue.append(Task("recover", self, Course("recover", self._recovery), Notes()))
+
+    def suspend(self) -> None:
+        """Halt the behaviors that run. They start again when the task next has its turn."""
+        if self._is_at_work:
+            self._deferred.append(self.suspend)
+        elif (task := self.current) is not None:
+            self._abandon()
+            task._step.suspend()
+
+    def restart(self, task: Task, order: Order) -> None:
+        """From the top, with a new version of its plan."""
+        notes = Notes(grasps=task._notes.grasps)
+        step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
+        if task is self.current:
+            self._abandon()
+        task._step.stop()
+        task._step, task._notes, task._order = step, notes, order
+
+    def begin(self) -> None:
+        """Start the first behaviors, with no time passing."""
+        if self._thought is None and not self._urgent:
+            self.think(0.0, {}, None)
+
+    def think(self, dt: float, collisions: Collisions, deadline: float | None) -> None:
+        """With a deadline, what is not done by then goes on at the next call."""
+        if self._urgent:
+            self._take_up_interruptions()
+        if self._thought is None and deadline is not None and (self._queue or self.actor.favour):
+            self._thought = Thought(partial(self._advance, dt, collisions))
+        self._is_at_work = True
+        try:
+            if self._thought is None:
+                self._advance(dt, collisions)
+            else:
+                self._thought.proceed(inf if deadline is None else deadline)
+        finally:
+            self._is_at_work = False
+            if self._thought is not None and self._thought.dead:
+                self._thought = None
+        while self._deferred:
+            self._deferred.pop(0)()
+
+    def _advance(self, dt: float, collisions: Collisions) -> None:
+        self.latest, self._is_obliging = None, True
+        try:
+            if self.actor.oblige(dt):
+                return
+        finally:
+            self._is_obliging = False
+        for _ in range(len(self._queue)):
+            if not self._queue:
+                return
+            task = self._queue[0]
+            self.latest = self.latest or task
+            try:
+                task._update(dt, collisions)
+            finally:
+                if task.done:
+                    self._retire(task)
+            if not task.done or self._urgent:
+                return
+
+    def _retire(self, task: Task) -> None:
+        (self._urgent if task in self._urgent else self._queue).remove(task)
+        if task.status is Status.FAILED and not task._interrupts:  # those behind it count on its outcome
+            while self._queue:
+                self._queue.popleft()._end(Status.HALTED, f"not started, because {task.plan} failed")
+
+    def _take_up_interruptions(self) -> None:
+        if (task := self.current) is not None:
+            if any(isinstance(step, Leaf) and step.is_brief for step in task._step.leaves()):
+                return
+            self.suspend()
+            task.status = Status.QUEUED
+        while self._urgent:
+            self._queue.appendleft(self._urgent.pop())
+
+    def excuse(self) -> None:
+        """From what it is doing for another character."""
+        if (favour := self.actor.favour) is not None and not self._is_at_work:
+            self._abandon(of_favour=True)
+            self.actor.favour = None
+            favour.stop()
+
+    def _abandon(self, of_favour: bool = False) -> None:
+        if self._thought is not None and self._is_obliging == of_favour:
+            self._thought.abandon()
+            self._thought = None
+
+    def _recovery(self, course: Course) -> Script:
+        actor = self.actor
+        while actor.is_shifting or any(arm.is_busy for arm in actor.arms.values()):
+            yield None
+        yield Leaf(lambda: Rest(actor, {}, Notes(), "", both=True), "Rest")
