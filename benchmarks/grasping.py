@@ -27,7 +27,7 @@ from vhuman.grasping.choices import Choice
 from vhuman.grasping.closure import close_hand
 from vhuman.grasping.pools import Pool
 from vhuman.grasping.wrist_sampling import find_sites
-from vhuman.motion.grasp_planner import Wish, first_that_works, reacher_of
+from vhuman.motion.grasp_planner import GraspRequest, first_that_works, reacher_of
 from vhuman.support.files import shipped
 from vhuman.world.bullet import pose_of
 from vhuman.world.world import solids_of
@@ -53,7 +53,7 @@ def seconds_to_grasp(mesh: Path, cache: Path, unseen: bool) -> float:
     arm, thing, loading = stage(mesh)
     begun = time.perf_counter()
     try:
-        first_that_works({reacher_of(arm): arm}, Wish(thing), lambda *found: found)
+        first_that_works({reacher_of(arm): arm}, GraspRequest(thing), lambda *found: found)
     except Failure:
         return float("inf")
     return time.perf_counter() - begun + loading * unseen
@@ -129,7 +129,7 @@ def placements_a_second(mesh: Path) -> tuple[float, float, float]:
         job()
     jobs = pool.improve(solids, 50, 100, 0.7)
     tries = rate(50 * 101, lambda: [job() for job in jobs])
-    closing = partial(close_with_field, arm.hand.arrays, solids, pool.wrists, pool.brief.postures, grasp_type.groups)
+    closing = partial(close_with_field, arm.hand.arrays, solids, pool.wrists, pool.problem.postures, grasp_type.groups)
     closing()
     close_with_pybullet(arm, thing, grasp_type, pool.wrists[0])
     peer = rate(50, lambda: [close_with_pybullet(arm, thing, grasp_type, wrist) for wrist in pool.wrists])

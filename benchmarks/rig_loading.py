@@ -15,7 +15,7 @@ import trimesh
 
 from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_human
-from vhuman.body.proxy_spheres import fit_bulk
+from vhuman.body.proxy_spheres import fit_proxy_spheres
 from vhuman.formats.glb import write_glb
 from vhuman.formats.recording import CharacterTrack, Recording
 from vhuman.rigs.rig_loader import load_rig
@@ -37,7 +37,7 @@ def write_character(path: Path) -> None:
 
 def make_ready(path: Path) -> int:
     figure = load_rig(path)
-    fit_hand(figure, "l"), fit_hand(figure, "r"), fit_bulk(figure)
+    fit_hand(figure, "l"), fit_hand(figure, "r"), fit_proxy_spheres(figure)
     return sum(len(skin.surface.faces) for skin in figure.skins)
 
 

@@ -60,9 +60,9 @@ def ticks(stage, seconds, port=None):
             body.run("pick-and-place", object="Can", onto="Table", position=(x, 0, 0.44))
         if port and len(stage.clients) == READERS and stage.ticks % 60 == 0:  # it was dropped for its silence
             stalled = stall(port)
-        begun, thought = time.perf_counter(), body._agenda.is_thinking
+        begun, thought = time.perf_counter(), body._task_queue.is_thinking
         stage.tick()
-        times += [] if thought or body._agenda.is_thinking else [time.perf_counter() - begun]
+        times += [] if thought or body._task_queue.is_thinking else [time.perf_counter() - begun]
         due = max(due + 1 / 60, time.perf_counter() - 0.1)
         time.sleep(max(due - time.perf_counter(), 0.0005))
     if stalled:

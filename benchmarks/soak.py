@@ -122,7 +122,7 @@ class Soak:
             self.tick()
         self.tick()
         stage = self.scene._stage
-        if not any(actor.favour for actor in stage.actors.values()):
+        if not any(actor.preempting for actor in stage.actors.values()):
             assert not len(stage.claims) and not any(actor.under_way for actor in stage.actors.values())
         self.counts["lulls"] += 1
 

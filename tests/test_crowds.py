@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vhuman as vh
+from vhuman.support import disk_arrays
 from vhuman.geometry.grid import Grid, file_box
 from vhuman.geometry.transforms import Y, moved, rigid, rotation
 from vhuman.motion import grasp_planner, motion_request

@@ -28,7 +28,7 @@ def when(scene, condition, edit):
     def observer():
         if condition():
             scene._loop.observers.remove(observer)
-            scene._loop.herald._calls.append((lambda _: edit(), None))
+            scene._loop.event_bus._calls.append((lambda _: edit(), None))
 
     scene._loop.observers.append(observer)
 

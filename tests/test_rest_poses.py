@@ -104,7 +104,7 @@ def test_a_clip_with_no_mesh_stands_as_its_bind_matrices_have_it(tmp_path):
     nodes = [{key: value for key, value in node.items() if key not in ("mesh", "skin")} for node in asset.nodes]
     (tmp_path / "b.glb").write_bytes(glb(json.dumps(asset.document | {"nodes": nodes}), asset.buffer))
     skinned, bare = (read_mapped(tmp_path / name).bones for name in ("a.glb", "b.glb"))
-    assert not len(bare.flesh)
+    assert not len(bare.skin_vertices)
     np.testing.assert_allclose(bare.at, skinned.at, atol=1e-5)
 
 

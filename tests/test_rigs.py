@@ -12,7 +12,7 @@ from vhuman.body.figure import Skin
 from vhuman.body.hand_model import fit_hand
 from vhuman.body.hanim import kind
 from vhuman.body.postures import relaxed
-from vhuman.body.proxy_spheres import fit_bulk
+from vhuman.body.proxy_spheres import fit_proxy_spheres
 from vhuman.formats.humanoids import VRM_0, VRM_1
 from vhuman.geometry.surface import Surface
 from vhuman.geometry.transforms import moved, rigid, rotation
@@ -181,8 +181,8 @@ def test_a_wide_cuff_leaves_room_for_the_hand():
     points = moved(np.linalg.inv(figure.bind[elbow]), tube.vertices)
     joints, weights = np.full((len(points), 4), elbow), np.tile([1.0, 0, 0, 0], (len(points), 1))
     cuff = Skin(Surface(points, tube.faces, tube.vertex_normals), joints, weights)
-    bulk = fit_bulk(replace(figure, skins=(*figure.skins, cuff)))
-    spheres = bulk.spheres[bulk.joints == elbow] - np.r_[skeleton.positions[wrist], 0]
+    proxy_spheres = fit_proxy_spheres(replace(figure, skins=(*figure.skins, cuff)))
+    spheres = proxy_spheres.spheres[proxy_spheres.joints == elbow] - np.r_[skeleton.positions[wrist], 0]
     assert (spheres[:, 1] - spheres[:, 3]).min() > -0.05
     assert (np.linalg.norm(spheres[:, :3:2], axis=1) + spheres[:, 3])[spheres[:, 1] < 0.03].max() > 0.105
 

@@ -11,7 +11,7 @@ from staging import REPOSITORY, TICK, add_can, at_table, pose_of, succeed
 
 import vhuman as vh
 from vhuman.rendering.frame_contents import surfaces_at
-from vhuman.support.jobs import Thought, pause, pretending
+from vhuman.support.jobs import SlicedJob, pause, pretending
 
 
 def listen(scene, *kinds):
@@ -152,10 +152,10 @@ def test_a_thought_hides_what_it_pretends_while_it_waits():
             pause()
             seen.append(state["x"])
 
-    thought = Thought(work)
-    assert not thought.proceed(0.0) and state == {"x": 1}
+    job = SlicedJob(work)
+    assert not job.proceed(0.0) and state == {"x": 1}
     state["x"] = 2
-    assert thought.proceed(0.0) and (seen, state) == ([99], {"x": 2})
+    assert job.proceed(0.0) and (seen, state) == ([99], {"x": 2})
 
 
 def test_a_search_is_spread_over_ticks_and_can_be_overtaken(monkeypatch):

@@ -112,14 +112,14 @@ def test_panning_keeps_the_scene_under_the_pointer_and_orbiting_never_flips():
 
 
 def test_the_window_agrees_with_the_software_renderer(window):
-    from vhuman.viewing.scene_renderer import Stage
+    from vhuman.viewing.scene_renderer import SceneRenderer
 
     texture = np.random.default_rng(0).integers(0, 256, (4, 4, 4), np.uint8).repeat(32, 0).repeat(32, 1)
     poster = quad([(0.3, 1.6, 0), (0.3, 0.6, 0), (1.3, 0.6, 0), (1.3, 1.6, 0)], texture=texture)
     recording = puppet(heading=0.5)
     prop = replace(recording.objects[0], surfaces=(poster,), transforms=np.tile(np.eye(4), (16, 1, 1)))
     recording, camera = replace(recording, objects=(prop,)), Camera((0, 1.5, 3), (0.2, 1, 0), 40)
-    Stage(recording.characters, recording.objects).draw(Snapshot.of(recording, 12), camera, SIZE, ())
+    SceneRenderer(recording.characters, recording.objects).draw(Snapshot.of(recording, 12), camera, SIZE, ())
     drawn, expected = pixels(), render(surfaces_at(recording, 12), camera, SIZE)
     assert (np.abs(drawn.astype(int) - expected).max(-1) > 30).mean() < 0.02
     assert (red(drawn) & red(expected))[:, :240].sum() > 0.7 * red(expected)[:, :240].sum() > 0

@@ -12,7 +12,7 @@ from vhuman.geometry.transforms import Y, moved, rigid, unit
 from vhuman.rendering.camera import Camera
 from vhuman.rendering.studio import ACCENT
 from vhuman.viewing.hud import Labels, Legend
-from vhuman.viewing.scene_renderer import Stage
+from vhuman.viewing.scene_renderer import SceneRenderer
 from vhuman.viewing.state import Orbit, Snapshot
 
 from ..devices.mouse import MouseHands
@@ -49,7 +49,7 @@ class Monitor:
         none = np.empty(0)
         tracks = [CharacterTrack("", figure, none, none, (hand.sensors,), none) for figure, hand in hands]
         objects = [ObjectTrack(t.name, t.shape.surfaces, t.ports, t.transform[None]) for t in self._things]
-        self._stage, self._labels = Stage(tracks, objects), Labels()
+        self._stage, self._labels = SceneRenderer(tracks, objects), Labels()
         self._pressed: set[int] = set()
         self._with_legend = True
         window.push_handlers(self)

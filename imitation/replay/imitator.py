@@ -54,7 +54,7 @@ def queue(
 ) -> Imitation:
     actor, demonstration = character._actor, demonstration_in(events)
     own = actor.style if style is None else read_style(Path(style), actor.stage.grasps)
-    episodes = episodes_of(demonstration, actor.stage.grasps, habits=bool(own.examples))
+    episodes = episodes_of(demonstration, actor.stage.grasps, plan_cache=bool(own.examples))
     matches = match_objects(demonstration, episodes, actor.stage.world.things, actor.spot, objects)
     things = {name: match.thing for name, match in matches.items()}
     styled = frozenset(name for name in MANNER if getattr(own, name) is not None)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
+from .events import Collision
+
 if TYPE_CHECKING:
     from .actor import Actor
 
@@ -15,5 +17,7 @@ class Activity(Protocol):
 
     def tick(self, dt: float) -> bool:
         """Advance by `dt` seconds. Returns whether it is done."""
+
+    def feel(self, collision: Collision) -> None: ...
 
     def stop(self) -> None: ...

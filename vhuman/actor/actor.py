@@ -40,7 +40,7 @@ from .claims import Claims
 from .crowd import Crowd
 from .events import Failure
 from .host_edits import Changes
-from .plan_cache import Habits
+from .plan_cache import PlanCache
 from .signals import Signals
 from .snapshot import Snapshot
 from .style import Style
@@ -64,7 +64,7 @@ class Stage:
     changes: Changes = field(default_factory=Changes)
     claims: Claims = field(default_factory=Claims)
     signals: Signals = field(default_factory=Signals)
-    habits: Habits = field(default_factory=Habits)
+    plan_cache: PlanCache = field(default_factory=PlanCache)
     models: dict[Hashable, Model] = field(default_factory=dict)  # the latest, for things to come
 
     def __post_init__(self) -> None:
@@ -79,7 +79,9 @@ class Actor:
         self.footing = Footing(skeleton, spot)
         self.base = self.footing.base
         self.arbiter = Arbiter(skeleton, anatomy.rest)
-        self.body = Body(name, skeleton, anatomy.hands, anatomy.collider, self.arbiter.ledger.arrays.before, self.base)
+        self.body = Body(
+            name, skeleton, anatomy.hands, anatomy.collider, self.arbiter.pose_buffer.arrays.before, self.base
+        )
         self.arbiter.on_change, self.arbiter.on_schedule = self.wake, self.body.set_improvising
         self.gaze, self.stance = Gaze(skeleton, self.base), Stance(skeleton, anatomy.legs, self.footing)
         self.hanging = {side: HangingArm(skeleton, anatomy.rest, side, anatomy.hands[side].rows) for side in SIDES}
@@ -93,7 +95,7 @@ class Actor:
         self.seat: Thing | None = None
         self._seated = anatomy.rest
         self.under_way: list[Activity] = []  # those that wait for another behavior to go first
-        self._favour: Activity | None = None
+        self._preempting: Activity | None = None
         self.true_sink: np.ndarray | None = None  # while it imagines another
         self._sinking: Sinking | None = None
         self._imagined: np.ndarray | None = None
@@ -129,19 +131,19 @@ class Actor:
         self._frames = imagined
 
     @property
-    def favour(self) -> Activity | None:
+    def preempting(self) -> Activity | None:
         """What it does outside any task, while its own tasks wait."""
-        return self._favour
+        return self._preempting
 
-    @favour.setter
-    def favour(self, behavior: Activity | None) -> None:
-        self._favour = behavior
+    @preempting.setter
+    def preempting(self, behavior: Activity | None) -> None:
+        self._preempting = behavior
         self.wake()
 
     @property
     def is_still(self) -> bool:
         """Would a tick change nothing about it?"""
-        return self._favour is None and not any(arm.grip for arm in self.arms.values()) and self.arbiter.is_still
+        return self._preempting is None and not any(arm.grip for arm in self.arms.values()) and self.arbiter.is_still
 
     @property
     def spot(self) -> np.ndarray:
@@ -190,12 +192,14 @@ class Actor:
             return limb
         if (known := (side, seated, sink.round(2).tobytes())) not in self._limbs:
             stoop = 0.0 if seated else float(np.clip(-sink[1] / self.footing.hip_height / _DEEP_CROUCH, 0, 1))
-            pose, bulk, legs = self.rest.copy(), self.anatomy.whole_bulk, self.anatomy.on_legs
+            pose, proxy_spheres, legs = self.rest.copy(), self.anatomy.all_proxy_spheres, self.anatomy.on_legs
             bow = 0.0 if seated else self._most_bow(limb)
             limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop, bow).easiest)
-            frames = self.skeleton.frames(self.stance.standing(pose))[bulk.joints[legs]]
-            centres = moved(frames, bulk.spheres[legs, :3] - self.skeleton.positions[bulk.joints[legs]])
-            limb = limb.over(np.column_stack([centres, bulk.spheres[legs, 3]]), stoop, bow)
+            frames = self.skeleton.frames(self.stance.standing(pose))[proxy_spheres.joints[legs]]
+            centres = moved(
+                frames, proxy_spheres.spheres[legs, :3] - self.skeleton.positions[proxy_spheres.joints[legs]]
+            )
+            limb = limb.over(np.column_stack([centres, proxy_spheres.spheres[legs, 3]]), stoop, bow)
             self._limbs[known] = limb.without_hips() if seated else limb
         return self._limbs[known]
 
@@ -241,17 +245,17 @@ class Actor:
                 arm.bring_load()
             yield
 
-    def oblige(self, dt: float) -> bool:
-        """Go on with the favour, if there is one. Must its own tasks wait?"""
-        if (favour := self._favour) is not None and dt:
+    def step_preempting_behavior(self, dt: float) -> bool:
+        """Advance the behavior that has pre-empted its tasks, if any. Returns whether they must still wait."""
+        if (preempting := self._preempting) is not None and dt:
             try:
-                done = favour.tick(dt)
+                done = preempting.tick(dt)
             except Failure:
-                favour.stop()
+                preempting.stop()
                 done = True
-            if done and self.favour is favour:
-                self.favour = None
-        return self._favour is not None
+            if done and self.preempting is preempting:
+                self.preempting = None
+        return self._preempting is not None
 
     def walk(self, walking: Walking) -> None:
         self.arbiter.start(walking)

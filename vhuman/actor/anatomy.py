@@ -15,7 +15,7 @@ from ..body.hand_model import fit_hand
 from ..body.hanim import SIDES, kind
 from ..body.legs import Legs, fit_legs
 from ..body.postures import relaxed
-from ..body.proxy_spheres import Bulk, fit_bulk
+from ..body.proxy_spheres import ProxySpheres, fit_proxy_spheres
 from ..collision.proximity import gaps_over_time
 from ..geometry.sphere_tree import SphereTree
 from ..support.bundles import Bundle
@@ -31,8 +31,8 @@ class Anatomy:
         self._seated: dict[tuple[float, ...], np.ndarray] = {}
 
     @cached_property
-    def bulk(self) -> Bulk:
-        return fit_bulk(self.figure)
+    def proxy_spheres(self) -> ProxySpheres:
+        return fit_proxy_spheres(self.figure)
 
     @cached_property
     def collider(self) -> Bundle[SphereTree]:
@@ -54,16 +54,18 @@ class Anatomy:
         return fit_legs(self.figure)
 
     @cached_property
-    def whole_bulk(self) -> Bulk:
+    def all_proxy_spheres(self) -> ProxySpheres:
         """With the shins and feet, which come last."""
-        parts = (self.bulk, self.legs.bulk)
-        return Bulk(np.concatenate([part.joints for part in parts]), np.vstack([part.spheres for part in parts]))
+        parts = (self.proxy_spheres, self.legs.proxy_spheres)
+        return ProxySpheres(
+            np.concatenate([part.joints for part in parts]), np.vstack([part.spheres for part in parts])
+        )
 
     @cached_property
     def on_legs(self) -> np.ndarray:
-        """Which spheres of `whole_bulk` the legs carry."""
+        """Which spheres of `all_proxy_spheres` the legs carry."""
         names = self.figure.skeleton.names
-        return np.array([kind(names[joint]) in ("hip", "knee", "ankle") for joint in self.whole_bulk.joints])
+        return np.array([kind(names[joint]) in ("hip", "knee", "ankle") for joint in self.all_proxy_spheres.joints])
 
     def seated(self, thighs: np.ndarray) -> np.ndarray:
         """The relaxed pose with the elbows as bent as it takes for the hands to clear thighs at those hip angles."""
@@ -94,7 +96,7 @@ class Anatomy:
 
     @cached_property
     def limbs(self) -> dict[str, Limb]:
-        return {side: build_limb(self.figure.skeleton, self.bulk, side) for side in SIDES}
+        return {side: build_limb(self.figure.skeleton, self.proxy_spheres, side) for side in SIDES}
 
     @cached_property
     def beside_limbs(self) -> np.ndarray:

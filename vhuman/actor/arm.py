@@ -25,7 +25,7 @@ from ..world.ports.port import Port
 from .activity import Activity
 from .events import HAND_NAMES, Collision
 from .placement_goal import Placement
-from .plan_cache import facing, situation
+from .plan_cache import facing, key_of
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -66,7 +66,7 @@ class Arm:
     def __init__(self, actor: Actor, side: str) -> None:
         self.actor, self.side, self.world = actor, side, actor.stage.world
         self.hand: Hand = actor.anatomy.hands[side]
-        self.feelers, self._live_wrist = actor.body.feelers[side], actor.body.frames[self.hand.joints[0]]
+        self.sensor_arrays, self._live_wrist = actor.body.sensor_arrays[side], actor.body.frames[self.hand.joints[0]]
         self.grasp: Grasp | None = None  # the one that it is reaching for, or has, or has just let go of
         self._grip: Grip | None = None
         self.motion: InverseKinematics | None = None  # None while it hangs
@@ -183,7 +183,7 @@ class Arm:
         def find() -> Contacts:
             return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing)).turned(turn.T)
 
-        return self.actor.stage.habits.of(situation(("contacts", hand), wrist, [thing], posture), find).turned(turn)
+        return self.actor.stage.plan_cache.of(key_of(("contacts", hand), wrist, [thing], posture), find).turned(turn)
 
     def take(self, thing: Thing, grasp_type: GraspType) -> str | None:
         """Hold the thing if the fingers do. If they do not, returns why."""
@@ -286,8 +286,8 @@ class Arm:
         return True
 
     def sense(self) -> list[Collision]:
-        """The sensors that have begun to touch something since the last call, as the feelers have found."""
-        sensors, touches = self.hand.sensors, self.feelers.touches(self.world.index)
+        """The sensors that have begun to touch something since the last call."""
+        sensors, touches = self.hand.sensors, self.sensor_arrays.touches(self.world.index)
         fresh = [touch for touch in touches if (touch.sensor, touch.thing) not in self.touching]
         self.touching = {(touch.sensor, touch.thing) for touch in touches}
         return [Collision(self.actor.name, self.name, sensors.names[t.sensor], t.thing.name, t.point) for t in fresh]

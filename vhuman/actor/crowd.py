@@ -91,4 +91,6 @@ class Crowd:
         index = self._world.index
         if not (arms := [arm for actor in self.awake for arm in actor.arms.values()]):
             return []
-        return [collision for k in feel(index, [arm.feelers.address for arm in arms]) for collision in arms[k].sense()]
+        return [
+            collision for k in feel(index, [arm.sensor_arrays.address for arm in arms]) for collision in arms[k].sense()
+        ]

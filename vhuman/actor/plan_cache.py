@@ -26,48 +26,48 @@ _MOST_KINDS, _MOST_EACH = 256, 64
 _PLAIN, _ROUND, _LEVEL = range(3)
 
 
-class Situation(NamedTuple):
+class CacheKey(NamedTuple):
     kind: Hashable  # what must be just the same
     numbers: np.ndarray
 
 
-class Habits:
+class PlanCache:
     def __init__(self) -> None:
         self._known: dict[Hashable, tuple[np.ndarray, list[Any]]] = {}  # the least lately used first
 
-    def recall(self, situation: Situation, within: float = SAME) -> Any | None:
+    def recall(self, key_of: CacheKey, within: float = SAME) -> Any | None:
         """What was learnt in the nearest situation."""
-        if (known := self._known.pop(situation.kind, None)) is None:
+        if (known := self._known.pop(key_of.kind, None)) is None:
             return None
-        rows, outcomes = self._known[situation.kind] = known
-        return outcomes[row] if (row := _nearest(rows, situation.numbers, within)) >= 0 else None
+        rows, outcomes = self._known[key_of.kind] = known
+        return outcomes[row] if (row := _nearest(rows, key_of.numbers, within)) >= 0 else None
 
-    def learn(self, situation: Situation, outcome: object) -> None:
-        rows, outcomes = self._known.pop(situation.kind, (np.empty((0, len(situation.numbers))), []))
-        rows, outcomes = np.vstack([situation.numbers, rows[: _MOST_EACH - 1]]), [outcome, *outcomes[: _MOST_EACH - 1]]
-        self._known[situation.kind] = rows, outcomes
+    def learn(self, key_of: CacheKey, outcome: object) -> None:
+        rows, outcomes = self._known.pop(key_of.kind, (np.empty((0, len(key_of.numbers))), []))
+        rows, outcomes = np.vstack([key_of.numbers, rows[: _MOST_EACH - 1]]), [outcome, *outcomes[: _MOST_EACH - 1]]
+        self._known[key_of.kind] = rows, outcomes
         if len(self._known) > _MOST_KINDS:
             del self._known[next(iter(self._known))]
 
-    def of(self, situation: Situation, work: Callable[[], T]) -> T:
+    def of(self, key_of: CacheKey, work: Callable[[], T]) -> T:
         """The outcome must not depend on where in the world it is, nor refer to a thing."""
-        if (outcome := self.recall(situation)) is None:
-            self.learn(situation, outcome := work())
+        if (outcome := self.recall(key_of)) is None:
+            self.learn(key_of, outcome := work())
         return cast(T, outcome)
 
 
-def situation(
+def key_of(
     facts: Hashable,
     frame: np.ndarray,
     things: Sequence[Thing],
     *numbers: Any,
     places: Mapping[Thing, np.ndarray] | None = None,
-) -> Situation:
+) -> CacheKey:
     """`places` has things where they are to be."""
     transforms = np.array([frame, *(places.get(t, t.transform) if places else t.transform for t in things)])
     seen = _seen(transforms, np.array([_sort_of(thing) for thing in things], np.int64))
     flat = np.concatenate([seen, *numbers], axis=None)
-    return Situation((facts, len(flat), *(thing.shape.likeness for thing in things)), flat)
+    return CacheKey((facts, len(flat), *(thing.shape.likeness for thing in things)), flat)
 
 
 def facing(thing: Thing, frame: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..body.skeleton import Skeleton
-from .pose_buffer import Ledger, Seat, award, resolve, resolve_all
+from .pose_buffer import Layer, PoseBuffer, award, resolve, resolve_all
 from .program import Kernel, MotorProgram, Priority
 
 
@@ -20,66 +20,68 @@ class Arbiter:
 
     def __init__(self, skeleton: Skeleton, pose: np.ndarray) -> None:
         self.skeleton = skeleton
-        self.ledger = Ledger(skeleton, skeleton.constrained(pose))
+        self.pose_buffer = PoseBuffer(skeleton, skeleton.constrained(pose))
         self._pose: np.ndarray | None = None
         self.on_change: Callable[[], None] = lambda: None  # told when its programs do
         self.on_schedule: Callable[[bool], None] = lambda _: None  # told whether any of them is improvised
-        self._seats: dict[MotorProgram, Seat] = {}  # the newest last
-        self._order: list[Seat] = []  # in which they propose
-        self._stepped: list[Seat] = []  # those of them that have Python to run
+        self._layers: dict[MotorProgram, Layer] = {}  # the newest last
+        self._order: list[Layer] = []  # in which they propose
+        self._stepped: list[Layer] = []  # those of them that have Python to run
         self._is_stale, self._is_interleaved, self._started = True, False, 0
 
     @property
     def pose(self) -> np.ndarray:
         """Replaced, never changed."""
         if self._pose is None:
-            self._pose = self.ledger.arrays.before.copy()
+            self._pose = self.pose_buffer.arrays.before.copy()
         return self._pose
 
     @property
     def programs(self) -> tuple[MotorProgram, ...]:
         """The newest first."""
-        return tuple(self._seats)[::-1]
+        return tuple(self._layers)[::-1]
 
     @property
     def owners(self) -> list[MotorProgram | None]:
         """Of each bone, in the last step."""
-        known = {seat.serial: seat.program for seat in self._order}
-        return [known.get(serial) for serial in self.ledger.arrays.owners.tolist()]
+        known = {layer.serial: layer.program for layer in self._order}
+        return [known.get(serial) for serial in self.pose_buffer.arrays.owners.tolist()]
 
     @property
     def is_still(self) -> bool:
         """Would further steps leave the pose as it is, for as long as the programs do not change?"""
-        return not (self._is_stale or self.ledger.has_moved) and all(seat.program.is_at_rest for seat in self._stepped)
+        return not (self._is_stale or self.pose_buffer.has_moved) and all(
+            layer.program.is_at_rest for layer in self._stepped
+        )
 
     @property
     def blending_rows(self) -> np.ndarray:
-        return np.asarray(self.ledger.arrays.blend_left > 0)
+        return np.asarray(self.pose_buffer.arrays.blend_left > 0)
 
     def rows_of(self, program: MotorProgram) -> np.ndarray:
         """Marks the bones that it has won."""
-        return self._seats[program].mine if program in self._seats else np.zeros(len(self.ledger.seen), bool)
+        return self._layers[program].mine if program in self._layers else np.zeros(len(self.pose_buffer.seen), bool)
 
     def blending(self, rows: np.ndarray) -> bool:
         """Is any of these bones still visibly on its way to what its owner asks?"""
-        return bool(np.abs(self.ledger.arrays.gap[rows]).max(initial=0) > 1e-4)
+        return bool(np.abs(self.pose_buffer.arrays.gap[rows]).max(initial=0) > 1e-4)
 
     def start(self, program: MotorProgram) -> None:
         self._started += 1
-        self._seats.pop(program, None)
-        self._seats[program] = Seat(program, self._started, len(self.ledger.seen))
+        self._layers.pop(program, None)
+        self._layers[program] = Layer(program, self._started, len(self.pose_buffer.seen))
         self.review()
 
     def stop(self, program: MotorProgram) -> None:
-        if self._seats.pop(program, None) is not None:
+        if self._layers.pop(program, None) is not None:
             self.review()
 
     def release(self, rows: np.ndarray, but: MotorProgram | None = None) -> None:
         """Make finished programs let go of these bones."""
-        freed = np.zeros(len(self.ledger.seen), bool)
+        freed = np.zeros(len(self.pose_buffer.seen), bool)
         freed[rows] = True
-        for program in [program for program in self._seats if program.done and program is not but]:
-            if not self._seats[program].give_up(freed):
+        for program in [program for program in self._layers if program.done and program is not but]:
+            if not self._layers[program].give_up(freed):
                 self.stop(program)
         self.review()
 
@@ -91,13 +93,13 @@ class Arbiter:
     def cut(self) -> None:
         """Take the programs' states at once, with no blend and no time passing: for a character's first pose."""
         self._schedule()
-        self.ledger.cut()
+        self.pose_buffer.cut()
         self.step(0.0)
 
     def restate(self, rows: np.ndarray, states: np.ndarray) -> None:
         """Say the same posture anew, for a body whose base has been moved under it."""
         self._pose = None
-        self.ledger.restate(rows, states)
+        self.pose_buffer.restate(rows, states)
         self.review()
 
     def step(self, dt: float) -> None:
@@ -105,61 +107,61 @@ class Arbiter:
 
     def _propose(self, dt: float) -> bool:
         """Run the programs' Python. Has that resolved the pose too, as it must where some of it reads the pose?"""
-        for seat in self._stepped:
-            if seat.program.done != seat.was_done:
+        for layer in self._stepped:
+            if layer.program.done != layer.was_done:
                 self._is_stale = True
         if self._is_stale:
             self._schedule()
-        ledger, first = self.ledger, 0
-        for seat in self._stepped:
-            program = seat.program
+        pose_buffer, first = self.pose_buffer, 0
+        for layer in self._stepped:
+            program = layer.program
             if self._is_interleaved and program.reads_pose:
-                resolve(ledger.address, first, first := self._order.index(seat), dt)
-            if (states := program.step(ledger.seen, seat.mine, dt)) is not None:
-                seat.states[:] = states
-            if program.done and not seat.was_done:
-                self._finish(seat)
+                resolve(pose_buffer.address, first, first := self._order.index(layer), dt)
+            if (states := program.step(pose_buffer.seen, layer.mine, dt)) is not None:
+                layer.states[:] = states
+            if program.done and not layer.was_done:
+                self._finish(layer)
         if self._is_interleaved:
-            resolve(ledger.address, first, len(self._order), dt)
+            resolve(pose_buffer.address, first, len(self._order), dt)
         return self._is_interleaved
 
-    def _finish(self, seat: Seat) -> None:
+    def _finish(self, layer: Layer) -> None:
         """If it keeps its bones, those that finished before it do not."""
-        program = seat.program
-        self.release(np.flatnonzero(seat.mine), but=program if program.keeps else None)
-        if program.keeps and program in self._seats:
-            self._seats[program] = self._seats.pop(program)
+        program = layer.program
+        self.release(np.flatnonzero(layer.mine), but=program if program.keeps else None)
+        if program.keeps and program in self._layers:
+            self._layers[program] = self._layers.pop(program)
 
     def _schedule(self) -> None:
-        self._seats = {program: seat for program, seat in self._seats.items() if program.keeps or not program.done}
-        ranked = sorted((self._seats[program] for program in self.programs), key=_rank)
+        self._layers = {program: layer for program, layer in self._layers.items() if program.keeps or not program.done}
+        ranked = sorted((self._layers[program] for program in self.programs), key=_rank)
         self._order = sorted(ranked, key=_reads_pose)
-        self.ledger.set_order([seat.address for seat in self._order])
-        award(self.ledger.address, np.array([seat.address for seat in ranked], np.int64))
+        self.pose_buffer.set_order([layer.address for layer in self._order])
+        award(self.pose_buffer.address, np.array([layer.address for layer in ranked], np.int64))
         self._stepped = []
-        for seat in self._order:
-            program = seat.program
+        for layer in self._order:
+            program = layer.program
             if not program.is_passive:
-                self._stepped.append(seat)
-            elif (states := program.step(self.ledger.seen, seat.mine, 0.0)) is not None:
-                seat.states[:] = states
-            seat.was_done = program.done
-        self.on_schedule(any(program.is_improvised for program in self._seats))
-        self._is_stale, self._is_interleaved = False, any(seat.program.reads_pose for seat in self._stepped)
+                self._stepped.append(layer)
+            elif (states := program.step(self.pose_buffer.seen, layer.mine, 0.0)) is not None:
+                layer.states[:] = states
+            layer.was_done = program.done
+        self.on_schedule(any(program.is_improvised for program in self._layers))
+        self._is_stale, self._is_interleaved = False, any(layer.program.reads_pose for layer in self._stepped)
 
 
 def step_all(arbiters: Sequence[Arbiter], dt: float) -> None:
     """One call of the kernel resolves them all."""
-    if batch := [arbiter.ledger.address for arbiter in arbiters if not arbiter._propose(dt)]:
+    if batch := [arbiter.pose_buffer.address for arbiter in arbiters if not arbiter._propose(dt)]:
         resolve_all(np.array(batch), dt)
     for arbiter in arbiters:
         arbiter._pose = None
 
 
-def _reads_pose(seat: Seat) -> bool:
-    return seat.program.reads_pose or seat.program.kernel > Kernel.INTERPOLATION
+def _reads_pose(layer: Layer) -> bool:
+    return layer.program.reads_pose or layer.program.kernel > Kernel.INTERPOLATION
 
 
-def _rank(seat: Seat) -> int:
-    program = seat.program
+def _rank(layer: Layer) -> int:
+    program = layer.program
     return -(min(program.priority, Priority.KEPT) if program.done else program.priority)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..body.hanim import ROOT, angle_names, kind
-from ..body.proxy_spheres import Bulk
+from ..body.proxy_spheres import ProxySpheres
 from ..body.skeleton import Skeleton
 from ..geometry.solids import pack
 from .chain import LIMITS, OFFSET, SLIDE, Chain
@@ -154,7 +154,7 @@ class Limb:
         return float(np.arctan2(x, z))
 
 
-def build_limb(skeleton: Skeleton, bulk: Bulk, side: str) -> Limb:
+def build_limb(skeleton: Skeleton, proxy_spheres: ProxySpheres, side: str) -> Limb:
     root, wrist = skeleton.index[ROOT], skeleton.index[f"{side}_wrist"]
     chain = Chain.between(skeleton, root, wrist, locked=True)  # a clip may use the locked angles too
     kinds = [kind(skeleton.names[joint]) or "" for joint in chain.joints]
@@ -168,7 +168,7 @@ def build_limb(skeleton: Skeleton, bulk: Bulk, side: str) -> Limb:
     chain.hinges[kinds.index("elbow"), LIMITS, 0] = _STRAIGHTEST_ELBOW
 
     groups: list[list[list[float]]] = [[], [], []]
-    for joint, (*centre, radius) in zip(bulk.joints, bulk.spheres, strict=True):
+    for joint, (*centre, radius) in zip(proxy_spheres.joints, proxy_spheres.spheres, strict=True):
         name = skeleton.names[joint]
         if kind(name) in ("shoulder", "elbow") and name[0] != side:
             continue

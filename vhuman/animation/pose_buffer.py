@@ -19,10 +19,10 @@ from .program import Kernel, MotorProgram
 _SHORTEST_BLEND = 0.15  # seconds
 _BLEND_PER_RADIAN = 0.5
 _SERIAL, _KERNEL, _DATA, _LIMITED = range(4)  # of a seat's `facts`
-_ORDER, _MOVED = range(2)  # of a ledger's
+_ORDER, _MOVED = range(2)  # of a pose buffer's
 
 
-class _Seat(NamedTuple):
+class _Layer(NamedTuple):
     scope: Ints
     wants: Flags  # which bones of its scope
     mine: Flags  # the rows of the pose that it has won
@@ -31,10 +31,10 @@ class _Seat(NamedTuple):
 
 
 class _Order(NamedTuple):
-    seats: Ints
+    layers: Ints
 
 
-class _Ledger(NamedTuple):
+class _PoseBuffer(NamedTuple):
     pose: Floats2  # as far as it has been resolved
     before: Floats2
     limits: Floats3  # (2, rows, 3)
@@ -48,10 +48,10 @@ class _Ledger(NamedTuple):
     facts: Ints
 
 
-_open_seat, _open_order, _open = opener(_Seat), opener(_Order), opener(_Ledger)
+_open_layer, _open_order, _open = opener(_Layer), opener(_Order), opener(_PoseBuffer)
 
 
-class Seat:
+class Layer:
     """A program's place at an arbiter."""
 
     def __init__(self, program: MotorProgram, serial: int, rows: int) -> None:
@@ -59,7 +59,7 @@ class Seat:
         self.program, self.serial, self.was_done = program, serial, program.done
         self.mine, self.states = np.zeros(rows, bool), np.zeros((len(scope), 3))
         facts = np.array([serial, program.kernel, program.address, program.limited], np.int64)
-        self._bundle = Bundle(_Seat(scope, np.ones(len(scope), bool), self.mine, self.states, facts))
+        self._bundle = Bundle(_Layer(scope, np.ones(len(scope), bool), self.mine, self.states, facts))
         self.address = self._bundle.address
 
     def give_up(self, rows: np.ndarray) -> bool:
@@ -67,7 +67,7 @@ class Seat:
         return _give_up(self.address, rows)
 
 
-class Ledger:
+class PoseBuffer:
     def __init__(self, skeleton: Skeleton, pose: np.ndarray) -> None:
         rows = len(pose)
         limits = np.full((2, rows, 3), [[[-np.inf]], [[np.inf]]])
@@ -75,7 +75,7 @@ class Ledger:
         followers = np.array([(f.joint, f.leader, f.column, f.share) for f in skeleton.followers], float).reshape(-1, 4)
         speed, gap, gap_speed = np.zeros((3, rows, 3))
         owners, awarded = np.zeros((2, rows), np.int64)
-        self.arrays = _Ledger(
+        self.arrays = _PoseBuffer(
             *(np.array(pose, float, order="C"), np.array(pose, float, order="C"), limits, speed, gap, gap_speed),
             *(np.zeros(rows), owners, awarded, followers, np.array([0, 1], np.int64)),
         )
@@ -87,8 +87,8 @@ class Ledger:
     def has_moved(self) -> bool:
         return bool(self.arrays.facts[_MOVED])
 
-    def set_order(self, seats: list[int]) -> None:
-        self._order = Bundle(_Order(np.array(seats, np.int64)))
+    def set_order(self, layers: list[int]) -> None:
+        self._order = Bundle(_Order(np.array(layers, np.int64)))
         self.arrays.facts[_ORDER] = self._order.address
 
     def cut(self) -> None:
@@ -101,10 +101,10 @@ class Ledger:
 
 @leaf
 def _give_up(address: int, rows: np.ndarray) -> bool:
-    seat, left = _open_seat(address), False
-    for k in range(len(seat.scope)):
-        seat.wants[k] &= not rows[seat.scope[k]]
-        left |= seat.wants[k]
+    layer, left = _open_layer(address), False
+    for k in range(len(layer.scope)):
+        layer.wants[k] &= not rows[layer.scope[k]]
+        left |= layer.wants[k]
     return left
 
 
@@ -114,7 +114,7 @@ def award(address: int, ranked: np.ndarray) -> None:
     for row in range(len(awarded)):
         awarded[row] = 0
     for entry in ranked:
-        scope, wants, mine, _, facts = _open_seat(entry)
+        scope, wants, mine, _, facts = _open_layer(entry)
         for k in range(len(scope)):
             if wants[k] and awarded[scope[k]] == 0:
                 awarded[scope[k]] = facts[_SERIAL]
@@ -181,10 +181,10 @@ def _close(address: int, dt: float) -> None:
 @kernel
 def resolve(address: int, first: int, end: int, dt: float) -> None:
     """Those seats of the order. After the last, the step is over."""
-    ledger = _open(address)
-    pose, seats = ledger.pose, _open_order(ledger.facts[_ORDER]).seats
+    pose_buffer = _open(address)
+    pose, layers = pose_buffer.pose, _open_order(pose_buffer.facts[_ORDER]).layers
     for k in range(first, end):
-        scope, _, mine, states, facts = _open_seat(seats[k])
+        scope, _, mine, states, facts = _open_layer(layers[k])
         kind, data = facts[_KERNEL], facts[_DATA]
         if kind == Kernel.INTERPOLATION:
             interpolate(data, states)
@@ -197,14 +197,16 @@ def resolve(address: int, first: int, end: int, dt: float) -> None:
         elif kind == Kernel.STANCE:
             is_blending = False
             for row in scope:
-                is_blending |= mine[row] and (ledger.owners[row] != facts[_SERIAL] or ledger.blend_left[row] > 0.0)
+                is_blending |= mine[row] and (
+                    pose_buffer.owners[row] != facts[_SERIAL] or pose_buffer.blend_left[row] > 0.0
+                )
             stand(data, scope, pose, mine, is_blending, states)
         _take(address, facts[_SERIAL], facts[_LIMITED] != 0, scope, states, dt)
-    if end == len(seats):
+    if end == len(layers):
         _close(address, dt)
 
 
 @kernel
 def resolve_all(addresses: np.ndarray, dt: float) -> None:
     for address in addresses:
-        resolve(address, np.int64(0), len(_open_order(_open(address).facts[_ORDER]).seats), dt)  # type: ignore[arg-type]
+        resolve(address, np.int64(0), len(_open_order(_open(address).facts[_ORDER]).layers), dt)  # type: ignore[arg-type]

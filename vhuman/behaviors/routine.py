@@ -13,10 +13,10 @@ from ..actor.events import Failure
 from ..animation.path_tracking import Tracing
 from ..animation.timing import minimum_jerk
 from ..geometry.transforms import between
-from ..motion.motion_request import Errand
+from ..motion.motion_request import MotionRequest
 from ..support.errors import InputError
 from ..world.objects import Thing
-from .approach import Approaching
+from .approach import Approach
 from .behavior import Behavior
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ _SEEDS = 24
 _BETWEEN = 3  # samples that are tested for each one of a path
 
 
-class Routine(Approaching):
+class Routine(Approach):
     """`phases` is a generator. It starts motor programs, and goes on when what it has yielded is over."""
 
     _phases: Iterator[Phase] | None = None
@@ -70,17 +70,19 @@ class Routine(Approaching):
             yield None
         return found
 
-    def sweep(self, errand: Errand, wrists: np.ndarray, angles: np.ndarray, seconds: float) -> None:
+    def sweep(self, request: MotionRequest, wrists: np.ndarray, angles: np.ndarray, seconds: float) -> None:
         """Take the wrist through frames that `traced` has passed, from rest to rest."""
         shares = minimum_jerk(np.linspace(0, 1, _SEEDS))
         seeds = np.column_stack([np.interp(shares, np.linspace(0, 1, len(angles)), column) for column in angles.T])
-        self.follow(errand, lambda t: frame_at(wrists, minimum_jerk(t)), seeds, self.lasting(seconds))
+        self.follow(request, lambda t: frame_at(wrists, minimum_jerk(t)), seeds, self.lasting(seconds))
 
-    def follow(self, errand: Errand, path: Callable[[float], np.ndarray], seeds: np.ndarray, seconds: float) -> Tracing:
+    def follow(
+        self, request: MotionRequest, path: Callable[[float], np.ndarray], seeds: np.ndarray, seconds: float
+    ) -> Tracing:
         """The same for a wrist frame at each share of the time, with the limb's angles at even times."""
-        arm = errand.arm
+        arm = request.arm
         seeds = seeds + np.outer(np.linspace(1, 0, len(seeds)) ** 2, arm.angles - seeds[0])
-        tracing = Tracing(errand.limb, arm.base, self.actor.base, seeds, path, seconds)
+        tracing = Tracing(request.limb, arm.base, self.actor.base, seeds, path, seconds)
         arm.pursuit = None
         arm.replace_motion(self.run(tracing))
         self._journeys, self._looked = {arm: tracing}, np.inf
@@ -93,31 +95,33 @@ def frame_at(frames: np.ndarray, share: float) -> np.ndarray:
     return between(frames[k], frames[k + 1], place - k)
 
 
-def traced(errand: Errand, wrists: np.ndarray, start: np.ndarray, posture: np.ndarray) -> np.ndarray:
+def traced(request: MotionRequest, wrists: np.ndarray, start: np.ndarray, posture: np.ndarray) -> np.ndarray:
     """The limb's angles at each wrist frame, solved from `start` on. Raises `Failure` if there is no clear way."""
-    angles = followed(errand, wrists, start)
-    sweep_along(errand, angles, posture)
+    angles = followed(request, wrists, start)
+    sweep_along(request, angles, posture)
     return angles
 
 
-def followed(errand: Errand, wrists: np.ndarray, start: np.ndarray) -> np.ndarray:
+def followed(request: MotionRequest, wrists: np.ndarray, start: np.ndarray) -> np.ndarray:
     """The same, whatever is in the way."""
-    limb, found = errand.limb, list[np.ndarray]()
+    limb, found = request.limb, list[np.ndarray]()
     for wrist in wrists:
-        angles, reached, _ = limb.reach(errand.base, wrist, found[-1] if found else start)
+        angles, reached, _ = limb.reach(request.base, wrist, found[-1] if found else start)
         if not reached or (found and np.abs(angles - found[-1]).max() > _JUMP):
-            raise Failure(f"{errand.arm} cannot turn or reach as it would have to")
+            raise Failure(f"{request.arm} cannot turn or reach as it would have to")
         found.append(angles)
     return np.array(found)
 
 
-def sweep_along(errand: Errand, angles: np.ndarray, posture: np.ndarray, under: np.ndarray | None = None) -> None:
+def sweep_along(
+    request: MotionRequest, angles: np.ndarray, posture: np.ndarray, under: np.ndarray | None = None
+) -> None:
     """Raises `Failure` unless each row of angles is clear, and the way between them. `under` has the other bones."""
-    poses = errand.poses(angles, [posture] * len(angles), under)
+    poses = request.poses(angles, [posture] * len(angles), under)
     steps = np.linspace(0, len(poses) - 1, _BETWEEN * (len(poses) - 1) + 1)
     before = np.minimum(steps.astype(int), len(poses) - 2)
     poses = poses[before] + (steps - before)[:, None, None] * np.diff(poses, axis=0)[before]
-    trajectory = errand.trajectory(1 + steps / steps[-1], poses)
-    if violation := errand.arm.actor.stage.collisions.check(trajectory.state(0), errand.policy, trajectory.times[0]):
+    trajectory = request.trajectory(1 + steps / steps[-1], poses)
+    if violation := request.arm.actor.stage.collisions.check(trajectory.state(0), request.policy, trajectory.times[0]):
         raise Failure(str(violation))
-    errand.sweep(trajectory)
+    request.sweep(trajectory)

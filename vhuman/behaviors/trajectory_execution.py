@@ -12,7 +12,7 @@ from ..animation.ik_program import InverseKinematics
 from ..animation.program import Priority
 from ..animation.route import Route
 from ..collision.world import Intent
-from ..motion.motion_request import SINKING, Errand, steady
+from ..motion.motion_request import SINKING, MotionRequest, steady
 from ..world.objects import Thing
 from ..world.state import Trajectory
 from . import parameters
@@ -24,7 +24,7 @@ _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
 
 
-class Travelling(HandBehavior):
+class TrajectoryExecution(HandBehavior):
     """A behavior that takes a hand along a route."""
 
     tempo = Parameter(parameters.tempo, "Times the natural speed, from 0.2 to 2.")
@@ -35,14 +35,14 @@ class Travelling(HandBehavior):
     def lasting(self, natural: float) -> float:
         return super().lasting(natural / (self.tempo or self.actor.style.tempo or 1.0))
 
-    def travel(self, errand: Errand, route: Route, duration: float, delay: float = 0.0) -> None:
-        arm, limb = errand.arm, errand.limb
+    def travel(self, request: MotionRequest, route: Route, duration: float, delay: float = 0.0) -> None:
+        arm, limb = request.arm, request.limb
         arm.placement = None
         motion = InverseKinematics(route, self.actor.base, Priority.ACTION, limb.mobility, duration)
         motion.delay, motion.target = delay, arm.pursuit
-        if errand.sink is not None:
-            motion.planned_for(self.actor.footing.base_at(self.actor.spot, errand.sink))
-            self.programs.append(self.actor.sink(errand.sink, SINKING * duration))
+        if request.sink is not None:
+            motion.planned_for(self.actor.footing.base_at(self.actor.spot, request.sink))
+            self.programs.append(self.actor.sink(request.sink, SINKING * duration))
             self.programs[-1].delay = delay
         if (clip := self.actor.clip) is not None:  # its sway goes on in the spine
             then = limb.chain.read(clip.present)
@@ -52,9 +52,9 @@ class Travelling(HandBehavior):
 
         def intent(times: np.ndarray) -> Trajectory | None:
             shares = np.clip((motion.elapsed - delay + times) / max(duration, 1e-9), 0, 1)
-            return None if motion.done else errand.along(route, steady(arm.posture), shares)
+            return None if motion.done else request.along(route, steady(arm.posture), shares)
 
-        self._under_way, self._looked = (errand, intent), self.actor.stage.time + 1e-9
+        self._under_way, self._looked = (request, intent), self.actor.stage.time + 1e-9
         if self.actor.walking is None:
             self.actor.stage.collisions.announce(self.actor.body, intent)
 
@@ -70,15 +70,15 @@ class Travelling(HandBehavior):
             raise Failure(f"{arm} cannot get there, or keep up: it ends {max(arm.motion.miss, _MISS) * 100:.1f} cm off")
         return False
 
-    def _look_ahead(self, errand: Errand, intent: Intent) -> None:
+    def _look_ahead(self, request: MotionRequest, intent: Intent) -> None:
         """At what the host has put near since the last look, so as to stop before the monitor has to."""
         stage, since, self._looked = self.actor.stage, self._looked, self.actor.stage.time + 1e-9
-        near, grasp = self.world.near(errand.arm.wrist[None, :3, 3], 1.0), errand.arm.grasp
+        near, grasp = self.world.near(request.arm.wrist[None, :3, 3], 1.0), request.arm.grasp
         known = [
             thing for thing in near if not stage.changes.has_come(thing, since) or (grasp and thing is grasp.thing)
         ]
         if len(known) < len(near) and (ahead := intent(_AHEAD)) is not None:
-            policy = replace(errand.policy, ignored=known, margin=-1.0, self_collision=False)
+            policy = replace(request.policy, ignored=known, margin=-1.0, self_collision=False)
             if (violation := stage.collisions.sweep(ahead, policy)) is not None and isinstance(
                 violation.obstacle, Thing
             ):

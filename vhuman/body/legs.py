@@ -9,7 +9,7 @@ import numpy as np
 from ..geometry.surface import merged
 from .figure import Figure
 from .hanim import SIDES
-from .proxy_spheres import Bulk
+from .proxy_spheres import ProxySpheres
 
 _SHIN = np.array([0.15, 0.15, 0.13, 0.11, 0.1])  # radii from the knee to the ankle, in shin lengths
 
@@ -18,7 +18,7 @@ _SHIN = np.array([0.15, 0.15, 0.13, 0.11, 0.1])  # radii from the knee to the an
 class Legs:
     heel: np.ndarray  # the points on which a foot rocks back and forward, from the floor under its ankle
     ball: np.ndarray
-    bulk: Bulk  # the shins and feet
+    proxy_spheres: ProxySpheres  # the shins and feet
 
 
 def fit_legs(figure: Figure) -> Legs:
@@ -38,4 +38,4 @@ def fit_legs(figure: Figure) -> Legs:
         spheres += np.column_stack([np.linspace(knee, ankle, len(_SHIN)), size * _SHIN]).tolist()
         spheres += [[ankle[0], radius, ankle[2] + z, radius] for z in np.linspace(back + radius, front - radius, 4)]
         joints += [skeleton.index[f"{side}_knee"]] * len(_SHIN) + [skeleton.index[f"{side}_ankle"]] * 4
-    return Legs(np.array([0, 0, back]), toes * [0, 1, 1], Bulk(np.array(joints), np.array(spheres)))
+    return Legs(np.array([0, 0, back]), toes * [0, 1, 1], ProxySpheres(np.array(joints), np.array(spheres)))

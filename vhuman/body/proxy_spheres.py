@@ -18,12 +18,12 @@ _OVERHANG = 0.025  # of the height: how far a forearm's sphere may reach beyond 
 
 
 @dataclass(frozen=True, eq=False)
-class Bulk:
+class ProxySpheres:
     joints: np.ndarray  # (S,) the joint that carries each sphere
     spheres: np.ndarray  # (S, 4): centre in the neutral pose, in the character's space, and radius
 
 
-def fit_bulk(figure: Figure) -> Bulk:
+def fit_proxy_spheres(figure: Figure) -> ProxySpheres:
     """Cut each part's skin into level slices in the neutral pose, and put a row of spheres across each slice."""
     skeleton = figure.skeleton
     carrier = np.arange(len(skeleton))
@@ -54,7 +54,7 @@ def fit_bulk(figure: Figure) -> Bulk:
                     found = _around_slice(level, np.mean(found, 0).tolist(), room + 0.2 * _OVERHANG * height)
                 joints += [joint] * len(found)
                 spheres += found
-    return Bulk(np.array(joints), np.array(spheres))
+    return ProxySpheres(np.array(joints), np.array(spheres))
 
 
 def _across_slice(points: np.ndarray, y: float, is_limb: bool, baggy: float) -> list[list[float]]:

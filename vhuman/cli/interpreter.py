@@ -168,7 +168,7 @@ class Interpreter:
 
     def _give(self, plan: str, given: Iterable[str], interrupt: bool) -> None:
         body = self._character
-        body._agenda.add(body._order(plan, _pairs(given), ""), interrupt)
+        body._task_queue.add(body._order(plan, _pairs(given), ""), interrupt)
 
     def _runnable(self) -> list[str]:
         return [*self.scene._loop.plans.names, *(behavior.__name__ for behavior in all_behaviors())]

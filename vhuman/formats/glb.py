@@ -9,7 +9,7 @@ import numpy as np
 
 from ..geometry.transforms import between, inverse
 from .glb_character import CharacterNodes
-from .glb_nodes import Stage
+from .glb_nodes import AnimatedDocument
 from .gltf_builder import Json
 from .gltf_copy import Copier
 from .keyframes import REST, composed, decomposed, interpolated
@@ -20,23 +20,25 @@ _CARRIED_FPS = 120  # a player moves a prop in straight lines between keys, but 
 
 def write_glb(recording: Recording, file: BinaryIO, *, meshes: bool = True) -> None:
     """Write every node, and a channel for each one that moves."""
-    stage = Stage(np.arange(recording.frame_count) / recording.fps, meshes)
+    animated = AnimatedDocument(np.arange(recording.frame_count) / recording.fps, meshes)
     copiers: dict[bytes, Copier] = {}
-    characters = {track.name: CharacterNodes(stage, track, copiers) for track in recording.characters}
+    characters = {track.name: CharacterNodes(animated, track, copiers) for track in recording.characters}
     hands = {mark: _hand(characters[mark.character], mark) for mark in recording.marks}
     tops = [(nodes.top, nodes.track.present) for nodes in characters.values()]
     for track in recording.objects:
         node: Json = {"name": track.name, "extras": {"object": track.name}}
-        if primitives := [stage.gltf.primitive(s) for s in track.surfaces if meshes and len(s.faces)]:
-            node["mesh"] = stage.gltf.add("meshes", {"name": track.name, "primitives": primitives})
-        tops.append((stage.node(node, None, *_keys(stage, track, hands, recording.fps)), track.present))
-    if not stage.channels:  # an animation needs a channel, and its channels are what give it a duration
-        stage.channels.append((stage.gltf.node({"name": "Clock"}), "translation", stage.times, np.zeros((1, 3))))
-    scales = [(top, "scale", *presence_keys(present, stage.times)) for top, present in tops if present is not None]
-    index = stage.gltf.timed_animation("Scene", [*stage.channels, *scales])
-    marks = [_described(stage, recording, mark, node) for mark, node in hands.items()]
-    stage.gltf.document["animations"][index]["extras"] = {"fps": float(recording.fps), "marks": marks}
-    stage.gltf.write(file)
+        if primitives := [animated.gltf.primitive(s) for s in track.surfaces if meshes and len(s.faces)]:
+            node["mesh"] = animated.gltf.add("meshes", {"name": track.name, "primitives": primitives})
+        tops.append((animated.node(node, None, *_keys(animated, track, hands, recording.fps)), track.present))
+    if not animated.channels:  # an animation needs a channel, and its channels are what give it a duration
+        animated.channels.append(
+            (animated.gltf.node({"name": "Clock"}), "translation", animated.times, np.zeros((1, 3)))
+        )
+    scales = [(top, "scale", *presence_keys(present, animated.times)) for top, present in tops if present is not None]
+    index = animated.gltf.timed_animation("Scene", [*animated.channels, *scales])
+    marks = [_described(animated, recording, mark, node) for mark, node in hands.items()]
+    animated.gltf.document["animations"][index]["extras"] = {"fps": float(recording.fps), "marks": marks}
+    animated.gltf.write(file)
 
 
 def write_animation_glb(recording: Recording, file: BinaryIO) -> None:
@@ -48,33 +50,35 @@ def _hand(character: CharacterNodes, mark: Mark) -> int:
     return character.joints[character.figure.skeleton.index[f"{mark.side}_wrist"]][0]
 
 
-def _played(stage: Stage, node: int, times: np.ndarray) -> np.ndarray:
+def _played(animated: AnimatedDocument, node: int, times: np.ndarray) -> np.ndarray:
     """(F, 4, 4) a node's world transforms as a player computes them, between keys too."""
-    nodes = stage.gltf.document["nodes"]
+    nodes = animated.gltf.document["nodes"]
     parent = next((k for k, other in enumerate(nodes) if node in other.get("children", ())), None)
-    above = np.eye(4) if parent is None else _played(stage, parent, times)
+    above = np.eye(4) if parent is None else _played(animated, parent, times)
     paths = {path: np.tile(nodes[node].get(path, rest), (len(times), 1)).astype(float) for path, rest in REST.items()}
-    for target, path, keys, values in stage.channels:
+    for target, path, keys, values in animated.channels:
         if target == node:
             paths[path] = interpolated(keys[: len(values)], values, times, "LINEAR")
     return np.asarray(above @ composed(**paths))
 
 
-def _keys(stage: Stage, track: ObjectTrack, hands: dict[Mark, int], fps: float) -> tuple[np.ndarray, np.ndarray]:
+def _keys(
+    animated: AnimatedDocument, track: ObjectTrack, hands: dict[Mark, int], fps: float
+) -> tuple[np.ndarray, np.ndarray]:
     """An object's transforms and their times, with further keys that keep it in the hand while it is held."""
-    holders = np.full(len(stage.times) - 1, -1)
+    holders = np.full(len(animated.times) - 1, -1)
     held: list[int] = []
     for mark in sorted((mark for mark in hands if mark.object == track.name), key=lambda mark: mark.time):
         held = [hand for hand in held if hand != hands[mark]] + [hands[mark]] * (mark.kind == "grasp")
         holders[max(0, int(mark.time * fps + 1e-6) + (mark.kind != "grasp")) :] = held[0] if held else -1
     holders[np.abs(np.diff(track.transforms, axis=0)).max((1, 2), initial=0) < 1e-9] = -1
     steps = int(np.ceil(_CARRIED_FPS / fps))
-    times, transforms = [stage.times], [track.transforms]
+    times, transforms = [animated.times], [track.transforms]
     for hand in np.unique(holders[holders >= 0]).tolist() if steps > 1 else []:
         spans = np.repeat(np.flatnonzero(holders == hand), steps - 1)
         fractions = np.resize(np.arange(1, steps) / steps, len(spans))
         times.append((spans + fractions) / fps)
-        at_keys, inside = (_played(stage, hand, at) for at in (stage.times, times[-1]))
+        at_keys, inside = (_played(animated, hand, at) for at in (animated.times, times[-1]))
         rigid = np.linalg.inv(at_keys[0])  # against its first frame, a hand's motion has no scale in it
         offsets = inverse(at_keys @ rigid) @ track.transforms
         transforms.append(inside @ rigid @ between(offsets[spans], offsets[spans + 1], fractions))
@@ -82,13 +86,13 @@ def _keys(stage: Stage, track: ObjectTrack, hands: dict[Mark, int], fps: float) 
     return np.concatenate(transforms)[order], np.concatenate(times)[order]
 
 
-def _described(stage: Stage, recording: Recording, mark: Mark, hand: int) -> Json:
+def _described(animated: AnimatedDocument, recording: Recording, mark: Mark, hand: int) -> Json:
     """A mark, with the hand's node and the local transform that the object would have as that node's child."""
     frames = np.arange(recording.frame_count)
     nearest = np.ceil if mark.kind == "grasp" else np.floor  # a frame in which it is held
     frame = frames[np.abs(frames - nearest(round(mark.time * recording.fps, 6))).argmin()]
     thing = next(track for track in recording.objects if track.name == mark.object)
-    offset = decomposed(np.linalg.inv(_played(stage, hand, stage.times[[frame]])) @ thing.transforms[frame])
-    bone = stage.gltf.document["nodes"][hand].get("name", "")
+    offset = decomposed(np.linalg.inv(_played(animated, hand, animated.times[[frame]])) @ thing.transforms[frame])
+    bone = animated.gltf.document["nodes"][hand].get("name", "")
     placed = {"node": hand, "bone": bone, "offset": {path: values[0].tolist() for path, values in offset.items()}}
     return asdict(mark) | {"time": float(mark.time)} | placed

@@ -13,7 +13,7 @@ from ..geometry.surface import transformed
 from ..geometry.transforms import inverse
 from ..support.disk_arrays import roomy, spilled, stretches
 from .asset import Asset
-from .glb_nodes import Stage
+from .glb_nodes import AnimatedDocument
 from .gltf_builder import VERTICES, Json, is_constant
 from .gltf_copy import Copier
 from .keyframes import REST, decomposed
@@ -25,15 +25,15 @@ _OUR_EXTRAS = ("character", "hanim", "object")
 class CharacterNodes:
     """Adds a character to a stage, and knows afterwards which node stands for each joint."""
 
-    def __init__(self, stage: Stage, track: CharacterTrack, copiers: dict[bytes, Copier]) -> None:
-        self.stage, self.track, self.figure = stage, track, track.figure
+    def __init__(self, animated: AnimatedDocument, track: CharacterTrack, copiers: dict[bytes, Copier]) -> None:
+        self.animated, self.track, self.figure = animated, track, track.figure
         self.joints: dict[int, tuple[int, np.ndarray]] = {}  # a node that rides on the joint, and how it is attached
         self.riders: dict[int, tuple[int, np.ndarray]] = {}  # the other way round, for every node; -1 is the placement
         source, skeleton = self.figure.source, self.figure.skeleton
 
         # A user's own asset has no top node, so its root bone has to do the walking.
         placements = track.placements if source is None else track.placements[:1]
-        self.top = stage.node({"name": track.name, "extras": {"character": track.name}}, None, placements)
+        self.top = animated.node({"name": track.name, "extras": {"character": track.name}}, None, placements)
         self.frames = roomy((len(skeleton) + 1, len(track.poses), 4, 4)).swapaxes(0, 1)
         self.frames[:, -1] = np.eye(4)  # for what stays
         for part in stretches(len(track.poses)):
@@ -42,16 +42,16 @@ class CharacterNodes:
                 frames if source is None else (inverse(placements) @ track.placements[part])[:, None] @ frames
             )
         if source is not None:
-            copier = copiers.setdefault(source.buffer, Copier(stage.gltf, source.document, source.buffer))
+            copier = copiers.setdefault(source.buffer, Copier(animated.gltf, source.document, source.buffer))
             same = copier.document == source.document
-            self._own_nodes(source, copier if same else Copier(stage.gltf, source.document, source.buffer))
+            self._own_nodes(source, copier if same else Copier(animated.gltf, source.document, source.buffer))
         self._new_nodes()
         self.riders = {node: (joint, attachment) for joint, (node, attachment) in self.joints.items()} | self.riders
 
     def _own_nodes(self, source: Source, copier: Copier) -> None:
         """The nodes keep their rest pose. A channel moves each one that stands otherwise at any time."""
-        gltf, asset = self.stage.gltf, Asset(source.document, source.buffer, Path())
-        holder = self.stage.node({"name": f"{self.track.name} rig"}, self.top, source.space[None])
+        gltf, asset = self.animated.gltf, Asset(source.document, source.buffer, Path())
+        holder = self.animated.node({"name": f"{self.track.name} rig"}, self.top, source.space[None])
         frames = self.frames
         size = np.ptp(self.figure.skeleton.positions, axis=0).max()
         standard, number = {node: name for name, node in source.joints.items()}, {-1: holder}
@@ -75,18 +75,18 @@ class CharacterNodes:
             for path, tolerance in slack.items():
                 keyed = path == "rotation" and index in standard  # or another clip's pose would stay on in an engine
                 if keyed or np.abs(paths[path] - rest[path]).max() > tolerance:
-                    self.stage.channels.append((number[index], path, self.stage.times, spilled(paths[path])))
+                    self.animated.channels.append((number[index], path, self.animated.times, spilled(paths[path])))
         self._own_meshes(source, copier, asset, number)
 
     def _own_meshes(self, source: Source, copier: Copier, asset: Asset, number: dict[int, int]) -> None:
-        gltf, skins = self.stage.gltf, {}
+        gltf, skins = self.animated.gltf, {}
         for index in dict.fromkeys(node for node, _ in source.primitives):
             given, node = source.document["nodes"][index], gltf.document["nodes"][number[index]]
             if "skin" in given and given["skin"] not in skins:
                 skin = {k: v for k, v in source.document["skins"][given["skin"]].items() if k != "skeleton"}
                 joints = [number[joint] for joint in skin["joints"]]
                 skins[given["skin"]] = gltf.add("skins", copier.relinked(skin) | {"joints": joints})
-            if not self.stage.meshes:
+            if not self.animated.meshes:
                 continue
             node |= {"weights": given["weights"]} if "weights" in given else {}
             node |= {"skin": skins[given["skin"]]} if "skin" in given else {}
@@ -106,7 +106,7 @@ class CharacterNodes:
 
     def _new_nodes(self) -> None:
         """Nodes for the joints that the file lacks, and one mesh of the skins that it lacks."""
-        gltf, figure, skeleton, source = self.stage.gltf, self.figure, self.figure.skeleton, self.figure.source
+        gltf, figure, skeleton, source = self.animated.gltf, self.figure, self.figure.skeleton, self.figure.source
         skins = [s for s in figure.skins[0 if source is None else len(source.primitives) :] if len(s.surface.faces)]
         tagged = {} if source is None else source.joints
         used = {int(joint) for skin in skins for joint in np.unique(skin.joints)}
@@ -121,7 +121,7 @@ class CharacterNodes:
             else:
                 parent, attachment = self.joints[above]
                 local = np.linalg.inv(attachment) @ inverse(self.frames[:, above]) @ self.frames[:, joint]
-            self.joints[joint] = self.stage.node(node, parent, local[:1] if is_constant(local) else local), np.eye(4)
+            self.joints[joint] = self.animated.node(node, parent, local[:1] if is_constant(local) else local), np.eye(4)
         if not skins:
             return
         members = sorted(self.joints if source is None else used)
@@ -130,7 +130,7 @@ class CharacterNodes:
         bind[:, 3] = 0, 0, 0, 1  # exactly, as glTF demands
         name, nodes = self.track.name, [self.joints[joint][0] for joint in members]
         skin = gltf.add("skins", {"name": name, "joints": nodes, "inverseBindMatrices": gltf.accessor(bind)})
-        if self.stage.meshes:
+        if self.animated.meshes:
             back = np.linalg.inv(space)
             primitives = [
                 gltf.primitive(

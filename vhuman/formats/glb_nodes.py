@@ -9,7 +9,7 @@ from .gltf_builder import GltfBuilder, Json, continuous, is_constant
 from .keyframes import decomposed
 
 
-class Stage:
+class AnimatedDocument:
     """A document, and the channels of its one animation."""
 
     def __init__(self, times: np.ndarray, meshes: bool) -> None:

@@ -39,7 +39,7 @@ from .problem import (
     THUMB_OPENING,
     WIDE,
     Arm,
-    Brief,
+    GraspProblem,
     Scratch,
 )
 
@@ -64,29 +64,29 @@ def _crowding(link: int, room: float) -> float:
 
 
 @leaf
-def _shape(brief: Brief, knobs: np.ndarray, postures: np.ndarray) -> None:
-    """Vary the type's postures by the knobs."""
+def _shape(problem: GraspProblem, posture_parameters: np.ndarray, postures: np.ndarray) -> None:
+    """Vary the type's postures by the posture parameters."""
     for r in range(15):
         curl = 1.0
         if r % 3:
-            knob = knobs[THUMB_CURL if r < 3 else CURL]
-            curl = 0.5 + 0.5 * knob if brief.wraps else 1.0 + 0.7 * knob
+            curling = posture_parameters[THUMB_CURL if r < 3 else CURL]
+            curl = 0.5 + 0.5 * curling if problem.wraps else 1.0 + 0.7 * curling
         for k in range(3):
-            start, end = brief.postures[0, r, k], brief.postures[1, r, k]
+            start, end = problem.postures[0, r, k], problem.postures[1, r, k]
             shift = 0.0
             if r == 0 and k != 1:
-                shift = 0.45 * knobs[OPPOSITION if k == 0 else ROLL]
+                shift = 0.45 * posture_parameters[OPPOSITION if k == 0 else ROLL]
             elif r % 3 == 0 and r and k == 0:
-                shift = 0.06 * (2 - r // 3) * knobs[SPREAD]
+                shift = 0.06 * (2 - r // 3) * posture_parameters[SPREAD]
             postures[START, r, k], postures[END, r, k] = start + shift, end + shift
             postures[GOAL, r, k] = start + shift + curl * (end - start)
             postures[WIDE, r, k] = start + shift - 0.12 * (end - start)
 
 
 @leaf
-def _rest_on(hand: HandArrays, brief: Brief, solids: Solids, wrist: np.ndarray, work: Scratch) -> None:
+def _rest_on(hand: HandArrays, problem: GraspProblem, solids: Solids, wrist: np.ndarray, work: Scratch) -> None:
     """Slide the open hand the way that its resting link faces, until some part of it just touches."""
-    frames, way = work.frames, rotate(work.frames, 0, row(brief.vectors, RESTING))
+    frames, way = work.frames, rotate(work.frames, 0, row(problem.vectors, RESTING))
     for _ in range(4):
         gap = math.inf
         for link in range(16):
@@ -111,7 +111,7 @@ def _sharpness(solids: Solids, point: Vec, push: Vec, span: float) -> float:
 
 
 @leaf
-def _touch_cost(hand: HandArrays, brief: Brief, solids: Solids, work: Scratch) -> tuple[float, int]:
+def _touch_cost(hand: HandArrays, problem: GraspProblem, solids: Solids, work: Scratch) -> tuple[float, int]:
     """The cost of the closed hand's gaps and intrusions. Also fills in the contacts' wrenches, and counts them."""
     frames, cost, count = work.frames, 0.0, 0
     thumb = fingers = palm = (0.0, 0.0, 0.0)
@@ -125,34 +125,34 @@ def _touch_cost(hand: HandArrays, brief: Brief, solids: Solids, work: Scratch) -
             if gap < best:
                 best, which = gap, s
             if gap < _ROOM:
-                deepest = max(deepest, _ROOM + hand.spheres[s, 3] - closest(brief.keep_off, 0, p)[0])
+                deepest = max(deepest, _ROOM + hand.spheres[s, 3] - closest(problem.keep_off, 0, p)[0])
         if which < 0:
             continue
         cost += 2.0 * _intrusion(deepest) + 4.0 * _intrusion(-best - 3e-4) + _intrusion(-best - 0.001) ** 2
         p = row(work.centres, which)
         push = times(outward(solids, 0, p), -1.0)
-        facing = dot(push, rotate(frames, link, row(brief.facings, link)))
-        if link > 1 and brief.clear[(link - 1) // 3]:
+        facing = dot(push, rotate(frames, link, row(problem.facings, link)))
+        if link > 1 and problem.clear[(link - 1) // 3]:
             cost += 1.5 * _intrusion(_ROOM + 0.001 - best)
         gap = _intrusion(best)
-        cost += brief.wanted[link] * (16.0 * gap / (gap + 5.0) + 0.15 * gap + 18.0 * max(0.0, 0.9 - facing))
+        cost += problem.wanted[link] * (16.0 * gap / (gap + 5.0) + 0.15 * gap + 18.0 * max(0.0, 0.9 - facing))
         if gap < 0.8:
             point = add(p, times(push, hand.spheres[which, 3]))
-            cost += 5.0 * max(0.0, -facing) + 20.0 * brief.wanted[link] * _sharpness(
-                solids, point, push, 0.05 * brief.size
+            cost += 5.0 * max(0.0, -facing) + 20.0 * problem.wanted[link] * _sharpness(
+                solids, point, push, 0.05 * problem.size
             )
-            if link == 0 and brief.rests_on == 0:
+            if link == 0 and problem.rests_on == 0:
                 palm = push
             elif link > 3:
-                fingers = add(fingers, times(push, brief.wanted[link] * (1 + (link - 1) % 3)))
+                fingers = add(fingers, times(push, problem.wanted[link] * (1 + (link - 1) % 3)))
             elif link > 1:
-                thumb = add(thumb, times(push, brief.wanted[link]))
+                thumb = add(thumb, times(push, problem.wanted[link]))
             if facing > -0.1:
                 work.contact_links[count // EDGES] = link
                 put(work.contacts[0], count // EDGES, point)
                 put(work.contacts[1], count // EDGES, push)
                 count = add_cone(
-                    work.wrenches, count, sub(point, row(brief.vectors, MASS_CENTRE)), push, 0.003, _FRICTION
+                    work.wrenches, count, sub(point, row(problem.vectors, MASS_CENTRE)), push, 0.003, _FRICTION
                 )
     # The thumb opposes the fingers or, in a fist, the palm.
     cost += 7.0 * max(0.0, min(dot(direction(thumb), direction(fingers)), dot(direction(thumb), palm)) + 0.75)
@@ -168,48 +168,48 @@ def _touch_cost(hand: HandArrays, brief: Brief, solids: Solids, work: Scratch) -
 
 
 @leaf
-def _off_aim(brief: Brief, pivot: Vec, aim: Vec) -> float:
-    off = length(sub(pivot, aim)) / brief.size
+def _off_aim(problem: GraspProblem, pivot: Vec, aim: Vec) -> float:
+    off = length(sub(pivot, aim)) / problem.size
     return float(min(40.0 * off**2, 10.0 * off))
 
 
 @leaf
-def _place_cost(brief: Brief, count: int, work: Scratch) -> float:
+def _place_cost(problem: GraspProblem, count: int, work: Scratch) -> float:
     """The cost of where on the object the contacts are: at the cheapest of its ports, or at none."""
-    pivot = place(work.frames, 0, row(brief.vectors, PIVOT))
-    best, work.port[0] = brief.anywhere + _off_aim(brief, pivot, row(brief.vectors, MASS_CENTRE)), -1
-    if len(brief.pinned):
-        away = length(sub(pivot, place(brief.pinned, 0, row(brief.vectors, PIVOT)))) / (0.03 * brief.size)
-        return float(brief.anywhere + away**2 + (length(turn_to(work.frames, 0, brief.pinned[0])) / 0.07) ** 2)
-    for port in range(len(brief.port_aims)):
-        cost = brief.port_aims[port, 3] + _off_aim(brief, pivot, row(brief.port_aims, port))
-        axis = (brief.port_aims[port, 4], brief.port_aims[port, 5], brief.port_aims[port, 6])
+    pivot = place(work.frames, 0, row(problem.vectors, PIVOT))
+    best, work.port[0] = problem.anywhere + _off_aim(problem, pivot, row(problem.vectors, MASS_CENTRE)), -1
+    if len(problem.pinned):
+        away = length(sub(pivot, place(problem.pinned, 0, row(problem.vectors, PIVOT)))) / (0.03 * problem.size)
+        return float(problem.anywhere + away**2 + (length(turn_to(work.frames, 0, problem.pinned[0])) / 0.07) ** 2)
+    for port in range(len(problem.port_aims)):
+        cost = problem.port_aims[port, 3] + _off_aim(problem, pivot, row(problem.port_aims, port))
+        axis = (problem.port_aims[port, 4], problem.port_aims[port, 5], problem.port_aims[port, 6])
         for k in range(count // EDGES):
             point, push, link = row(work.contacts[0], k), row(work.contacts[1], k), work.contact_links[k]
-            cost += min(0.25 * _intrusion(distance_to(brief.ports, port, point) - 0.004), 8.0)
+            cost += min(0.25 * _intrusion(distance_to(problem.ports, port, point) - 0.004), 8.0)
             # Digits hold a port from outside, and a cylinder by its sides: not with a thumb in the mug or on its rim.
             if link and length(axis) > 0.0:
-                arm = sub(point, row(brief.port_aims, port))
+                arm = sub(point, row(problem.port_aims, port))
                 inward = -dot(push, direction(sub(arm, times(axis, dot(arm, axis)))))
                 cost += (12.0 if link <= 3 else 4.0) * max(0.0, 0.65 - inward)
             else:
-                cost += 8.0 * max(0.0, dot(push, outward(brief.ports, port, point)) - 0.3)
+                cost += 8.0 * max(0.0, dot(push, outward(problem.ports, port, point)) - 0.3)
         if cost < best:
             best, work.port[0] = cost, port
     return best
 
 
 @leaf
-def _hold_cost(brief: Brief, count: int, work: Scratch) -> float:
+def _hold_cost(problem: GraspProblem, count: int, work: Scratch) -> float:
     worst = falling = 0.0
     for i in range(6):
         work.forces[8, i] = 0.0
-    for k in range(len(brief.loads)):
-        total, left = balance(work.wrenches[:count], brief.loads[k], 1e-3, 12, work.forces)
+    for k in range(len(problem.loads)):
+        total, left = balance(work.wrenches[:count], problem.loads[k], 1e-3, 12, work.forces)
         worst = max(worst, total + 150.0 * left)
         if k == 0:  # its weight alone: a grasp that cannot bear that is none, however comfortable
             falling = 70.0 * left + max(0.0, total - 14.0)
-    return falling + 3.5 * math.log(1.0 + worst) + 45.0 * min(worst * brief.weight, 0.4) + 0.2 * min(worst, 40.0)
+    return falling + 3.5 * math.log(1.0 + worst) + 45.0 * min(worst * problem.weight, 0.4) + 0.2 * min(worst, 40.0)
 
 
 @leaf
@@ -241,23 +241,27 @@ def _arm_cost(arm: Arm, solids: Solids, wrist: np.ndarray, angles: np.ndarray, e
 
 
 @leaf
-def approach_way(brief: Brief, knobs: np.ndarray) -> tuple[float, float, float]:
+def approach_way(problem: GraspProblem, posture_parameters: np.ndarray) -> tuple[float, float, float]:
     """The way that the hand comes in, in the wrist's frame: between fingers first and palm first."""
-    angle = 0.8 + 0.75 * knobs[APPROACH]
-    way = add(times(row(brief.vectors, DISTAL), math.cos(angle)), times(row(brief.vectors, PALMAR), math.sin(angle)))
-    return direction(add(way, times(row(brief.vectors, RESTING), 0.5 if brief.rests_on > 0 else 0.0)))
+    angle = 0.8 + 0.75 * posture_parameters[APPROACH]
+    way = add(
+        times(row(problem.vectors, DISTAL), math.cos(angle)), times(row(problem.vectors, PALMAR), math.sin(angle))
+    )
+    return direction(add(way, times(row(problem.vectors, RESTING), 0.5 if problem.rests_on > 0 else 0.0)))
 
 
 @leaf
-def _approach_cost(hand: HandArrays, brief: Brief, solids: Solids, knobs: np.ndarray, work: Scratch) -> float:
+def _approach_cost(
+    hand: HandArrays, problem: GraspProblem, solids: Solids, posture_parameters: np.ndarray, work: Scratch
+) -> float:
     """Open the hand a little, into READY, and back it away."""
     frames, postures = work.frames, work.postures
     for digit in range(5):
-        opening, travel = brief.size * (0.145 + 0.135 * knobs[OPENING if digit else THUMB_OPENING]), 1e-9
+        opening, travel = problem.size * (0.145 + 0.135 * posture_parameters[OPENING if digit else THUMB_OPENING]), 1e-9
         for link in range(1 + 3 * digit, 4 + 3 * digit):
             travel = max(travel, link_speed(hand, frames, postures[CLOSED], postures[WIDE], link))
         set_digit(hand, frames, postures[READY], postures[CLOSED], postures[WIDE], digit, min(0.85, opening / travel))
-    way, cost = rotate(frames, 0, approach_way(brief, knobs)), 0.0
+    way, cost = rotate(frames, 0, approach_way(problem, posture_parameters)), 0.0
     for link in range(16):
         snag = crowding = 0.0
         closing = link > 0 and link % 3 == 0 and work.stops[link // 3 - 1, 1] >= 0
@@ -275,11 +279,11 @@ def _approach_cost(hand: HandArrays, brief: Brief, solids: Solids, knobs: np.nda
 @leaf
 def judge(
     hand: HandArrays,
-    brief: Brief,
+    problem: GraspProblem,
     arm: Arm,
     solids: Solids,
     wrist: np.ndarray,
-    knobs: np.ndarray,
+    posture_parameters: np.ndarray,
     angles: np.ndarray,
     easing: int,
     bound: float,
@@ -289,27 +293,29 @@ def judge(
 
     Slides `wrist` into contact if the type rests on the object, and solves the arm's `angles`.
     """
-    _shape(brief, knobs, work.postures)
+    _shape(problem, posture_parameters, work.postures)
     set_frame(work.frames, 0, wrist)
     for digit in range(5):
         set_digit(hand, work.frames, work.postures[CLOSED], work.postures[START], work.postures[GOAL], digit, 0.0)
-    if brief.rests_on >= 0:
-        _rest_on(hand, brief, solids, wrist, work)
+    if problem.rests_on >= 0:
+        _rest_on(hand, problem, solids, wrist, work)
     cost: float = _arm_cost(arm, solids, wrist, angles, easing, work) + 0.3 * (
-        knobs[OPENING] + knobs[THUMB_OPENING] + 2
+        posture_parameters[OPENING] + posture_parameters[THUMB_OPENING] + 2
     )
     for k in range(OPENING):
-        cost += (6.0 if len(brief.pinned) else 1.2) * knobs[k] ** 2
+        cost += (6.0 if len(problem.pinned) else 1.2) * posture_parameters[k] ** 2
     if cost > bound:
         return cost
-    close_hand(hand, solids, work.frames, work.postures, brief.groups, brief.wraps, work.stops)
-    touching, count = _touch_cost(hand, brief, solids, work)
-    cost += touching + _place_cost(brief, count, work)
-    if not brief.wraps and brief.rests_on < 0 and not len(brief.pinned):  # a pinch takes a thing across its narrow side
+    close_hand(hand, solids, work.frames, work.postures, problem.groups, problem.wraps, work.stops)
+    touching, count = _touch_cost(hand, problem, solids, work)
+    cost += touching + _place_cost(problem, count, work)
+    if (
+        not problem.wraps and problem.rests_on < 0 and not len(problem.pinned)
+    ):  # a pinch takes a thing across its narrow side
         cost += 16.0 * max(0.0, 0.6 - (work.stops[0, 0] + work.stops[1, 0]) / 2) ** 2
     if cost > bound:
         return cost
-    cost += _hold_cost(brief, count, work)
+    cost += _hold_cost(problem, count, work)
     if cost > bound:
         return cost
-    return cost + _approach_cost(hand, brief, solids, knobs, work)
+    return cost + _approach_cost(hand, problem, solids, posture_parameters, work)

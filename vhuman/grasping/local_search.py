@@ -11,33 +11,35 @@ from ..geometry.solids import Solids
 from ..geometry.vectors import add, direction, length, origin, place, row, set_frame, spin, sub
 from ..support.jit import kernel
 from .costs import judge
-from .problem import KNOBS, PIVOT, Arm, Brief, scratch_for
+from .problem import PIVOT, POSTURE_PARAMETERS, Arm, GraspProblem, scratch_for
 
 
 @kernel
 def improve(
     hand: HandArrays,
-    brief: Brief,
+    problem: GraspProblem,
     arm: Arm,
     solids: Solids,
     wrists: np.ndarray,
-    knobs: np.ndarray,
+    posture_parameters: np.ndarray,
     angles: np.ndarray,
     nudges: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Try each of a placement's nudges (turn, move, knobs), and keep those that help. Works in place on P of them.
+    """Try each of a placement's nudges (turn, move, posture), and keep those that help. Works in place on P of them.
 
     Returns their costs, their (P, 8, 15, 3) postures, and their ports.
     """
     work, costs, postures = scratch_for(hand, arm), np.empty(len(wrists)), np.empty((len(wrists), 8, 15, 3))
-    wrist, turned, bent = np.zeros((1, 4, 4)), np.empty(KNOBS), np.empty(angles.shape[1])
-    pivot, ports = row(brief.vectors, PIVOT), np.full(len(wrists), -1)
+    wrist, turned, bent = np.zeros((1, 4, 4)), np.empty(POSTURE_PARAMETERS), np.empty(angles.shape[1])
+    pivot, ports = row(problem.vectors, PIVOT), np.full(len(wrists), -1)
     for p in range(len(wrists)):
         costs[p] = math.inf
         for attempt in range(-1, nudges.shape[1]):
             set_frame(wrist, 0, wrists[p])
-            for k in range(KNOBS):
-                turned[k] = min(max(knobs[p, k] + (nudges[p, attempt, 6 + k] if attempt >= 0 else 0.0), -1.0), 1.0)
+            for k in range(POSTURE_PARAMETERS):
+                turned[k] = min(
+                    max(posture_parameters[p, k] + (nudges[p, attempt, 6 + k] if attempt >= 0 else 0.0), -1.0), 1.0
+                )
             for k in range(len(bent)):
                 bent[k] = angles[p, k]
             if attempt >= 0:
@@ -47,12 +49,12 @@ def improve(
                 spin(wrist, 0, direction(turn), length(turn))
                 shift = add(origin(wrist, 0), sub(centre, place(wrist, 0, pivot)))
                 wrist[0, 0, 3], wrist[0, 1, 3], wrist[0, 2, 3] = shift
-            cost = judge(hand, brief, arm, solids, wrist[0], turned, bent, 2 if attempt >= 0 else 10, costs[p], work)
+            cost = judge(hand, problem, arm, solids, wrist[0], turned, bent, 2 if attempt >= 0 else 10, costs[p], work)
             if cost < costs[p]:
                 costs[p], ports[p] = cost, work.port[0]
                 set_frame(wrists, p, wrist[0])
-                for k in range(KNOBS):
-                    knobs[p, k] = turned[k]
+                for k in range(POSTURE_PARAMETERS):
+                    posture_parameters[p, k] = turned[k]
                 for k in range(len(bent)):
                     angles[p, k] = bent[k]
                 kept, found = postures[p].ravel(), work.postures.ravel()

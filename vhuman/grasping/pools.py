@@ -23,13 +23,13 @@ from .choices import Choice, Reacher, natural_reach
 from .costs import EFFORT
 from .hold_test import strength_of
 from .local_search import improve
-from .problem import KNOBS, OPENING, Arm, Brief
+from .problem import OPENING, POSTURE_PARAMETERS, Arm, GraspProblem
 from .wrist_sampling import Sites, anchor, facings, jaws, propose
 
 GUESSES = 260  # for each turn of the hand
 # The more thorough a search, the more of these it tries: pronation and radial deviation from the easiest, in radians.
 _TURNS = ((0, 0), (-1.2, 0.3), (-2.2, 0.2), (0.6, -0.5), (-1.7, 0.6))
-_NUDGE = np.array([0.16] * 3 + [0.045] * 3 + [0.4] * KNOBS)  # radians, hand lengths, knobs
+_NUDGE = np.array([0.16] * 3 + [0.045] * 3 + [0.4] * POSTURE_PARAMETERS)  # radians, hand lengths, posture parameters
 _TRIES_A_JOB = 250
 _SUITED = 6.0  # what a type gains at a port of its own form
 _ANYWHERE = 13.0  # the reluctance to hold a thing away from all of its ports
@@ -53,21 +53,21 @@ class Pool:
         hand, limb, placement = reacher.hand, reacher.limb, choice.placement
         comfort = np.array([limb.easiest, limb.give, limb.mobility])
         self.arm = Arm(limb.chain.hinges, reacher.base, comfort, limb.spheres, limb.trunk_spheres, limb.upper_spheres)
-        self.brief = _brief(reacher, choice, thing)
+        self.problem = _problem(reacher, choice, thing)
         self.bias = reacher.reluctance + (choice.type.reluctance or 0) - _SUITED
-        self._nudge = _NUDGE * np.r_[1, 1, 1, [hand.length] * 3, np.ones(KNOBS)]
+        self._nudge = _NUDGE * np.r_[1, 1, 1, [hand.length] * 3, np.ones(POSTURE_PARAMETERS)]
 
         natural = natural_reach(reacher, thing.centre)
         self.strain = max(0.0, EFFORT * limb.effort(natural) - _USUAL_STRAIN)  # in every cost, whatever the grasp
         if placement is not None:
             self.wrists = np.tile(thing.transform @ placement.wrist, (1 if placement.exact else 24, 1, 1))
-            self.knobs = np.zeros((len(self.wrists), KNOBS))
+            self.posture_parameters = np.zeros((len(self.wrists), POSTURE_PARAMETERS))
             self._nudge *= np.arange(len(_NUDGE)) >= 6 + OPENING if placement.exact else 0.6
         else:
             ports: list[Port | None] = [*choice.ports, *([] if choice.strict else [None])]
             shares = np.exp(-np.array([port.reluctance if port else _ANYWHERE / 2 for port in ports]) / _PORT_SPREAD)
             counts, easy = np.ceil(GUESSES * shares / shares.sum()).astype(int), limb.chain.tip(reacher.base, natural)
-            aims = [*self.brief.port_aims[:, :3], thing.centre]
+            aims = [*self.problem.port_aims[:, :3], thing.centre]
             distal, radial, palmar = hand.directions
             axes = np.array([np.cross(radial, palmar), np.cross(distal, radial)])
             turns = [
@@ -82,22 +82,29 @@ class Pool:
             )
             if choice.thumb_on_top and (pinch := jaws(hand, choice.type, 0.5)) is not None:
                 self.wrists = self.wrists[self.wrists[:, 1, :3] @ unit(pinch[0] - pinch[1]) > 0.3]
-            self.knobs = rng.uniform(-0.4, 0.4, (len(self.wrists), KNOBS))
+            self.posture_parameters = rng.uniform(-0.4, 0.4, (len(self.wrists), POSTURE_PARAMETERS))
         self.angles = np.tile(natural, (len(self.wrists), 1))
         self.costs, self.postures, self.ports = np.zeros(len(self.wrists)), np.empty(0), np.empty(0, np.int64)
 
     def improve(self, solids: Solids, keep: int, tries: int, size: float) -> list[Callable[[], None]]:
         """Keep the best few, and return the jobs that nudge them. The jobs share nothing that they write."""
         best = np.argsort(self.costs, kind="stable")[:keep]
-        self.wrists, self.knobs, self.angles = self.wrists[best], self.knobs[best], self.angles[best]
+        self.wrists, self.posture_parameters, self.angles = (
+            self.wrists[best],
+            self.posture_parameters[best],
+            self.angles[best],
+        )
         self.costs, self.postures = np.empty(len(best)), np.empty((len(best), 8, 15, 3))
         self.ports, shape = np.empty(len(best), np.int64), (len(best), tries, len(_NUDGE))
         nudges = self.rng.normal(size=shape) * (self.rng.random(shape) < 0.4) * self._nudge * size
         nudges *= np.exp(self.rng.uniform(-1.8, 0.3, (*shape[:2], 1)))
 
         def job(part: slice) -> None:
-            hand, placements = self.reacher.hand.arrays, (self.wrists[part], self.knobs[part], self.angles[part])
-            found = improve(hand, self.brief, self.arm, solids, *placements, nudges[part])
+            hand, placements = (
+                self.reacher.hand.arrays,
+                (self.wrists[part], self.posture_parameters[part], self.angles[part]),
+            )
+            found = improve(hand, self.problem, self.arm, solids, *placements, nudges[part])
             self.costs[part], self.postures[part], self.ports[part] = found[0] + self.bias, found[1], found[2]
 
         step = max(1, _TRIES_A_JOB // (1 + tries))
@@ -120,7 +127,7 @@ def _aim(thing: Thing, port: Port, hand_length: float) -> np.ndarray:
     return moved(thing.transform @ port.frame, local)
 
 
-def _brief(reacher: Reacher, choice: Choice, thing: Thing) -> Brief:
+def _problem(reacher: Reacher, choice: Choice, thing: Thing) -> GraspProblem:
     hand, grasp_type, placement = reacher.hand, choice.type, choice.placement
     wanted = np.zeros(16)
     wanted[[link for name in grasp_type.touches if (link := hand.link(name)) is not None]] = 1
@@ -142,7 +149,7 @@ def _brief(reacher: Reacher, choice: Choice, thing: Thing) -> Brief:
         entry[4:] = (thing.transform @ port.frame)[:3, 1] * (port.form == "cylinder")
     # Its weight, alone and with jolts from four sides that also try to turn it.
     jolts = np.hstack([0.8 * _TETRAHEDRON, 0.2 * thing.shape.radius / LEVER * _TETRAHEDRON[[1, 2, 3, 0]]])
-    return Brief(
+    return GraspProblem(
         np.array([grasp_type.start, grasp_type.end]),
         grasp_type.groups,
         grasp_type.wraps,

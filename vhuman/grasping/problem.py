@@ -14,16 +14,16 @@ from .balance import EDGES
 
 # A placement's ways of varying the type's postures. Each is 0 for the type as written, and stays within ±1.
 CURL, THUMB_CURL, OPPOSITION, ROLL, SPREAD, OPENING, THUMB_OPENING, APPROACH = range(8)
-KNOBS = 8
+POSTURE_PARAMETERS = 8
 # Rows of `Scratch.postures`, after those of `close_hand`.
 CLOSED, START, GOAL, END, WIDE, READY = 0, 1, 2, 3, 6, 7
-# Rows of `Brief.vectors`.
+# Rows of `GraspProblem.vectors`.
 DISTAL, PALMAR, RESTING, PIVOT, MASS_CENTRE = range(5)
 
 _MOST_CONTACTS = 16  # one a link
 
 
-class Brief(NamedTuple):
+class GraspProblem(NamedTuple):
     """One hand, one type of grasp and one object."""
 
     postures: np.ndarray  # (2, 15, 3) start and end

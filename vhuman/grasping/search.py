@@ -119,7 +119,9 @@ def _finalists(
     return {
         "indices": np.array([(reachers.index(p.reacher), choices.index(p.choice), p.ports[k]) for p, k in best]),
         "wrists": np.array([p.wrists[k] for p, k in best]),
-        "ways": np.array([(approach_way(p.brief, p.knobs[k]), p.brief.vectors[RESTING]) for p, k in best]),
+        "ways": np.array(
+            [(approach_way(p.problem, p.posture_parameters[k]), p.problem.vectors[RESTING]) for p, k in best]
+        ),
         "postures": np.array([p.postures[k, [WIDE, READY, CLOSED]] for p, k in best]),
         "touching": np.array([_touching(p, k, solids) for p, k in best]),
         "angles": np.array([p.angles[k] for p, k in best]),

@@ -19,7 +19,7 @@ from ..collision.world import Pairing
 from ..geometry.transforms import Y, across, between, inverse, moved, rigid, rotation
 
 if TYPE_CHECKING:
-    from .motion_request import Errand
+    from .motion_request import MotionRequest
 
 _STEPS = np.linspace(0, 1, 21)
 _SLOWER = 1.15  # than one hand
@@ -130,15 +130,15 @@ def carries(arm: Arm, upright: bool) -> list[Pair]:
     return sorted(found, key=lambda pair: pair.effort)
 
 
-def routes_for_both(errand: Errand, goal: np.ndarray, leave: np.ndarray, arrive: np.ndarray) -> Iterator[Route]:
+def routes_for_both(request: MotionRequest, goal: np.ndarray, leave: np.ndarray, arrive: np.ndarray) -> Iterator[Route]:
     """The thing turns evenly, and its middle goes along a curve that leaves and arrives as asked."""
-    arm, limb, base, other = errand.arm, errand.limb, errand.base, errand.arm.other
-    assert errand.carried is not None
+    arm, limb, base, other = request.arm, request.limb, request.base, request.arm.other
+    assert request.carried is not None
     if not arm.leads:
-        raise Failure(f"{errand.carried[0].name} is in both hands, and {arm} cannot move alone")
-    thing, held = errand.carried
+        raise Failure(f"{request.carried[0].name} is in both hands, and {arm} cannot move alone")
+    thing, held = request.carried
     offset, middle, count = second_wrist(arm), moved(held, thing.shape.centre), int(limb.trunk.sum())
-    first, last = limb.chain.tip(base, errand.angles), limb.chain.tip(base, goal)
+    first, last = limb.chain.tip(base, request.angles), limb.chain.tip(base, goal)
     theirs = other.limb.without_trunk().reach_past_trunk(
         base, last @ offset, np.r_[goal[:count], other.angles[count:]]
     )[0]
@@ -151,7 +151,7 @@ def routes_for_both(errand: Errand, goal: np.ndarray, leave: np.ndarray, arrive:
         path = bezier(_STEPS, 5) @ np.array([start, second, (second + third) / 2 + bulge, third, end])
         wrists, controls = rigid(turns, path - turns @ middle), []
         for own, frames, ends in (
-            (limb, wrists, (errand.angles, goal)),
+            (limb, wrists, (request.angles, goal)),
             (other.limb, wrists @ offset, (other.angles, theirs.angles)),
         ):
             shares = np.where(own.trunk, timing[:, None], _STEPS[:, None])

@@ -24,8 +24,8 @@ from ..grasping.hold_test import MOST_SQUEEZE, strength_of, target_of
 from ..world.objects import Thing
 from ..world.physics import GRAVITY
 from ..world.world import solids_of
-from .grasp_planner import Decision
-from .motion_request import Errand, approach_of
+from .grasp_planner import GraspPlan
+from .motion_request import MotionRequest, approach_of
 
 _GUESSES = 110
 _ENOUGH, _MOST_SETTLED, _MOST_ROUTES = 16, 60, 5
@@ -46,8 +46,8 @@ _MOST_CROSSING = 0.022  # hand lengths
 
 @dataclass(frozen=True, eq=False)
 class Clasp:
-    right: Decision
-    left: Decision
+    right: GraspPlan
+    left: GraspPlan
     manner: Manner
 
 
@@ -61,16 +61,16 @@ def wants_both(actor: Actor, thing: Thing) -> bool:
     return dish or (thing.shape.form is not None and min(girth.narrowest, girth.height) > 0.85 * size)
 
 
-def decide_on_both(
+def plan_bimanual_grasp(
     actor: Actor, thing: Thing, heights: tuple[float, float], most_effort: float, known: Manner | None = None
 ) -> Clasp:
     """`heights` are the least and the greatest at which its middle will be held. `known` is a manner to try first."""
     arms, reasons = (actor.arms["r"], actor.arms["l"]), Counter[str]()
     hands_on = [(hand, thing) for hand in HANDS.values()]
-    errands = [Errand.now(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
-    for manner, grasps, pair in _holds(errands, thing, heights, most_effort, known, reasons):
+    requests = [MotionRequest.now(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
+    for manner, grasps, pair in _holds(requests, thing, heights, most_effort, known, reasons):
         try:
-            return Clasp(*_routes(errands, grasps, pair), manner)
+            return Clasp(*_routes(requests, grasps, pair), manner)
         except Failure as failure:
             reasons[str(failure)] += 100
     raise Failure(reasons.most_common(1)[0][0] if reasons else "it is out of reach")
@@ -85,7 +85,7 @@ def refuse_the_hopeless(actor: Actor, thing: Thing) -> None:
 
 
 def _holds(
-    errands: list[Errand],
+    requests: list[MotionRequest],
     thing: Thing,
     heights: tuple[float, float],
     most_effort: float,
@@ -93,14 +93,14 @@ def _holds(
     reasons: Counter[str],
 ) -> Iterator[tuple[Manner, list[Grasp], Pair]]:
     """Those that hold and that the arms get to, the best first."""
-    actor, hands = errands[0].arm.actor, [errand.arm.hand for errand in errands]
+    actor, hands = requests[0].arm.actor, [request.arm.hand for request in requests]
     kind, girth, own = two_handed(actor.stage.grasps), Girth(thing), solids_of([thing])
-    limbs, base, budget = [errand.limb for errand in errands], errands[0].base, actor.search_budget
-    target = target_of(thing, [other for other in errands[0].obstacles if other is not thing])
+    limbs, base, budget = [request.limb for request in requests], requests[0].base, actor.search_budget
+    target = target_of(thing, [other for other in requests[0].obstacles if other is not thing])
     strength = sum(strength_of(hand, kind.strength) for hand in hands)
-    easy = [limb.ease(errand.angles) for limb, errand in zip(limbs, errands, strict=True)]
+    easy = [limb.ease(request.angles) for limb, request in zip(limbs, requests, strict=True)]
     (lowest, highest), carried_at = heights, actor.spot[1, 3] + _CARRIED_AT * actor.footing.hip_height
-    rough = [errand.declaring(ignored=[thing]) for errand in errands]  # a guess has yet to settle on it
+    rough = [request.declaring(ignored=[thing]) for request in requests]  # a guess has yet to settle on it
     least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
 
     def guess(manner: Manner) -> tuple[Manner, list[np.ndarray], Pair] | None:
@@ -110,8 +110,8 @@ def _holds(
         wrists = [wrist for wrist in found if wrist is not None]
         if len(wrists) < 2 or not (pair := reach_both(limbs, base, wrists, easy)) or pair.effort > most_effort:
             return None
-        for errand, angles, ready in zip(rough, pair[1:], postures, strict=True):
-            if (culprit := errand.in_the_way(angles, ready)) is not None:
+        for request, angles, ready in zip(rough, pair[1:], postures, strict=True):
+            if (culprit := request.in_the_way(angles, ready)) is not None:
                 reasons[f"{culprit} is in the way"] += 1
                 return None
         if not (lifted := reach_both(limbs, base, [_LIFT @ wrist for wrist in wrists], pair[1:])):
@@ -137,7 +137,7 @@ def _holds(
         contacts = grasps[0].contacts.joined(grasps[1].contacts)
         if any(region.outside(contacts.points).min() == 0 for region in thing.keep_off):
             return None
-        if any(map(_presses_on_another, errands, grasps)):
+        if any(map(_presses_on_another, requests, grasps)):
             return None
         if fault := contacts.fault(thing, strength):
             reasons[fault] += 3
@@ -181,12 +181,12 @@ def _nearer(found: list[Manner], girth: Girth, actor: Actor) -> Iterator[Manner]
         yield replace(manner, advance=manner.advance - actor.rng.uniform(0, half), rise=rise)
 
 
-def _presses_on_another(errand: Errand, grasp: Grasp) -> bool:
+def _presses_on_another(request: MotionRequest, grasp: Grasp) -> bool:
     """Is the closed hand in the support, or in anything else? It could then not set the thing down again."""
-    hand = errand.snapshot.hand_alone(errand.arm.side, grasp.wrist_in_world[None], [grasp.closed])
-    policy = ContactPolicy(ignored=[grasp.thing], parts=[HANDS[errand.arm.side]])
+    hand = request.snapshot.hand_alone(request.arm.side, grasp.wrist_in_world[None], [grasp.closed])
+    policy = ContactPolicy(ignored=[grasp.thing], parts=[HANDS[request.arm.side]])
     return bool(
-        errand.arm.actor.stage.collisions.clearance(hand, -HAND.contact / 2, policy, 1.0)[0] < -HAND.contact / 2
+        request.arm.actor.stage.collisions.clearance(hand, -HAND.contact / 2, policy, 1.0)[0] < -HAND.contact / 2
     )
 
 
@@ -206,20 +206,20 @@ def _held_out(
     return min(efforts)
 
 
-def _routes(errands: list[Errand], grasps: list[Grasp], pair: Pair) -> tuple[Decision, Decision]:
+def _routes(requests: list[MotionRequest], grasps: list[Grasp], pair: Pair) -> tuple[GraspPlan, GraspPlan]:
     """Each arm is planned over a trunk that bends evenly, and both keep one pace, so they agree about the trunk."""
-    decisions: list[Decision] = []
-    for errand, grasp, angles in zip(errands, (paired(*grasps), grasps[1]), pair[1:], strict=True):
-        alone = replace(errand, limb=errand.limb.without_trunk())
-        fingers = Keys((0, _SHAPED_AT, 1), (errand.arm.posture, grasp.ready, grasp.ready))
+    grasp_plans: list[GraspPlan] = []
+    for request, grasp, angles in zip(requests, (paired(*grasps), grasps[1]), pair[1:], strict=True):
+        alone = replace(request, limb=request.limb.without_trunk())
+        fingers = Keys((0, _SHAPED_AT, 1), (request.arm.posture, grasp.ready, grasp.ready))
         route = alone.route(angles, fingers, approach_of(grasp, grasp.wrist_in_world))
-        decisions.append(Decision(alone if decisions else errand, grasp, route, fingers))
-    ways, duration = np.mean([d.route.ways for d in decisions], axis=0), max(d.route.duration for d in decisions)
-    right, left = (replace(d, route=replace(d.route, ways=ways, duration=duration)) for d in decisions)
+        grasp_plans.append(GraspPlan(alone if grasp_plans else request, grasp, route, fingers))
+    ways, duration = np.mean([d.route.ways for d in grasp_plans], axis=0), max(d.route.duration for d in grasp_plans)
+    right, left = (replace(d, route=replace(d.route, ways=ways, duration=duration)) for d in grasp_plans)
     shares = np.linspace(0, 1, 61)
-    poses = left.errand.poses(left.route.at(shares), [left.fingers.at(share) for share in shares])
-    poses = right.errand.poses(right.route.at(shares), [right.fingers.at(share) for share in shares], poses)
-    right.errand.sweep(
-        right.errand.trajectory(shares * duration, poses, right.errand.shifts(shares), both=True), parts=SKIN
+    poses = left.request.poses(left.route.at(shares), [left.fingers.at(share) for share in shares])
+    poses = right.request.poses(right.route.at(shares), [right.fingers.at(share) for share in shares], poses)
+    right.request.sweep(
+        right.request.trajectory(shares * duration, poses, right.request.shifts(shares), both=True), parts=SKIN
     )
     return right, left

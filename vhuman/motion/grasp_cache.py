@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..actor.arm import Arm
-from ..actor.plan_cache import METRE, SAME, SIMILAR, Situation, facing, situation
+from ..actor.plan_cache import METRE, SAME, SIMILAR, CacheKey, facing, key_of
 from ..geometry.transforms import inverse, moved
 from ..grasping.grasp import Grasp
 from ..world.objects import Thing
@@ -17,7 +17,7 @@ from ..world.world import FLOOR
 _BESIDE = 0.12  # metres from a thing, or from where it is to go, within which others have a say in its grasp
 
 
-class Known(NamedTuple):
+class CachedGrasp(NamedTuple):
     side: str
     grasp: Grasp
     angles: np.ndarray
@@ -25,15 +25,15 @@ class Known(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Occasion:
+class GraspCacheKey:
     """A reach, as far as it is like others."""
 
     arm: Arm
     thing: Thing
-    situation: Situation
+    key_of: CacheKey
 
     @staticmethod
-    def of(arms: list[Arm], thing: Thing, facts: tuple[object, ...], spots: list[np.ndarray]) -> Occasion:
+    def of(arms: list[Arm], thing: Thing, facts: tuple[object, ...], spots: list[np.ndarray]) -> GraspCacheKey:
         """`spots` are the points that the thing is to be carried to."""
         actor, points = arms[0].actor, [*thing.box(), *spots]
         near = actor.stage.world.near(np.array(points), _BESIDE, but=thing)
@@ -45,16 +45,16 @@ class Occasion:
             *actor.stage.pins.get(thing, ()),
         )
         numbers = [arm.angles for arm in arms], METRE * moved(inverse(actor.base), np.reshape(spots, (-1, 3)))
-        return Occasion(arms[0], thing, situation(facts, actor.base, [thing, *near], *numbers))
+        return GraspCacheKey(arms[0], thing, key_of(facts, actor.base, [thing, *near], *numbers))
 
-    def recall(self, exactly: bool) -> Known | None:
-        known: Known | None = self.arm.actor.stage.habits.recall(self.situation, SAME if exactly else SIMILAR)
+    def recall(self, exactly: bool) -> CachedGrasp | None:
+        known: CachedGrasp | None = self.arm.actor.stage.plan_cache.recall(self.key_of, SAME if exactly else SIMILAR)
         turn = facing(self.thing, self.arm.actor.base)
         return known and known._replace(grasp=_turned(known.grasp, turn, self.thing))
 
-    def learn(self, known: Known) -> None:
+    def learn(self, known: CachedGrasp) -> None:
         back = inverse(facing(self.thing, self.arm.actor.base))
-        self.arm.actor.stage.habits.learn(self.situation, known._replace(grasp=_turned(known.grasp, back, FLOOR)))
+        self.arm.actor.stage.plan_cache.learn(self.key_of, known._replace(grasp=_turned(known.grasp, back, FLOOR)))
 
 
 def _turned(grasp: Grasp, turn: np.ndarray, thing: Thing) -> Grasp:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..actor.arm import Arm
 from ..actor.events import Failure, Hopeless
-from ..actor.plan_cache import situation
+from ..actor.plan_cache import key_of
 from ..actor.snapshot import Snapshot
 from ..animation.interpolation import Keys
 from ..animation.route import Route
@@ -30,9 +30,9 @@ from ..world.physics import GRAVITY
 from ..world.ports import find_ports
 from ..world.ports.port import Port
 from .goal_poses import Ends, easiest_first
-from .grasp_cache import Known, Occasion
+from .grasp_cache import CachedGrasp, GraspCacheKey
 from .grasp_hints import Hint, Round
-from .motion_request import Errand, approach_of, steady
+from .motion_request import MotionRequest, approach_of, steady
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ _RIGHT_HANDED = 0.05  # metres to the left of the body's middle that the right h
 
 
 @dataclass(frozen=True, eq=False)
-class Wish:
+class GraspRequest:
     thing: Thing
     port: Port | None = None
     type: GraspType | None = None
@@ -61,16 +61,16 @@ class Wish:
     arc: float | None = None
     vet: Callable[[Arm, Grasp, np.ndarray], None] | None = None  # raises `Failure` for a grasp that will not serve
     drawback: Callable[[Arm, Grasp], float] = lambda arm, grasp: 0.0  # the cost of a grasp for the work to be done
-    rehearsed: Decision | None = None  # what worked in imagination, before the body got here
-    occasion: Callable[[list[Arm]], Occasion | None] = lambda arms: None  # by which a grasp is known again
+    rehearsed: GraspPlan | None = None  # what worked in imagination, before the body got here
+    cache_key: Callable[[list[Arm]], GraspCacheKey | None] = lambda arms: None  # by which a grasp is known again
     body: Snapshot | None = None  # as it will be, if not as it is
     terms: Mapping[str, Any] = field(default_factory=dict)  # of the contact policy
     hasty: bool = False  # only the first round of the search is worth its time
 
 
 @dataclass(frozen=True, eq=False)
-class Decision:
-    errand: Errand
+class GraspPlan:
+    request: MotionRequest
     grasp: Grasp
     route: Route
     fingers: Keys
@@ -91,18 +91,18 @@ def shortfall(reacher: Reacher, point: np.ndarray) -> float:
     return float(np.linalg.norm(moved(wrist, reacher.hand.hollow) - point))
 
 
-def decide(arms: list[Arm], wish: Wish) -> Decision:
-    thing = wish.thing
-    arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
+def plan_grasp(arms: list[Arm], grasp_request: GraspRequest) -> GraspPlan:
+    thing = grasp_request.thing
+    arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != grasp_request.hint.side)
 
-    def attempt(arm: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
-        if wish.vet is not None:
-            wish.vet(arm, grasp, angles)
-        errand = replace(Errand.now(arm).toward(thing.box()), arc=wish.arc).declaring(
+    def attempt(arm: Arm, grasp: Grasp, angles: np.ndarray) -> GraspPlan:
+        if grasp_request.vet is not None:
+            grasp_request.vet(arm, grasp, angles)
+        request = replace(MotionRequest.now(arm).toward(thing.box()), arc=grasp_request.arc).declaring(
             intended=[(HANDS[arm.side], thing)]
         )
-        now = situation(
-            ("preshape", arm.hand, wish.closes, wish.opening),
+        now = key_of(
+            ("preshape", arm.hand, grasp_request.closes, grasp_request.opening),
             arm.wrist,
             (),
             arm.posture,
@@ -110,31 +110,35 @@ def decide(arms: list[Arm], wish: Wish) -> Decision:
             grasp.wide,
             grasp.closed,
         )
-        fingers = arm.actor.stage.habits.of(now, lambda: grasp.preshape(arm.posture, wish.closes, wish.opening))
+        fingers = arm.actor.stage.plan_cache.of(
+            now, lambda: grasp.preshape(arm.posture, grasp_request.closes, grasp_request.opening)
+        )
         arrive = approach_of(grasp, grasp.wrist_in_world)
-        if (hinted := wish.hint.arrival(grasp, arrive)) is not None:
+        if (hinted := grasp_request.hint.arrival(grasp, arrive)) is not None:
             with suppress(Failure):
-                return Decision(errand, grasp, errand.route(angles, fingers, hinted), fingers)
+                return GraspPlan(request, grasp, request.route(angles, fingers, hinted), fingers)
         try:
-            return Decision(errand, grasp, errand.route(angles, fingers, arrive), fingers)
+            return GraspPlan(request, grasp, request.route(angles, fingers, arrive), fingers)
         except Failure:  # where there is little room, the hand opens no wider than it has to
             narrow = Keys((0, WIDEST_AT, 1), (arm.posture, grasp.ready, grasp.ready))
-            return Decision(errand, grasp, errand.route(angles, narrow, arrive), narrow)
+            return GraspPlan(request, grasp, request.route(angles, narrow, arrive), narrow)
 
-    if (occasion := wish.occasion(arms)) and (known := occasion.recall(exactly=True)):
+    if (cache_key := grasp_request.cache_key(arms)) and (known := cache_key.recall(exactly=True)):
         with suppress(Failure):
             return attempt(arms[0].actor.arms[known.side], known.grasp, known.angles)
-    return first_that_works({reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(arms)}, wish, attempt, occasion)
+    return first_that_works(
+        {reacher_of(arm, 2.0 * k): arm for k, arm in enumerate(arms)}, grasp_request, attempt, cache_key
+    )
 
 
 def first_that_works(
     reachers: dict[Reacher, Arm],
-    wish: Wish,
+    grasp_request: GraspRequest,
     attempt: Callable[[Arm, Grasp, np.ndarray], T],
-    occasion: Occasion | None = None,
+    cache_key: GraspCacheKey | None = None,
 ) -> T:
     """Offer sound grasps, with the arm's angles, to `attempt`, until it raises no `Failure`."""
-    thing, (first, arm) = wish.thing, next(iter(reachers.items()))
+    thing, (first, arm) = grasp_request.thing, next(iter(reachers.items()))
     outline = moved(thing.transform, thing.shape.outline)
     shoulder = first.limb.chain.frames(first.base, first.angles)[first.limb.trunk.sum() + 1, :3, 3]
     nearest = outline[np.linalg.norm(outline - shoulder, axis=1).argmin()]
@@ -145,40 +149,47 @@ def first_that_works(
     if abs(np.arctan2(x, z)) > _BEHIND and np.hypot(x, z) > arm.hand.length:
         raise Failure(f"{thing.name} is behind {arm.actor.name}, who cannot turn round to it")
 
-    if wish.type is not None and wish.type.cannot_lift:
-        raise Hopeless(f"cannot grasp {thing.name}: {wish.type.cannot_lift}")
+    if grasp_request.type is not None and grasp_request.type.cannot_lift:
+        raise Hopeless(f"cannot grasp {thing.name}: {grasp_request.type.cannot_lift}")
     strongest = strength_of(arm.hand, max(kind.strength for kind in arm.actor.stage.grasps.unasked()))
     if not thing.fixed and thing.laden_mass * GRAVITY > _BEYOND_ANY_GRIP * strongest:
         raise Hopeless(f"cannot grasp {thing.name}: it is too heavy for one hand, at {thing.laden_mass:.3g} kg")
-    rounds = _rounds(reachers, wish)
+    rounds = _rounds(reachers, grasp_request)
     if thing.centre[1] > shoulder[1] - _HIGH * arm.hand.length:  # the elbow may have to rise over what it is on
         raised = {r: [replace(r, limb=limb) for limb in r.limb.overhead()] for r in reachers}
         rounds[-1:-1] = [(raised[hands[0]], tried, 1 + k) for k, (hands, tried, _) in enumerate(rounds[-2:])]
         reachers = reachers | {other: own for r, own in reachers.items() for other in raised[r]}
-    errands = {
-        r: Errand(own, r.limb, r.base, r.angles, None, wish.body or Snapshot.of(own.actor))
+    requests = {
+        r: MotionRequest(own, r.limb, r.base, r.angles, None, grasp_request.body or Snapshot.of(own.actor))
         .toward(thing.box())
-        .declaring(**wish.terms)
+        .declaring(**grasp_request.terms)
         for r, own in reachers.items()
     }
     reasons: Counter[str] = Counter()
 
     def candidates() -> Iterator[_Sound]:
         last_resorts = []
-        if (known := wish.rehearsed) is not None and reachers[first] is known.errand.arm:
-            yield from _sound(iter([Option(first, known.grasp, known.route.control[-1], 0.0)]), errands, wish, reasons)
-        if occasion is not None and (habit := occasion.recall(exactly=False)) is not None:
-            reacher = next(reacher for reacher in reachers if reacher.hand.side == habit.side)
-            for entry in _sound(iter([Option(reacher, habit.grasp, habit.angles, 0.0)]), errands, wish, Counter()):
-                if entry[1] + reacher.limb.effort(entry[4]) < habit.cost + _TRIFLE:
+        if (known := grasp_request.rehearsed) is not None and reachers[first] is known.request.arm:
+            yield from _sound(
+                iter([Option(first, known.grasp, known.route.control[-1], 0.0)]), requests, grasp_request, reasons
+            )
+        if cache_key is not None and (cached_grasp := cache_key.recall(exactly=False)) is not None:
+            reacher = next(reacher for reacher in reachers if reacher.hand.side == cached_grasp.side)
+            for entry in _sound(
+                iter([Option(reacher, cached_grasp.grasp, cached_grasp.angles, 0.0)]),
+                requests,
+                grasp_request,
+                Counter(),
+            ):
+                if entry[1] + reacher.limb.effort(entry[4]) < cached_grasp.cost + _TRIFLE:
                     yield entry
         budget = arm.actor.search_budget
-        for k, (hands, tried, thoroughness) in enumerate(rounds[: 1 if wish.hasty else None]):
+        for k, (hands, tried, thoroughness) in enumerate(rounds[: 1 if grasp_request.hasty else None]):
             if k and not budget.allows(work_of(len(hands) * len(tried), thoroughness) / 2):  # most end early
                 continue
-            near = {other: None for reacher in hands for other in errands[reacher].obstacles if other is not thing}
+            near = {other: None for reacher in hands for other in requests[reacher].obstacles if other is not thing}
             options = search(hands, thing, tried, list(near), int(arm.actor.rng.integers(2**31)), thoroughness, budget)
-            for entry in _best_first(_sound(options, errands, wish, reasons)):
+            for entry in _best_first(_sound(options, requests, grasp_request, reasons)):
                 if entry[1] < _USELESS:
                     yield entry
                 else:
@@ -193,10 +204,10 @@ def first_that_works(
             if not arm.actor.search_budget.allows():
                 break
         else:
-            if occasion is not None:
-                occasion.learn(Known(chosen.side, grasp, angles, further + chosen.limb.effort(angles)))
+            if cache_key is not None:
+                cache_key.learn(CachedGrasp(chosen.side, grasp, angles, further + chosen.limb.effort(angles)))
             return outcome
-    raise _explain(arm, wish, reasons, short)
+    raise _explain(arm, grasp_request, reasons, short)
 
 
 def _best_first(sound: Iterator[_Sound]) -> Iterator[_Sound]:
@@ -209,17 +220,17 @@ def _best_first(sound: Iterator[_Sound]) -> Iterator[_Sound]:
     yield from waiting
 
 
-def _rounds(reachers: dict[Reacher, Arm], wish: Wish) -> list[Round]:
+def _rounds(reachers: dict[Reacher, Arm], grasp_request: GraspRequest) -> list[Round]:
     """What to try, in order, and how hard: what is hinted, the nearer hand and the everyday types, and everything."""
-    hands, thing, stage = list(reachers), wish.thing, next(iter(reachers.values())).actor.stage
-    if (pins := stage.pins.get(thing)) and wish.type is None and wish.port is None:
+    hands, thing, stage = list(reachers), grasp_request.thing, next(iter(reachers.values())).actor.stage
+    if (pins := stage.pins.get(thing)) and grasp_request.type is None and grasp_request.port is None:
         pairs = sorted(((pin, r) for r in hands for pin in pins), key=lambda pair: pair[0].side != pair[1].hand.side)
         return [([r], [choice], 1) for pin, r in pairs for choice in pin.for_side(r.hand.side, thing).choices(r.hand)]
-    types = [wish.type] if wish.type else list(stage.grasps.unasked())
-    liked = wish.type or wish.hint.type
-    hinted = wish.hint.rounds(hands, thing, [liked] if liked else types, wish.port)
-    if ports := (wish.port,) if wish.port else thing.ports:
-        typed = [port for port in ports if port.grasp_type and not wish.type]
+    types = [grasp_request.type] if grasp_request.type else list(stage.grasps.unasked())
+    liked = grasp_request.type or grasp_request.hint.type
+    hinted = grasp_request.hint.rounds(hands, thing, [liked] if liked else types, grasp_request.port)
+    if ports := (grasp_request.port,) if grasp_request.port else thing.ports:
+        typed = [port for port in ports if port.grasp_type and not grasp_request.type]
         others = tuple(port for port in ports if port not in typed)
         choices = [Choice(stage.grasps.find(port.grasp_type or ""), (port,), True) for port in typed]
         choices += [Choice(grasp_type, others, True) for grasp_type in types if others]
@@ -229,7 +240,7 @@ def _rounds(reachers: dict[Reacher, Arm], wish: Wish) -> list[Round]:
     rims = tuple(
         port for port in choices[-1].ports if port.kind == "rim" and port.reluctance < 1 and not port.grasp_type
     )
-    if rims and not wish.type:  # a dish takes a grasp of its own, with the hand turned far from its easiest
+    if rims and not grasp_request.type:  # a dish takes a grasp of its own, with the hand turned far from its easiest
         dishes = [Choice(stage.grasps.find(name), rims, choices[-1].strict) for name in _FOR_DISHES]
         under = [replace(dish, thumb_on_top=True) for dish in dishes]
         return [
@@ -242,26 +253,33 @@ def _rounds(reachers: dict[Reacher, Arm], wish: Wish) -> list[Round]:
 
 
 def _sound(
-    options: Iterator[Option], errands: dict[Reacher, Errand], wish: Wish, reasons: Counter[str]
+    options: Iterator[Option],
+    requests: dict[Reacher, MotionRequest],
+    grasp_request: GraspRequest,
+    reasons: Counter[str],
 ) -> Iterator[_Sound]:
     """The options that hold, that the arm gets to, and that serve for what comes next."""
     for option in options:
-        errand, grasp, cost = errands[option.reacher], option.grasp, option.cost
-        arm = errand.arm
-        angles, reached, _ = errand.limb.reach(errand.base, grasp.wrist_in_world, option.angles)
+        request, grasp, cost = requests[option.reacher], option.grasp, option.cost
+        arm = request.arm
+        angles, reached, _ = request.limb.reach(request.base, grasp.wrist_in_world, option.angles)
         fault = grasp.fault(strength_of(arm.hand, grasp.type.strength))
         if not fault and not reached:
             fault = "the arm cannot get the hand there"
         if not fault:
-            angles, culprit = errand.with_elbow_clear(grasp.wrist_in_world, angles, grasp.ready)
+            angles, culprit = request.with_elbow_clear(grasp.wrist_in_world, angles, grasp.ready)
             fault = culprit and f"{culprit} is in the way"
-        if not fault and wish.type is not None and (missing := grasp.missing_digits()):
-            fault = f"the {missing[0]} does not meet it, as a {wish.type.category} grasp needs"
+        if not fault and grasp_request.type is not None and (missing := grasp.missing_digits()):
+            fault = f"the {missing[0]} does not meet it, as a {grasp_request.type.category} grasp needs"
         if fault:
             reasons[fault] += 1
             continue
-        cost += wish.hint.cost(grasp)
-        further = _insecurity(grasp) + _onward_cost(errand, grasp, angles, wish) + wish.drawback(arm, grasp)
+        cost += grasp_request.hint.cost(grasp)
+        further = (
+            _insecurity(grasp)
+            + _onward_cost(request, grasp, angles, grasp_request)
+            + grasp_request.drawback(arm, grasp)
+        )
         yield cost, further, arm, grasp, angles
 
 
@@ -274,20 +292,20 @@ def _insecurity(grasp: Grasp) -> float:
     return _INSECURE * (0.6 if grasp.contacts.worst_squeeze(thing) < most else 1.2)
 
 
-def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -> float:
+def _onward_cost(request: MotionRequest, grasp: Grasp, angles: np.ndarray, grasp_request: GraspRequest) -> float:
     """Of the posture in which this grasp leaves the arm where the plan takes the thing.
 
     A place that no grasp serves for is for the later behavior to report.
     """
-    ends, distant = wish.onward(errand.arm) if wish.onward else ([], [])
+    ends, distant = grasp_request.onward(request.arm) if grasp_request.onward else ([], [])
     if not ends:
         return 0.0
-    laden = replace(errand, carried=(grasp.thing, inverse(grasp.wrist))).toward(
+    laden = replace(request, carried=(grasp.thing, inverse(grasp.wrist))).toward(
         np.array([end[:3, 3] for end, _ in ends])
     )
-    options = easiest_first(errand.arm, [(end @ grasp.wrist, extra) for end, extra in ends], angles)
+    options = easiest_first(request.arm, [(end @ grasp.wrist, extra) for end, extra in ends], angles)
     if distant:
-        if not any(_hand_fits(errand, grasp, end) for end, _ in distant):
+        if not any(_hand_fits(request, grasp, end) for end, _ in distant):
             return _USELESS
         return 0.6 * min(options[0][0] if options else np.inf, 80.0)
     return next(
@@ -295,26 +313,26 @@ def _onward_cost(errand: Errand, grasp: Grasp, angles: np.ndarray, wish: Wish) -
     )
 
 
-def _hand_fits(errand: Errand, grasp: Grasp, end: np.ndarray) -> bool:
+def _hand_fits(request: MotionRequest, grasp: Grasp, end: np.ndarray) -> bool:
     """Has the hand room where the thing ends, wherever the body will stand? A rim may be in the fingers' way."""
-    ignored = [grasp.thing, *grasp.thing.cargo, *errand.arm.actor.stage.collisions.bodies_near(end[None, :3, 3], 0.3)]
-    return errand.hand_obstruction([end @ grasp.wrist], steady(grasp.closed), ignored=ignored) is None
+    ignored = [grasp.thing, *grasp.thing.cargo, *request.arm.actor.stage.collisions.bodies_near(end[None, :3, 3], 0.3)]
+    return request.hand_obstruction([end @ grasp.wrist], steady(grasp.closed), ignored=ignored) is None
 
 
-def _explain(arm: Arm, wish: Wish, reasons: Counter[str], short: float) -> Failure:
-    widths = find_sites(wish.thing, wish.port).widths
-    types = [wish.type] if wish.type else arm.actor.stage.grasps.unasked()
+def _explain(arm: Arm, grasp_request: GraspRequest, reasons: Counter[str], short: float) -> Failure:
+    widths = find_sites(grasp_request.thing, grasp_request.port).widths
+    types = [grasp_request.type] if grasp_request.type else arm.actor.stage.grasps.unasked()
     span = max(arm.hand.aperture(arm.hand.limited(kind.start)) for kind in types)
-    kind = f"a {wish.type.category} grasp" if wish.type else "the hand"
-    if arm.actor.stage.pins.get(wish.thing) and not (wish.type or wish.port):
+    kind = f"a {grasp_request.type.category} grasp" if grasp_request.type else "the hand"
+    if arm.actor.stage.pins.get(grasp_request.thing) and not (grasp_request.type or grasp_request.port):
         kind = "its pinned grasp"
-    opening = f"cannot grasp {wish.thing.name}: "
+    opening = f"cannot grasp {grasp_request.thing.name}: "
     if (narrowest := np.percentile(np.minimum(widths, 1e3), 3)) > 0.9 * span:
         sizes = f"it is {100 * narrowest:.0f} cm across where it is narrowest, and {kind} spans {100 * span:.0f} cm"
         return Hopeless(opening + sizes)
     if heavy := [reason for reason in reasons if isinstance(reason, TooHeavy)]:
         strongest = strength_of(arm.hand, max(kind.strength for kind in types))
-        return (Hopeless if 4 * wish.thing.laden_mass * GRAVITY > strongest else Failure)(opening + heavy[0])
+        return (Hopeless if 4 * grasp_request.thing.laden_mass * GRAVITY > strongest else Failure)(opening + heavy[0])
     if short > 0.005:
         return Failure(opening + "it is at the very edge of the arm's reach")
     if not reasons:

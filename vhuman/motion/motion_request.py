@@ -11,7 +11,7 @@ import numpy as np
 
 from ..actor.arm import Arm
 from ..actor.events import Failure
-from ..actor.plan_cache import METRE, situation
+from ..actor.plan_cache import METRE, key_of
 from ..actor.snapshot import Snapshot
 from ..animation.bimanual_route import PairedRoute
 from ..animation.chain import SLIDE
@@ -50,7 +50,7 @@ BACK_OFF = 0.42  # hand lengths along which a hand comes in to a grasp, or leave
 
 
 @dataclass(frozen=True, eq=False)
-class Errand:
+class MotionRequest:
     arm: Arm
     limb: Limb
     base: np.ndarray
@@ -64,17 +64,17 @@ class Errand:
     terms: Mapping[str, Any] = field(default_factory=dict)  # of its contact policy
 
     @staticmethod
-    def now(arm: Arm, limb: Limb | None = None) -> Errand:
+    def now(arm: Arm, limb: Limb | None = None) -> MotionRequest:
         carried = (arm.grip.thing, arm.grip.offset) if arm.grip else None
         true, sink = arm.actor.true_sink, arm.actor.footing.sink
-        errand = Errand(arm, limb or arm.limb, arm.base, arm.angles, carried, Snapshot.of(arm.actor))
-        return errand if true is None or np.allclose(true, sink) else replace(errand, sink=sink, lag=true - sink)
+        request = MotionRequest(arm, limb or arm.limb, arm.base, arm.angles, carried, Snapshot.of(arm.actor))
+        return request if true is None or np.allclose(true, sink) else replace(request, sink=sink, lag=true - sink)
 
-    def declaring(self, **terms: Any) -> Errand:
+    def declaring(self, **terms: Any) -> MotionRequest:
         """With further terms of its `ContactPolicy`."""
         return replace(self, terms={**self.terms, **terms})
 
-    def toward(self, points: np.ndarray, but: Thing | None = None) -> Errand:
+    def toward(self, points: np.ndarray, but: Thing | None = None) -> MotionRequest:
         """With the things near its way to those points as obstacles."""
         arm, carried = self.arm, self.carried and self.carried[0]
         joints = self.limb.chain.frames(self.base, self.angles)[1:, :3, 3]
@@ -232,8 +232,8 @@ class Errand:
         facts = "route", self.arm.hand, self.limb.free.tobytes(), len(self.limb.spheres), bool(self.carried), self.arc
         ways = METRE * np.array([trip.leave, arrive]) @ self.base[:3, :3]
         numbers = self.angles, goal, ways, fingers.times, *fingers.states, chain.hinges, self.limb.easiest
-        now = situation(facts, self.base, things, *numbers, places=places)
-        return replace(self.arm.actor.stage.habits.of(now, lambda: self._plan(trip, fingers)), base=self.base)
+        now = key_of(facts, self.base, things, *numbers, places=places)
+        return replace(self.arm.actor.stage.plan_cache.of(now, lambda: self._plan(trip, fingers)), base=self.base)
 
     def _plan(self, trip: Trip, fingers: Keys) -> Route:
         if self.arm.bears:

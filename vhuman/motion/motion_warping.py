@@ -18,7 +18,7 @@ from ..geometry.transforms import Y, inverse, moved, rotation, rotation_vector
 from ..grasping.grasp import Grasp
 from ..world.objects import resting, supposing
 from .mimed_reach import Mime
-from .motion_request import LIFT_OFF, Errand, approach_of, steady
+from .motion_request import LIFT_OFF, MotionRequest, approach_of, steady
 
 PAUSE = round(0.15 * RATE)  # frames for which the wrist is still on each side of a grasp or a release
 _CATCH_UP = round(0.7 * RATE)  # frames in which the arm makes up for that
@@ -50,21 +50,21 @@ def bend_mime(
     """`goal` is the arm's angles at the grasp. Raises `Failure` if something is in the way."""
     thing, angles, still = grasp.thing, mime.angles.copy(), np.zeros(3)
     start, end, offset = mime.reach_start(grasped), len(mime) - 1, inverse(grasp.wrist)
-    free = Errand(mime.arm, mime.limb, mime.bases[grasped], goal, None, mime.body_at(grasped))
+    free = MotionRequest(mime.arm, mime.limb, mime.bases[grasped], goal, None, mime.body_at(grasped))
     free = free.declaring(intended=[(HANDS[mime.arm.side], thing)], **mime.terms)
 
     def stretch(
-        errand: Errand, first: int, last: int, ends: list[np.ndarray], fingers: Keys, *ways: np.ndarray
+        request: MotionRequest, first: int, last: int, ends: list[np.ndarray], fingers: Keys, *ways: np.ndarray
     ) -> None:
         span = slice(first, last + 1)
-        errand = errand.toward(np.vstack([mime.hollows[span], thing.box()]))
+        request = request.toward(np.vstack([mime.hollows[span], thing.box()]))
         postures, reasons = [fingers.at(share) for share in np.linspace(0, 1, last + 1 - first).tolist()], []
         given = mime.limb, mime.bases[span], mime.angles[span], np.array(ends)
-        for angles[span] in displace(*given, lambda t: errand.load(fingers.at(t)), errand.solids, *ways):
-            poses = errand.poses(angles[span], postures, mime.poses[span])
+        for angles[span] in displace(*given, lambda t: request.load(fingers.at(t)), request.solids, *ways):
+            poses = request.poses(angles[span], postures, mime.poses[span])
             poses[:, SHIFT] = mime.poses[span, SHIFT]
             try:
-                return errand.sweep(errand.trajectory(np.arange(first, last + 1) / RATE, poses, both=True))
+                return request.sweep(request.trajectory(np.arange(first, last + 1) / RATE, poses, both=True))
             except Failure as failure:
                 reasons.append(failure)
         raise reasons[0]

@@ -40,7 +40,7 @@ _DOORSTEPS = np.array(
 )
 
 
-class Navigator:
+class PathPlanner:
     """A *way* is a line of places. It backs out of a tight spot before it turns, and comes into one head on."""
 
     def __init__(self, actor: Actor, toward: np.ndarray, pace: float = 1.0) -> None:

@@ -13,7 +13,7 @@ from ..geometry.tree import cast
 from ..world.footprints import Footprint
 from ..world.objects import Thing
 from ..world.world import FLOOR, World
-from .motion_request import Errand, approach_of
+from .motion_request import MotionRequest, approach_of
 
 CLEAR = 0.012  # metres that a thing is kept from those that it is not meant to be beside
 _LEAST_GAP = 0.005
@@ -116,17 +116,17 @@ def nearest_surface(world: World, thing: Thing, within: float, seat: Thing | Non
     return min((other for other in world.things.values() if distance(other) < within), key=distance, default=None)
 
 
-def roomy_first(errand: Errand, options: list[np.ndarray]) -> Iterator[np.ndarray]:
+def roomy_first(request: MotionRequest, options: list[np.ndarray]) -> Iterator[np.ndarray]:
     """Last come the arm's angles at which the hand would have no room to open, as Release does, and to back away."""
-    arm, cramped = errand.arm, []
+    arm, cramped = request.arm, []
     for angles in options:
-        wrist = errand.limb.chain.tip(errand.base, angles)
+        wrist = request.limb.chain.tip(request.base, angles)
         if arm.grasp is not None and arm.grip is not None:
             stands = arm.world.supported(arm.grip.thing, wrist @ arm.grip.offset, firmly=False)
             away = rigid(position=-approach_of(arm.grasp, wrist) / 2) @ wrist
             opened, load = arm.grasp.ready if stands else arm.grasp.wide, arm.grip.thing.with_cargo(wrist)
             fingers = Keys((0, 0.5, 1), (arm.posture, opened, opened))
-            if errand.hand_obstruction([wrist, wrist, away], fingers, ignored=load):
+            if request.hand_obstruction([wrist, wrist, away], fingers, ignored=load):
                 cramped.append(angles)
                 continue
         yield angles

@@ -61,9 +61,12 @@ def bystanders(arm: Arm, points: np.ndarray, reach: float) -> list[Thing]:
 
 
 def _bulk_spheres(actor: Actor) -> np.ndarray:
-    bulk = actor.anatomy.bulk
-    centres = moved(actor.frames[bulk.joints], bulk.spheres[:, :3] - actor.skeleton.positions[bulk.joints])
-    return np.column_stack([centres, bulk.spheres[:, 3]])
+    proxy_spheres = actor.anatomy.proxy_spheres
+    centres = moved(
+        actor.frames[proxy_spheres.joints],
+        proxy_spheres.spheres[:, :3] - actor.skeleton.positions[proxy_spheres.joints],
+    )
+    return np.column_stack([centres, proxy_spheres.spheres[:, 3]])
 
 
 def _has_met(arm: Arm, other: Arm) -> bool:

@@ -14,7 +14,7 @@ from ..animation.route import Route
 from ..geometry.transforms import Y, across, rigid
 from .bimanual_carry import carries
 from .goal_poses import easiest_first, headings, turned_about
-from .motion_request import Errand, approach_of, steady
+from .motion_request import MotionRequest, approach_of, steady
 
 # Where a load is carried, in hip heights out, up and back from the arm's easiest reach, and what each costs.
 _CARRIES = {
@@ -24,7 +24,7 @@ _CARRIES_IN_A_GAP = {(0.2, 0.05, 0.2): 9, (0.15, -0.2, 0.25): 10, (0, 0.35, 0.08
 _TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
 
 
-def way_out(arm: Arm) -> tuple[Errand, Route] | None:
+def way_out(arm: Arm) -> tuple[MotionRequest, Route] | None:
     """A short route to where the hand has more room: back the way it came, and up, aside or toward the body."""
     wrist, size = arm.wrist, arm.hand.length
     back = -approach_of(arm.grasp, wrist) if arm.grasp is not None and arm.grip is None else np.zeros(3)
@@ -37,13 +37,13 @@ def way_out(arm: Arm) -> tuple[Errand, Route] | None:
     if arm.actor.footing.sink[1] < 0:  # or out from between the knees
         shifts += [size * (up * Y - far * inward) for up, far in product((0.5, 1.2), (0.4, 0.9))]
     wrists = [(rigid(position=shift) @ wrist, -40 * float(shift @ inward) / size) for shift in shifts if shift.any()]
-    errand = Errand.now(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
+    request = MotionRequest.now(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
     free = [
-        angles for _, angles in easiest_first(arm, wrists, arm.angles) if not errand.in_the_way(angles, arm.posture)
+        angles for _, angles in easiest_first(arm, wrists, arm.angles) if not request.in_the_way(angles, arm.posture)
     ]
     for angles in free[:: 1 + len(free) // 6]:
         with suppress(Failure):
-            return errand, errand.route(angles, steady(arm.posture))
+            return request, request.route(angles, steady(arm.posture))
     return None
 
 
@@ -65,13 +65,13 @@ def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
     """Ways to hold the load near the body, as level as it is now. First come the easiest with room to walk off."""
     if arm.bears:
         lead = arm if arm.leads else arm.other
-        pairs, errand = carries(lead, upright), Errand.now(lead)
-        free = next((k for k, pair in enumerate(pairs) if not errand.in_the_way(pair.first, lead.posture)), 0)
+        pairs, request = carries(lead, upright), MotionRequest.now(lead)
+        free = next((k for k, pair in enumerate(pairs) if not request.in_the_way(pair.first, lead.posture)), 0)
         return [pair.first if arm.leads else pair.second for pair in (*pairs[free:], *pairs[:free])]
     limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
     start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
     easy, found = limb.chain.tip(base, start)[:3, 3], list[tuple[float, float, np.ndarray]]()
-    errand, axes = Errand.now(arm).toward(easy[None]), base[:3, :3] * [1 if arm.side == "l" else -1, 1, -1]
+    request, axes = MotionRequest.now(arm).toward(easy[None]), base[:3, :3] * [1 if arm.side == "l" else -1, 1, -1]
     for places in (_CARRIES, _CARRIES_IN_A_GAP):
         for shift, cost in places.items():
             spot = easy + axes @ shift * arm.actor.footing.hip_height
@@ -79,7 +79,7 @@ def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
                 wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
                 angles, reached, _ = limb.reach(base, wrist, start)
                 if reached:
-                    room = errand.room_for_load(angles, arm.posture, _TO_SWAY)
+                    room = request.room_for_load(angles, arm.posture, _TO_SWAY)
                     cramped = _CRAMPED * min(max(1 - room / _TO_SWAY, 0), 1)
                     found.append((cost + 0.3 * turning + limb.effort(angles) + cramped, room, angles))
         if sum(room > _TO_SWAY / 2 for _, room, _ in found) > 2:

@@ -19,7 +19,7 @@ from ..grasping.bimanual import Girth
 from ..grasping.choices import Reacher, natural_reach
 from ..world.objects import Thing
 from ..world.world import solids_of
-from .path_planner import Navigator
+from .path_planner import PathPlanner
 from .retreat import carrying_pose
 
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
@@ -39,7 +39,7 @@ _PAST = 0.03  # the hand must get this much farther than the point, to have a ch
 
 
 @dataclass(frozen=True, eq=False)
-class Station:
+class StanceOption:
     place: np.ndarray
     sink: np.ndarray
     arm: Arm
@@ -69,19 +69,21 @@ def strain(arm: Arm, point: np.ndarray) -> tuple[float, np.ndarray]:
     return arm.limb.effort(angles) if short < 0.005 else np.inf, angles
 
 
-def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: bool = True) -> Iterator[Station]:
+def stance_options(
+    arms: list[Arm], point: np.ndarray, target: Thing | None, walk: bool = True
+) -> Iterator[StanceOption]:
     """The best first, each unlike those before it. There is a way to every one. `arms` are in the order preferred."""
     actor, size = arms[0].actor, arms[0].actor.footing.hip_height
     here, pose, rings = place_of(actor.spot), carrying_pose(actor), list[_Ring]()
     origin = rigid(position=(0, actor.spot[1, 3], 0))
     with actor.imagining(actor.spot, np.zeros(3), pose):
-        navigator = Navigator(actor, point[::2])
-    height, seen = point[1] - navigator.floor, moved(inverse(actor.spot), point)
+        path_planner = PathPlanner(actor, point[::2])
+    height, seen = point[1] - path_planner.floor, moved(inverse(actor.spot), point)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
     sinks = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
     if is_high := height > _HIGH * size and not (arms[0].bears or arms[0].astride):
         sinks.append((_TIPTOE * size, _ON_TIPTOE))
-    others = solids_of([thing for thing in navigator.things if thing is not target])
+    others = solids_of([thing for thing in path_planner.things if thing is not target])
     for (rank, arm), (sink, stooping) in product(enumerate(arms), sinks):
         out = 1 if arm.side == "l" else -1
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
@@ -90,65 +92,67 @@ def stations(arms: list[Arm], point: np.ndarray, target: Thing | None, walk: boo
             offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
             with actor.imagining(origin, sink, pose):
-                effort, angles = strain(arm, np.array([x, navigator.floor + height, z])) if z >= 0 else (np.inf, pose)
+                effort, angles = (
+                    strain(arm, np.array([x, path_planner.floor + height, z])) if z >= 0 else (np.inf, pose)
+                )
                 if not np.isfinite(effort):
                     continue
                 shoulder = arm.limb.chain.frames(arm.base, angles)[arm.limb.trunk.sum() + 3, :3, 3] - origin[:3, 3]
             places = (
                 here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
             )
-            sight = np.linspace(moved(spots_at(places, navigator.floor), shoulder), point, 10)[:-1].reshape(-1, 3)
+            sight = np.linspace(moved(spots_at(places, path_planner.floor), shoulder), point, 10)[:-1].reshape(-1, 3)
             hidden = distances(others, sight).min(1, initial=1.0).reshape(-1, len(places)).min(0) < 0.01
             costs = effort + stooping + _OTHER_HAND * rank + _UNSIGHTED * hidden
-            costs = costs + (_WALKING * (2 + navigator.lengths(places)) if k else 0)
-            for wanted in (other.destination for other in navigator.others if other.destination is not None):
+            costs = costs + (_WALKING * (2 + path_planner.lengths(places)) if k else 0)
+            for wanted in (other.destination for other in path_planner.others if other.destination is not None):
                 costs = costs + _SPOKEN_FOR * (np.linalg.norm(places[:, :2] - wanted, axis=1) < _APART)
             if load:
                 costs = costs + _askew(arm, places[:, 2], x / size)
             if (reachable := np.isfinite(costs)).any():
                 rings.append(_Ring(arm, sink, angles, z, k == 0, places[reachable], costs[reachable]))
 
-    offered: list[Station] = []
-    for station in islice(_cheapest_first(navigator, rings, pose), 600 if arms[0].bears or arms[0].astride else 150):
-        if not any(_alike(station, other, size) for other in offered):
-            offered.append(station)
-            if np.array_equal(station.place, here) or navigator.way_to(station.place, among_walkers=False) is not None:
-                yield station
-                if is_high and len(offered) == 1 and not station.sink.any():  # it is worth a second try
-                    yield replace(station, sink=_TIPTOE * size)
+    offered: list[StanceOption] = []
+    for stance in islice(_cheapest_first(path_planner, rings, pose), 600 if arms[0].bears or arms[0].astride else 150):
+        if not any(_alike(stance, other, size) for other in offered):
+            offered.append(stance)
+            if np.array_equal(stance.place, here) or path_planner.way_to(stance.place, among_walkers=False) is not None:
+                yield stance
+                if is_high and len(offered) == 1 and not stance.sink.any():  # it is worth a second try
+                    yield replace(stance, sink=_TIPTOE * size)
 
 
-def _cheapest_first(navigator: Navigator, rings: list[_Ring], pose: np.ndarray) -> Iterator[Station]:
+def _cheapest_first(path_planner: PathPlanner, rings: list[_Ring], pose: np.ndarray) -> Iterator[StanceOption]:
     """Those with room for the body. A ring is tested only once one of its places could be the next."""
-    found: list[Station] = []
+    found: list[StanceOption] = []
     for ring in sorted(rings, key=lambda ring: ring.costs.min()):
         while found and found[0].cost <= ring.costs.min():
             yield found.pop(0)
-        room = _room(navigator, ring, pose)
+        room = _room(path_planner, ring, pose)
         costs, fits = ring.costs + 4 * (1 - room / _ROOMY), room > _ROOM
         found += [
-            Station(at, ring.sink, ring.arm, cost, ring.ahead)
+            StanceOption(at, ring.sink, ring.arm, cost, ring.ahead)
             for at, cost in zip(ring.places[fits], costs[fits], strict=True)
         ]
-        found.sort(key=lambda station: station.cost)
+        found.sort(key=lambda stance: stance.cost)
     yield from found
 
 
-def _room(navigator: Navigator, ring: _Ring, pose: np.ndarray) -> np.ndarray:
+def _room(path_planner: PathPlanner, ring: _Ring, pose: np.ndarray) -> np.ndarray:
     """The clearance at each place: as the body arrives, crouches and bends, and lets its arms down afterwards."""
-    actor, arm, bent = navigator.actor, ring.arm, pose.copy()
+    actor, arm, bent = path_planner.actor, ring.arm, pose.copy()
     at_work = [*ARMS[arm.side], *(ARMS[arm.other.side] if arm.bears or arm.astride else ())]
     rest = [part for part in SKIN if part not in at_work]
     arm.limb.chain.write(bent, ring.angles)
     stages = [(ring.sink, bent, rest)] + [(ring.sink, pose, list(SKIN))] * bool(ring.sink.any() or ring.is_here)
     if not ring.is_here:
         stages.append((np.zeros(3), actor.anatomy.rest, rest if arm.bears else list(SKIN)))
-    room = np.full(len(ring.places), _ROOMY) if ring.is_here else navigator.room(ring.places, _ROOMY)
+    room = np.full(len(ring.places), _ROOMY) if ring.is_here else path_planner.room(ring.places, _ROOMY)
     for sink, posed, parts in stages:
         if (open_ := room > _ROOM).any():
             with actor.imagining(actor.spot, sink, posed):
                 state = actor.state(with_load=posed is pose)
-            room[open_] = np.minimum(room[open_], navigator.room(ring.places[open_], _ROOMY, state, parts))
+            room[open_] = np.minimum(room[open_], path_planner.room(ring.places[open_], _ROOMY, state, parts))
     return room
 
 
@@ -158,7 +162,7 @@ def _askew(arm: Arm, headings: np.ndarray, aside: float) -> np.ndarray:
     return np.asarray(_ASKEW * (abs(aside) + slants**2 + np.maximum(0, widths - 0.5)))
 
 
-def _alike(a: Station, b: Station, size: float) -> bool:
+def _alike(a: StanceOption, b: StanceOption, size: float) -> bool:
     turn = np.abs((a.place[2] - b.place[2] + np.pi) % (2 * np.pi) - np.pi)
     if a.arm.bears or a.arm.astride:  # two arms have less choice of distance and depth than of heading
         return bool(np.array_equal(a.sink, b.sink) and a.ahead == b.ahead and turn < 2.0)

@@ -24,7 +24,7 @@ T = TypeVar("T")
 class _Moved(Exception):
     """No `Failure`, which a search would take for one more way that does not work."""
 
-    def __init__(self, leaf: Leaf, target: Thing | Actor) -> None:
+    def __init__(self, leaf: BehaviorStep, target: Thing | Actor) -> None:
         self.leaf, self.target = leaf, target
 
 
@@ -32,7 +32,7 @@ class _Gone(Exception):
     """The same."""
 
 
-class Leaf(Step):
+class BehaviorStep(Step):
     def __init__(self, make: Callable[[], Behavior], label: str) -> None:
         """`make` gives a fresh behavior each time, with its names looked up anew."""
         self.behavior, self.label, self.started = make(), label, False
@@ -45,7 +45,10 @@ class Leaf(Step):
     @property
     def is_brief(self) -> bool:
         inner = [] if self.behavior.inner is None else self.behavior.inner.leaves()
-        parts: list[Behavior | Leaf] = [*self._chain(), *(step for step in inner if isinstance(step, Leaf))]
+        parts: list[Behavior | BehaviorStep] = [
+            *self._chain(),
+            *(step for step in inner if isinstance(step, BehaviorStep)),
+        ]
         return self.started and any(part.is_brief for part in parts)
 
     def current(self) -> Iterable[Step]:
@@ -58,15 +61,15 @@ class Leaf(Step):
             self._renew()
         self.started, self._spent, self._since = True, True, self._stage.time
         self.behavior.actor.body.hindrances.clear()
-        self._mind(Leaf._start, None)
+        self._mind(BehaviorStep._start, None)
 
     def feel(self, collision: Collision) -> None:
         if self.started and self.behavior.actor.name == collision.character:
-            self._mind(Leaf._feel, collision)
+            self._mind(BehaviorStep._feel, collision)
 
     def update(self, dt: float) -> bool:
         self._wait -= dt
-        return self.started and bool(self._mind(Leaf._tick, dt))
+        return self.started and bool(self._mind(BehaviorStep._tick, dt))
 
     def stop(self) -> None:
         if self._turn is not None and not self.started:
@@ -96,7 +99,7 @@ class Leaf(Step):
             self._check(thinking=False)
         return self.behavior.tick(dt)
 
-    def _mind(self, work: Callable[[Leaf, T], bool | None], argument: T) -> bool | None:
+    def _mind(self, work: Callable[[BehaviorStep, T], bool | None], argument: T) -> bool | None:
         (checks := watches()).append(self._check)
         self.behavior.actor.search_budget.spent = 0.0
         try:

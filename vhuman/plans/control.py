@@ -14,7 +14,7 @@ from ..support.xml import Value, key
 from ..world.objects import Thing
 from . import conditions
 from .elements import ELEMENTS, MOST_TIMES
-from .generator_step import Course, Script, Timeout
+from .generator_step import GeneratorStep, Script, Timeout
 from .plan import Control, Group, loop_variable
 from .steps import Awaited, Step
 
@@ -22,7 +22,7 @@ _TRIES = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Steering:
+class ControlNode:
     """One use of such an element. Its steps are refined when their turn comes, for the scene as it is then."""
 
     control: Control
@@ -50,7 +50,7 @@ class Steering:
     def step(self) -> Step:
         words = [value.text if name in ("name", "reason") else f"{name} {value.text}" for name, value in self._set()]
         label = " ".join([self.control.tag, *words])
-        return Course("" if self.control.tag == "timeout" else label, self._script)
+        return GeneratorStep("" if self.control.tag == "timeout" else label, self._script)
 
     def _set(self) -> list[tuple[str, Value]]:
         return [(name, value) for name, value in self.given.items() if value.text]
@@ -58,7 +58,7 @@ class Steering:
     def _text(self, name: str) -> str:
         return self.given[name].text if name in self.given else ""
 
-    def _script(self, course: Course) -> Script:
+    def _script(self, course: GeneratorStep) -> Script:
         tag, body, stage = self.control.tag, self.control.body, self.actor.stage
         if tag in ("if", "unless"):
             chosen = body if self._holds() == (tag == "if") else self.control.otherwise
@@ -120,7 +120,7 @@ class Steering:
                 return
         raise Failure("; and then ".join(dict.fromkeys(reasons)))
 
-    def _for_each(self, course: Course) -> Script:
+    def _for_each(self, course: GeneratorStep) -> Script:
         """The objects are those that fit when it begins, and still do at their turn."""
         actor, name = self.actor, loop_variable(self.control)
         left = [thing for thing in actor.stage.world.things.values() if self._is_named(thing) and self._is_due(thing)]

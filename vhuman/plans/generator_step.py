@@ -12,10 +12,10 @@ from .steps import Awaited, Step
 Script = Generator[Step | None, None, None]
 
 
-class Course(Step):
+class GeneratorStep(Step):
     """The script yields a step to run, or None to let a tick pass. A step's failure is raised in it, at the yield."""
 
-    def __init__(self, label: str, script: Callable[[Course], Script]) -> None:
+    def __init__(self, label: str, script: Callable[[GeneratorStep], Script]) -> None:
         self.label = label
         self.awaited: Awaited | None = None  # set by a script that only waits, with no end of its own
         self._script, self._child = script(self), list[Step]()

@@ -12,8 +12,8 @@ from ..behaviors import parameters
 from ..behaviors.behavior import Behavior, HandBehavior, Notes
 from ..support.errors import InputError, unknown
 from ..support.xml import MOST_DEPTH, Value, key
-from .behavior_step import Leaf
-from .control import Steering
+from .behavior_step import BehaviorStep
+from .control import ControlNode
 from .database import PlanDatabase
 from .plan import Call, Control, Do, Group, Plan, loop_variable
 from .steps import Parallel, Sequence, Step
@@ -44,7 +44,7 @@ def check_values(plan: Plan, actor: Actor) -> None:
         }
         if isinstance(step, Control):
             numbers = [value for name, value in known.items() if name in ("times", "at-least", "seconds", "within")]
-            Steering(step, {**step.arguments, **known}, actor, lambda *_: Sequence(())).check(numbers.__contains__)
+            ControlNode(step, {**step.arguments, **known}, actor, lambda *_: Sequence(())).check(numbers.__contains__)
         elif isinstance(step, Do):
             for name, value in known.items():
                 if not (parameter := step.behavior.parameter(name, value.where)).is_a_name:
@@ -127,7 +127,7 @@ class _Refiner:
         hand = scope.variables.get("hand") if part == "body" else named
         if issubclass(step.behavior, HandBehavior) and hand:
             arguments.setdefault("hand", hand)
-        leaf = Leaf(partial(step.behavior, actor, arguments, scope.notes, step.where), label)
+        leaf = BehaviorStep(partial(step.behavior, actor, arguments, scope.notes, step.where), label)
         self.behaviors.append(leaf.behavior)
         return leaf
 
@@ -142,20 +142,20 @@ class _Refiner:
             refiner.look_ahead(() if control.tag == "for-each" else self._following(end))
             return step
 
-        steering, trial, stage = Steering(control, given, self.actor, refine_now), inner, self.actor.stage
+        control_node, trial, stage = ControlNode(control, given, self.actor, refine_now), inner, self.actor.stage
         if (asked := given.get("exists")) and asked.text not in (*stage.world.things, *stage.actors):
             trial = replace(inner, absent=scope.absent | {asked.text})
         if control.tag == "for-each":
             name = loop_variable(control)
             trial = replace(inner, variables={**scope.variables, key(name): Value(name, _LATER, control.where)})
-        steering.check(trial.knows)
+        control_node.check(trial.knows)
         end = len(self.behaviors)
         alternatives = control.body.steps if control.tag == "fallback" else (control.body, control.otherwise)
         for k, steps in enumerate(alternatives):
             self.step(steps, trial)
             end = len(self.behaviors) if k == 0 and control.tag in _SURE_TO_RUN else end
         del self.behaviors[end:]
-        return steering.step()
+        return control_node.step()
 
 
 def _label(name: str, given: Variables) -> str:

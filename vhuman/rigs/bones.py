@@ -17,7 +17,7 @@ from .rotations import rotation_part
 
 
 @dataclass(frozen=True, eq=False)
-class Flesh:
+class SkinVertices:
     """The skin's vertices."""
 
     points: np.ndarray  # (V, 3)
@@ -28,9 +28,9 @@ class Flesh:
     def __len__(self) -> int:
         return len(self.points)
 
-    def of(self, nodes: Sequence[int] | np.ndarray) -> Flesh:
+    def of(self, nodes: Sequence[int] | np.ndarray) -> SkinVertices:
         own = np.flatnonzero(np.isin(self.owners, nodes))
-        return Flesh(self.points[own], self.normals[own], self.shares[own], self.owners[own])
+        return SkinVertices(self.points[own], self.normals[own], self.shares[own], self.owners[own])
 
     @property
     def centre(self) -> np.ndarray:
@@ -46,7 +46,7 @@ class Bones:
     usable: np.ndarray  # (N,) bool: could this node be a joint?
     bound: np.ndarray  # (N,) bool: is a skinned mesh weighted to it?
     mass: np.ndarray  # (N,) the share of the skin that each node moves
-    flesh: Flesh
+    skin_vertices: SkinVertices
     hinges: Mapping[int, np.ndarray] = field(default_factory=dict)  # in a node's axes: what its child bends about
 
     @property
@@ -96,9 +96,9 @@ class Bones:
 
     def placed(self, matrix: np.ndarray) -> Bones:
         """Turned, scaled evenly and moved."""
-        normals = unit(self.flesh.normals @ matrix[:3, :3].T)
-        flesh = replace(self.flesh, points=moved(matrix, self.flesh.points), normals=normals)
-        return replace(self, world=matrix @ self.world, flesh=flesh)
+        normals = unit(self.skin_vertices.normals @ matrix[:3, :3].T)
+        skin_vertices = replace(self.skin_vertices, points=moved(matrix, self.skin_vertices.points), normals=normals)
+        return replace(self, world=matrix @ self.world, skin_vertices=skin_vertices)
 
 
 def read_bones(asset: Asset, surfaces: Sequence[SkinnedSurface]) -> Bones:
@@ -125,8 +125,8 @@ def read_bones(asset: Asset, surfaces: Sequence[SkinnedSurface]) -> Bones:
             mass[parent] += mass[node]
             owners[owners == node] = parent
     total = max(areas.sum(), 1e-300)
-    flesh = Flesh(points, normals, areas / total, owners)
-    return _deforming(Bones(asset.path, asset.names, asset.parents, world, usable, bound, mass / total, flesh))
+    skin_vertices = SkinVertices(points, normals, areas / total, owners)
+    return _deforming(Bones(asset.path, asset.names, asset.parents, world, usable, bound, mass / total, skin_vertices))
 
 
 def _bind_pose(asset: Asset, surfaces: Sequence[SkinnedSurface]) -> np.ndarray:

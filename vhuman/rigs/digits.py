@@ -84,8 +84,8 @@ def _without_tips(bones: Bones, chain: list[int]) -> list[int]:
     while len(chain) > 1:
         last, before = chain[-1], chain[-2]
         if bones.mass[chain].any():
-            flesh, bone = bones.flesh.of([last]), bones.at[last] - bones.at[before]
-            beyond = ((flesh.points - bones.at[last]) @ bone).max(initial=0) / max(bone @ bone, 1e-300)
+            skin_vertices, bone = bones.skin_vertices.of([last]), bones.at[last] - bones.at[before]
+            beyond = ((skin_vertices.points - bones.at[last]) @ bone).max(initial=0) / max(bone @ bone, 1e-300)
             tip = bones.mass[last] == 0 or (len(chain) > 3 and (beyond < 0.4 or is_end(bones.names[last])))
         else:
             tip = is_end(bones.names[last]) or (len(chain) > 3 and not bones.children[last])

@@ -36,7 +36,7 @@ def read_hand(path: Path, side: str) -> Figure:
         raise InputError(f"a hand model needs a skinned thumb and two fingers or more. Found: {found}.", path)
     wrist = wrists[0]
     reach = max(bones.distance(wrist, chain[-1]) for chain in chains.values())
-    if np.linalg.norm(bones.flesh.points - bones.at[wrist], axis=1).max() > 2 * reach:
+    if np.linalg.norm(bones.skin_vertices.points - bones.at[wrist], axis=1).max() > 2 * reach:
         raise InputError("holds more than a hand. Export one hand alone; the other is its mirror image.", path)
 
     joints = {f"{side}_wrist": wrist} | with_digits(side, chains)

@@ -57,8 +57,8 @@ def facing(bones: Bones, joints: Mapping[str, int]) -> float:
     total = 0.0
     for side in SIDES:
         ankle = joints[f"{side}_ankle"]
-        flesh = bones.flesh.of(bones.below(ankle))
-        foot = flesh.centre if len(flesh) else bones.at[bones.below(ankle)].mean(0)
+        skin_vertices = bones.skin_vertices.of(bones.below(ankle))
+        foot = skin_vertices.centre if len(skin_vertices) else bones.at[bones.below(ankle)].mean(0)
         total += (foot - bones.at[ankle]) @ forward / bones.distance(ankle, joints[f"{side}_knee"])
     return total if abs(total) > 0.04 else 0.0
 
@@ -129,8 +129,8 @@ def _read_pair(bones: Bones, limb: tuple[str, ...], junction: int, *paths: list[
 
 def _tail(bones: Bones, node: int) -> tuple[float, int]:
     """How far a hand or a foot at this node would reach, and how many digits would part there."""
-    flesh = bones.flesh.of(bones.below(node))
-    points = flesh.points if len(flesh) else bones.at[bones.below(node)]
+    skin_vertices = bones.skin_vertices.of(bones.below(node))
+    points = skin_vertices.points if len(skin_vertices) else bones.at[bones.below(node)]
     digits = sum(bool(bones.children[child]) for child in bones.children[node])
     return float(np.linalg.norm(points - bones.at[node], axis=1).max()), digits
 

@@ -192,5 +192,8 @@ def _extremities(bones: Bones, limbs: Mapping[str, int], side: str) -> dict[str,
 
 def _is_ball(bones: Bones, eye: int) -> bool:
     """A drawn iris on a distant pivot would leave its socket if it turned as far as an eyeball does."""
-    flesh = bones.flesh.of([eye])
-    return bool(len(flesh) and np.linalg.norm(flesh.centre - bones.at[eye]) < 0.5 * np.ptp(flesh.points, axis=0).max())
+    skin_vertices = bones.skin_vertices.of([eye])
+    return bool(
+        len(skin_vertices)
+        and np.linalg.norm(skin_vertices.centre - bones.at[eye]) < 0.5 * np.ptp(skin_vertices.points, axis=0).max()
+    )

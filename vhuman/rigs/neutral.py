@@ -11,7 +11,7 @@ import numpy as np
 
 from ..body.hanim import SIDES
 from ..geometry.transforms import X, Y, Z, across, rigid, rotation, unit
-from .bones import Bones, Flesh
+from .bones import Bones, SkinVertices
 from .limbs import middle
 from .mapping import BoneMap
 from .neutral_hand import hand_turns
@@ -60,7 +60,7 @@ def _leg(bones: Bones, joints: Mapping[str, int], side: str) -> tuple[np.ndarray
     choices = [np.eye(3), swing((thigh + shank) * [1, 1, 0], -Y)]
     if max(angle(thigh, shank), angle(thigh * [0, 1, 1], -Y)) > 30:
         choices.append(knee)
-    sole, toe = bones.flesh.of(bones.below(ankle)), joints.get(f"{side}_metatarsal")
+    sole, toe = bones.skin_vertices.of(bones.below(ankle)), joints.get(f"{side}_metatarsal")
     ahead = Z if toe is None else bones.at[toe] - bones.at[ankle]
     tilts = np.array([_tilt(sole, turn) if len(sole) else np.abs(turn @ unit(ahead)) * X for turn in choices])
     faults = tilts[:, 0] + tilts[:, 2] * (len(choices) > 2)
@@ -70,7 +70,7 @@ def _leg(bones: Bones, joints: Mapping[str, int], side: str) -> tuple[np.ndarray
     return hip, knee, foot
 
 
-def _tilt(foot: Flesh, turn: np.ndarray) -> np.ndarray:
+def _tilt(foot: SkinVertices, turn: np.ndarray) -> np.ndarray:
     """The size, along each axis, of the normal of the sole after a turn."""
     normals, heights = foot.normals @ turn.T, foot.points @ turn[1]
     sole = (normals[:, 1] < -0.8) & (heights < heights.min() + 0.4 * np.ptp(heights))

@@ -9,7 +9,7 @@ import numpy as np
 from ..body.hanim import DIGITS, hand_directions, thumb_directions
 from ..body.human.proportions import digit_axes
 from ..geometry.transforms import across, rotation, unit
-from .bones import Bones, Flesh
+from .bones import Bones, SkinVertices
 from .rotations import aligning, angle, angle_about, ramp, rotation_part, swing
 
 
@@ -25,7 +25,7 @@ def hand_turns(bones: Bones, joints: Mapping[str, int], side: str, forearm: np.n
         ways = _segments(bones, chain, joints[f"{side}_wrist"]) @ wrist.T
         if digit == "thumb":
             along, pad = thumb_directions(neutral)
-            turn = _thumb(ways, neutral, bones.flesh.of(chain[-1:]), wrist)
+            turn = _thumb(ways, neutral, bones.skin_vertices.of(chain[-1:]), wrist)
             for node, way in zip(chain, ways, strict=True):
                 if node in bones.hinges:
                     hinge = swing(way, ways[0]) @ wrist @ rotation_part(bones.world[node]) @ bones.hinges[node]
@@ -49,15 +49,15 @@ def _palm(bones: Bones, joints: Mapping[str, int], side: str, chains: dict[str, 
     # A mitten has no row of knuckles, but it is wider than it is thick.
     distal = unit(bones.at[fingers[0][0]] - bones.at[wrist])
     radial = across(bones.at[bones.below(chains["thumb"][0])].mean(0) - bones.at[wrist], distal)
-    widest, flatness = _cross_section(bones.flesh.of([wrist, *fingers[0]]), distal)
+    widest, flatness = _cross_section(bones.skin_vertices.of([wrist, *fingers[0]]), distal)
     return np.array([distal, widest * np.sign(widest @ radial) if flatness > 1.2 else radial])
 
 
 def _segments(bones: Bones, chain: list[int], wrist: int) -> np.ndarray:
     """The way that each bone of a digit points. For the last, a tip, its own axes or its skin must show it."""
     ways = unit(np.diff(bones.at[[wrist, *chain]], axis=0))
-    last, flesh = chain[-1], bones.flesh.of(bones.below(chain[-1]))
-    skin = unit(flesh.centre - bones.at[last]) if len(flesh) else None
+    last, skin_vertices = chain[-1], bones.skin_vertices.of(bones.below(chain[-1]))
+    skin = unit(skin_vertices.centre - bones.at[last]) if len(skin_vertices) else None
     hints = [unit(bones.at[tip] - bones.at[last]) for tip in bones.children[last][:1]]
     if len(chain) == 3:
         frames = rotation_part(bones.world[chain])
@@ -66,24 +66,24 @@ def _segments(bones: Bones, chain: list[int], wrist: int) -> np.ndarray:
             hints.append(frames[2] @ second)  # the rig's bones all point along one of their own axes
     hints = [hint for hint in hints if hint.any() and (skin is None or angle(hint, skin) < 25)]
     if not hints and skin is not None:
-        hints = [_axis(flesh, bones.at[last], skin)]
+        hints = [_axis(skin_vertices, bones.at[last], skin)]
     return np.vstack([ways[1:], hints[0] if hints and angle(hints[0], ways[-1]) < 100 else ways[-1]])
 
 
-def _axis(flesh: Flesh, joint: np.ndarray, rough: np.ndarray) -> np.ndarray:
+def _axis(skin_vertices: SkinVertices, joint: np.ndarray, rough: np.ndarray) -> np.ndarray:
     """Toward the middle of the outer half of a segment's skin, which its weights and its joint's offset sway least."""
-    reach = (flesh.points - joint) @ rough
+    reach = (skin_vertices.points - joint) @ rough
     outer = reach >= min(reach.max() / 2, reach.max())
-    return unit(np.average(flesh.points[outer], 0, flesh.shares[outer]) - joint)
+    return unit(np.average(skin_vertices.points[outer], 0, skin_vertices.shares[outer]) - joint)
 
 
-def _cross_section(flesh: Flesh, axis: np.ndarray) -> tuple[np.ndarray, float]:
+def _cross_section(skin_vertices: SkinVertices, axis: np.ndarray) -> tuple[np.ndarray, float]:
     """The way in which a piece of skin is widest across an axis, and its width over its thickness."""
-    if len(flesh) < 8:
+    if len(skin_vertices) < 8:
         return axis, 1.0
-    offsets = flesh.points - flesh.centre
+    offsets = skin_vertices.points - skin_vertices.centre
     offsets -= np.outer(offsets @ axis, axis)
-    spreads, ways = np.linalg.eigh(offsets.T @ (offsets * flesh.shares[:, None]))
+    spreads, ways = np.linalg.eigh(offsets.T @ (offsets * skin_vertices.shares[:, None]))
     return ways[:, 2], float(np.sqrt(spreads[2] / max(spreads[1], 1e-300)))
 
 
@@ -100,7 +100,7 @@ def _finger(ways: np.ndarray, along: np.ndarray, pad: np.ndarray) -> np.ndarray:
     return np.asarray(rotation(along * roll * trust) @ turn)
 
 
-def _thumb(ways: np.ndarray, hand: np.ndarray, tip: Flesh, wrist: np.ndarray) -> np.ndarray:
+def _thumb(ways: np.ndarray, hand: np.ndarray, tip: SkinVertices, wrist: np.ndarray) -> np.ndarray:
     """A thumb's pad turns as it swings round the hand. Its flat tip, and more so a clear bend, correct that guess.
 
     One that lies along the fingers, as in many trackers' skeletons, is on no side of the hand, and has not swung.

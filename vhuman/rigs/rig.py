@@ -115,10 +115,10 @@ def stature(skeleton: Skeleton) -> float:
 
 
 def _floor(rig: Rig) -> float:
-    skeleton, flesh = rig.skeleton, rig.bones.flesh
+    skeleton, skin_vertices = rig.skeleton, rig.bones.skin_vertices
     ankles = [skeleton.index[f"{side}_ankle"] for side in SIDES]
     feet = [joint for joint in range(len(skeleton)) if joint in ankles or skeleton.parents[joint] in ankles]
-    soles = flesh.of(np.flatnonzero(np.isin(rig.carriers, feet)))
+    soles = skin_vertices.of(np.flatnonzero(np.isin(rig.carriers, feet)))
     if len(soles):
         joints = rig.carriers[soles.owners]
         return float((moved(rig.to_joint[joints], soles.points) + skeleton.positions[joints])[:, 1].min())

@@ -48,7 +48,7 @@ def read_mapped(path: Path, mapping: Path | None = None) -> Mapped:
     bones = read_bones(asset, surfaces)
     mapping = mapping or beside(path)
     overrides = {} if mapping is None else read_overrides(mapping, bones)
-    if len(bones.flesh) or not asset.animation_names:
+    if len(bones.skin_vertices) or not asset.animation_names:
         return Mapped(asset, surfaces, bones, map_bones(bones, asset.humanoid, overrides))
     motion = MotionSample.of(asset, range(len(asset.animation_names)))
     bones, found = _stood(bones, motion, overrides)

@@ -15,9 +15,9 @@ def bake(loop: Loop, fps: float, seed: int) -> Clip:
     stage, tasks = loop.stage, dict(loop.tasks)
     start, idle = stage.time, 0.0
     loop.admit_newcomers()
-    with loop.herald.holding():
-        for agenda in list(loop.agendas.values()):
-            agenda.begin()  # a clip that starts now is in the first frame
+    with loop.event_bus.holding():
+        for task_queue in list(loop.task_queues.values()):
+            task_queue.begin()  # a clip that starts now is in the first frame
     recorder = Recorder(stage, TICK)
     loop.observers.append(observer := lambda: recorder.take(loop.fresh))
     try:
@@ -31,5 +31,5 @@ def bake(loop: Loop, fps: float, seed: int) -> Clip:
             idle = 0.0 if loop.is_busy else idle + TICK
     finally:
         loop.observers.remove(observer)
-    tracks = {task: recorder.name_of(task._agenda.actor) for task in tasks}
+    tracks = {task: recorder.name_of(task._task_queue.actor) for task in tasks}
     return Clip(recorder.finish(fps), tracks, recorder.things, recorder.collisions, start, seed)

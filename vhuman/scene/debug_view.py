@@ -9,7 +9,7 @@ from ..animation.arbiter import Arbiter
 from ..animation.program import MotorProgram, Priority
 from ..plans.steps import Row
 from .loop import Loop
-from .task_queue import Agenda
+from .task_queue import TaskQueue
 
 
 class Owner(NamedTuple):
@@ -27,14 +27,18 @@ class Insight(NamedTuple):
 
 def insights(loop: Loop) -> tuple[Insight, ...]:
     return tuple(
-        Insight(actor.name, outline_of(agenda), owners_of(actor.arbiter)) for actor, agenda in loop.agendas.items()
+        Insight(actor.name, outline_of(task_queue), owners_of(actor.arbiter))
+        for actor, task_queue in loop.task_queues.items()
     )
 
 
-def outline_of(agenda: Agenda) -> tuple[Row, ...]:
-    rows = [] if agenda.current is None else list(agenda.current._step.outline())
-    rows += [Row(1, "thinking", "running")] * agenda.is_thinking
-    return (*rows, *(Row(0, task._step.label, "waiting") for task in agenda.tasks if task is not agenda.current))
+def outline_of(task_queue: TaskQueue) -> tuple[Row, ...]:
+    rows = [] if task_queue.current is None else list(task_queue.current._step.outline())
+    rows += [Row(1, "thinking", "running")] * task_queue.is_thinking
+    return (
+        *rows,
+        *(Row(0, task._step.label, "waiting") for task in task_queue.tasks if task is not task_queue.current),
+    )
 
 
 def owners_of(arbiter: Arbiter) -> tuple[Owner, ...]:

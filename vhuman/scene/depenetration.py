@@ -15,7 +15,7 @@ from ..world.objects import Thing
 from ..world.state import WorldState
 from ..world.world import FLOOR
 from .host_edits import move_actor
-from .task_queue import Agenda
+from .task_queue import TaskQueue
 
 _FARTHEST, _ON_A_SEAT = 3.0, 0.12  # metres
 _DISTANCES = np.r_[np.arange(0.004, 0.1, 0.008), np.geomspace(0.1, _FARTHEST, 50)]
@@ -25,7 +25,7 @@ _ELBOW_ROOM = 0.015  # metres that a character is given
 _STEP_UP = 0.3  # metres: the highest thing that a character is stood on, if that is nearest
 
 
-def make_room(stage: Stage, agendas: Mapping[Actor, Agenda], newcomers: Sequence[str]) -> Iterator[str]:
+def make_room(stage: Stage, task_queues: Mapping[Actor, TaskQueue], newcomers: Sequence[str]) -> Iterator[str]:
     """Says what it has moved. Of two that can be moved, the later gives way. Raises `InputError` for no room."""
     world, actors, things = stage.world, dict[Actor, None](), dict[Thing, None]()
     for name in newcomers[::-1]:
@@ -37,14 +37,14 @@ def make_room(stage: Stage, agendas: Mapping[Actor, Agenda], newcomers: Sequence
         else:
             things[thing] = None
     for actor in actors:
-        yield from _free_actor(agendas[actor])
+        yield from _free_actor(task_queues[actor])
     for thing in things:
         if not thing.fixed and world.is_left_alone(thing):
             yield from _free_thing(stage, thing)
 
 
-def _free_actor(agenda: Agenda) -> Iterator[str]:
-    actor, collisions = agenda.actor, agenda.actor.stage.collisions
+def _free_actor(task_queue: TaskQueue) -> Iterator[str]:
+    actor, collisions = task_queue.actor, task_queue.actor.stage.collisions
     seat, state, below = [actor.seat] if actor.seat else [], actor.state(), -float(actor.spot[1, 3])
     falling = [
         thing for thing in actor.stage.world.near(actor.frames[:, :3, 3], 0.5) if actor.stage.world.is_moving(thing)
@@ -68,16 +68,16 @@ def _free_actor(agenda: Agenda) -> Iterator[str]:
             ]
             clear = Snapshot.of(actor).policy(self_collision=False, ignored=[*policy.ignored, *under])
             if collisions.clearance(there, _ELBOW_ROOM, clear, 1.0)[0] >= _ELBOW_ROOM:
-                _shift(agenda, shift)
+                _shift(task_queue, shift)
                 yield _moved(actor.name, culprit, shift, actor.spot)
                 return
     raise _no_room(actor.name, culprit)
 
 
-def _shift(agenda: Agenda, shift: np.ndarray) -> None:
-    actor = agenda.actor
+def _shift(task_queue: TaskQueue, shift: np.ndarray) -> None:
+    actor = task_queue.actor
     if actor.seat is None:
-        move_actor(agenda, rigid(position=shift) @ actor.spot)
+        move_actor(task_queue, rigid(position=shift) @ actor.spot)
     else:
         actor.footing.stand(rigid(position=shift) @ actor.spot, actor.footing.sink)
         actor.locate()

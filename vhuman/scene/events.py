@@ -58,7 +58,7 @@ class Listeners:
         return [callback for wanted, callback in self._callbacks.values() if wanted == kind]
 
 
-class Herald(Listeners):
+class EventBus(Listeners):
     """Calls back between ticks, so that a callback may do to the scene whatever the host may."""
 
     def __init__(self) -> None:

@@ -22,7 +22,7 @@ from .arguments import checked, number, placement
 from .host_edits import move_actor, move_thing, turn_link
 from .programs import Driven, MotorProgram
 from .task import Task
-from .task_queue import Agenda, Order
+from .task_queue import TaskQueue, TaskRequest
 
 
 def _orientation(transform: np.ndarray) -> Quaternion:
@@ -95,8 +95,8 @@ class SceneObject:
 class Character:
     """A virtual human. Its tasks follow one another."""
 
-    def __init__(self, agenda: Agenda) -> None:
-        self._agenda, self._actor, self._plans = agenda, agenda.actor, agenda.loop.plans
+    def __init__(self, task_queue: TaskQueue) -> None:
+        self._task_queue, self._actor, self._plans = task_queue, task_queue.actor, task_queue.loop.plans
 
     def __repr__(self) -> str:
         return f"<Character {self.name}>"
@@ -113,7 +113,7 @@ class Character:
     @position.setter
     def position(self, position: ArrayLike) -> None:
         _while_in(self._actor.stage, self._actor)
-        move_actor(self._agenda, placement(position, self.heading))
+        move_actor(self._task_queue, placement(position, self.heading))
         self._actor.stage.newcomers.append(self.name)
 
     @property
@@ -123,18 +123,18 @@ class Character:
     @heading.setter
     def heading(self, heading: float) -> None:
         _while_in(self._actor.stage, self._actor)
-        move_actor(self._agenda, placement(self.position, heading))
+        move_actor(self._task_queue, placement(self.position, heading))
         self._actor.stage.newcomers.append(self.name)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
         """Those that are running or queued, in turn."""
-        return tuple(self._agenda.tasks)
+        return tuple(self._task_queue.tasks)
 
     @property
     def thinking(self) -> bool:
         """Is a search under way, which the scene's budget has spread over several ticks?"""
-        return self._agenda.is_thinking
+        return self._task_queue.is_thinking
 
     @property
     def joints(self) -> tuple[str, ...]:
@@ -149,12 +149,12 @@ class Character:
 
     def run(self, plan: str | os.PathLike[str], /, **parameters: object) -> Task:
         """Queue a plan, by its name or its file, or one behavior. Raises `InputError` if it cannot be run as given."""
-        return self._agenda.add(self._order(plan, parameters, f"{self.name}.run({os.fspath(plan)!r})"))
+        return self._task_queue.add(self._order(plan, parameters, f"{self.name}.run({os.fspath(plan)!r})"))
 
     def interrupt(self, plan: str | os.PathLike[str], /, **parameters: object) -> Task:
         """As `run`, but at once. The task that was running then goes on, from the start of the step that it was on."""
         order = self._order(plan, parameters, f"{self.name}.interrupt({os.fspath(plan)!r})")
-        return self._agenda.add(order, interrupt=True)
+        return self._task_queue.add(order, interrupt=True)
 
     def start(self, program: MotorProgram) -> Callable[[], None]:
         """Run a motor program beside the tasks. Returns a function that stops it."""
@@ -163,26 +163,26 @@ class Character:
         arbiter.start(driven)
         return lambda: arbiter.stop(driven)
 
-    def _order(self, plan: str | os.PathLike[str], parameters: Mapping[str, object], where: str) -> Order:
+    def _order(self, plan: str | os.PathLike[str], parameters: Mapping[str, object], where: str) -> TaskRequest:
         given = {key(name): Value(name, _text(value), where) for name, value in parameters.items()}
         return self._order_of(Value("plan", os.fspath(plan), where), given)
 
-    def _order_of(self, name: Value, given: Mapping[str, Value]) -> Order:
+    def _order_of(self, name: Value, given: Mapping[str, Value]) -> TaskRequest:
         """A plan goes before a behavior of the same name, unless the name is spelled just as the behavior's."""
         known = key(name.text) in map(key, self._plans.names)
         if name.text not in self._plans.names:
             behaviors = [behavior.__name__ for behavior in all_behaviors()]
             if name.text in behaviors or (not known and key(name.text) in map(key, behaviors)):
-                return Order(single(name, given), {}, name.where)
+                return TaskRequest(single(name, given), {}, name.where)
             if not self._plans.has(name) and name.path.suffix.lower() != ".xml":
                 raise InputError(unknown("plan", name.text, [*behaviors, *self._plans.names]), name.where)
-        return Order(self._plans.find(name), given, name.where)
+        return TaskRequest(self._plans.find(name), given, name.where)
 
     def _enqueue(self, name: Value, given: Mapping[str, Value]) -> Task:
-        return self._agenda.add(self._order_of(name, given))
+        return self._task_queue.add(self._order_of(name, given))
 
     def _queue_plan(self, plan: Plan, given: Mapping[str, Value], where: str) -> Task:
-        return self._agenda.add(Order(plan, given, where))
+        return self._task_queue.add(TaskRequest(plan, given, where))
 
 
 def _while_in(stage: Stage, subject: Thing | Actor) -> Stage:

@@ -12,7 +12,7 @@ from ..animation.program import Priority, TimedProgram
 from ..world.mechanisms import Link
 from ..world.objects import Thing
 from .task import Status
-from .task_queue import Agenda
+from .task_queue import TaskQueue
 
 _SEAT = 10.0  # metres from a seat's origin, within which its sitters are
 _RISING = 0.6  # seconds in which a body gets up when its seat is taken away
@@ -51,13 +51,13 @@ def remove_thing(stage: Stage, thing: Thing) -> None:
     stage.world.remove(thing)
 
 
-def move_actor(agenda: Agenda, spot: np.ndarray) -> None:
+def move_actor(task_queue: TaskQueue, spot: np.ndarray) -> None:
     """With what it holds. The step that its task is on starts again from there."""
-    actor, stage, before = agenda.actor, agenda.actor.stage, agenda.actor.spot
+    actor, stage, before = task_queue.actor, task_queue.actor.stage, task_queue.actor.spot
     if np.allclose(before, spot, atol=1e-6):
         return
-    agenda.excuse()
-    agenda.suspend()
+    task_queue.excuse()
+    task_queue.suspend()
     if actor.walking is not None:
         actor.arbiter.stop(actor.walking)
         actor.walking.done = actor.walking.halted = True
@@ -77,18 +77,18 @@ def move_actor(agenda: Agenda, spot: np.ndarray) -> None:
     stage.changes.move(actor, before, spot, stage.time)
 
 
-def remove_actor(agenda: Agenda) -> None:
+def remove_actor(task_queue: TaskQueue) -> None:
     """What it holds falls."""
-    actor = agenda.actor
-    agenda.excuse()
-    for task in (*agenda.tasks, *filter(None, [agenda.current])):
-        agenda.stop(task, Status.HALTED, f"{actor.name} was removed")
+    actor = task_queue.actor
+    task_queue.excuse()
+    for task in (*task_queue.tasks, *filter(None, [task_queue.current])):
+        task_queue.stop(task, Status.HALTED, f"{actor.name} was removed")
     for arm in actor.arms.values():
         arm.let_go()
     actor.stage.changes.remove(actor, actor.stage.time)
     actor.stage.actors = {name: other for name, other in actor.stage.actors.items() if other is not actor}
     actor.stage.crowd.remove(actor)
-    del agenda.loop.agendas[actor]
+    del task_queue.loop.task_queues[actor]
 
 
 def _note_moves(stage: Stage, before: dict[Thing, np.ndarray]) -> None:

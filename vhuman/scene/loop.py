@@ -14,9 +14,9 @@ from ..plans.database import PlanDatabase
 from ..support.errors import InputError, log
 from ..world.objects import Thing
 from .depenetration import make_room
-from .events import Event, Herald
+from .events import Event, EventBus
 from .task import Collisions, Task
-from .task_queue import Agenda
+from .task_queue import TaskQueue
 
 TICK = 1 / 60
 _PATIENCE = 30  # ticks for which everybody must have waited before it is taken to be for ever
@@ -24,8 +24,8 @@ _PATIENCE = 30  # ticks for which everybody must have waited before it is taken 
 
 class Loop:
     def __init__(self, stage: Stage, plans: PlanDatabase) -> None:
-        self.stage, self.plans, self.herald = stage, plans, Herald()
-        self.agendas: dict[Actor, Agenda] = {}
+        self.stage, self.plans, self.event_bus = stage, plans, EventBus()
+        self.task_queues: dict[Actor, TaskQueue] = {}
         self.tasks: dict[Task, None] = {}  # those that are not done, in the order in which they were given
         self.unplaced: deque[Thing] = deque()  # those that may have to fall
         self.fresh: list[Collision] = []  # the last tick's
@@ -34,18 +34,18 @@ class Loop:
         self._held: dict[Arm, Thing] = {}
 
     @property
-    def awake(self) -> list[Agenda]:
-        return [self.agendas[actor] for actor in self.stage.crowd.awake]
+    def awake(self) -> list[TaskQueue]:
+        return [self.task_queues[actor] for actor in self.stage.crowd.awake]
 
     @property
     def is_busy(self) -> bool:
-        return any(agenda.is_busy for agenda in self.awake)
+        return any(task_queue.is_busy for task_queue in self.awake)
 
     def tick(self, deadline: float | None = None) -> None:
         """`deadline`, by `perf_counter`, is when the characters must stop thinking."""
-        if self.herald.is_held:
+        if self.event_bus.is_held:
             raise InputError("a scene cannot be stepped from its own callback or behavior. Return first.")
-        with self.herald.holding():
+        with self.event_bus.holding():
             self.admit_newcomers()
             crowd, felt = self.stage.crowd, dict[str, list[Collision]]()
             for collision in self.fresh:
@@ -62,15 +62,15 @@ class Loop:
             self._tell()
             for observer in self.observers:
                 observer()
-            for agenda in self.awake:
-                if not agenda.is_busy and not agenda.is_thinking and agenda.actor.is_still:
-                    agenda.latest = None
-                    crowd.let_sleep(agenda.actor)
+            for task_queue in self.awake:
+                if not task_queue.is_busy and not task_queue.is_thinking and task_queue.actor.is_still:
+                    task_queue.latest = None
+                    crowd.let_sleep(task_queue.actor)
 
     def tick_alone(self) -> None:
         """With no host to step in. Tasks that all wait for one another then fail."""
         self.tick()
-        world, busy = self.stage.world, [agenda.current for agenda in self.awake if agenda.is_busy]
+        world, busy = self.stage.world, [task_queue.current for task_queue in self.awake if task_queue.is_busy]
         waits = {task: wait for task in busy if task is not None and (wait := task._step.blocked()) is not None}
         self._blocked = self._blocked + 1 if busy and len(waits) == len(busy) and world.at_rest else 0
         if self._blocked > _PATIENCE and (not world.drives or all(wait.is_signal for wait in waits.values())):
@@ -92,26 +92,26 @@ class Loop:
             names = [*stage.newcomers, *(thing.name for thing in stage.world.dropped)]
             stage.newcomers, stage.world.dropped = [], []
             try:
-                for warning in make_room(stage, self.agendas, names):
+                for warning in make_room(stage, self.task_queues, names):
                     log.warning(f"{where}: {warning}" if where else warning)
             except InputError as error:
                 raise InputError(str(error), where) from None
 
     def _think(self, felt: Collisions, deadline: float | None) -> None:
-        """Those who are in the middle of a thought come last, and take turns at being the first of those."""
+        """Those who are in the middle of a planning job come last, and take turns at being the first of those."""
         thinkers = []
-        for agenda in self.awake:
-            if agenda.is_thinking:
-                thinkers.append(agenda)
+        for task_queue in self.awake:
+            if task_queue.is_thinking:
+                thinkers.append(task_queue)
             else:
-                agenda.think(TICK, felt, deadline)
+                task_queue.think(TICK, felt, deadline)
         self._turn = (self._turn + 1) % max(len(thinkers), 1)
-        for agenda in (*thinkers[self._turn :], *thinkers[: self._turn]):
-            if deadline is None or not agenda.is_thinking or perf_counter() <= deadline:
-                agenda.think(TICK, felt, deadline)
+        for task_queue in (*thinkers[self._turn :], *thinkers[: self._turn]):
+            if deadline is None or not task_queue.is_thinking or perf_counter() <= deadline:
+                task_queue.think(TICK, felt, deadline)
 
     def _tell(self) -> None:
-        stage, tell = self.stage, self.herald.tell
+        stage, tell = self.stage, self.event_bus.tell
         for c in self.fresh:
             tell(
                 Event(
@@ -131,5 +131,5 @@ class Loop:
 
     def _task_of(self, name: str) -> Task | None:
         """The host's, that a character ran in this tick."""
-        task = self.agendas[self.stage.actors[name]].latest if name in self.stage.actors else None
+        task = self.task_queues[self.stage.actors[name]].latest if name in self.stage.actors else None
         return task if task and task._order else None

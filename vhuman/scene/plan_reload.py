@@ -32,7 +32,7 @@ def reload_plans(loop: Loop) -> Iterator[str]:
             used: dict[Plan, dict[str, str]] = {}
             variables_of(plan := sound.get(order.plan.file or Path(), order.plan), loop.plans, used)
             if any(other.file in sound for other in used):
-                task._agenda.restart(task, replace(order, plan=plan))
+                task._task_queue.restart(task, replace(order, plan=plan))
                 yield f"{task.character}: {task.plan} starts again"
         except InputError as error:
             yield f"error: {error}"

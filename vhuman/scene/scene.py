@@ -31,7 +31,7 @@ from .host_edits import parts_of, remove_actor, remove_thing
 from .loop import TICK, Loop
 from .object_loader import make_furniture, make_thing
 from .task import Task
-from .task_queue import Agenda
+from .task_queue import TaskQueue
 from .warm_up import prepare, warm_up
 
 _MOST_ANATOMIES = 16  # kept for characters to come
@@ -129,10 +129,10 @@ class Scene:
         actor = Actor(name, anatomy, spot, self._stage, rng)
         if seat is not None:
             start_seated(actor, _name_of(seat))
-        self._stage.actors = {**self._stage.actors, name: actor}  # a thought may be going through the old one
+        self._stage.actors = {**self._stage.actors, name: actor}  # a planning job may be going through the old one
         self._stage.crowd.add(actor)
-        agenda = self._loop.agendas[actor] = Agenda(actor, self._loop)
-        character = self._stage.handles[name] = Character(agenda)
+        task_queue = self._loop.task_queues[actor] = TaskQueue(actor, self._loop)
+        character = self._stage.handles[name] = Character(task_queue)
         self._stage.newcomers.append(name)
         return character
 
@@ -182,9 +182,9 @@ class Scene:
         handle, stage = self[_name_of(target)], self._stage
         if not isinstance(target, str) and handle is not target:
             raise InputError(f"{target!r} is not in this scene. Give the name of the one that is.")
-        with self._loop.herald.holding():
+        with self._loop.event_bus.holding():
             if isinstance(handle, Character):
-                remove_actor(handle._agenda)
+                remove_actor(handle._task_queue)
                 del stage.handles[handle.name]
                 return
             self._spare_thoughts()
@@ -194,7 +194,7 @@ class Scene:
 
     def on(self, kind: str, callback: Callback) -> Callable[[], None]:
         """Call back with each `Event` of a kind, between ticks. Returns a function that ends this."""
-        return self._loop.herald.add(kind, callback)
+        return self._loop.event_bus.add(kind, callback)
 
     def signal(self, name: str, to: str | Character | None = None) -> None:
         """Send what a plan's <await signal> waits for, to one character or to all."""
@@ -235,7 +235,7 @@ class Scene:
 
     def _spare_thoughts(self) -> None:
         """One that waits may be in the middle of the list of things, and keeps that as it was."""
-        if any(agenda.is_thinking for agenda in self._loop.awake):
+        if any(task_queue.is_thinking for task_queue in self._loop.awake):
             self._stage.world.things = dict(self._stage.world.things)
 
     def _check_name(self, name: str) -> None:

@@ -14,7 +14,7 @@ from .events import ENDINGS, Callback, Event, Listeners
 from .grasp import Grasp
 
 if TYPE_CHECKING:
-    from .task_queue import Agenda, Order
+    from .task_queue import TaskQueue, TaskRequest
 
 LONGEST_WAIT = 3600.0  # seconds
 
@@ -38,13 +38,15 @@ _ENDING = dict(zip((Status.SUCCEEDED, Status.FAILED, Status.HALTED), ENDINGS, st
 class Task:
     """A plan that a character is carrying out, or will. Get one from `Character.run`."""
 
-    def __init__(self, plan: str, agenda: Agenda, step: Step, notes: Notes, order: Order | None = None) -> None:
-        self.plan, self.character = plan, agenda.actor.name
+    def __init__(
+        self, plan: str, task_queue: TaskQueue, step: Step, notes: Notes, order: TaskRequest | None = None
+    ) -> None:
+        self.plan, self.character = plan, task_queue.actor.name
         self.status = Status.QUEUED
         self.reason: str | None = None  # why it failed or was halted
         self.started: float | None = None  # in the scene's time
         self.ended: float | None = None
-        self._agenda, self._step, self._notes, self._order = agenda, step, notes, order
+        self._task_queue, self._step, self._notes, self._order = task_queue, step, notes, order
         self._grasps: list[Grasp] = []
         self._listeners = Listeners()
         self._interrupts, notes.cast[self.character] = False, None
@@ -92,7 +94,7 @@ class Task:
 
     def wait(self, seconds: float = LONGEST_WAIT) -> Task:
         """Step the scene until this is done, or for that long at most."""
-        loop = self._agenda.loop
+        loop = self._task_queue.loop
         end = loop.stage.time + number("seconds", seconds, 0, LONGEST_WAIT) - 1e-9
         while not self.done and loop.stage.time < end:
             loop.tick_alone()
@@ -100,32 +102,32 @@ class Task:
 
     def halt(self) -> None:
         """Stop it. The body slows to rest where it is, and keeps what it holds."""
-        self._agenda.stop(self, Status.HALTED, "halted")
+        self._task_queue.stop(self, Status.HALTED, "halted")
 
     def cancel(self) -> None:
         """Halt it. Unless another task follows, the body then goes back to standing relaxed, with what it holds."""
-        self._agenda.stop(self, Status.HALTED, "cancelled", recover=True)
+        self._task_queue.stop(self, Status.HALTED, "cancelled", recover=True)
 
     def _fail(self, reason: str) -> None:
-        self._agenda.stop(self, Status.FAILED, reason)
+        self._task_queue.stop(self, Status.FAILED, reason)
 
     def _end(self, status: Status, reason: str | None) -> None:
         step, self._step = self._step, Sequence(())  # the host may keep a task for long
         self.status, self.reason = status, reason
-        self._agenda.loop.tasks.pop(self, None)
-        self.ended = None if self.started is None else self._agenda.actor.stage.time
+        self._task_queue.loop.tasks.pop(self, None)
+        self.ended = None if self.started is None else self._task_queue.actor.stage.time
         if status is not Status.SUCCEEDED:
             step.stop()
         if self._order is not None:
-            self._agenda.loop.herald.tell(self._ending())
+            self._task_queue.loop.event_bus.tell(self._ending())
 
     def _ending(self) -> Event:
-        time = self._agenda.actor.stage.time if self.ended is None else self.ended
+        time = self._task_queue.actor.stage.time if self.ended is None else self.ended
         return Event(_ENDING[self.status], time, self.character, self)
 
     def _update(self, dt: float, collisions: Collisions) -> None:
         self.status = Status.RUNNING
-        self.started = self._agenda.actor.stage.time if self.started is None else self.started
+        self.started = self._task_queue.actor.stage.time if self.started is None else self.started
         try:
             for name in tuple(self._notes.cast) if collisions else ():
                 for collision in collisions.get(name, ()):

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 from ..actor.actor import Actor
 from ..behaviors.behavior import Notes
 from ..behaviors.hand.rest import Rest
-from ..plans.behavior_step import Leaf
-from ..plans.generator_step import Course, Script
+from ..plans.behavior_step import BehaviorStep
+from ..plans.generator_step import GeneratorStep, Script
 from ..plans.plan import Plan
 from ..plans.refinement import refine
 from ..plans.variables import Variables
 from ..support.errors import InputError
-from ..support.jobs import Thought
+from ..support.jobs import SlicedJob
 from .task import Collisions, Status, Task
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class TaskRequest:
     """What a task was asked to do."""
 
     plan: Plan
@@ -34,15 +34,15 @@ class Order:
     where: str
 
 
-class Agenda:
+class TaskQueue:
     def __init__(self, actor: Actor, loop: Loop) -> None:
         self.actor, self.loop = actor, loop
         self.latest: Task | None = None  # the one that ran in the last tick
         self._queue: deque[Task] = deque()
         self._urgent: list[Task] = []  # interruptions that have yet to go to its front
-        self._thought: Thought | None = None
+        self._job: SlicedJob | None = None
         self._deferred: list[Callable[[], None]] = []
-        self._is_at_work = self._is_obliging = False
+        self._is_at_work = self._is_preempted = False
         actor.has_task = lambda: self.is_busy
 
     @property
@@ -56,13 +56,13 @@ class Agenda:
 
     @property
     def is_thinking(self) -> bool:
-        return self._thought is not None
+        return self._job is not None
 
     @property
     def is_busy(self) -> bool:
         return bool(self._queue or self._urgent)
 
-    def add(self, order: Order, interrupt: bool = False) -> Task:
+    def add(self, order: TaskRequest, interrupt: bool = False) -> Task:
         if self.actor in self.actor.stage.changes.gone:
             raise InputError(f"{self.actor.name} has been removed from the scene. Add a new character.")
         notes = Notes()
@@ -85,13 +85,13 @@ class Agenda:
         if self._is_at_work:  # asked by a behavior of its own
             self._deferred.append(partial(self.stop, task, status, reason, recover))
             return
-        with self.loop.herald.holding():
+        with self.loop.event_bus.holding():
             if was_running := task is self.current:
                 self._abandon()
             task._end(status, reason)
             self._retire(task)
             if recover and was_running and not self.is_busy:
-                self._queue.append(Task("recover", self, Course("recover", self._recovery), Notes()))
+                self._queue.append(Task("recover", self, GeneratorStep("recover", self._recovery), Notes()))
 
     def suspend(self) -> None:
         """Halt the behaviors that run. They start again when the task next has its turn."""
@@ -101,7 +101,7 @@ class Agenda:
             self._abandon()
             task._step.suspend()
 
-    def restart(self, task: Task, order: Order) -> None:
+    def restart(self, task: Task, order: TaskRequest) -> None:
         """From the top, with a new version of its plan."""
         notes = Notes(grasps=task._notes.grasps)
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
@@ -112,35 +112,35 @@ class Agenda:
 
     def begin(self) -> None:
         """Start the first behaviors, with no time passing."""
-        if self._thought is None and not self._urgent:
+        if self._job is None and not self._urgent:
             self.think(0.0, {}, None)
 
     def think(self, dt: float, collisions: Collisions, deadline: float | None) -> None:
         """With a deadline, what is not done by then goes on at the next call."""
         if self._urgent:
             self._take_up_interruptions()
-        if self._thought is None and deadline is not None and (self._queue or self.actor.favour):
-            self._thought = Thought(partial(self._advance, dt, collisions))
+        if self._job is None and deadline is not None and (self._queue or self.actor.preempting):
+            self._job = SlicedJob(partial(self._advance, dt, collisions))
         self._is_at_work = True
         try:
-            if self._thought is None:
+            if self._job is None:
                 self._advance(dt, collisions)
             else:
-                self._thought.proceed(inf if deadline is None else deadline)
+                self._job.proceed(inf if deadline is None else deadline)
         finally:
             self._is_at_work = False
-            if self._thought is not None and self._thought.dead:
-                self._thought = None
+            if self._job is not None and self._job.dead:
+                self._job = None
         while self._deferred:
             self._deferred.pop(0)()
 
     def _advance(self, dt: float, collisions: Collisions) -> None:
-        self.latest, self._is_obliging = None, True
+        self.latest, self._is_preempted = None, True
         try:
-            if self.actor.oblige(dt):
+            if self.actor.step_preempting_behavior(dt):
                 return
         finally:
-            self._is_obliging = False
+            self._is_preempted = False
         for _ in range(len(self._queue)):
             if not self._queue:
                 return
@@ -162,7 +162,7 @@ class Agenda:
 
     def _take_up_interruptions(self) -> None:
         if (task := self.current) is not None:
-            if any(isinstance(step, Leaf) and step.is_brief for step in task._step.leaves()):
+            if any(isinstance(step, BehaviorStep) and step.is_brief for step in task._step.leaves()):
                 return
             self.suspend()
             task.status = Status.QUEUED
@@ -171,18 +171,18 @@ class Agenda:
 
     def excuse(self) -> None:
         """From what it is doing for another character."""
-        if (favour := self.actor.favour) is not None and not self._is_at_work:
-            self._abandon(of_favour=True)
-            self.actor.favour = None
-            favour.stop()
+        if (preempting := self.actor.preempting) is not None and not self._is_at_work:
+            self._abandon(of_preempting=True)
+            self.actor.preempting = None
+            preempting.stop()
 
-    def _abandon(self, of_favour: bool = False) -> None:
-        if self._thought is not None and self._is_obliging == of_favour:
-            self._thought.abandon()
-            self._thought = None
+    def _abandon(self, of_preempting: bool = False) -> None:
+        if self._job is not None and self._is_preempted == of_preempting:
+            self._job.abandon()
+            self._job = None
 
-    def _recovery(self, course: Course) -> Script:
+    def _recovery(self, course: GeneratorStep) -> Script:
         actor = self.actor
         while actor.is_shifting or any(arm.is_busy for arm in actor.arms.values()):
             yield None
-        yield Leaf(lambda: Rest(actor, {}, Notes(), "", both=True), "Rest")
+        yield BehaviorStep(lambda: Rest(actor, {}, Notes(), "", both=True), "Rest")

@@ -18,7 +18,7 @@ from ..behaviors.behavior import Behavior
 from ..behaviors.catalogue import BEHAVIORS, add_behavior
 from ..behaviors.parameters import Parameter
 from ..collision.policy import Violation
-from ..plans.generator_step import Course, Script
+from ..plans.generator_step import GeneratorStep, Script
 from ..plans.plan import RESERVED
 from ..plans.refinement import refine
 from ..plans.steps import Step
@@ -110,7 +110,7 @@ class _Written(Behavior):
     function: ClassVar[Callable[..., Generator[Any, None, None]]]
     own: ClassVar[list[inspect.Parameter]]
     replans = False  # its steps do
-    _course: Course | None = None
+    _course: GeneratorStep | None = None
 
     def check(self) -> None:
         name = type(self).__name__
@@ -126,7 +126,7 @@ class _Written(Behavior):
         return [self.actor, *(h._thing if isinstance(h, SceneObject) else h._actor for h in handles)]
 
     def start(self) -> None:
-        self.inner = self._course = Course("", self._script)
+        self.inner = self._course = GeneratorStep("", self._script)
         self._course.prepare()
 
     def update(self, dt: float) -> bool:
@@ -142,7 +142,7 @@ class _Written(Behavior):
         if self._course is not None:
             self._course.stop()
 
-    def _script(self, course: Course) -> Script:
+    def _script(self, course: GeneratorStep) -> Script:
         body = self.actor.stage.handles[self.actor.name]
         steps, failure = type(self).function(body, **self._given), None
         try:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .errors import InputError
 
-_current = threading.local()  # not a context variable, which a thought's greenlet would not inherit
+_current = threading.local()  # not a context variable, which a sliced job's greenlet would not inherit
 
 
 class Fence:

@@ -1,6 +1,6 @@
 """Long work in slices. Planning is written as straight code, and calls `pause` wherever it could wait for a tick.
 
-Outside a `Thought`, nothing here waits, and the work runs to its end.
+Outside a `SlicedJob`, nothing here waits, and the work runs to its end.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ class _Pretence:
         self.write(shown)
 
 
-class Thought(greenlet):
+class SlicedJob(greenlet):
     """Work that stops at a `pause` once its time is up, and can be taken up again."""
 
     def __init__(self, work: Callable[[], None]) -> None:
@@ -74,22 +74,22 @@ class Thought(greenlet):
 
 
 def is_sliced() -> bool:
-    return isinstance(getcurrent(), Thought)
+    return isinstance(getcurrent(), SlicedJob)
 
 
 def pause() -> None:
     """Call it only while planning, with nothing half changed: the work may also be abandoned here."""
-    thought = getcurrent()
-    if isinstance(thought, Thought) and perf_counter() > thought.deadline:
-        thought.rest()
+    running = getcurrent()
+    if isinstance(running, SlicedJob) and perf_counter() > running.deadline:
+        running.rest()
 
 
 def results(jobs: Sequence[Future[T]]) -> list[T]:
     """Wait for jobs that run on other threads, while the ticks go on."""
-    thought = getcurrent()
+    running = getcurrent()
     try:
-        while isinstance(thought, Thought) and wait(jobs, min(max(thought.deadline - perf_counter(), 0), 60)).not_done:
-            thought.rest()
+        while isinstance(running, SlicedJob) and wait(jobs, min(max(running.deadline - perf_counter(), 0), 60)).not_done:
+            running.rest()
         return [job.result() for job in jobs]
     finally:
         for job in jobs:
@@ -99,8 +99,8 @@ def results(jobs: Sequence[Future[T]]) -> list[T]:
 @contextmanager
 def pretending(read: Callable[[], T], write: Callable[[T], None]) -> Iterator[None]:
     """Let the block change some state for the purpose of planning. Nobody sees that during a pause, or afterwards."""
-    thought, pretence = getcurrent(), _Pretence(read, write, read())
-    pretences = thought.pretences if isinstance(thought, Thought) else []
+    running, pretence = getcurrent(), _Pretence(read, write, read())
+    pretences = running.pretences if isinstance(running, SlicedJob) else []
     pretences.append(pretence)
     try:
         yield
@@ -121,5 +121,5 @@ def watching(check: Callable[[], object]) -> Iterator[None]:
 
 def watches() -> list[Callable[[], object]]:
     """What `watching` adds to, for callers that cannot spare its microsecond."""
-    thought = getcurrent()
-    return thought.watches if isinstance(thought, Thought) else []
+    running = getcurrent()
+    return running.watches if isinstance(running, SlicedJob) else []

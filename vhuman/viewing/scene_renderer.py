@@ -21,7 +21,7 @@ from .panels import RANK_COLORS
 from .state import Snapshot
 
 
-class Stage:
+class SceneRenderer:
     """Takes only meshes, sensors and ports from the tracks. All motion comes from the snapshots."""
 
     _solids: list[Model]

@@ -15,7 +15,7 @@ from ..rendering.camera import Camera
 from ..scene.debug_view import Insight
 from .hud import Labels, Legend
 from .panels import insight_lines, notice_lines, ranks_of
-from .scene_renderer import Stage, projection
+from .scene_renderer import SceneRenderer, projection
 from .state import Orbit, Snapshot
 
 ROOM = 1.1  # cameras stand back this much, to keep the subject clear of the timeline
@@ -32,7 +32,7 @@ class Viewer(ABC):
     def __init__(self, window: BaseWindow) -> None:
         self.window, self.orbit, self.shown = window, Orbit(zoom=ROOM), {"legend"}
         self.notice = ""  # shown at the bottom
-        self._stage, self._exposed = Stage((), ()), True
+        self._stage, self._exposed = SceneRenderer((), ()), True
         self._drawn: object = None
         window.push_handlers(self)
 

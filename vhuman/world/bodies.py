@@ -19,7 +19,7 @@ from ..geometry.vectors import Vec, add, length, place, put, row, set_frame, sub
 from ..support.bundles import Bundle, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel, leaf
 from .objects import Thing
-from .sensor_contacts import Feelers
+from .sensor_contacts import SensorArrays
 
 # Of `facts`. The last three have an entry for each side: the slot of what the hand holds, the ankle's joint, and
 # whether that has just moved.
@@ -68,7 +68,7 @@ class Body:
         frames, poses = np.tile(base, (len(pose), 1, 1)), np.array([pose, pose])
         self._bundle = Bundle(_Body(self._facts, pose, base, frames, poses, base.copy(), joints, centres, spheres))
         self.address, self.frames = self._bundle.address, frames[:-1]
-        self.feelers = {side: Feelers(spheres[starts[k] : starts[k + 1]]) for k, side in enumerate(SIDES)}
+        self.sensor_arrays = {side: SensorArrays(spheres[starts[k] : starts[k + 1]]) for k, side in enumerate(SIDES)}
 
     @property
     def load(self) -> list[Thing]:

@@ -38,7 +38,7 @@ class _Feelers(NamedTuple):
 _open = opener(_Feelers)
 
 
-class Feelers:
+class SensorArrays:
     def __init__(self, spheres: np.ndarray) -> None:
         """Whoever moves the sensors writes to `spheres`."""
         rows, asked = 1 + _MOST_EACH * len(spheres), np.zeros((_MESHES, len(spheres), 7))
@@ -56,9 +56,9 @@ class Feelers:
         return [Touch(found[k][0], thing, points[k + 1].copy()) for k in order if (thing := members[found[k][1]])]
 
 
-def feel(index: Index, feelers: list[int]) -> list[int]:
+def feel(index: Index, sensor_arrays: list[int]) -> list[int]:
     """Test all the sensors at these addresses. Returns the places in the list of those whose touches have changed."""
-    return _feel_all(index.address, index.grid.address, np.array(feelers, np.int64))
+    return _feel_all(index.address, index.grid.address, np.array(sensor_arrays, np.int64))
 
 
 @leaf
@@ -104,6 +104,6 @@ def _feel(address: int, places: int, grid: int, stack: np.ndarray) -> bool:
 
 
 @kernel
-def _feel_all(places: int, grid: int, feelers: np.ndarray) -> list[int]:
+def _feel_all(places: int, grid: int, sensor_arrays: np.ndarray) -> list[int]:
     stack = np.empty(STACK, np.int64)
-    return [k for k in range(len(feelers)) if _feel(feelers[k], places, grid, stack)]
+    return [k for k in range(len(sensor_arrays)) if _feel(sensor_arrays[k], places, grid, stack)]

@@ -21,7 +21,7 @@ from .index import Index
 from .mechanisms import Link
 from .objects import Thing
 from .physics import Physics
-from .sensor_contacts import Feelers, Touch, feel
+from .sensor_contacts import SensorArrays, Touch, feel
 from .vessels import contains
 
 LEVEL = 1 - 1e-9  # the cosine of a tilt that is none
@@ -76,9 +76,9 @@ class World:
 
     def touches(self, centres: np.ndarray, radii: np.ndarray) -> list[Touch]:
         """What sphere sensors touch."""
-        feelers = Feelers(np.column_stack([centres, radii]))
-        feel(self.index, [feelers.address])
-        return feelers.touches(self.index)
+        sensor_arrays = SensorArrays(np.column_stack([centres, radii]))
+        feel(self.index, [sensor_arrays.address])
+        return sensor_arrays.touches(self.index)
 
     def under(self, point: np.ndarray, but: Thing | None = None) -> Thing:
         """The first thing straight below a point."""

@@ -20,10 +20,10 @@ from ...geometry.transforms import rigid
 from ...grasping.bimanual import paired
 from ...grasping.hold_test import strength_of
 from ...motion.bimanual_carry import follow
-from ...motion.bimanual_grasp_planner import Clasp, decide_on_both, refuse_the_hopeless
-from ...motion.motion_request import Errand
+from ...motion.bimanual_grasp_planner import Clasp, plan_bimanual_grasp, refuse_the_hopeless
+from ...motion.motion_request import MotionRequest
 from ...world.objects import Thing
-from ..approach import Approaching
+from ..approach import Approach
 
 _EYES_LEAD = 0.17  # seconds
 _CLOSING = 0.28
@@ -31,7 +31,7 @@ _HANDY = 55.0  # the two arms' effort beyond which a body looks for a better pla
 _BACK_OFFS = (0.035, 0.015, 0.005)  # metres by which the hands part as they let go
 
 
-class Clasping(Approaching):
+class Clasping(Approach):
     """Reaches for a thing with both hands, closes them, and takes hold if together they hold it."""
 
     thing: Thing
@@ -45,11 +45,11 @@ class Clasping(Approaching):
         actor, thing = self.actor, self.thing
         refuse_the_hopeless(actor, thing)
         known = self._rehearsed.manner if isinstance(self._rehearsed, Clasp) else None
-        spot, sink, arrived = actor.spot, actor.footing.sink, self._station is not None
+        spot, sink, arrived = actor.spot, actor.footing.sink, self._stance is not None
 
         def attempt(_: list[Arm]) -> Clasp:
             here = actor.spot is spot and np.array_equal(actor.footing.sink, sink) and not arrived
-            return decide_on_both(actor, thing, self.heights, _HANDY if here and fussy else np.inf, known)
+            return plan_bimanual_grasp(actor, thing, self.heights, _HANDY if here and fussy else np.inf, known)
 
         fussy = actor.can_move and self.walk is not False
         with _astride(actor.arms["r"], thing):
@@ -58,7 +58,7 @@ class Clasping(Approaching):
             except Failure:
                 if not fussy:
                     raise
-                self._clasp = decide_on_both(actor, thing, self.heights, np.inf)
+                self._clasp = plan_bimanual_grasp(actor, thing, self.heights, np.inf)
 
     def start(self) -> None:
         if self.prelude is None and self._clasp is None:
@@ -67,25 +67,25 @@ class Clasping(Approaching):
             return
         self._place, duration = self.thing.transform, self.lasting(clasp.right.route.duration + _EYES_LEAD)
         lead = min(_EYES_LEAD, 0.15 * duration)
-        for decision in (clasp.left, clasp.right):  # the newer goes first, and the right arm moves the trunk
-            arm = self.arm = self.notes.arms[self.actor] = decision.errand.arm
-            arm.grasp, arm.pursuit, arm.reach_again = decision.grasp, None, None
-            self.travel(decision.errand, decision.route, duration - lead, lead)
-            self.run(arm.shaping(decision.fingers, duration - lead)).delay = lead
+        for grasp_plan in (clasp.left, clasp.right):  # the newer goes first, and the right arm moves the trunk
+            arm = self.arm = self.notes.arms[self.actor] = grasp_plan.request.arm
+            arm.grasp, arm.pursuit, arm.reach_again = grasp_plan.grasp, None, None
+            self.travel(grasp_plan.request, grasp_plan.route, duration - lead, lead)
+            self.run(arm.shaping(grasp_plan.fingers, duration - lead)).delay = lead
 
     def update(self, dt: float) -> bool:
         assert self._clasp is not None
-        thing, decisions = self.thing, (self._clasp.right, self._clasp.left)
+        thing, grasp_plans = self.thing, (self._clasp.right, self._clasp.left)
         if thing.holder is not self.giver or np.abs(thing.transform - self._place).max() > 1e-3:
             raise Failure(f"{thing.name} moved as both hands reached for it")
         if not super().update(dt):
             return False
         if not self._closing:
             self._closing = True
-            for arm, grasp in ((d.errand.arm, d.grasp) for d in decisions):
+            for arm, grasp in ((d.request.arm, d.grasp) for d in grasp_plans):
                 self.run(arm.shaping(Keys((0, 1), (arm.posture, grasp.closed)), _CLOSING))
             return False
-        arms, kind = [d.errand.arm for d in decisions], decisions[0].grasp.type
+        arms, kind = [d.request.arm for d in grasp_plans], grasp_plans[0].grasp.type
         right, left = (arm.taken(thing, kind, None) for arm in arms)
         strength = sum(strength_of(arm.hand, kind.strength) for arm in arms)
         if fault := right.contacts.joined(left.contacts).fault(thing, strength):
@@ -111,13 +111,13 @@ def parting(arm: Arm, duration: float) -> InverseKinematics | None:
     limb, grasp = arm.limb.without_trunk(), arm.grasp
     if grasp is None:
         return None
-    errand = replace(Errand.now(arm, limb), carried=None).declaring(parts=ARMS[arm.side])
+    request = replace(MotionRequest.now(arm, limb), carried=None).declaring(parts=ARMS[arm.side])
     for distance in _BACK_OFFS:
-        goal = limb.reach(errand.base, arm.wrist @ rigid(position=-distance * grasp.approach), errand.angles)
-        if goal.reached and not errand.in_the_way(goal.angles, grasp.ready):
+        goal = limb.reach(request.base, arm.wrist @ rigid(position=-distance * grasp.approach), request.angles)
+        if goal.reached and not request.in_the_way(goal.angles, grasp.ready):
             wrists = np.array([arm.wrist @ rigid(position=-s * grasp.approach) for s in np.linspace(0, distance, 11)])
-            control = traced(limb, errand.base, wrists, np.linspace(errand.angles, goal.angles, len(wrists)))
+            control = traced(limb, request.base, wrists, np.linspace(request.angles, goal.angles, len(wrists)))
             if control is not None:
-                route = Route.through(limb.chain, errand.base, control)
+                route = Route.through(limb.chain, request.base, control)
                 return InverseKinematics(route, arm.actor.base, Priority.ACTION, limb.mobility, duration)
     return None

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...actor.activity import Activity
 from ...actor.arm import Arm
 from ...actor.events import Collision, Failure
-from ...actor.plan_cache import situation
+from ...actor.plan_cache import key_of
 from ...animation.interpolation import FollowPath, Keys
 from ...animation.program import Priority
 from ...geometry.transforms import inverse
@@ -16,7 +17,7 @@ from ...grasping.hold_test import target_of
 from ...world.objects import Thing
 from ...world.world import FLOOR
 from .. import parameters
-from ..behavior import Behavior, HandBehavior
+from ..behavior import HandBehavior
 from ..parameters import Parameter
 
 _SECONDS = 0.26  # from the posture in which a reach ends
@@ -37,7 +38,7 @@ class GraspClose(HandBehavior):
     giver: Arm | None = None  # a hand that may be holding the thing
     is_brief = True
     _tries = 1
-    _reach: Behavior | None = None
+    _reach: Activity | None = None
 
     def start(self) -> None:
         arm = self.choose_arm()
@@ -104,7 +105,7 @@ class GraspClose(HandBehavior):
         if self._reach is not None:
             self._reach.stop()
 
-    def _try_again(self, reach: Behavior, dt: float) -> None:
+    def _try_again(self, reach: Activity, dt: float) -> None:
         """Once the fingers are open again, reach for the next grasp, and then close on that."""
         if self.programs and super().update(dt):
             self.programs = []
@@ -126,5 +127,5 @@ class GraspClose(HandBehavior):
             target, wrist = target_of(thing, near), inverse(thing.transform) @ arm.wrist
             return [posture[rows] for posture in close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)]
 
-        now = situation(("closing", arm.hand, *digits), arm.wrist, [thing, *near], start, self._goal)
-        return self.actor.stage.habits.of(now, close)
+        now = key_of(("closing", arm.hand, *digits), arm.wrist, [thing, *near], start, self._goal)
+        return self.actor.stage.plan_cache.of(now, close)

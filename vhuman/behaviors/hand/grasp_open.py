@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...animation.interpolation import Keys
 from .. import parameters
-from ..approach import Approaching
+from ..approach import Approach
 from ..behavior import HandBehavior
 from ..parameters import Parameter
 
@@ -25,7 +25,7 @@ class GraspOpen(HandBehavior):
 
     def update(self, dt: float) -> bool:
         if not self.programs:
-            if any(isinstance(other, Approaching) for other in self.actor.under_way):
+            if any(isinstance(other, Approach) for other in self.actor.under_way):
                 self._waited = True
                 return False
             arm = self.choose_arm()

@@ -9,14 +9,14 @@ from ...motion.grasp_hints import Hint, hold_on, seen_to_own
 from ...support.errors import InputError
 from ...world.objects import Thing
 from .. import parameters
-from ..approach import Approaching
+from ..approach import Approach
 from ..parameters import Parameter
 
 _ACROSS = 0.34  # shoulder heights past the body's middle, beyond which a hand is not preferred
 _AT_HAND = 0.55  # shoulder heights from where it stands
 
 
-class Hinted(Approaching):
+class Hinted(Approach):
     prefer_hand = Parameter(parameters.side, "The hand to try first.")
     prefer_type = Parameter(parameters.grasp_type, "The type of grasp to try first.")
     prefer_port = Parameter(parameters.text, "The port, or the kind of port, to try first.")

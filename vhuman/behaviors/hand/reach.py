@@ -20,9 +20,9 @@ from ...grasping.choices import natural_reach
 from ...grasping.grasp import WIDEST_AT, Grasp
 from ...motion.bimanual_grasp_planner import wants_both
 from ...motion.goal_poses import Ends
-from ...motion.grasp_cache import Occasion
-from ...motion.grasp_planner import Decision, Wish, decide, nearer_first, reacher_of, shortfall
-from ...motion.motion_request import Errand, steady
+from ...motion.grasp_cache import GraspCacheKey
+from ...motion.grasp_planner import GraspPlan, GraspRequest, nearer_first, plan_grasp, reacher_of, shortfall
+from ...motion.motion_request import MotionRequest, steady
 from ...support.errors import InputError
 from ...world.conveyors import foreseen
 from ...world.objects import Thing, riding_on, supposing
@@ -30,7 +30,7 @@ from ...world.ports.port import Port
 from .. import parameters
 from ..behavior import Behavior, HandBehavior, Notes
 from ..parameters import Parameter
-from ..transport.carry import Carrying
+from ..transport.carry import Carry
 from ..transport.onward_poses import onward_ends
 from ..wait import Wait
 from .bimanual_grasp import Clasping
@@ -104,14 +104,14 @@ class Reach(Hinted):
                 self._use(planned[0].arm).pursuit = None
                 self.travel(planned[0], planned[1], *self._times(planned[1].duration))
 
-    def _way_to(self, arm: Arm, point: np.ndarray) -> tuple[Errand, Route]:
+    def _way_to(self, arm: Arm, point: np.ndarray) -> tuple[MotionRequest, Route]:
         if (short := shortfall(reacher_of(arm), point)) > 0.005:
             raise Failure(f"the point is out of reach, by about {100 * short:.0f} cm")
-        errand = replace(Errand.now(arm).toward(point[None]), arc=self.manner()[1])
+        request = replace(MotionRequest.now(arm).toward(point[None]), arc=self.manner()[1])
         angles = natural_reach(reacher_of(arm), point)
-        if culprit := errand.in_the_way(angles, arm.posture):
+        if culprit := request.in_the_way(angles, arm.posture):
             raise Failure(f"cannot reach the point: {culprit} is in the way")
-        return errand, errand.route(angles, steady(arm.posture))
+        return request, request.route(angles, steady(arm.posture))
 
     def update(self, dt: float) -> bool:
         if self._clasped:
@@ -179,7 +179,7 @@ class Reach(Hinted):
         side = self.hand or next((step.hand for step in sequel if step.hand), None)
         named = [self.actor.arms[s] for s in side or "rl"]
         arms = [arm for arm in named if arm.grip is None and (side or arm.opening is None)]
-        carrying = [step for step in sequel if isinstance(step, Carrying)]
+        carrying = [step for step in sequel if isinstance(step, Carry)]
         spot = thing.shape.centre if self._port is None else self._port.frame[:3, 3]
         self.actor.look_at(riding_on(thing, spot))
         if isinstance(thing.holder, Arm):
@@ -192,61 +192,68 @@ class Reach(Hinted):
         onward = partial(onward_ends, carrying, thing) if carrying else self.onward
         following = next((step for step in self.later if not isinstance(step, GraspOpen)), None)
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
-        wish = Wish(thing, self._port, next(filter(None, types), None), closes, onward)
+        grasp_request = GraspRequest(thing, self._port, next(filter(None, types), None), closes, onward)
         opening, arc = self.manner()
-        wish = replace(wish, hint=self.hint(thing), opening=opening, arc=arc, vet=self.vet)
-        wish = demanded(wish, self.later, arms)
+        grasp_request = replace(grasp_request, hint=self.hint(thing), opening=opening, arc=arc, vet=self.vet)
+        grasp_request = demanded(grasp_request, self.later, arms)
         if self.insists:
-            wish = replace(wish, vet=lambda arm, grasp, _: insist(wish, arm, grasp))
-        if self._attempts == 1 and not (wish.hint.is_given or wish.vet or self.onward):
-            facts = wish.port, wish.type, closes, opening, arc
-            wish = replace(wish, occasion=lambda arms: _occasion(arms, thing, facts, self.later))
-        wish = replace(wish, rehearsed=self._rehearsed if isinstance(self._rehearsed, Decision) else None)
+            grasp_request = replace(grasp_request, vet=lambda arm, grasp, _: insist(grasp_request, arm, grasp))
+        if self._attempts == 1 and not (grasp_request.hint.is_given or grasp_request.vet or self.onward):
+            facts = grasp_request.port, grasp_request.type, closes, opening, arc
+            grasp_request = replace(
+                grasp_request, cache_key=lambda arms: _grasp_cache_key(arms, thing, facts, self.later)
+            )
+        grasp_request = replace(
+            grasp_request, rehearsed=self._rehearsed if isinstance(self._rehearsed, GraspPlan) else None
+        )
         self._rehearsed, self._foreseen = None, thing in later
-        both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(wish, sequel)
-        if both and not self._moves and self._prefers_both(wish):
+        both = len(arms) == 2 and not later and not self._tried_both and _open_to_both(grasp_request, sequel)
+        if both and not self._moves and self._prefers_both(grasp_request):
             with self.actor.search_budget.in_part():  # one hand is to have its chance
-                if self._take_with_both(wish) is None:
+                if self._take_with_both(grasp_request) is None:
                     return
         try:
             with supposing({thing: thing.transform, **later}):  # a search of several ticks sees it stand still
-                arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != wish.hint.side)
+                arms = sorted(nearer_first(arms, thing.centre), key=lambda arm: arm.side != grasp_request.hint.side)
                 nearest = _handy_point(thing, self._port, self.actor.frames[0, :3, 3])
-                decision = self.from_somewhere(arms, nearest, lambda arms: decide(arms, wish), thing)
+                grasp_plan = self.from_somewhere(arms, nearest, lambda arms: plan_grasp(arms, grasp_request), thing)
         except Failure as failure:
             if not both or not (
                 isinstance(failure, Hopeless) or thing.shape.radius > _BULKY * self.actor.footing.hip_height
             ):
                 raise
-            if reason := self._tried_both or self._take_with_both(wish):
+            if reason := self._tried_both or self._take_with_both(grasp_request):
                 raise type(failure)(f"{failure}; and with both hands, {reason}") from None
             return
-        if decision is None:
+        if grasp_plan is None:
             return
 
-        last, arm, grasp = self.notes.arms.get(self.actor), self._use(decision.errand.arm), decision.grasp
+        last, arm, grasp = self.notes.arms.get(self.actor), self._use(grasp_plan.request.arm), grasp_plan.grasp
         if not side and last is arm.other and _lingers(last):
             self.first(Rest(self.actor, {}, Notes({self.actor: last}), self.where))
             return
-        duration, lead = self._times(decision.route.duration)
+        duration, lead = self._times(grasp_plan.route.duration)
         arm.grasp, arm.pursuit = grasp, Pursuit(riding_on(grasp.thing, grasp.wrist))
         arm.reach_again = self._again
-        arm.opening = decision.fingers.states[1], lead + WIDEST_AT * duration
-        self.travel(decision.errand, decision.route, duration, lead)
+        arm.opening = grasp_plan.fingers.states[1], lead + WIDEST_AT * duration
+        self.travel(grasp_plan.request, grasp_plan.route, duration, lead)
         if self._foreseen and arm.motion is not None:  # the thing is on its way to where the route ends
             arm.motion.heeds_from = 0.42
         # The route is clear only for these postures, so the hand takes them unless a GraspOpen knows better.
-        self.run(arm.shaping(decision.fingers, duration, Priority.AIDING)).delay = lead
+        self.run(arm.shaping(grasp_plan.fingers, duration, Priority.AIDING)).delay = lead
 
-    def _prefers_both(self, wish: Wish) -> bool:
-        hint, thing = wish.hint, wish.thing
+    def _prefers_both(self, grasp_request: GraspRequest) -> bool:
+        hint, thing = grasp_request.hint, grasp_request.thing
         hinted = hint.side or hint.type or hint.hold or thing.ports or self.actor.stage.pins.get(thing)
         return not hinted and wants_both(self.actor, thing)
 
-    def _take_with_both(self, wish: Wish) -> str | None:
+    def _take_with_both(self, grasp_request: GraspRequest) -> str | None:
         """Set about it, as far as holding it. If that cannot be done, returns why."""
         clasping = self.spawn(Clasping, walk=self.walk, tempo=self.tempo)
-        thing, (near, distant) = wish.thing, wish.onward(self.actor.arms["r"]) if wish.onward else ([], [])
+        thing, (near, distant) = (
+            grasp_request.thing,
+            grasp_request.onward(self.actor.arms["r"]) if grasp_request.onward else ([], []),
+        )
         places = [thing.transform, *(end for end, _ in distant or near)]
         heights = [float(moved(place, thing.shape.centre)[1]) for place in places]
         clasping.thing, clasping.heights = thing, (min(heights), max(heights))
@@ -270,22 +277,24 @@ class Reach(Hinted):
         return sequel
 
 
-def _open_to_both(wish: Wish, sequel: list[HandBehavior]) -> bool:
+def _open_to_both(grasp_request: GraspRequest, sequel: list[HandBehavior]) -> bool:
     """Does the plan leave the grasp open, and do nothing with the thing that takes one hand?"""
     while_held = takewhile(lambda step: not isinstance(step, Release), sequel)
-    free = wish.closes and not (wish.port or wish.type or wish.thing.fixed)
+    free = grasp_request.closes and not (grasp_request.port or grasp_request.type or grasp_request.thing.fixed)
     return free and all(step.suits_both_hands for step in while_held)
 
 
-def _occasion(arms: list[Arm], thing: Thing, facts: tuple[object, ...], later: Iterable[Behavior]) -> Occasion | None:
+def _grasp_cache_key(
+    arms: list[Arm], thing: Thing, facts: tuple[object, ...], later: Iterable[Behavior]
+) -> GraspCacheKey | None:
     """The key of a grasp in the cache. None if the plan does more with the thing than to carry it."""
     goals = list[np.ndarray]()
     for step in takewhile(lambda step: not isinstance(step, Release), later):
-        if isinstance(step, Carrying) and (aim := step.aim()) is not None:
+        if isinstance(step, Carry) and (aim := step.aim()) is not None:
             facts, goals = (*facts, aim.facts), [*goals, *aim.points]
         elif not isinstance(step, GraspOpen | GraspClose):
             return None
-    return Occasion.of(arms, thing, facts, goals)
+    return GraspCacheKey.of(arms, thing, facts, goals)
 
 
 def _handy_point(thing: Thing, port: Port | None, body: np.ndarray) -> np.ndarray:

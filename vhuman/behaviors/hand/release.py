@@ -8,7 +8,7 @@ from ...actor.arm import Arm
 from ...animation.interpolation import Interpolation, Keys
 from ...animation.program import Priority
 from ...body.skeleton import SHIFT
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ..behavior import HandBehavior
 from .bimanual_grasp import parting
 
@@ -73,6 +73,6 @@ def _as_far_as_there_is_room(arm: Arm, posture: np.ndarray) -> Keys:
     ways = [Keys((0, 1), (arm.posture, arm.posture + share * (posture - arm.posture))) for share in _OPENINGS]
     load = arm.actor.body.load
     if len(arm.world.near(arm.hollow()[None], arm.hand.length)) > len(load) or arm.fellow is not None:
-        errand = Errand.now(arm)
-        return next((way for way in ways if not errand.hand_obstruction([arm.wrist] * 6, way, ignored=load)), ways[-1])
+        request = MotionRequest.now(arm)
+        return next((way for way in ways if not request.hand_obstruction([arm.wrist] * 6, way, ignored=load)), ways[-1])
     return ways[0]

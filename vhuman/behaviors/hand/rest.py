@@ -13,11 +13,11 @@ from ...animation.interpolation import Keys
 from ...animation.route import Route
 from ...animation.timing import minimum_jerk
 from ...grasping.grasp import Grasp
-from ...motion.motion_request import Errand, crouching_time, steady
+from ...motion.motion_request import MotionRequest, crouching_time, steady
 from ...motion.retreat import carrying_angles, way_out
 from .. import parameters
 from ..parameters import Parameter
-from ..trajectory_execution import Travelling
+from ..trajectory_execution import TrajectoryExecution
 
 _MOST_DETOURS = 2
 _SECONDS = 0.7
@@ -26,7 +26,7 @@ _SECONDS_BACK = 1.2  # about how long an arm takes to get back to a clip
 _FINGERS_RELAX_FROM = 0.3  # of the time; until then they are clear of what they let go only if they stay open
 
 
-class Rest(Travelling):
+class Rest(TrajectoryExecution):
     """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in."""
 
     suits_both_hands = True
@@ -112,7 +112,7 @@ class Rest(Travelling):
                 arm.motion = arm.grasp = None
         return True
 
-    def _let_down(self, arm: Arm, rest: np.ndarray, whole: bool) -> tuple[Errand, Route, Keys]:
+    def _let_down(self, arm: Arm, rest: np.ndarray, whole: bool) -> tuple[MotionRequest, Route, Keys]:
         actor, arm.pursuit, self._stuck = self.actor, None, arm
         limb = arm.limb if whole else arm.limb.without_trunk()
         pose = actor.pose.copy()
@@ -121,40 +121,42 @@ class Rest(Travelling):
             pose[arm.hand.rows] = rest[arm.hand.rows]
             pose[actor.hanging[arm.side].scope] = actor.hanging[arm.side].hanging(pose)
         goal = limb.chain.read(pose)
-        errand = Errand.now(arm, limb).toward(limb.chain.tip(arm.base, goal)[None, :3, 3])
+        request = MotionRequest.now(arm, limb).toward(limb.chain.tip(arm.base, goal)[None, :3, 3])
         fingers = Keys((0, _FINGERS_RELAX_FROM, 1), (arm.posture, arm.posture, arm.hand.posture(rest)))
-        if errand.in_the_way(goal, fingers.states[-1]):  # some bodies have no relaxed pose that is clear of themselves
-            errand = errand.declaring(self_collision=False)
-        route = errand.route(goal, fingers)
+        if request.in_the_way(goal, fingers.states[-1]):  # some bodies have no relaxed pose that is clear of themselves
+            request = request.declaring(self_collision=False)
+        route = request.route(goal, fingers)
         duration = self.lasting(max(route.duration, _SECONDS))
-        self.travel(errand, route, duration)
+        self.travel(request, route, duration)
         self.run(arm.shaping(fingers, duration))
-        return errand, route, fingers
+        return request, route, fingers
 
-    def _draw_in(self, arm: Arm, whole: bool, rising: bool = False) -> tuple[Errand, Route, Keys]:
+    def _draw_in(self, arm: Arm, whole: bool, rising: bool = False) -> tuple[MotionRequest, Route, Keys]:
         """With `rising`, the legs straighten as it does, which takes the knees out of the way of a large load."""
         arm.pursuit, fingers, self._stuck = None, steady(arm.posture), arm
         with self.actor.imagining(self.actor.spot, np.zeros(3)) if rising else nullcontext():
-            errand, route = self._way_in(arm, whole, fingers)
-        self.travel(errand, route, self.lasting(route.duration))
+            request, route = self._way_in(arm, whole, fingers)
+        self.travel(request, route, self.lasting(route.duration))
         arm.drawn_in = arm.motion
-        return errand, route, fingers
+        return request, route, fingers
 
-    def _way_in(self, arm: Arm, whole: bool, fingers: Keys) -> tuple[Errand, Route]:
+    def _way_in(self, arm: Arm, whole: bool, fingers: Keys) -> tuple[MotionRequest, Route]:
         reason = None
         ways = carrying_angles(arm, upright=whole and self.actor.clip is None)
         if self.lap is not None:
             with self.actor.imagining(self.actor.spot, self.lap):
-                ways = [angles for angles in ways if Errand.now(arm).off_the_lap(angles)]
-        errand = Errand.now(arm).toward(np.array([arm.limb.chain.tip(arm.base, a)[:3, 3] for a in (arm.angles, *ways)]))
-        for angles in [angles for angles in ways if not errand.in_the_way(angles, arm.posture)][:3]:
+                ways = [angles for angles in ways if MotionRequest.now(arm).off_the_lap(angles)]
+        request = MotionRequest.now(arm).toward(
+            np.array([arm.limb.chain.tip(arm.base, a)[:3, 3] for a in (arm.angles, *ways)])
+        )
+        for angles in [angles for angles in ways if not request.in_the_way(angles, arm.posture)][:3]:
             try:
-                return errand, errand.route(angles, fingers)
+                return request, request.route(angles, fingers)
             except Failure as failure:
                 reason = failure
         raise reason or Failure(f"there is no room for {arm} to rest with what it holds")
 
-    def _rise(self, trips: list[tuple[Errand, Route, Keys]]) -> None:
+    def _rise(self, trips: list[tuple[MotionRequest, Route, Keys]]) -> None:
         """From a crouch: together with the arms, or as soon after them as there is room."""
         sink, moments = self.actor.footing.sink, np.linspace(0, 1, 70)
         seconds, arms = crouching_time(sink), max((program.duration for program in self.programs), default=0.0)
@@ -172,14 +174,14 @@ class Rest(Travelling):
         raise Failure(f"{self.actor.name} has no room to stand up: {reason}")
 
     def _sweep(
-        self, trips: list[tuple[Errand, Route, Keys]], times: np.ndarray, shares: np.ndarray, shifts: np.ndarray
+        self, trips: list[tuple[MotionRequest, Route, Keys]], times: np.ndarray, shares: np.ndarray, shifts: np.ndarray
     ) -> None:
         """The first arm has the trunk. Raises `Failure`."""
         body, rows = Snapshot.of(self.actor), list[int]()
         poses = np.repeat(body.pose[None], len(times), 0)
-        for errand, route, fingers in trips[::-1]:
-            poses = errand.poses(route.at(shares), [fingers.at(share) for share in shares.tolist()], poses)
-            rows += self.actor.hanging[errand.arm.side].scope.tolist()
+        for request, route, fingers in trips[::-1]:
+            poses = request.poses(route.at(shares), [fingers.at(share) for share in shares.tolist()], poses)
+            rows += self.actor.hanging[request.arm.side].scope.tolist()
         trajectory = body.trajectory(times, poses, rows, body.standing(len(times), shifts))
         policy = body.policy(margin=-1.0, self_collision=False)
         if (violation := self.actor.stage.collisions.sweep(trajectory, policy)) is not None:

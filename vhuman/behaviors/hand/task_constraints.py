@@ -10,7 +10,7 @@ from ...actor.arm import Arm
 from ...actor.events import Failure
 from ...grasping.grasp import Grasp
 from ...motion.grasp_hints import Hint
-from ...motion.grasp_planner import Wish
+from ...motion.grasp_planner import GraspRequest
 from ...world.objects import Thing
 from ..behavior import Behavior, HandBehavior
 from .release import Release
@@ -18,7 +18,7 @@ from .release import Release
 UNSUITABLE = 100.0  # the cost of a grasp with which it cannot be done
 
 
-class Demanding(HandBehavior):
+class ConstrainsGrasp(HandBehavior):
     """A behavior that only some grasps serve for."""
 
     @abstractmethod
@@ -34,27 +34,29 @@ class Demanding(HandBehavior):
         return self.arguments.get("object") not in (None, thing)
 
 
-def demanded(wish: Wish, later: Iterable[Behavior], arms: list[Arm]) -> Wish:
+def demanded(grasp_request: GraspRequest, later: Iterable[Behavior], arms: list[Arm]) -> GraspRequest:
     """With what the rest of the plan asks of the grasp."""
-    steps, hint = _demands(later, wish.thing), wish.hint
+    steps, hint = _demands(later, grasp_request.thing), grasp_request.hint
     for step in steps:
-        hint = step.hinted(hint, wish.thing, arms)
-    return replace(wish, hint=hint, drawback=lambda arm, grasp: sum(step.drawback(arm, grasp) for step in steps))
+        hint = step.hinted(hint, grasp_request.thing, arms)
+    return replace(
+        grasp_request, hint=hint, drawback=lambda arm, grasp: sum(step.drawback(arm, grasp) for step in steps)
+    )
 
 
-def insist(wish: Wish, arm: Arm, grasp: Grasp) -> None:
+def insist(grasp_request: GraspRequest, arm: Arm, grasp: Grasp) -> None:
     """Refuse a grasp that will not serve, where a change of grip is what it is sought for."""
-    if wish.drawback(arm, grasp) >= UNSUITABLE:
+    if grasp_request.drawback(arm, grasp) >= UNSUITABLE:
         raise Failure("the grip would not serve for what comes next")
 
 
-def _demands(later: Iterable[Behavior], thing: Thing) -> list[Demanding]:
+def _demands(later: Iterable[Behavior], thing: Thing) -> list[ConstrainsGrasp]:
     """The steps that will work with a thing, before the plan lets go of it."""
-    found: list[Demanding] = []
+    found: list[ConstrainsGrasp] = []
     others: list[Thing] = []  # taken up meanwhile
     for step in later:
         named = step.arguments.get("object")
-        if isinstance(step, Demanding):
+        if isinstance(step, ConstrainsGrasp):
             held = not step.leaves_alone(thing) and (named is thing or all(map(step.leaves_alone, others)))
             if held or step.arguments.get("into") is thing:
                 found.append(step)

@@ -11,7 +11,7 @@ from ...actor.events import Failure
 from ...actor.snapshot import Snapshot
 from ...actor.walk_stop import bring_feet_together, halt_walk
 from ...animation.locomotion.gait import RATE, Walking
-from ...motion.path_planner import Navigator
+from ...motion.path_planner import PathPlanner
 from ..behavior import Behavior, Script
 from ..social.turn_taking import is_getting_on
 from ..wait import Wait
@@ -26,7 +26,7 @@ _GLANCES = 10  # ticks between looks
 _ARRIVED = 0.02  # metres
 
 
-class Going(Script):
+class PathFollowing(Script):
     """It passes others where they will be, or waits for them. If something comes into the way, it finds another."""
 
     place: np.ndarray | None = None  # x, z and a heading, which may be NaN; None only to stand up straight
@@ -61,9 +61,9 @@ class Going(Script):
         actor, stops, waited = self.actor, 0, 0.0
         while stops < _MOST_STOPS:
             actor.body.hindrances.clear()
-            navigator = Navigator(actor, place[:2], pace=self.pace)
-            navigator.leaving = [other for other in navigator.others if _is_about_to_leave(other, place)]
-            if (walking := navigator.way_to(place)) is not None:
+            path_planner = PathPlanner(actor, place[:2], pace=self.pace)
+            path_planner.leaving = [other for other in path_planner.others if _is_about_to_leave(other, place)]
+            if (walking := path_planner.way_to(place)) is not None:
                 striding, actor.is_waiting = self.spawn(_Striding), False
                 striding.walking = walking
                 yield striding
@@ -73,12 +73,12 @@ class Going(Script):
                 while actor.is_shifting:
                     yield self.spawn(Wait, duration=0.0)
                 yield self.spawn(Stand)
-            elif waited < _PATIENCE and _may_clear(navigator, place):
+            elif waited < _PATIENCE and _may_clear(path_planner, place):
                 waited, actor.is_waiting = waited + _PAUSE, True
                 yield self.spawn(Wait, duration=_PAUSE)
             else:
                 actor.body.hindrances.clear()
-                raise Failure(_why_not(navigator, place))
+                raise Failure(_why_not(path_planner, place))
         raise Failure(f"the way of {actor.name} keeps being blocked")
 
 
@@ -89,19 +89,19 @@ def _is_about_to_leave(other: Actor, place: np.ndarray) -> bool:
     return bool(np.linalg.norm(other.spot[::2, 3] - place[:2]) < 0.7 < np.linalg.norm(other.destination - place[:2]))
 
 
-def _may_clear(navigator: Navigator, place: np.ndarray) -> bool:
+def _may_clear(path_planner: PathPlanner, place: np.ndarray) -> bool:
     """Could the way open, as the others get on?"""
-    occupant = navigator.occupant(np.nan_to_num(place))
+    occupant = path_planner.occupant(np.nan_to_num(place))
     if occupant is not None and not np.isnan(place[2]):
-        return any(occupant in (other.body, *other.body.load) and is_getting_on(other) for other in navigator.others)
-    return any(map(is_getting_on, navigator.others))
+        return any(occupant in (other.body, *other.body.load) and is_getting_on(other) for other in path_planner.others)
+    return any(map(is_getting_on, path_planner.others))
 
 
-def _why_not(navigator: Navigator, place: np.ndarray) -> str:
-    name = navigator.actor.name
-    if (occupant := navigator.occupant(np.nan_to_num(place))) is not None:
+def _why_not(path_planner: PathPlanner, place: np.ndarray) -> str:
+    name = path_planner.actor.name
+    if (occupant := path_planner.occupant(np.nan_to_num(place))) is not None:
         return f"{occupant.name} is where {name} is to stand"
-    cause = "" if navigator.obstruction is None else f": {navigator.obstruction}"
+    cause = "" if path_planner.obstruction is None else f": {path_planner.obstruction}"
     return f"{name} finds no way to x = {place[0]:.2f}, z = {place[1]:.2f}{cause}"
 
 

@@ -10,7 +10,7 @@ from .. import parameters
 from ..behavior import Behavior, Script
 from ..hand.rest import Rest
 from ..parameters import Parameter
-from .path_following import Going
+from .path_following import PathFollowing
 from .stand import Shifting, seated
 
 
@@ -27,7 +27,7 @@ class Sit(Script):
     def steps(self) -> Iterator[Behavior]:
         seat = self.arguments["on"]
         if self.actor.seat is not seat:
-            going, sitting = self.spawn(Going), self.spawn(Shifting)
+            going, sitting = self.spawn(PathFollowing), self.spawn(Shifting)
             heading = place_of(seat.transform)[2] if self.heading is None else self.heading
             (going.place, sitting.sink), sitting.seat = seated(self.actor, seat, heading), seat
             yield going

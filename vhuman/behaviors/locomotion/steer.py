@@ -17,7 +17,7 @@ from ...world.world import FLOOR
 from .. import parameters
 from ..behavior import Behavior
 from ..parameters import Parameter
-from .path_following import Going
+from .path_following import PathFollowing
 
 _MARGIN = 0.04  # metres
 _GLANCES = 8  # ticks between looks
@@ -64,7 +64,7 @@ class Steer(Behavior):
         actor = self.actor
         if not self._is_up:
             self._is_up = True
-            return self.first(self.spawn(Going))
+            return self.first(self.spawn(PathFollowing))
         self._steering = Steering(actor.skeleton, actor.anatomy.legs, actor.footing, actor.anatomy.rest, self._sidecar)
         self._steering.angle = self.angle or 0.0
         actor.look_at(None)

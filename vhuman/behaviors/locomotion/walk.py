@@ -10,14 +10,14 @@ from ...actor.actor import Actor
 from ...actor.events import Failure
 from ...animation.locomotion.footing import place_of
 from ...motion.grasp_planner import nearer_first
-from ...motion.path_planner import Navigator
-from ...motion.stance_selection import stations
+from ...motion.path_planner import PathPlanner
+from ...motion.stance_selection import stance_options
 from ...support.errors import InputError
 from ...world.objects import Thing
 from .. import parameters
 from ..behavior import Behavior, Script
 from ..parameters import Parameter
-from .path_following import Going
+from .path_following import PathFollowing
 
 _FACE_TO_FACE = 1.0  # hip heights
 _AROUND = np.radians(np.arange(0, 360, 15))
@@ -44,7 +44,7 @@ class Walk(Script):
             raise InputError("a walk takes as long as its way does. Give a pace in place of the end.", self.where)
 
     def steps(self) -> Iterator[Behavior]:
-        going, actor = self.spawn(Going), self.actor
+        going, actor = self.spawn(PathFollowing), self.actor
         if isinstance(self.to, Actor):
             going.place = before(actor, self.to)
         elif self.to is not None:
@@ -67,9 +67,9 @@ class Walk(Script):
         low, high = thing.box()
         near = np.clip(self.actor.spot[:3, 3], *np.linspace(low, high, 5)[[1, 3]]) if thing.fixed else thing.centre
         point = np.array([near[0], min(high[1] + 0.05, 1.2) if thing.fixed else near[1], near[2]])
-        if (station := next(stations(arms, point, thing), None)) is None:
+        if (stance := next(stance_options(arms, point, thing), None)) is None:
             raise Failure(f"{self.actor.name} finds no way to stand within reach of {thing.name}")
-        return station.place
+        return stance.place
 
 
 def before(actor: Actor, other: Actor) -> np.ndarray:
@@ -78,9 +78,11 @@ def before(actor: Actor, other: Actor) -> np.ndarray:
     apart = _FACE_TO_FACE * (actor.footing.hip_height + other.footing.hip_height) / 2
     turns = heading + _AROUND
     places = np.column_stack([x + apart * np.sin(turns), z + apart * np.cos(turns), turns + np.pi])
-    navigator = Navigator(actor, np.array([x, z]))
-    costs = np.where(navigator.room(places, 0.04) > 0.02, navigator.lengths(places) + 4 * (1 - np.cos(_AROUND)), np.inf)
+    path_planner = PathPlanner(actor, np.array([x, z]))
+    costs = np.where(
+        path_planner.room(places, 0.04) > 0.02, path_planner.lengths(places) + 4 * (1 - np.cos(_AROUND)), np.inf
+    )
     for place in places[np.argsort(costs)[: min(6, np.isfinite(costs).sum())]]:
-        if navigator.way_to(place) is not None:
+        if path_planner.way_to(place) is not None:
             return np.asarray(place)
     raise Failure(f"{actor.name} finds no way to {other.name}")

@@ -10,7 +10,7 @@ from ...animation.playback import RATE, Playback
 from ...animation.program import Priority
 from ...animation.pursuit import Pursuit
 from ...grasping.choices import Reacher
-from ...motion.grasp_planner import Wish, first_that_works
+from ...motion.grasp_planner import GraspRequest, first_that_works
 from ...motion.mimed_reach import Mime
 from ...motion.motion_warping import PAUSE, bend_mime, like_the_clip
 from ...support.errors import InputError
@@ -65,7 +65,7 @@ class GraspInClip(HandBehavior):
         reacher = Reacher(arm.hand, like_the_clip(mime, grasped), mime.bases[grasped], mime.angles[grasped].copy())
         self._bent = bent = first_that_works(
             {reacher: arm},
-            Wish(thing, self._port, self.grasp_type, closes=True, body=mime.body_at(grasped), terms=mime.terms),
+            GraspRequest(thing, self._port, self.grasp_type, closes=True, body=mime.body_at(grasped), terms=mime.terms),
             lambda _, grasp, goal: bend_mime(mime, grasp, grasped, goal, released, self._resting),
         )
 

@@ -17,12 +17,12 @@ from ..behavior import Behavior, Script
 from ..hand.grasp_close import GraspClose
 from ..hand.reach import Reach
 from ..hand.rest import Rest
-from ..locomotion.path_following import Going
+from ..locomotion.path_following import PathFollowing
 from ..locomotion.walk import before
 from ..parameters import Parameter
 from ..transport.lift import Lift
 from ..wait import Wait
-from .transfer import Passing
+from .transfer import Transfer
 
 _PATIENCE = 20.0  # seconds
 _CALM = 0.3  # seconds for which a taker must have been still
@@ -58,8 +58,8 @@ class _Giving(Script):
             raise Failure(f"{who} does not hold {self.object.name}" if self.object else f"{who} holds nothing")
         return arm.other if arm.bears and not arm.leads else arm, arm.grip.thing
 
-    def _passing(self, takers: list[Arm]) -> Passing:
-        passing = self.spawn(Passing)
+    def _passing(self, takers: list[Arm]) -> Transfer:
+        passing = self.spawn(Transfer)
         (passing.giver, passing.thing), passing.takers = self._held(), takers
         return passing
 
@@ -112,7 +112,7 @@ class HandOver(_Giving):
             yield from self._wait_for(other)
             if _face_to_face(actor, other) or self.walk is False or not actor.can_move:
                 break
-            going = self.spawn(Going)
+            going = self.spawn(PathFollowing)
             going.place = before(actor, other)
             actor.look_at(None)
             yield going
@@ -149,20 +149,20 @@ class HandOver(_Giving):
         if not other.can_move:
             return
         x, z = (self.actor.spot - other.spot)[::2, 3]
-        turning = other.favour = Going(other, {}, self.notes, self.where)
+        turning = other.preempting = PathFollowing(other, {}, self.notes, self.where)
         turning.place = np.r_[other.spot[::2, 3], np.arctan2(x, z)]
         turning.start()
-        while other.favour is turning:
+        while other.preempting is turning:
             yield self.spawn(Wait, duration=_GLANCE)
 
 
 def _is_busy(actor: Actor) -> bool:
     moving = any(isinstance(owner, TimedProgram) and not owner.done for owner in set(actor.arbiter.owners))
-    engaged = any(isinstance(behavior, Going | Passing) for behavior in actor.under_way)
+    engaged = any(isinstance(behavior, PathFollowing | Transfer) for behavior in actor.under_way)
     at_something = any(
         arm.grip is None and arm.pursuit is not None and not arm.pursuit.lost for arm in actor.arms.values()
     )
-    return moving or engaged or at_something or actor.is_shifting or actor.favour is not None
+    return moving or engaged or at_something or actor.is_shifting or actor.preempting is not None
 
 
 def _apart(actor: Actor, other: Actor) -> float:

@@ -23,8 +23,8 @@ from ...geometry.transforms import Y, across, moved, rigid
 from ...grasping.choices import Reacher
 from ...grasping.grasp import WIDEST_AT, Grasp
 from ...motion.goal_poses import easiest_first, turned_about
-from ...motion.grasp_planner import Decision, Wish, first_that_works
-from ...motion.motion_request import Errand, approach_of, steady
+from ...motion.grasp_planner import GraspPlan, GraspRequest, first_that_works
+from ...motion.motion_request import MotionRequest, approach_of, steady
 from ...motion.proxy_colliders import likeness
 from ...world.objects import Thing, supposing
 from ...world.vessels import is_upright, mouth_of
@@ -42,9 +42,9 @@ _RISES = (0.03, 0.14, 0.26)  # and up from the elbows where two bodies do
 
 @dataclass(frozen=True, eq=False)
 class Offer:
-    errand: Errand  # the giver's
+    request: MotionRequest  # the giver's
     route: Route
-    taking: Decision | None  # None if it takes both of the taker's hands, which find their hold once it is held out
+    taking: GraspPlan | None  # None if it takes both of the taker's hands, which find their hold once it is held out
 
 
 def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavior] = ()) -> Offer:
@@ -58,10 +58,10 @@ def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavi
     for dry, (tabled, count) in product((True, False) if _is_cup(grip.thing) and not later else (False,), manners):
         if tabled:  # a cup has two searches: for a grasp that keeps out of it, and for any
             takers[0].actor.search_budget.spent = 0.0
-        for _, taker, errand, angles in offers[:count]:
+        for _, taker, request, angles in offers[:count]:
             try:
-                route = errand.route(angles, steady(giver.posture))
-                return Offer(errand, route, _taking(errand, grip, route, taker, later, tabled, dry))
+                route = request.route(angles, steady(giver.posture))
+                return Offer(request, route, _taking(request, grip, route, taker, later, tabled, dry))
             except Hopeless:
                 if len(takers) == 1:
                     raise
@@ -76,9 +76,9 @@ def plan_offer(giver: Arm, grip: Grip, takers: list[Arm], later: Sequence[Behavi
 def offer_to_both(giver: Arm, takers: list[Arm]) -> Offer | None:
     if len(takers) == 2 and takers[0].actor is not giver.actor:
         offers = _offers(giver, giver.grip, takers[0], central=True) if giver.grip else []
-        for _, _, errand, angles in offers:
+        for _, _, request, angles in offers:
             with suppress(Failure):
-                return Offer(errand, errand.route(angles, steady(giver.posture)), None)
+                return Offer(request, request.route(angles, steady(giver.posture)), None)
     return None
 
 
@@ -108,10 +108,12 @@ def _meetings(giver: Arm, taker: Arm, central: bool) -> list[np.ndarray]:
     return [middle + size * up * Y for up in _RISES]
 
 
-def _offers(giver: Arm, grip: Grip, taker: Arm, central: bool = False) -> list[tuple[float, Arm, Errand, np.ndarray]]:
+def _offers(
+    giver: Arm, grip: Grip, taker: Arm, central: bool = False
+) -> list[tuple[float, Arm, MotionRequest, np.ndarray]]:
     """Ways to hold the thing out, as level as it is now, each with its cost and unlike the others."""
     thing, limb, points = grip.thing, _limb(giver, taker), _meetings(giver, taker, central)
-    errand, found = Errand.now(giver, limb).toward(np.array(points)), []
+    request, found = MotionRequest.now(giver, limb).toward(np.array(points)), []
     for rank, point in enumerate(points):
         toward = across(_joint(taker, "shoulder") - point, Y)
         for turn in _TURNS:
@@ -121,16 +123,16 @@ def _offers(giver: Arm, grip: Grip, taker: Arm, central: bool = False) -> list[t
                     (cost, turn, angles) for cost, angles in easiest_first(giver, [(wrist, 2.0 * rank)], giver.angles)
                 ]
                 continue
-            angles, reached, _ = limb.reach(errand.base, wrist, limb.ease(giver.angles))
+            angles, reached, _ = limb.reach(request.base, wrist, limb.ease(giver.angles))
             if reached:
                 facing = float(across(point - wrist[:3, 3], Y) @ toward)
                 found.append((limb.effort(angles) + 2 * rank + _ASIDE * (1 - facing), turn, angles))
     kept: list[tuple[float, float, np.ndarray]] = []
     for cost, turn, angles in sorted(found, key=lambda entry: entry[0]):
         fresh = len(kept) < _OFFERS and all(np.cos(turn - other) < 0.9 for _, other, _ in kept)
-        if fresh and not errand.in_the_way(angles, giver.posture):
+        if fresh and not request.in_the_way(angles, giver.posture):
             kept.append((cost, turn, angles))
-    return [(cost + 3 * (taker.side == "l"), taker, errand, angles) for cost, _, angles in kept]
+    return [(cost + 3 * (taker.side == "l"), taker, request, angles) for cost, _, angles in kept]
 
 
 @contextmanager
@@ -143,8 +145,8 @@ def _keeping_clear(arm: Arm, things: list[Thing]) -> Iterator[None]:
 
 
 def _taking(
-    offering: Errand, grip: Grip, route: Route, taker: Arm, later: Sequence[Behavior], tabled: bool, dry: bool
-) -> Decision:
+    offering: MotionRequest, grip: Grip, route: Route, taker: Arm, later: Sequence[Behavior], tabled: bool, dry: bool
+) -> GraspPlan:
     """With `tabled`, the taker grasps as it would if the thing stood on a table; with `dry`, as if it were full."""
     giver, thing, limb = offering.arm, grip.thing, _limb(taker, offering.arm)
     offered, held_out = route.control[-1], offering.poses_along(route, steady(giver.posture), np.ones(1))
@@ -163,29 +165,31 @@ def _taking(
     else:
         terms["supposed"] = there
     wrist = offering.limb.chain.tip(offering.base, offered)
-    wish = demanded(Wish(thing, closes=True, hasty=tabled, body=body), later, [taker])
+    grasp_request = demanded(GraspRequest(thing, closes=True, hasty=tabled, body=body), later, [taker])
 
-    def attempt(_: Arm, grasp: Grasp, angles: np.ndarray) -> Decision:
-        insist(wish, taker, grasp)
+    def attempt(_: Arm, grasp: Grasp, angles: np.ndarray) -> GraspPlan:
+        insist(grasp_request, taker, grasp)
         with _keeping_clear(taker, hand):
-            errand = replace(Errand.now(taker, limb), snapshot=body).toward(thing.box())
-        errand = errand.declaring(**terms, intended=[(HANDS[taker.side], thing)])
-        if _tangled(offering, grip, offered, errand, errand.poses(angles[None], [grasp.closed])):
+            request = replace(MotionRequest.now(taker, limb), snapshot=body).toward(thing.box())
+        request = request.declaring(**terms, intended=[(HANDS[taker.side], thing)])
+        if _tangled(offering, grip, offered, request, request.poses(angles[None], [grasp.closed])):
             raise Failure(f"{giver} of {giver.actor.name} could not let go")
         arrive = approach_of(grasp, grasp.wrist_in_world)
         try:
             fingers = grasp.preshape(taker.posture, True)
-            return Decision(errand, grasp, errand.route(angles, fingers, arrive), fingers)
+            return GraspPlan(request, grasp, request.route(angles, fingers, arrive), fingers)
         except Failure:
             narrow = Keys((0, WIDEST_AT, 1), (taker.posture, grasp.ready, grasp.ready))
-            return Decision(errand, grasp, errand.route(angles, narrow, arrive), narrow)
+            return GraspPlan(request, grasp, request.route(angles, narrow, arrive), narrow)
 
     reacher = Reacher(taker.hand, limb, taker.base, taker.angles)
     with supposing(thing.with_cargo(wrist @ grip.offset)):
         avoided = [_table_under(thing)] * tabled + ([_drink_in(thing)] if dry else [])
-        wish = replace(wish, terms=terms | {"phantoms": [(HANDS[taker.side], phantom) for phantom in avoided]})
+        grasp_request = replace(
+            grasp_request, terms=terms | {"phantoms": [(HANDS[taker.side], phantom) for phantom in avoided]}
+        )
         with _keeping_clear(taker, hand + avoided):
-            return first_that_works({reacher: taker}, wish, attempt)
+            return first_that_works({reacher: taker}, grasp_request, attempt)
 
 
 def _is_cup(thing: Thing) -> bool:
@@ -214,7 +218,9 @@ def opened(arm: Arm, grip: Grip) -> np.ndarray:
     return arm.grasp.ready if arm.grasp is not None else arm.hand.limited(grip.type.start)
 
 
-def _tangled(offering: Errand, grip: Grip, offered: np.ndarray, taking: Errand, taken: np.ndarray) -> bool:
+def _tangled(
+    offering: MotionRequest, grip: Grip, offered: np.ndarray, taking: MotionRequest, taken: np.ndarray
+) -> bool:
     """Would the giver meet the taker's hand, as it holds, opens or backs away? `taken` has the taker's pose."""
     giver, wrist = offering.arm, offering.limb.chain.tip(offering.base, offered)
     back = -approach_of(giver.grasp, wrist) if giver.grasp is not None else np.zeros(3)

@@ -13,7 +13,7 @@ from ...animation.route import Route
 from ...geometry.transforms import Y, rigid, unit
 from ...motion.goal_poses import easiest_first
 from ...motion.index_finger import IndexFinger, free_arms
-from ...motion.motion_request import Errand
+from ...motion.motion_request import MotionRequest
 from ...world.objects import Thing
 from .. import parameters
 from ..parameters import Parameter
@@ -47,8 +47,8 @@ class Point(Aiming):
             if unit(self.aim() - arm.wrist[:3, 3]) @ aimed < _ASTRAY:
                 fingers = Keys((0, 0.15, 0.75, 1), (arm.posture, arm.posture, finger.posture, finger.posture))
                 target, arm.pursuit = self.aim(), None
-                errand, route = self._way(arm, finger, fingers, target)
-                self.travel(errand, route, seconds := self.lasting(route.duration))
+                request, route = self._way(arm, finger, fingers, target)
+                self.travel(request, route, seconds := self.lasting(route.duration))
                 self.run(arm.shaping(fingers, seconds))
                 yield None
                 left, aimed = left - seconds * aimed.any(), unit(target - arm.wrist[:3, 3])
@@ -57,7 +57,7 @@ class Point(Aiming):
             yield min(left, _GLANCE)
             left -= _GLANCE
 
-    def _way(self, arm: Arm, finger: IndexFinger, fingers: Keys, target: np.ndarray) -> tuple[Errand, Route]:
+    def _way(self, arm: Arm, finger: IndexFinger, fingers: Keys, target: np.ndarray) -> tuple[MotionRequest, Route]:
         index, frames = self.actor.skeleton.index, self.actor.frames
         joints = frames[[index[f"{arm.side}_{part}"] for part in ("shoulder", "elbow", "wrist")], :3, 3]
         tip, wrists = finger.tip(finger.way), []
@@ -69,11 +69,11 @@ class Point(Aiming):
                 at = joints[0] + stretch * min(length, room) * unit(unit(target - joints[0]) - sag * Y)
                 turns = finger.turns(unit(target - at), self.actor.spot[:3, 2])
                 wrists += [(rigid(turn, at - turn @ tip), cost + 12 * sag) for turn in turns]
-        errand, reason = Errand.now(arm).toward(np.array([wrist[:3, 3] for wrist, _ in wrists])), None
+        request, reason = MotionRequest.now(arm).toward(np.array([wrist[:3, 3] for wrist, _ in wrists])), None
         options = easiest_first(arm, wrists, arm.limb.ease(arm.coming_angles))
-        for angles in [angles for _, angles in options if not errand.in_the_way(angles, finger.posture)][:12:3]:
+        for angles in [angles for _, angles in options if not request.in_the_way(angles, finger.posture)][:12:3]:
             try:
-                return errand, errand.route(angles, fingers)
+                return request, request.route(angles, fingers)
             except Failure as failure:
                 reason = failure
         raise reason or Failure(f"{arm} has no room to point at {self.at.name if self.at else 'that'}")

@@ -11,11 +11,11 @@ from ...actor.events import Failure
 from ...actor.face_landmarks import face_of
 from ...animation.locomotion.footing import place_of
 from ...geometry.transforms import inverse, moved
-from ...motion.path_planner import Navigator
+from ...motion.path_planner import PathPlanner
 from ...motion.retreat import carrying_pose
 from ...support.errors import InputError
 from .. import parameters
-from ..locomotion.path_following import Going
+from ..locomotion.path_following import PathFollowing
 from ..parameters import Parameter
 from ..routine import Phase, Routine
 
@@ -50,7 +50,7 @@ class Aiming(Routine):
         if abs(turn := np.arctan2(x, z)) < within or np.hypot(x, z) < 0.3 * actor.footing.hip_height:
             return
         if actor.can_move and self.walk is not False and actor.walking is None:
-            going = self.spawn(Going)
+            going = self.spawn(PathFollowing)
             going.place = self._room_to_turn(turn)
             yield going
             actor.look_at(self.aim)
@@ -61,7 +61,7 @@ class Aiming(Routine):
         """The nearest place at which the body can face that way."""
         actor, here = self.actor, place_of(self.actor.spot)
         with actor.imagining(actor.spot, np.zeros(3), carrying_pose(actor)):
-            navigator = Navigator(actor, here[:2])
+            path_planner = PathPlanner(actor, here[:2])
         places = here + np.insert(_STEPS, 2, turn, axis=1)
-        free = places[navigator.room(places, 2 * _ROOM) > _ROOM]
-        return np.asarray(next((place for place in free if navigator.way_to(place) is not None), places[0]))
+        free = places[path_planner.room(places, 2 * _ROOM) > _ROOM]
+        return np.asarray(next((place for place in free if path_planner.way_to(place) is not None), places[0]))

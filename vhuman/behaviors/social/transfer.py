@@ -15,14 +15,14 @@ from ...animation.pursuit import Pursuit
 from ...geometry.transforms import Y, moved, rigid
 from ...motion.bimanual_grasp_planner import wants_both
 from ...motion.goal_poses import turned_about
-from ...motion.grasp_planner import Decision
+from ...motion.grasp_planner import GraspPlan
 from ...world.objects import Thing
 from ..behavior import Behavior, Notes, Script
 from ..hand.bimanual_grasp import Clasping
 from ..hand.grasp_close import GraspClose
 from ..hand.release import Release
 from ..hand.rest import Rest
-from ..trajectory_execution import Travelling
+from ..trajectory_execution import TrajectoryExecution
 from ..wait import Wait
 from .hand_over_planner import Offer, offer_to_both, plan_offer
 
@@ -45,7 +45,7 @@ class Until(Behavior):
         return self.over()
 
 
-class Passing(Script):
+class Transfer(Script):
     """Runs in the giver's task, and moves the taker too, whose own tasks wait meanwhile.
 
     Halted, it leaves the thing with whichever hand it follows, and the empty one withdraws by itself.
@@ -61,7 +61,7 @@ class Passing(Script):
     def steps(self) -> Iterator[Behavior]:
         giver, thing, other = self.giver, self.thing, self.takers[0].actor
         if other is not self.actor:
-            waiting = other.favour = Until(other, {}, Notes(), self.where)
+            waiting = other.preempting = Until(other, {}, Notes(), self.where)
             waiting.over = lambda: self._over or not _present(self.actor)
         if (grip := giver.grip) is None or grip.thing is not thing:
             raise Failure(f"{thing.name} is no longer in {giver}")
@@ -88,7 +88,7 @@ class Passing(Script):
     def _hand_to(self, offer: Offer, may_use_one: bool) -> Generator[Behavior, None, Arm]:
         """Until the taker has closed a hand, or both, on it."""
         giver, thing, other, meeting = self.giver, self.thing, self.takers[0].actor, self.spawn(_Meeting)
-        self.taker = taker = other.arms["r"] if offer.taking is None else offer.taking.errand.arm
+        self.taker = taker = other.arms["r"] if offer.taking is None else offer.taking.request.arm
         meeting.offer, meeting.reaching = offer, None if offer.taking is None else self._by(taker, _Reaching)
         yield meeting
         if offer.taking is not None:
@@ -139,11 +139,11 @@ class Passing(Script):
             if _present(leaving.actor):
                 yield from self._parting(leaving, keeping if _present(keeping.actor) else leaving)
 
-        ending = self.actor.favour = self.spawn(_Series)
+        ending = self.actor.preempting = self.spawn(_Series)
         ending.series = withdrawal()
         ending.start()
-        if taker.actor is not self.actor and isinstance(waiting := taker.actor.favour, Until):
-            waiting.over = lambda: self.actor.favour is not ending or not _present(self.actor)
+        if taker.actor is not self.actor and isinstance(waiting := taker.actor.preempting, Until):
+            waiting.over = lambda: self.actor.preempting is not ending or not _present(self.actor)
 
 
 class _Series(Script):
@@ -153,7 +153,7 @@ class _Series(Script):
         return self.series
 
 
-class _Meeting(Travelling):
+class _Meeting(TrajectoryExecution):
     """The giver holds the thing out. The taker sets off before it is there."""
 
     offer: Offer
@@ -161,11 +161,11 @@ class _Meeting(Travelling):
 
     def start(self) -> None:
         offer, reaching = self.offer, self.reaching
-        self.arm, duration = offer.errand.arm, self.lasting(offer.route.duration)
+        self.arm, duration = offer.request.arm, self.lasting(offer.route.duration)
         self.arm.pursuit = None
-        self.travel(offer.errand, offer.route, duration)
+        self.travel(offer.request, offer.route, duration)
         if reaching is not None and offer.taking is not None:
-            reaching.decision, reaching.due = offer.taking, duration
+            reaching.grasp_plan, reaching.due = offer.taking, duration
             reaching.start()
 
     def update(self, dt: float) -> bool:
@@ -179,22 +179,22 @@ class _Meeting(Travelling):
             self.reaching.stop()
 
 
-class _Reaching(Travelling):
-    decision: Decision
+class _Reaching(TrajectoryExecution):
+    grasp_plan: GraspPlan
     due: float  # seconds until the thing is there
 
     def start(self) -> None:
-        decision = self.decision
-        arm = self.arm = decision.errand.arm
-        duration = self.lasting(decision.route.duration)
+        grasp_plan = self.grasp_plan
+        arm = self.arm = grasp_plan.request.arm
+        duration = self.lasting(grasp_plan.route.duration)
         delay = max(0.2, self.due - (1 - _HEAD_START) * duration)
-        arm.grasp, arm.pursuit, arm.reach_again = decision.grasp, None, None
-        self.travel(decision.errand, decision.route, duration, delay)
-        self.run(arm.shaping(decision.fingers, duration, Priority.AIDING)).delay = delay
+        arm.grasp, arm.pursuit, arm.reach_again = grasp_plan.grasp, None, None
+        self.travel(grasp_plan.request, grasp_plan.route, duration, delay)
+        self.run(arm.shaping(grasp_plan.fingers, duration, Priority.AIDING)).delay = delay
 
     def update(self, dt: float) -> bool:
         if done := super().update(dt):
-            self.arm.pursuit = Pursuit(lambda: self.decision.grasp.wrist_in_world)
+            self.arm.pursuit = Pursuit(lambda: self.grasp_plan.grasp.wrist_in_world)
         return done
 
 

@@ -36,15 +36,17 @@ def _hindrances(actor: Actor) -> list[Actor]:
 def ask_for_room(actor: Actor) -> list[Actor]:
     """Have those whom its planners have met, and who have been left with an arm out, put it to rest. Returns them."""
     idle = [
-        other for other in _hindrances(actor) if not other.has_task() and other.favour is None and other.clip is None
+        other
+        for other in _hindrances(actor)
+        if not other.has_task() and other.preempting is None and other.clip is None
     ]
     asked = [other for other in idle if not all(arm.is_in for arm in other.arms.values())]
     for other in asked:
         resting = Rest(other, {}, Notes(), "", both=True)
         with suppress(Failure):
             resting.start()
-            other.favour = resting
-    return [other for other in asked if other.favour is not None]
+            other.preempting = resting
+    return [other for other in asked if other.preempting is not None]
 
 
 def at_work_near(actor: Actor, point: np.ndarray) -> list[Actor]:

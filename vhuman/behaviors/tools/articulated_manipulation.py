@@ -25,7 +25,7 @@ from ...collision.policy import ContactPolicy
 from ...geometry.transforms import Y, inverse, rigid, rotation
 from ...grasping.budget import RANKING_SWEEPS, SWEEP
 from ...grasping.grasp import Grasp
-from ...motion.motion_request import Errand, approach_of
+from ...motion.motion_request import MotionRequest, approach_of
 from ...support.jobs import pause
 from ...world.mechanisms import Link
 from ...world.objects import Thing
@@ -54,7 +54,7 @@ class _Sweep:
     footwork: Footwork | None = None  # of a walk whose steps are known
 
 
-class Working(HandBehavior):
+class ArticulatedManipulation(HandBehavior):
     """The link goes only as far as the hand takes it: if the hand cannot follow, both stop."""
 
     _walking: Walking | None = None
@@ -212,21 +212,21 @@ class Working(HandBehavior):
             if not found.reached or (k and np.abs(found.angles - angles[-1]).max() > 0.7):
                 raise Failure(f"{arm} cannot turn or reach as it would have to")
             angles.append(found.angles)
-        way, errand = np.array([arm.angles, *angles[2:]]), Errand.now(arm, limb)
-        errand = errand.declaring(intended=[(HANDS[arm.side], thing) for thing in self._moving], ignored=self._tipped)
-        poses, body = errand.poses(np.array(angles[1:]), [arm.posture] * len(way)), errand.snapshot
+        way, request = np.array([arm.angles, *angles[2:]]), MotionRequest.now(arm, limb)
+        request = request.declaring(intended=[(HANDS[arm.side], thing) for thing in self._moving], ignored=self._tipped)
+        poses, body = request.poses(np.array(angles[1:]), [arm.posture] * len(way)), request.snapshot
         footwork = sweep.footwork or body.standing(len(way))._replace(
             bases=sweep.bases, soles=spots_at(sweep.places, actor.spot[1, 3])[:, None] @ actor.footing.stance
         )
         trajectory = body.trajectory(1 + sweep.shares, poses, actor.hanging[arm.side].scope, footwork)
         trajectory = replace(trajectory, transforms={**trajectory.transforms, **self._places(sweep.shares)})
-        errand.sweep(trajectory, held={*errand.policy.held, *self._as_one()}, margin=_MARGIN * steps)
+        request.sweep(trajectory, held={*request.policy.held, *self._as_one()}, margin=_MARGIN * steps)
 
         if (grasp := self._grasp) is not None:  # at the end, it must have room to open and to back away
             last, fingers = sweep.wrists[-1], Keys((0, 0.4, 1), (arm.posture, grasp.ready, grasp.ready))
             away = [rigid(position=-share * approach_of(grasp, last)) @ last for share in (0, 0, 0, 0.3, 0.6, 1)]
             there = WorldState(transforms=trajectory.state(-1).transforms)
-            if violation := errand.hand_obstruction(away, fingers, supposed=there):
+            if violation := request.hand_obstruction(away, fingers, supposed=there):
                 raise Failure(str(violation))
         return limb, way
 

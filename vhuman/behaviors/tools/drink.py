@@ -18,7 +18,7 @@ from ...body.hanim import kind
 from ...geometry.solids import distances, pack
 from ...geometry.transforms import X, Y, inverse, moved, rigid, rotation
 from ...grasping.grasp import Grasp
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ...motion.tilt_sampling import Tip, easiest_tips, lips_of, tips
 from ...world.objects import Thing
 from ...world.vessels import mouth_of
@@ -27,7 +27,7 @@ from ..hand.rest import Rest
 from ..hand.task_constraints import UNSUITABLE
 from ..parameters import Parameter
 from ..routine import Phase, followed, sweep_along
-from .tool_action import Wielding, slips
+from .tool_action import ToolAction, slips
 
 _SAMPLES = 21
 _FIRST_TILT = np.radians(10)
@@ -41,7 +41,7 @@ _FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forear
 _PUSHES = np.arange(0, 0.08, 0.001)
 
 
-class Drink(Wielding):
+class Drink(ToolAction):
     """Raises what a hand holds to the lips, tips it as the head goes back, and lowers it again."""
 
     duration = Parameter(parameters.seconds, "Seconds at the full tilt. By default 1.")
@@ -67,24 +67,24 @@ class Drink(Wielding):
         neck = np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names])
         level, back = np.zeros((2, len(neck), 3))
         back[:, 1] = -_NODS[_is_open(grip.thing)] / max(len(neck), 1)
-        errand, route, wrists, angles = self._plan(grip, neck, back)
+        request, route, wrists, angles = self._plan(grip, neck, back)
 
         def nod(*keys: np.ndarray) -> None:
             self.run(Interpolation(neck, Priority.ACTION, self.programs[0].duration, Keys((0, 1), keys)))
 
         actor.look_at(None)
         arm.pursuit = None
-        self.travel(errand, route, self.lasting(route.duration))
+        self.travel(request, route, self.lasting(route.duration))
         nod(actor.pose[neck], level)
         yield None
-        self.sweep(errand, wrists, angles, 1.4)
+        self.sweep(request, wrists, angles, 1.4)
         nod(level, back)
         yield None
         face = face_of(actor.anatomy.figure)
         lips = moved(actor.frames[face.joint], face.lips)
         self._short = float(np.linalg.norm(moved(grip.thing.transform, lips_of(grip.thing)) - lips, axis=1).min())
         yield 1.0 if self.duration is None else self.duration
-        self.sweep(errand, wrists[::-1], angles[::-1], 1.1)
+        self.sweep(request, wrists[::-1], angles[::-1], 1.1)
         nod(back, level)
         yield None
         yield self.spawn(Rest, hand=arm.side)
@@ -98,7 +98,9 @@ class Drink(Wielding):
         towards = [(rotation(outward * np.radians(degrees) * Y) @ -ahead, cost) for degrees, cost in _TOWARDS]
         return tips(grasp, towards, 0.02)
 
-    def _plan(self, grip: Grip, neck: np.ndarray, back: np.ndarray) -> tuple[Errand, Route, np.ndarray, np.ndarray]:
+    def _plan(
+        self, grip: Grip, neck: np.ndarray, back: np.ndarray
+    ) -> tuple[MotionRequest, Route, np.ndarray, np.ndarray]:
         arm, actor, face = self.arm, self.actor, face_of(self.actor.anatomy.figure)
         shares, poses = np.linspace(0, 1, _SAMPLES), np.tile(actor.pose, (_SAMPLES, 1, 1))
         poses[:, neck] = shares[:, None, None] * back
@@ -106,22 +108,22 @@ class Drink(Wielding):
         lips = moved(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
         tilts = _FIRST_TILT + shares * (_TILTS[_is_open(grip.thing)] - _FIRST_TILT)
         grasp, reasons = arm.taken(grip.thing, grip.type, None), []
-        errand = Errand.now(arm, arm.limb.without_trunk()).toward(lips)
-        errand = replace(errand, snapshot=replace(errand.snapshot, pose=poses[0]))
+        request = MotionRequest.now(arm, arm.limb.without_trunk()).toward(lips)
+        request = replace(request, snapshot=replace(request.snapshot, pose=poses[0]))
         if not (options := self._tips(arm, grasp)):
             raise Failure(f"cannot drink from {grip.thing.name}: {arm} is over its mouth")
         ends = [(tilts[-1], lips[-1]), (tilts[0], lips[0])]
-        found = easiest_tips(options, grasp, errand.limb, errand.base, errand.angles, ends)[:6]
+        found = easiest_tips(options, grasp, request.limb, request.base, request.angles, ends)[:6]
         for flare, (_, tip, tipped) in product(_FLARES, found):
             try:
                 frames = self._clear_of_face(tip.at(tilts, lips), heads, grasp)
                 if slips(grasp, frames[::4]):
                     raise Failure("it would slip out of the fingers")
-                angles = followed(replace(errand, limb=errand.limb.flared(flare)), frames[::-1] @ grasp.wrist, tipped)[
-                    ::-1
-                ]
-                sweep_along(errand, angles, arm.posture, poses)
-                return errand, errand.route(angles[0], steady(arm.posture)), frames @ grasp.wrist, angles
+                angles = followed(
+                    replace(request, limb=request.limb.flared(flare)), frames[::-1] @ grasp.wrist, tipped
+                )[::-1]
+                sweep_along(request, angles, arm.posture, poses)
+                return request, request.route(angles[0], steady(arm.posture)), frames @ grasp.wrist, angles
             except Failure as failure:
                 reasons.append(str(failure))
         raise Failure(

@@ -21,7 +21,7 @@ from ..hand.reach import Reach
 from ..hand.release import Release
 from ..hand.rest import Rest
 from ..parameters import Parameter
-from .articulated_manipulation import Working
+from .articulated_manipulation import ArticulatedManipulation
 
 _HANDY = 0.06  # metres: the thickest part that counts as a handle
 
@@ -55,7 +55,7 @@ class Operate(Script, HandBehavior):
         reach, close, working = (
             self.spawn(Reach, object=handle, hand=self.hand),
             self.spawn(GraspClose),
-            self.spawn(Working),
+            self.spawn(ArticulatedManipulation),
         )
         working.aim(handle, link, goal)
         reach.later, reach.vet = [close], working.vet

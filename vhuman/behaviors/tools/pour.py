@@ -12,7 +12,7 @@ from ...animation.route import Route
 from ...geometry.solids import distances
 from ...geometry.transforms import Y, across, moved, rotation
 from ...grasping.grasp import Grasp
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ...motion.tilt_sampling import Tip, covers_mouth, easiest_tips, lips_of, tips
 from ...support.errors import InputError
 from ...world.objects import Thing
@@ -22,7 +22,7 @@ from ..hand.task_constraints import UNSUITABLE
 from ..parameters import Parameter
 from ..routine import Phase, traced
 from ..transport.move import Move
-from .tool_action import Wielding, slips
+from .tool_action import ToolAction, slips
 
 _SAMPLES = 17
 _FIRST_TILT = np.radians(12)
@@ -37,7 +37,7 @@ _STIRRED = 0.015  # metres that the vessel may move
 _MOST_TRIES = 3
 
 
-class Pour(Wielding):
+class Pour(ToolAction):
     """Brings the lip of what a hand holds over a vessel's mouth, tips it, and rights it again.
 
     The vessel may stand, or be in the other hand or in somebody else's. No liquid is shown, but loose things fall out.
@@ -82,27 +82,27 @@ class Pour(Wielding):
                 raise Failure(f"{vessel.name} is not upright")
             actor.look_at(lambda: mouth_in_world(vessel))
             mouth = mouth_in_world(vessel)
-            errand, route, wrists, angles = (
+            request, route, wrists, angles = (
                 self._plan(grip)
                 if own
                 else (yield from self.approach([arm], mouth + 2 * _ABOVE * Y, lambda _: self._plan(grip), vessel))
             )
             mouth, arm.pursuit = mouth_in_world(vessel), None
             actor.look_at(lambda: mouth_in_world(vessel))
-            self.travel(errand, route, self.lasting(route.duration))
+            self.travel(request, route, self.lasting(route.duration))
             yield None
             if not self._has_left(mouth):
                 break
             if tries == _MOST_TRIES:
                 raise Failure(f"{vessel.name} does not stay where it is")
-        self.sweep(errand, wrists, angles, 1.3)
+        self.sweep(request, wrists, angles, 1.3)
         yield None
         for _ in range(round(10 * (1.0 if self.duration is None else self.duration))):
             if not self._has_left(mouth):
                 yield 0.1
         missed = self._has_left(mouth)
         self._spilt = self._lip_miss(grip.thing)
-        self.sweep(errand, wrists[::-1], angles[::-1], 1.0)
+        self.sweep(request, wrists[::-1], angles[::-1], 1.0)
         yield None
         if missed:
             raise Failure(f"{vessel.name} was taken from under {grip.thing.name}")
@@ -127,26 +127,26 @@ class Pour(Wielding):
         height = float(np.ptp(grasp.thing.shape.bounds[:, 1]))
         return [(self._tilt(grasp.thing), mouth + _ABOVE * Y), (_FIRST_TILT, mouth + (_ABOVE + height / 2) * Y)]
 
-    def _plan(self, grip: Grip) -> tuple[Errand, Route, np.ndarray, np.ndarray]:
+    def _plan(self, grip: Grip) -> tuple[MotionRequest, Route, np.ndarray, np.ndarray]:
         arm, mouth, reasons = self.arm, mouth_in_world(self._vessel), list[str]()
-        grasp, errand = arm.taken(grip.thing, grip.type, None), Errand.now(arm).toward(mouth[None])
+        grasp, request = arm.taken(grip.thing, grip.type, None), MotionRequest.now(arm).toward(mouth[None])
         shoulder = self.actor.frames[self.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
         if not (options := tips(grasp, _towards(arm, across(mouth - shoulder, Y)), 0.012)):
             raise Failure(f"cannot pour from {grip.thing.name}: {arm} is over its mouth")
-        found = easiest_tips(options, grasp, errand.limb, errand.base, errand.angles, self._poses(grasp, mouth))
+        found = easiest_tips(options, grasp, request.limb, request.base, request.angles, self._poses(grasp, mouth))
         for _, tip, tipped in found[:4] + found[4::3][:5]:
             try:
-                frames = self._way(errand, tip, grasp, mouth)
+                frames = self._way(request, tip, grasp, mouth)
                 if slips(grasp, frames[::4]):
                     raise Failure("it would slip out of the fingers")
-                angles = traced(errand, frames[::-1] @ grasp.wrist, tipped, arm.posture)[::-1]
-                return errand, errand.route(angles[0], steady(arm.posture)), frames @ grasp.wrist, angles
+                angles = traced(request, frames[::-1] @ grasp.wrist, tipped, arm.posture)[::-1]
+                return request, request.route(angles[0], steady(arm.posture)), frames @ grasp.wrist, angles
             except Failure as failure:
                 reasons.append(str(failure))
         reason = reasons[0] if reasons else f"{arm} cannot reach there, or turn that far"
         raise Failure(f"cannot pour from {grip.thing.name} into {self._vessel.name}: {reason}")
 
-    def _way(self, errand: Errand, tip: Tip, grasp: Grasp, mouth: np.ndarray) -> np.ndarray:
+    def _way(self, request: MotionRequest, tip: Tip, grasp: Grasp, mouth: np.ndarray) -> np.ndarray:
         """The lip comes in over the mouth as the tilt grows, as low as what is held and the hand have room for."""
         from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
@@ -155,10 +155,10 @@ class Pour(Wielding):
         girth = float(((grasp.thing.shape.extremes - tip.lip) @ tip.side).max())
         back = 0.3 * radius + (0.7 * radius + girth + 2 * _CLEAR) * np.maximum(1 - shares / 0.7, 0) ** 2
         lips = mouth + _ABOVE * Y - back[:, None] * tip.toward
-        load, rises = errand.load(grasp.closed)[::2], np.zeros(_SAMPLES)
+        load, rises = request.load(grasp.closed)[::2], np.zeros(_SAMPLES)
         for k, wrist in enumerate(tip.at(tilts, lips) @ grasp.wrist):
             points = moved(wrist, load[:, :3])
-            gaps = (distances(errand.solids, points + rise * Y).min(1, initial=1.0) - load[:, 3] for rise in _RISES)
+            gaps = (distances(request.solids, points + rise * Y).min(1, initial=1.0) - load[:, 3] for rise in _RISES)
             rises[k] = next((rise for rise, gap in zip(_RISES, gaps, strict=True) if gap.min() > _CLEAR), 1.0)
         if rises[-1] > _HIGHEST or rises.max() > _RISES[-1]:
             raise Failure("there is no room to tip it")

@@ -14,7 +14,7 @@ from ...animation.route import Route
 from ...geometry.transforms import Y, inverse, moved, rigid, unit
 from ...geometry.tree import cast
 from ...motion.index_finger import IndexFinger, free_arms
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ...support.errors import InputError
 from ...world.buttons import Spring, stroke_of
 from ...world.mechanisms import Link
@@ -31,7 +31,7 @@ _SLANTS = (0.0, 0.5, 1.0)  # of the finger from the button's axis, as a slope
 
 @dataclass(frozen=True, eq=False)
 class _Push:
-    errand: Errand
+    request: MotionRequest
     route: Route
     fingers: Keys
     wrists: np.ndarray
@@ -70,16 +70,16 @@ class Press(Routine):
         arms = free_arms([actor.arms[side] for side in self.hand or "rl"], button.centre)
         actor.look_at(lambda: button.centre)
         push = yield from self.approach(arms, button.centre + 0.03 * Y, lambda arms: self._plan(arms[0]), button)
-        self.arm = self.notes.arms[actor] = arm = push.errand.arm
+        self.arm = self.notes.arms[actor] = arm = push.request.arm
         arm.pursuit, was = None, button.transform
         actor.look_at(lambda: button.centre)
-        self.travel(push.errand, push.route, seconds := self.lasting(push.route.duration))
+        self.travel(push.request, push.route, seconds := self.lasting(push.route.duration))
         self.run(arm.shaping(push.fingers, seconds))
         yield None
         if self.world.things.get(button.name) is not button or np.abs(button.transform - was).max() > 0.001:
             raise Failure(f"{button.name} is no longer where it was")
         for order, seconds in ((1, 0.4), (-1, 0.35)):
-            self.sweep(push.errand, push.wrists[::order], push.angles[::order], seconds)
+            self.sweep(push.request, push.wrists[::order], push.angles[::order], seconds)
             if button.link is not None and stroke_of(button.link).any():
                 self._spring(push, button.link)
             yield None
@@ -124,27 +124,27 @@ class Press(Routine):
     def _plan(self, arm: Arm) -> _Push:
         button, finger, limb = self._button, IndexFinger.of(arm.hand), arm.limb
         shoulder = self.actor.frames[self.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
-        errand, stroke = Errand.now(arm).toward(button.box()), float(np.linalg.norm(stroke_of(button.link)))
+        request, stroke = MotionRequest.now(arm).toward(button.box()), float(np.linalg.norm(stroke_of(button.link)))
         going = list(button.link.placed()) if button.link is not None and stroke else [button]
-        still = errand.declaring(ignored=going)
+        still = request.declaring(ignored=going)
         fingers, reasons = Keys((0, 0.1, 0.7, 1), (arm.posture, arm.posture, finger.posture, finger.posture)), []
         for point, way in self._faces(shoulder):
             options, away = [], unit((point - shoulder) * [1, 0, 1])
             for slant in _SLANTS:
                 for turn in finger.turns(unit(way + slant * (away - way * (away @ way))), away):
                     wrist = rigid(turn, point + _GIVE * way - turn @ finger.tip(turn.T @ way))
-                    angles, reached, _ = limb.reach(errand.base, wrist, limb.ease(arm.coming_angles))
+                    angles, reached, _ = limb.reach(request.base, wrist, limb.ease(arm.coming_angles))
                     if reached:
                         options.append((limb.effort(angles) + 3 * slant, wrist, angles))
             for _, wrist, angles in sorted(options, key=lambda option: option[0])[:8]:
                 wrists = rigid(position=np.outer(np.linspace(-_HOVER, stroke, 6), way)) @ wrist
                 try:
-                    if violation := errand.hand_obstruction([wrists[0], wrist], steady(finger.posture)):
+                    if violation := request.hand_obstruction([wrists[0], wrist], steady(finger.posture)):
                         raise Failure(str(violation))
                     path = traced(still, wrists, angles, finger.posture)
-                    route = errand.route(path[0], fingers, _HOVER * way)
+                    route = request.route(path[0], fingers, _HOVER * way)
                 except Failure as failure:
                     reasons.append(str(failure))
                 else:
-                    return _Push(errand, route, fingers, wrists, path, finger.tip(wrist[:3, :3].T @ way), point)
+                    return _Push(request, route, fingers, wrists, path, finger.tip(wrist[:3, :3].T @ way), point)
         raise Failure(f"cannot press {button.name}: {reasons[0] if reasons else 'it is out of reach'}")

@@ -18,15 +18,15 @@ from ..hand.grasp_close import GraspClose
 from ..hand.reach import Reach
 from ..hand.regrip import Regrip
 from ..hand.rest import Rest
-from ..hand.task_constraints import UNSUITABLE, Demanding
+from ..hand.task_constraints import UNSUITABLE, ConstrainsGrasp
 from ..parameters import Parameter
 from ..routine import Phase, Routine
 from ..social.hand_over_planner import plan_offer
-from ..social.transfer import Passing
+from ..social.transfer import Transfer
 from ..transport.lift import Lift
 
 
-class Wielding(Routine, Demanding):
+class ToolAction(Routine, ConstrainsGrasp):
     object = Parameter(parameters.thing, "It is fetched if it is in neither hand. By default, what a hand holds.")
 
     _kept: Grip | None = None  # the grip that must last
@@ -36,7 +36,7 @@ class Wielding(Routine, Demanding):
         if self.object is not None and not self._holding():
             reach, close = self.spawn(Reach, object=self.object, hand=self.hand, walk=self.walk), self.spawn(GraspClose)
             reach.later = [close, lift := self.spawn(Lift), self]
-            reach.later += [step for step in self.later if isinstance(step, Demanding)][:2]
+            reach.later += [step for step in self.later if isinstance(step, ConstrainsGrasp)][:2]
             yield from (reach, close, lift)
         else:
             arm, grip = self._grip()
@@ -50,7 +50,7 @@ class Wielding(Routine, Demanding):
         if self.hand is None and arm.other.grip is None and arm.fellow is None and not self.world.supported(grip.thing):
             if not (arm.is_in and arm.other.is_in):
                 yield self.spawn(Rest, both=True)
-            passing = self.spawn(Passing)
+            passing = self.spawn(Transfer)
             passing.giver, passing.thing, passing.takers = arm, grip.thing, [arm.other]
             with suppress(Failure):
                 passing.offer = plan_offer(arm, grip, [arm.other], [self])

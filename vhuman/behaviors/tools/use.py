@@ -22,7 +22,7 @@ from .. import parameters
 from ..hand.task_constraints import UNSUITABLE
 from ..parameters import Parameter
 from ..routine import Phase
-from .tool_action import Wielding
+from .tool_action import ToolAction
 
 _SPREADS, _KNUCKLES = np.radians([0, 8, -8, 16, -16, 24]), np.radians([-15, 0, 15, 30, 45])
 _STRAIGHT, _HOOKED = np.radians([8, 3]), np.radians([100, 55])  # the two outer joints
@@ -30,7 +30,7 @@ _ON_IT = 0.012  # metres from the trigger's middle
 _BELOW = 0.16  # hand lengths from the trigger down to the middle of the grasp
 
 
-class Use(Wielding):
+class Use(ToolAction):
     """Lifts the index finger off a held tool, squeezes the trigger with it, and puts it back. The others keep hold.
 
     The trigger is the port named `trigger`, or else the front of a pistol grip, just under the tool's head.

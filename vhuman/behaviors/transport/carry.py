@@ -12,14 +12,14 @@ import numpy as np
 
 from ...actor.arm import Arm, Grip
 from ...actor.events import Failure
-from ...actor.plan_cache import METRE, Situation, situation
+from ...actor.plan_cache import METRE, CacheKey, key_of
 from ...animation.route import Route
 from ...geometry.transforms import inverse, moved
 from ...motion.goal_poses import Ends, easiest_first
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ...world.objects import Thing, riding_on
 from .. import parameters
-from ..approach import Approaching
+from ..approach import Approach
 from ..parameters import Parameter
 
 _OFF = 0.01  # metres by which a thing may end off its goal
@@ -33,7 +33,7 @@ class Aim(NamedTuple):
     points: list[np.ndarray]  # in the world
 
 
-class Carrying(Approaching):
+class Carry(Approach):
     """A behavior that takes what a hand holds somewhere."""
 
     arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
@@ -53,10 +53,10 @@ class Carrying(Approaching):
         """Where the thing may end, if it starts at that transform. A Reach asks too, to choose a grasp that suits."""
 
     def aim(self) -> Aim | None:
-        """None if it is too particular to become a habit."""
+        """None if it is too particular for the plan cache."""
         return None
 
-    def _situation(self, purpose: str, grip: Grip) -> Situation | None:
+    def _cache_key(self, purpose: str, grip: Grip) -> CacheKey | None:
         if (aim := self.aim()) is None or self.arm.fellow is not None:
             return None
         arm, base, thing = self.arm, self.actor.base, grip.thing
@@ -65,7 +65,7 @@ class Carrying(Approaching):
         taken = inverse(grip.taken_at) @ grip.taken_from
         facts = purpose, aim.facts, arm.hand, arm.limb.free.tobytes(), arm.grasp and arm.grasp.type
         numbers = arm.coming_angles, arm.posture, points, taken[:3, 1] if thing.shape.is_round else taken
-        return situation(facts, base, [thing, *near], *numbers)
+        return key_of(facts, base, [thing, *near], *numbers)
 
     def options(self, grip: Grip) -> Ends:
         """Where what is held may end, as the body stands."""
@@ -78,7 +78,7 @@ class Carrying(Approaching):
         """
         grip, arm = self.held(), self.arm
 
-        def attempt(_: list[Arm]) -> tuple[Errand, Route, np.ndarray]:
+        def attempt(_: list[Arm]) -> tuple[MotionRequest, Route, np.ndarray]:
             return self._plan(grip, there, arrive)
 
         if afoot:
@@ -101,25 +101,25 @@ class Carrying(Approaching):
             end = min(self.options(grip), key=lambda end: end[1])[0]
             return moved(inverse(self.actor.base) @ end, grip.thing.shape.centre)
 
-        now = self._situation("destination", grip)
-        return moved(self.actor.base, seen() if now is None else self.actor.stage.habits.of(now, seen))
+        now = self._cache_key("destination", grip)
+        return moved(self.actor.base, seen() if now is None else self.actor.stage.plan_cache.of(now, seen))
 
-    def _plan(self, grip: Grip, there: str, arrive: np.ndarray | None) -> tuple[Errand, Route, np.ndarray]:
-        arm, habits, now = self.arm, self.actor.stage.habits, self._situation("end", grip)
-        if now is not None and (known := habits.recall(now)) is not None:
+    def _plan(self, grip: Grip, there: str, arrive: np.ndarray | None) -> tuple[MotionRequest, Route, np.ndarray]:
+        arm, plan_cache, now = self.arm, self.actor.stage.plan_cache, self._cache_key("end", grip)
+        if now is not None and (known := plan_cache.recall(now)) is not None:
             with suppress(Failure):
-                return self._to(self._errand(moved(self.actor.base, known[0])), known[1], grip, arrive)
+                return self._to(self._request(moved(self.actor.base, known[0])), known[1], grip, arrive)
         ends, to_wrist = self.options(grip), np.linalg.inv(grip.offset)
         options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
-        errand, reasons = self._errand(points := np.array([end[:3, 3] for end, _ in ends])), []
-        for angles in self._in_order(errand, [angles for _, angles in options]):
-            if culprit := errand.in_the_way(angles, arm.posture):
+        request, reasons = self._request(points := np.array([end[:3, 3] for end, _ in ends])), []
+        for angles in self._in_order(request, [angles for _, angles in options]):
+            if culprit := request.in_the_way(angles, arm.posture):
                 reasons.append(f"{culprit} is in the way")
                 continue
             try:
-                planned = self._to(errand, angles, grip, arrive)
+                planned = self._to(request, angles, grip, arrive)
                 if now is not None:
-                    habits.learn(now, (moved(inverse(self.actor.base), points), angles))
+                    plan_cache.learn(now, (moved(inverse(self.actor.base), points), angles))
                 return planned
             except Failure as failure:
                 reasons.insert(0, str(failure))
@@ -127,17 +127,17 @@ class Carrying(Approaching):
                     break
         raise Failure(f"cannot take {grip.thing.name} {there}: {reasons[0] if reasons else 'that is out of reach'}")
 
-    def _errand(self, points: np.ndarray) -> Errand:
+    def _request(self, points: np.ndarray) -> MotionRequest:
         arc = self.actor.style.carry_arc if self.arc is None else self.arc
-        return replace(Errand.now(self.arm).toward(points), arc=arc)
+        return replace(MotionRequest.now(self.arm).toward(points), arc=arc)
 
     def _to(
-        self, errand: Errand, angles: np.ndarray, grip: Grip, arrive: np.ndarray | None
-    ) -> tuple[Errand, Route, np.ndarray]:
-        route = errand.route(angles, steady(self.arm.posture), arrive)
-        return errand, route, errand.limb.chain.tip(errand.base, angles) @ grip.offset
+        self, request: MotionRequest, angles: np.ndarray, grip: Grip, arrive: np.ndarray | None
+    ) -> tuple[MotionRequest, Route, np.ndarray]:
+        route = request.route(angles, steady(self.arm.posture), arrive)
+        return request, route, request.limb.chain.tip(request.base, angles) @ grip.offset
 
-    def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterable[np.ndarray]:
+    def _in_order(self, request: MotionRequest, options: list[np.ndarray]) -> Iterable[np.ndarray]:
         """The arm's angles at each end, in the order in which to try them. They come the easiest first."""
         return options
 

@@ -17,14 +17,14 @@ from ..hand.release import Release
 from ..hand.task_constraints import UNSUITABLE
 from ..parameters import Parameter
 from ..routine import Phase
-from ..tools.tool_action import Wielding
+from ..tools.tool_action import ToolAction
 from .move import Move
 from .place import Place
 
 _WATCHED = 2.0  # seconds, at the most
 
 
-class Drop(Wielding):
+class Drop(ToolAction):
     """Lets what a hand holds fall, from where it is or from above a vessel, and watches it land.
 
     The fall is PyBullet's. It fails if the object does not end in the vessel.

@@ -11,12 +11,12 @@ from ...actor.arm import Arm
 from ...actor.events import Failure
 from ...geometry.transforms import Y, across, moved, rigid
 from ...motion.goal_poses import Ends, easiest_first, turned_about
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ...world.objects import Thing
 from .. import parameters
 from ..hand.rest import Rest
 from ..parameters import Parameter
-from .carry import Aim, Carrying
+from .carry import Aim, Carry
 
 _HEIGHT, _LEAST_HEIGHT = 0.15, 0.11
 _DRAWS = (0.0, 0.04, 0.08, 0.12, 0.17)  # metres toward the body; a person draws a thing in while lifting it
@@ -24,7 +24,7 @@ _PUSHES = ((-0.06, 10.0), (-0.12, 14.0))  # and away from it, with their costs, 
 _TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, and their costs
 
 
-class Lift(Carrying):
+class Lift(Carry):
     """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm.
 
     From a crouch, it then stands up. From tiptoe, it lowers its heels.
@@ -61,12 +61,12 @@ class Lift(Carrying):
         inward = across(self.actor.base[:3, 3] - wrist[:3, 3], Y)
         wrists = [(rigid(position=draw * inward) @ wrist, (draw / 0.09) ** 2) for draw in _DRAWS]
         with self.actor.imagining(self.actor.spot, np.zeros(3)):
-            errand, route = Errand.now(arm).toward(wrist[None, :3, 3]), None
+            request, route = MotionRequest.now(arm).toward(wrist[None, :3, 3]), None
             for _, angles in easiest_first(arm, wrists, arm.angles):
                 with suppress(Failure):
-                    route = route or errand.route(angles, steady(arm.posture))
+                    route = route or request.route(angles, steady(arm.posture))
         if route is not None:
-            self.travel(errand, route, self.lasting(route.duration))
+            self.travel(request, route, self.lasting(route.duration))
 
     @property
     def _rises(self) -> bool:

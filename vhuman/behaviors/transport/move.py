@@ -11,10 +11,10 @@ from ...support.errors import InputError
 from ...world.objects import Thing
 from .. import parameters
 from ..parameters import Parameter
-from .scaled_carry import ScaledCarrying
+from .scaled_carry import ScaledCarry
 
 
-class Move(ScaledCarrying):
+class Move(ScaledCarry):
     """Carries what a hand holds to a point, level, turning it about the upright as the arm finds easiest."""
 
     suits_both_hands = True

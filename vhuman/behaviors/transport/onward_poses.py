@@ -9,13 +9,13 @@ from ...geometry.transforms import Y, moved, rigid, rotation
 from ...motion.goal_poses import Ends, headings, turned_about
 from ...motion.stance_selection import EASY, strain
 from ...world.objects import Thing
-from .carry import Carrying
+from .carry import Carry
 from .lift import Lift
 
 _HANDY = np.array([0.2, 1.05, 0.45])  # hip heights to the hand's side, up at the least, and ahead
 
 
-def onward_ends(carrying: list[Carrying], thing: Thing, arm: Arm) -> tuple[Ends, Ends]:
+def onward_ends(carrying: list[Carry], thing: Thing, arm: Arm) -> tuple[Ends, Ends]:
     """The last step's ends, and the real ones if those only stand in for them.
 
     Those that the body will walk to are brought in front of it, as high and as tilted as they are.

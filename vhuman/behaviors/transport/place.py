@@ -17,7 +17,7 @@ from ...grasping.grasp import Grasp
 from ...motion.goal_poses import Ends, headings, turned_about
 from ...motion.grasp_hints import Hint
 from ...motion.insertion import ends_in
-from ...motion.motion_request import LIFT_OFF, Errand
+from ...motion.motion_request import LIFT_OFF, MotionRequest
 from ...motion.placement_sampling import Surface, roomy_first, spread
 from ...support.errors import InputError
 from ...world.footprints import Footprint, view_from
@@ -27,11 +27,11 @@ from ...world.vessels import is_upright, mouth_in_world, mouth_of
 from ...world.world import FLOOR
 from .. import action_parameters, parameters
 from ..hand.regrasp import Retaking
-from ..hand.task_constraints import Demanding
+from ..hand.task_constraints import ConstrainsGrasp
 from ..parameters import Parameter
 from .carry import Aim
-from .scaled_carry import ScaledCarrying
-from .set_down import SettingDown
+from .scaled_carry import ScaledCarry
+from .set_down import SetDown
 
 _SPOTS = 8  # tried when no position is given
 _RELATIVE_SPOTS, _TURNS = 14, 7
@@ -44,7 +44,7 @@ _MOST_RETAKES = 3
 _MISPLACED, _MISTURNED = 400.0, 25.0  # costs for a metre and a radian, on the scale of the arm's effort
 
 
-class Place(ScaledCarrying, SettingDown, Demanding):
+class Place(ScaledCarry, SetDown, ConstrainsGrasp):
     """Sets what a hand holds down, by default the way up that it was taken. The fingers stay closed until a Release.
 
     With an `offset` or a `beside`, left and forward are the character's, and a spot that is taken or out of reach gives
@@ -168,7 +168,7 @@ class Place(ScaledCarrying, SettingDown, Demanding):
         named = [other.box() for other in (self.onto, self.beside, self.into) if other not in (None, FLOOR) and other]
         around = np.vstack([start[:3, 3], *named, *([] if self.position is None else [self.position])])
         places = (arm.actor.spot, arm.actor.base, start, *(other.transform for other in self.world.near(around, 1.0)))
-        if (situation := (arm, thing, np.array(places).tobytes())) != self._remembered[0]:
+        if (key_of := (arm, thing, np.array(places).tobytes())) != self._remembered[0]:
             starts, middle = [(start, 0.0)], moved(start, thing.shape.bounds.mean(0))
             if (wanted := self.orientation) is not None and not lies(start, wanted):
                 ways = [(way, 0.0) for way in undersides(thing.shape, wanted)]
@@ -183,7 +183,7 @@ class Place(ScaledCarrying, SettingDown, Demanding):
                 ends = [
                     (end, cost + (0 if lies(end, wanted) else _ASKEW * _askew(arm, end, wanted))) for end, cost in ends
                 ]
-            self._remembered = situation, ends
+            self._remembered = key_of, ends
         return self._remembered[1]
 
     def drawback(self, arm: Arm, grasp: Grasp) -> float:
@@ -220,8 +220,8 @@ class Place(ScaledCarrying, SettingDown, Demanding):
                     ends.append((end, cost + 0.5 * rank))
         return ends
 
-    def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterator[np.ndarray]:
-        return roomy_first(errand, options)
+    def _in_order(self, request: MotionRequest, options: list[np.ndarray]) -> Iterator[np.ndarray]:
+        return roomy_first(request, options)
 
     @property
     def _relative(self) -> bool:

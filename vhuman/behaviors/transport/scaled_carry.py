@@ -8,10 +8,10 @@ from ...actor.actor import Actor
 from ...actor.arm import Grip
 from ...animation.route import Route
 from ...geometry.transforms import Y, across, moved, unit
-from ...motion.motion_request import Errand
+from ...motion.motion_request import MotionRequest
 from ...support.xml import Value
 from ..parameters import ARCS, Parameter
-from .carry import Carrying
+from .carry import Carry
 
 FACTORS = (0.1, 10.0)
 
@@ -22,7 +22,7 @@ def factor(value: Value, actor: Actor) -> float:
     return value.number()
 
 
-class ScaledCarrying(Carrying):
+class ScaledCarry(Carry):
     height_factor = Parameter(factor, "Times the height by which its path would arch, as far as there is room.")
     length_factor = Parameter(factor, "Times the way over the floor from where it is, from 0.1 to 10.")
 
@@ -51,7 +51,7 @@ class ScaledCarrying(Carrying):
             self.actor.style.carries.outcomes.append(outcome)
         return end
 
-    def _plan(self, grip: Grip, there: str, arrive: np.ndarray | None) -> tuple[Errand, Route, np.ndarray]:
+    def _plan(self, grip: Grip, there: str, arrive: np.ndarray | None) -> tuple[MotionRequest, Route, np.ndarray]:
         """A route only comes near the arc that it is asked for, so the asking is corrected by the outcome."""
         plans = [super()._plan(grip, there, arrive)]
         if times := self.height_factor or self.actor.style.carries.height:

@@ -7,10 +7,10 @@ import numpy as np
 from ...actor.events import Failure
 from ...actor.placement_goal import Placement
 from ...world.objects import Thing
-from .carry import Carrying
+from .carry import Carry
 
 
-class SettingDown(Carrying):
+class SetDown(Carry):
     _placement: Placement | None = None
     _seen = np.inf  # when it last saw that the support is there
 

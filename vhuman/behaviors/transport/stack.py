@@ -10,19 +10,19 @@ from ...actor.arm import Arm, Grip
 from ...actor.events import Failure
 from ...geometry.transforms import Y, moved, rotation
 from ...motion.goal_poses import Ends, headings
-from ...motion.motion_request import LIFT_OFF, Errand
+from ...motion.motion_request import LIFT_OFF, MotionRequest
 from ...motion.placement_sampling import roomy_first
 from ...support.errors import InputError
 from ...world.objects import Thing, resting
 from ...world.stable_poses import heading_of
 from .. import parameters
 from ..parameters import Parameter
-from .set_down import SettingDown
+from .set_down import SetDown
 
 _ASKEW = 40.0  # the cost of a pile that is not square
 
 
-class Stack(SettingDown):
+class Stack(SetDown):
     """Sets what a hand holds on top of an object, or of the pile on it: middle over middle, with their sides in line.
 
     The fingers stay closed until a Release.
@@ -53,8 +53,8 @@ class Stack(SettingDown):
         ends = [(resting(thing.shape, rotation(turn * Y) @ start[:3, :3], spot, top), cost) for turn, cost in turns]
         return [(end, cost) for end, cost in ends if end is not None and self.world.supported(thing, end)]
 
-    def _in_order(self, errand: Errand, options: list[np.ndarray]) -> Iterator[np.ndarray]:
-        return roomy_first(errand, options)
+    def _in_order(self, request: MotionRequest, options: list[np.ndarray]) -> Iterator[np.ndarray]:
+        return roomy_first(request, options)
 
     def _top(self, thing: Thing) -> Thing:
         top = self._base

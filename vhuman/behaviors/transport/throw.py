@@ -18,7 +18,7 @@ from ...collision.policy import ContactPolicy
 from ...geometry.solids import distances
 from ...grasping.grasp import Grasp
 from ...grasping.hold_test import strength_of
-from ...motion.motion_request import Errand, steady
+from ...motion.motion_request import MotionRequest, steady
 from ...motion.throw_swings import FASTEST, FOLLOW_THROUGH, TICK, Swing, swings
 from ...support.errors import InputError
 from ...world.objects import Thing
@@ -30,7 +30,7 @@ from ..hand.rest import Rest
 from ..parameters import Parameter
 from ..routine import Phase, traced
 from ..social.target import Aiming
-from ..tools.tool_action import Wielding
+from ..tools.tool_action import ToolAction
 from .scaled_carry import factor
 
 _AHEAD = np.radians(20)
@@ -40,7 +40,7 @@ _MOST_SWINGS = 40
 _FLATTEST = 0.03  # metres: the rise that a level throw counts as having
 
 
-class Throw(Wielding, Aiming):
+class Throw(ToolAction, Aiming):
     """Turns to an object or a point, and throws what a hand holds at it, underarm or overarm, up to about four metres.
 
     It aims into a vessel. From the release on, the flight is PyBullet's; a throw that misses fails.
@@ -78,7 +78,7 @@ class Throw(Wielding, Aiming):
             yield self.spawn(Rest, hand=arm.side)
         yield from self.facing(_AHEAD)
         aim, opened = self.aim(), arm.hand.limited(grip.type.start) if arm.grasp is None else arm.grasp.wide
-        errand, route, swing, angles = self._plan(grip, aim, opened)
+        request, route, swing, angles = self._plan(grip, aim, opened)
         scaling = self.actor.style.throws
         higher, farther = self.height_factor or scaling.height, self.length_factor or scaling.length
         if higher or farther:
@@ -86,15 +86,15 @@ class Throw(Wielding, Aiming):
             if farther:
                 aim = aim + (farther - 1) * way
                 self.arguments |= {"at": None, "position": aim}
-            errand, route, swing, angles = self._plan(grip, aim, opened, higher and higher * max(old.rise, _FLATTEST))
+            request, route, swing, angles = self._plan(grip, aim, opened, higher and higher * max(old.rise, _FLATTEST))
             scaling.outcomes.append(
                 f"the throw of {thing.name} rises {swing.rise:.2f} m over {np.hypot(*(aim - swing.point)[::2]):.2f} m, "
                 f"in place of {old.rise:.2f} m over {np.linalg.norm(way):.2f} m"
             )
         arm.pursuit = None
-        self.travel(errand, route, self.lasting(route.duration))
+        self.travel(request, route, self.lasting(route.duration))
         yield None
-        self._swinging = self.follow(errand, swing.wrist_at, angles, swing.seconds), swing, opened
+        self._swinging = self.follow(request, swing.wrist_at, angles, swing.seconds), swing, opened
         yield None
         self.actor.look_at(lambda: thing.centre)
         yield max(swing.flight - FOLLOW_THROUGH, 0) + 0.3
@@ -125,11 +125,11 @@ class Throw(Wielding, Aiming):
 
     def _plan(
         self, grip: Grip, aim: np.ndarray, opened: np.ndarray, rise: float | None = None
-    ) -> tuple[Errand, Route, Swing, np.ndarray]:
+    ) -> tuple[MotionRequest, Route, Swing, np.ndarray]:
         arm, thing, reasons = self.arm, grip.thing, list[str]()
-        errand = Errand.now(arm).toward(arm.wrist[:3, 3] + 0.5 * np.array([[1, 1, 1], [-1, -1, -1]]))
+        request = MotionRequest.now(arm).toward(arm.wrist[:3, 3] + 0.5 * np.array([[1, 1, 1], [-1, -1, -1]]))
         options = sorted(
-            swings(arm, grip, aim, rise), key=lambda option: bool(errand.in_the_way(option[1], arm.posture))
+            swings(arm, grip, aim, rise), key=lambda option: bool(request.in_the_way(option[1], arm.posture))
         )
         for swing, released in options[:_MOST_SWINGS]:
             wrists = np.array([swing.wrist_at(t) for t in np.linspace(0, 1, round(swing.seconds / TICK) + 1)])
@@ -138,11 +138,11 @@ class Throw(Wielding, Aiming):
                 if grip.contacts.fault(hurried, strength_of(arm.hand, grip.type.strength), leeway=1.25):
                     raise Failure("it is too heavy to throw that far")
                 self._check_flight(thing, swing)
-                self._check_release(errand, grip, swing, opened)
-                angles = traced(errand, wrists, released, arm.posture)
+                self._check_release(request, grip, swing, opened)
+                angles = traced(request, wrists, released, arm.posture)
                 if np.abs(np.diff(angles, axis=0)).max() > np.radians(11):
                     raise Failure(f"{arm} cannot turn that fast")
-                return errand, errand.route(angles[0], steady(arm.posture)), swing, angles
+                return request, request.route(angles[0], steady(arm.posture)), swing, angles
             except Failure as failure:
                 reasons.append(str(failure))
         reason = max(reasons, key=reasons.count, default=f"it is beyond a swing of {arm}, at {FASTEST:g} m/s or less")
@@ -163,11 +163,11 @@ class Throw(Wielding, Aiming):
             if (violation := self.actor.stage.collisions.sweep(flight, policy)) is not None:
                 raise Failure(f"{violation.obstacle_name} is in the way")
 
-    def _check_release(self, errand: Errand, grip: Grip, swing: Swing, opened: np.ndarray) -> None:
+    def _check_release(self, request: MotionRequest, grip: Grip, swing: Swing, opened: np.ndarray) -> None:
         """The thing must fly clear of the opening hand."""
         times, keys, side = np.arange(12) * TICK, Keys((0, 1), (self.arm.posture, opened)), self.arm.side
         wrists = np.array([swing.wrist_at(min((swing.release + time) / swing.seconds, 1)) for time in times])
-        hand = errand.snapshot.hand_alone(side, wrists, [keys.at(time / _OPENING) for time in times])
+        hand = request.snapshot.hand_alone(side, wrists, [keys.at(time / _OPENING) for time in times])
         trajectory = replace(hand, transforms={grip.thing: swing.in_flight(times)})
         policy = ContactPolicy(parts=[HANDS[side]], margin=-1.0, ignored=grip.thing.cargo)
         if self.actor.stage.collisions.sweep(trajectory, policy) is not None:

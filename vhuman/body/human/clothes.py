@@ -79,13 +79,24 @@ class Outfit:
     """The clothes of a figure whose joints stand at `frames`."""
 
     def __init__(self, skeleton: Skeleton, frames: np.ndarray, build: float) -> None:
-        self.bulk = bulk = _bulk(build)
+        self.proxy_spheres = proxy_spheres = _bulk(build)
         self.shoulder = frames[skeleton.index["l_shoulder"]]
         self.hip = frames[skeleton.index["l_hip"]] @ rigid(position=(0, -915, 0))
-        rows = [(y, -w - bulk * dw, w + bulk * dw, b - 12 * bulk, f + bulk * df) for y, w, b, f, dw, df in _TRUNK]
-        rows += [(1430, -145 - 14 * bulk, 145 + 14 * bulk, -104 - 10 * bulk, 52 + 10 * bulk)]
+        rows = [
+            (y, -w - proxy_spheres * dw, w + proxy_spheres * dw, b - 12 * proxy_spheres, f + proxy_spheres * df)
+            for y, w, b, f, dw, df in _TRUNK
+        ]
+        rows += [
+            (
+                1430,
+                -145 - 14 * proxy_spheres,
+                145 + 14 * proxy_spheres,
+                -104 - 10 * proxy_spheres,
+                52 + 10 * proxy_spheres,
+            )
+        ]
         self.trunk = Loft(rows, (60, 42), 2.4, 0.05)
-        self.leg = Loft(np.array(_LEG) * [1, *[1 + 0.14 * bulk] * 4], (30, 70), 2.1, 0.025)
+        self.leg = Loft(np.array(_LEG) * [1, *[1 + 0.14 * proxy_spheres] * 4], (30, 70), 2.1, 0.025)
         sleeve = [(16, -44, 45, -54, 54), (80, -47, 50, -57, 57), (SLEEVE + 20, -46, 47, -52, 54)]
         self.sleeve = Loft(np.array(sleeve) * [1, *[0.87 + 0.26 * build] * 4], (52, 20), ease=0.06)
 
@@ -96,7 +107,7 @@ class Outfit:
 
     def neckline(self, p: np.ndarray) -> np.ndarray:
         """Negative in the opening for the neck."""
-        return egg(p, (0, 1522, -12), (65 + 6 * self.bulk, 84, 77 + 7 * self.bulk), (-8, 0, 0))
+        return egg(p, (0, 1522, -12), (65 + 6 * self.proxy_spheres, 84, 77 + 7 * self.proxy_spheres), (-8, 0, 0))
 
     def _shirt(self, p: np.ndarray) -> np.ndarray:
         q = folded(p, 10)
@@ -152,9 +163,11 @@ class Outfit:
         u, y, v = within(self.hip, q)
         creases = np.sin((y + 0.5 * v + 14 * np.sin(u / 25)) / 10) * bump(y, 150, 60)
         creases += np.sin((y + 0.4 * u) / 11) * bump(y, 490, 50) * ramp(v, 40, -40)
-        bulk = self.bulk
-        pelvis = egg(p, (0, 920, -2 + 6 * bulk), (150 + 18 * bulk, 118, 98 + 18 * bulk))
-        seat = egg(folded(p, 24), (60, 885, -42 - 8 * bulk), (86 + 10 * bulk, 100, 78 + 4 * bulk))
+        proxy_spheres = self.proxy_spheres
+        pelvis = egg(p, (0, 920, -2 + 6 * proxy_spheres), (150 + 18 * proxy_spheres, 118, 98 + 18 * proxy_spheres))
+        seat = egg(
+            folded(p, 24), (60, 885, -42 - 8 * proxy_spheres), (86 + 10 * proxy_spheres, 100, 78 + 4 * proxy_spheres)
+        )
         trousers = fuse(self.leg(y, u, v) + 1.3 * creases, fuse(pelvis, seat, 25), 34)
         tucked = self.trunk(np.maximum(q[1], HEM), q[0], q[2]) + 7 - 0.4 * np.maximum(HEM - 10 - q[1], 0)
         return trim(trim(trousers, tucked + 0.1 * np.maximum(q[1] - HEM, 0), 10), q[1] - HEM - 55, 20)

@@ -19,7 +19,7 @@ def joint_tree(bones: Bones, world: np.ndarray) -> dict[int, int]:
     """
     carried = np.array([bones.mass[bones.below(node)].sum() for node in range(len(bones.names))])
     nodes = np.flatnonzero(bones.usable & (carried > 0)).tolist()
-    size = float(np.ptp(bones.flesh.points, axis=0).max())
+    size = float(np.ptp(bones.skin_vertices.points, axis=0).max())
 
     def slide(node: int, over: int) -> float:
         turn = world[:, over, :3, :3]

@@ -202,11 +202,11 @@ def clip_named(asset: Asset, name: str) -> str:
 
 def _space(bones: Bones) -> np.ndarray:
     """Its own axes and size, if that is a likely one. One that is made around its middle floats over the floor."""
-    size = float(np.ptp(bones.flesh.points, axis=0).max()) if len(bones.flesh) else 0.0
+    size = float(np.ptp(bones.skin_vertices.points, axis=0).max()) if len(bones.skin_vertices) else 0.0
     if not size > 0:
         raise InputError("its skin has no size. Export it again.", bones.path)
     scale = 1.0 if _SIZES[0] <= size <= _SIZES[1] else 2 / size
-    depth = max(-bones.flesh.points[:, 1].min(), 0)
+    depth = max(-bones.skin_vertices.points[:, 1].min(), 0)
     return rigid(scale * np.eye(3), scale * (depth + 0.12 * size * (depth > 0.05 * size)) * Y)
 
 
@@ -232,9 +232,12 @@ def _posed(skeleton: Skeleton, local: np.ndarray, body: np.ndarray) -> np.ndarra
 def _flesh(bones: Bones, figure: Figure, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each joint: the middle of the skin that hangs from it, that skin's share of the whole, and its lever."""
     assert figure.source is not None
-    skeleton, flesh = figure.skeleton, bones.flesh
-    owners, places = figure.source.carriers[flesh.owners], skeleton.positions[:count]
-    moments = np.column_stack([np.ones(len(flesh)), flesh.points, (flesh.points**2).sum(1)]) * flesh.shares[:, None]
+    skeleton, skin_vertices = figure.skeleton, bones.skin_vertices
+    owners, places = figure.source.carriers[skin_vertices.owners], skeleton.positions[:count]
+    moments = (
+        np.column_stack([np.ones(len(skin_vertices)), skin_vertices.points, (skin_vertices.points**2).sum(1)])
+        * skin_vertices.shares[:, None]
+    )
     sums = np.zeros((count + 1, 5))
     np.add.at(sums, owners, moments)
     for joint in range(count - 1, 0, -1):

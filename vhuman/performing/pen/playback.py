@@ -18,4 +18,4 @@ def perform(
     if encoding.library not in (None, name := library.name if library else None):
         raise InputError(f"is for the library {encoding.library!r}. Give that with --library.", where)
     order = body._order("Gesture", encoding.parameters | {"library": library and library.absolute()}, str(where))
-    return body._agenda.add(order, at_once), replace(encoding, avatar=body.name, library=name)
+    return body._task_queue.add(order, at_once), replace(encoding, avatar=body.name, library=name)

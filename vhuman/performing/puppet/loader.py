@@ -85,7 +85,7 @@ def _simple(path: Path, named: Mapping[str, str]) -> Figure:
             raise InputError(f"the {part} is, or hangs from, the {other}. Give each its own branch with --bone.", path)
     x, _, z = bones.at[nodes["left-arm"]] - bones.at[nodes["right-arm"]]
     turn, middle = rotation(np.arctan2(z, x) * Y), bones.at[nodes["head"]] * [1, 0, 1]
-    space = rigid(turn, -turn @ middle - bones.flesh.points[:, 1].min() * Y)
+    space = rigid(turn, -turn @ middle - bones.skin_vertices.points[:, 1].min() * Y)
     bones, body = bones.placed(space), bones.junction(*nodes.values())
     if body < 0:
         raise InputError("its head and limbs hang from no common bone. Put them all under one.", path)
@@ -93,8 +93,8 @@ def _simple(path: Path, named: Mapping[str, str]) -> Figure:
     joints = [Joint(ROOT, -1, body, np.mean(hips, 0) if len(hips) == 2 else 0.55 * bones.at[nodes["head"]])]
     for part, node in nodes.items():
         lowering = np.eye(3)
-        if "arm" in part and len(flesh := bones.flesh.of(bones.below(node))):
-            end = bones.at[bones.below(node)[-1]] if bones.children[node] else flesh.centre
+        if "arm" in part and len(skin_vertices := bones.skin_vertices.of(bones.below(node))):
+            end = bones.at[bones.below(node)[-1]] if bones.children[node] else skin_vertices.centre
             lowering = turns_of(np.eye(3), np.array(arm_angles(*unit(end - bones.at[node])))).T
         joints.append(Joint(PARTS[part], 0, node, bones.at[node], lowering))
     return articulated(asset, surfaces, bones, space, joints)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from ...scene.handles import Character, SceneObject
 from ...scene.task import Task
-from ...scene.task_queue import Order
+from ...scene.task_queue import TaskRequest
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_keys
 from ...support.xml import Value, key
@@ -64,13 +64,13 @@ def object_in(stage: LiveStage, message: Message) -> SceneObject:
     return objects[name]
 
 
-def give_order(body: Character, order: Order, message: Message, spared: Collection[Task] = ()) -> Task:
+def give_order(body: Character, order: TaskRequest, message: Message, spared: Collection[Task] = ()) -> Task:
     """At the message's `when`. The `spared` tasks are not replaced."""
     if (when := text(message, "when", "queue")) not in _WHEN:
         raise InputError(unknown("time to run", when[:80], _WHEN))
     replaced = [task for task in body.tasks if when == "replace" and task not in spared]
     check_room(body, bool(replaced))
-    task = body._agenda.add(order, when == "interrupt")
+    task = body._task_queue.add(order, when == "interrupt")
     for other in replaced[::-1]:
         other.halt()
     return task

@@ -218,7 +218,7 @@ def _admit(scene: Scene, name: str, alone: Scene) -> None:
         body = scene._cast(name, alone[name]._actor.anatomy, placement(model.position, model.heading))
         for order in filter(None, orders):
             try:
-                body._agenda.add(order)
+                body._task_queue.add(order)
             except InputError as error:
                 log.warning(f"{name} leaves out {order.plan.name}: {error}")
         return

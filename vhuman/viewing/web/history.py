@@ -51,7 +51,7 @@ class History:
         stage = self._stage
         if snapshot.tick % (60 // FPS):
             return
-        last, agendas = self._frames[-1] if self._frames else None, stage.scene._loop.agendas.values()
+        last, task_queues = self._frames[-1] if self._frames else None, stage.scene._loop.task_queues.values()
         things = [model for model in snapshot.others if model.kind == "object"]
         if (
             stage.is_paused
@@ -63,7 +63,7 @@ class History:
             self._marks.clear()
             self._things = {model: stage.scene[model.name]._thing for model in things}
             self._count, self._still, self._take, last = 0, _TAIL, self._take + (self._count != 1), None
-        elif any(a.is_busy and not a.is_thinking for a in agendas) or self._has_moved(last, snapshot):
+        elif any(a.is_busy and not a.is_thinking for a in task_queues) or self._has_moved(last, snapshot):
             self._still = 0
         elif self._still < _TAIL:
             self._still += 1

@@ -67,7 +67,7 @@ class Loader:
         for shape in (handle._thing.shape for handle in scene.objects):
             _ = shape.outline, shape.radius, shape.tree, shape.form or shape.field
         for anatomy in (handle._actor.anatomy for handle in scene.characters):
-            _ = anatomy.whole_bulk, anatomy.limbs, anatomy.collider
+            _ = anatomy.all_proxy_spheres, anatomy.limbs, anatomy.collider
         return scene
 
     def is_upload(self, node: Node) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from ...actor.actor import Actor
 from ...body.figure import Figure
 from ...formats.glb_character import CharacterNodes
-from ...formats.glb_nodes import Stage
+from ...formats.glb_nodes import AnimatedDocument
 from ...formats.gltf_builder import GltfBuilder
 from ...formats.keyframes import decomposed
 from ...formats.recording import CharacterTrack
@@ -83,7 +83,7 @@ def port_facts(port: Port) -> Message:
 
 def figure_glb(figure: Figure) -> bytes:
     """With its file's own materials. `extras.follow` tells which node rides on which joint, and how."""
-    stage, count = Stage(np.zeros(1), True), len(figure.skeleton)
+    stage, count = AnimatedDocument(np.zeros(1), True), len(figure.skeleton)
     track = CharacterTrack("Figure", figure, np.eye(4)[None], figure.skeleton.neutral()[None], (), np.empty(0))
     riders = CharacterNodes(stage, track, {}).riders
     follow = [[node, joint % (count + 1), offset.T.ravel().tolist()] for node, (joint, offset) in riders.items()]

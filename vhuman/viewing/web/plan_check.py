@@ -9,7 +9,7 @@ from ...behaviors.behavior import Notes
 from ...plans.plan import Call, Plan, read_plan
 from ...plans.refinement import check_values, refine
 from ...plans.variables import names_in, variables_of, walk
-from ...scene.task_queue import Order
+from ...scene.task_queue import TaskRequest
 from ...support.errors import InputError
 from ...support.xml import key
 from .clients import Client
@@ -60,10 +60,10 @@ class PlanCheck:
         except InputError as error:
             raise InputError(str(error).replace(f"{self._path}:", "line ").replace("line  ", "")) from None
 
-    def _order(self, source: str, message: Message) -> Order:
+    def _order(self, source: str, message: Message) -> TaskRequest:
         if max(source.count("\n"), source.count("<") // 4) > MOST_LINES:
             raise InputError(f"the plan is longer than the editor's limit of {MOST_LINES} lines. Run it as a file.")
-        return Order(read_plan(self._path, source.encode(errors="replace")), params_in(self._stage, message), "")
+        return TaskRequest(read_plan(self._path, source.encode(errors="replace")), params_in(self._stage, message), "")
 
 
 def _parameters(plan: Plan, takes: dict[str, str]) -> list[Message]:
@@ -77,7 +77,7 @@ def _parameters(plan: Plan, takes: dict[str, str]) -> list[Message]:
     ]
 
 
-def _lacks_value(order: Order, where: str | None) -> bool:
+def _lacks_value(order: TaskRequest, where: str | None) -> bool:
     """May a refusal there be due to a parameter that has no value yet?"""
     filled = {short for short, value in order.given.items() if value.text} | order.plan.defaults.keys()
     if not order.plan.required.keys() <= filled:

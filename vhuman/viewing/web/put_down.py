@@ -9,7 +9,7 @@ from pathlib import Path
 from ...plans.plan import Plan, read_plan
 from ...scene.handles import SceneObject
 from ...scene.task import Status, Task
-from ...scene.task_queue import Order
+from ...scene.task_queue import TaskRequest
 from ...support.errors import InputError
 from ...support.xml import Value
 from .clients import Client
@@ -36,7 +36,7 @@ class PutDown:
         if not fetching and not (target.held_by and target.held_by[0] == body.name):
             raise InputError(f"{body.name} does not hold {target.name}. Pick it up first.")
         given = params_in(self._stage, message) | {"object": Value("object", target.name, "")}
-        task = give_order(body, Order(_plan(), given, ""), message, spared=fetching)
+        task = give_order(body, TaskRequest(_plan(), given, ""), message, spared=fetching)
         self._waiting[task] = target
         return {"task": number_of(task)}
 
@@ -51,7 +51,7 @@ class PutDown:
                 and character == task.character
                 and ("hand" not in order.given or order.given["hand"].text != hand)
             ):
-                task._agenda.restart(task, replace(order, given={**order.given, "hand": Value("hand", hand, "")}))
+                task._task_queue.restart(task, replace(order, given={**order.given, "hand": Value("hand", hand, "")}))
 
 
 @cache

@@ -51,16 +51,19 @@ class Reports:
             for notice in reload_plans(loop):
                 text = self._stage.redacted(notice)
                 self._stage.broadcast({"type": "notice", "text": text, "error": notice.startswith("error")})
-        state = [(agenda.actor.name, agenda.is_thinking, agenda.tasks) for agenda in loop.agendas.values()]
+        state = [
+            (task_queue.actor.name, task_queue.is_thinking, task_queue.tasks)
+            for task_queue in loop.task_queues.values()
+        ]
         if state != self._state or (snapshot.tick % _EVERY == 0 and loop.is_busy):
             self._state = state
             characters: list[Message] = [
                 {
-                    "name": agenda.actor.name,
-                    "thinking": agenda.is_thinking,
-                    "tasks": [{"task": number_of(task), "plan": task.plan} for task in agenda.tasks],
-                    "steps": [row._asdict() for row in outline_of(agenda)[:_MOST_ROWS]],
+                    "name": task_queue.actor.name,
+                    "thinking": task_queue.is_thinking,
+                    "tasks": [{"task": number_of(task), "plan": task.plan} for task in task_queue.tasks],
+                    "steps": [row._asdict() for row in outline_of(task_queue)[:_MOST_ROWS]],
                 }
-                for agenda in loop.agendas.values()
+                for task_queue in loop.task_queues.values()
             ]
             self._stage.broadcast({"type": "tasks", "characters": characters}, keep=True)
