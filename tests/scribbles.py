@@ -30,3 +30,6 @@ def scribble(rng):
         ink = as_ink(*np.array_split(path, rng.choice([1, 1, 1, 2, 3])))
         if ink.length > 5 * ink.sides.max():
             return ink
+
+
+W = np.column_stack([np.linspace(0, 1, 41), np.interp(np.arange(41), range(0, 41, 10), [0.8, 0, 0.7, 0, 0.8])])

@@ -88,7 +88,9 @@ def results(jobs: Sequence[Future[T]]) -> list[T]:
     """Wait for jobs that run on other threads, while the ticks go on."""
     running = getcurrent()
     try:
-        while isinstance(running, SlicedJob) and wait(jobs, min(max(running.deadline - perf_counter(), 0), 60)).not_done:
+        while (
+            isinstance(running, SlicedJob) and wait(jobs, min(max(running.deadline - perf_counter(), 0), 60)).not_done
+        ):
             running.rest()
         return [job.result() for job in jobs]
     finally:

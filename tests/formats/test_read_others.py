@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pytest
 from performances import played, real
+from recordings import image
 from scipy.spatial.transform import Rotation
-from test_read_gltf import image
 
 from vhuman.formats.reading import read_asset
 from vhuman.support.errors import InputError

@@ -22,7 +22,7 @@ from vhuman.grasping.database import GraspDatabase, read_grasp
 from vhuman.grasping.wrist_sampling import Sites, facings, jaws, propose, touch_points
 from vhuman.support.errors import InputError
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 GLOVES = ROOT.parent / "shared" / "data" / "gloves"
 sys.path.insert(0, str(ROOT / "tools"))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from disguises import DATA, T_POSE, Z_UP, Draft, disguised, human, needs_data
-from test_glb import box
+from recordings import box
 
 from vhuman.body.hanim import kind
 from vhuman.body.skeleton import SHIFT

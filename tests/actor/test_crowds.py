@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vhuman as vh
-from vhuman.support import disk_arrays
 from vhuman.geometry.grid import Grid, file_box
 from vhuman.geometry.transforms import Y, moved, rigid, rotation
 from vhuman.motion import grasp_planner, motion_request
+from vhuman.support import disk_arrays
 
 
 def station(scene, name, x, heading=0.0, spin=0.0, shift=0.0):

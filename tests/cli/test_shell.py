@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from staging import add_can, at_table
-from test_window import xvfb
+from virtual_screen import xvfb
 
 import vhuman as vh
 from vhuman.cli.interpreter import Interpreter

@@ -7,7 +7,7 @@ import numpy as np
 import pybullet
 import pybullet_data
 import pytest
-from test_polygons import dae, fbx, obj
+from polygon_files import dae, fbx, obj
 
 import vhuman as vh
 from vhuman.formats.meshes import read_link_mesh

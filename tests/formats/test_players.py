@@ -28,7 +28,7 @@ from vhuman.formats.writers.fbx import blender_command, write_fbx
 from vhuman.formats.writers.vrma import write_vrma
 from vhuman.support.errors import InputError
 
-PLAYERS = Path(__file__).parent / "players"
+PLAYERS = Path(__file__).parents[1] / "players"
 CHARACTERS = [None, *RIGS, "07_01.bvh"]
 WRITERS = {"glb": write_glb, "anim.glb": write_animation_glb, "vrma": write_vrma, "bvh": write_bvh}
 TIMES = np.arange(FRAMES) / FPS

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from test_glb import RED, box, puppet, still
+from recordings import RED, box, puppet, quad, red, still
 
 from vhuman.formats.recording import Mark, ObjectTrack, Recording
-from vhuman.geometry.surface import Material, Surface, vertex_normals
 from vhuman.geometry.transforms import moved
 from vhuman.rendering.closeup import CloseUp
 from vhuman.rendering.frame_contents import surfaces_at, working_hands
@@ -21,18 +20,6 @@ from vhuman.rendering.raster import Camera, render
 
 FRONT = Camera((0, 1, 1), (0, 1, 0), 90)  # at z = 0 it sees x from -1 to 1 and y from 0 to 2
 WALL = [(-1, 2, 0), (-1, 0, 0), (1, 0, 0), (1, 2, 0)]
-
-
-def quad(corners, color=RED, texture=None):
-    vertices, faces = np.array(corners, float), np.array([[0, 1, 2], [0, 2, 3]])
-    material = Material(color=color if texture is None else (1, 1, 1), roughness=1.0, texture=texture)
-    return Surface(
-        vertices, faces, vertex_normals(vertices, faces), material, np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
-    )
-
-
-def red(picture):
-    return picture[..., 0] > 1.8 * picture[..., 1:].max(-1) + 10
 
 
 def yellow(picture):

@@ -19,7 +19,7 @@ from vhuman.world.annotation_writer import annotation_xml
 from vhuman.world.ports import find_ports
 from vhuman.world.ports.port import KINDS, Port
 
-SCANS = Path(__file__).parents[2] / "shared" / "data" / "objects"
+SCANS = Path(__file__).parents[3] / "shared" / "data" / "objects"
 
 # The best port's kind, a point of the surface that a person holds, and one that no good port may hold. Millimetres.
 EXPECTED = {

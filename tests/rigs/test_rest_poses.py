@@ -18,7 +18,7 @@ from vhuman.rigs.clips import load_clip
 from vhuman.rigs.rig_loader import load_rig, read_mapped
 from vhuman.support.errors import InputError
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[1] / "cases"
 UPRIGHT = CASES / "bones-upright.bvh"
 PHASE = np.linspace(0, 4 * np.pi, 49)
 

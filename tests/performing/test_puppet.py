@@ -124,7 +124,7 @@ def test_the_command_takes_a_vrma_and_a_users_own_model(command, picked_up, tmp_
 
 
 def test_the_mouse_works_it_in_the_window(tmp_path):
-    from test_window import xvfb
+    from virtual_screen import xvfb
 
     words = "-m", "vhuman", "puppet", "--right", "mouse", "--window", "--seconds", "0.3", "-o", tmp_path / "live.glb"
     with xvfb() as display:

@@ -2,14 +2,13 @@
 
 import base64
 import copy
-import io
 import json
 
 import DracoPy
 import numpy as np
 import pytest
 from performances import RIGS, glb, real
-from PIL import Image
+from recordings import image
 from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation, Slerp
 
@@ -67,12 +66,6 @@ class Sample:
     def read(self, folder, name="rig.glb"):
         (folder / name).write_bytes(glb(json.dumps(self.json), self.buffer))
         return read_asset(folder / name)
-
-
-def image(kind):
-    file = io.BytesIO()
-    Image.new("RGB", (4, 4), (200, 100, 0)).save(file, kind, lossless=True)
-    return file.getvalue()
 
 
 def check(asset):

@@ -18,10 +18,11 @@ from vhuman.viewing.window import open_window
 
 
 def test_the_mouse_and_keys_carry_a_can_and_its_sensors_light():
-    from test_window import xvfb
+    from virtual_screen import xvfb
 
     with xvfb() as display:
-        subprocess.run([sys.executable, __file__], env=os.environ | {"DISPLAY": display}, check=True, timeout=300)
+        environment = os.environ | {"DISPLAY": display, "PYTHONPATH": str(Path(__file__).parents[1])}
+        subprocess.run([sys.executable, __file__], env=environment, check=True, timeout=300)
 
 
 def carry_a_can():

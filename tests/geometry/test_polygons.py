@@ -5,6 +5,7 @@ import struct
 import numpy as np
 import pytest
 from PIL import Image
+from polygon_files import POINTS, POLYGONS, U, dae, fbx, obj, words
 from scipy.spatial.transform import Rotation
 
 from vhuman.formats.meshes import read_mesh
@@ -13,18 +14,6 @@ from vhuman.geometry.polygons import triangulated
 from vhuman.geometry.shape import Shape
 from vhuman.geometry.surface import face_normals, merged
 from vhuman.support.errors import InputError
-
-U = np.array([(-5, 0), (5, 0), (5, 12), (3, 12), (3, 2), (-3, 2), (-3, 12), (-5, 12)]) / 100  # 60 cm², 64 cm round
-POINTS = np.vstack([np.column_stack([U, np.full(8, z)]) for z in (0.02, -0.02)])
-POLYGONS = [[*range(8)], [*range(15, 7, -1)], *([k, k + 8, (k + 1) % 8 + 8, (k + 1) % 8] for k in range(8))]
-
-
-def words(values):
-    return " ".join(map(str, np.ravel(values)))
-
-
-def obj():
-    return "\n".join([*(f"v {words(p)}" for p in POINTS), *(f"f {words(np.add(f, 1))}" for f in POLYGONS)])
 
 
 def rows():
@@ -41,35 +30,6 @@ def binary_ply(order, of_faces="", tail=lambda face: b"", comment=""):
     header = ply_header(f"binary_{'little' if order == '<' else 'big'}_endian", of_faces, comment)
     faces = b"".join(struct.pack(f"{order}B{len(f)}i", len(f), *f) + tail(f) for f in POLYGONS)
     return header.encode() + POINTS.astype(f"{order}f4").tobytes() + faces
-
-
-def dae(tag="polylist", inside=None, asset="", points=POINTS):
-    inside = inside or f"<vcount>{words([len(f) for f in POLYGONS])}</vcount><p>{words(np.concatenate(POLYGONS))}</p>"
-    axes = "".join(f'<param name="{axis}" type="float"/>' for axis in "XYZ")
-    return f"""<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1"><asset>{asset}</asset>
-<library_geometries><geometry id="g"><mesh><source id="p"><float_array id="a">{words(points)}</float_array>
-<technique_common><accessor source="#a" stride="3">{axes}</accessor></technique_common></source>
-<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-<{tag}><input semantic="VERTEX" source="#v" offset="0"/>{inside}</{tag}></mesh></geometry></library_geometries>
-<library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/></node></visual_scene>
-</library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>"""
-
-
-def fbx():
-    corners = words(np.concatenate([[*f[:-1], ~f[-1]] for f in POLYGONS])).replace(" ", ",")
-    return f"""; FBX 7.4.0 project file
-FBXHeaderExtension: {{ FBXVersion: 7400 }}
-Objects: {{
- Model: 1, "Model::U", "Mesh" {{ }}
- Geometry: 2, "Geometry::U", "Mesh" {{
-  Vertices: *48 {{ a: {words(100 * POINTS).replace(" ", ",")} }}
-  PolygonVertexIndex: *48 {{ a: {corners} }}
- }}
-}}
-Connections: {{
- C: "OO",1,0
- C: "OO",2,1
-}}"""
 
 
 def x3d():

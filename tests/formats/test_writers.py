@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from lxml import etree
 from performances import FPS, FRAMES, joints, performance, played, saved
+from recordings import puppet
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
-from test_glb import puppet
 
 from vhuman.formats.reading import read_asset
 from vhuman.formats.writers.bvh import euler_curves, write_bvh

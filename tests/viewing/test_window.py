@@ -1,17 +1,15 @@
 """The window, on a virtual screen of its own, and its state without one."""
 
 import os
-import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 import pyglet
 import pytest
-from test_glb import puppet
-from test_rendering import quad, red
+from recordings import puppet, quad, red
+from virtual_screen import xvfb
 
 from vhuman.formats.recording import Recording
 from vhuman.geometry.transforms import moved
@@ -21,20 +19,6 @@ from vhuman.viewing.state import Orbit, Playback, Snapshot
 from vhuman.viewing.window import open_window, show
 
 SIZE = 480, 360
-
-
-@contextmanager
-def xvfb(*options):
-    if not shutil.which("Xvfb"):
-        pytest.skip("the window's tests need Xvfb and Mesa")
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            number = server.stdout.readline().strip()
-            assert number, "Xvfb did not start"
-            yield f":{number}"
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 from performances import real
-from scribbles import as_ink, scribble
+from scribbles import W, as_ink, scribble
 from staging import REPOSITORY, TICK, add_can, at_table
 
 import vhuman as vh
@@ -20,7 +20,6 @@ from vhuman.performing.pen.handwriting import Handwriting, Scribble, read_handwr
 from vhuman.performing.pen.ink import as_lists, ink_of
 from vhuman.performing.pen.inkml import read_inkml
 
-W = np.column_stack([np.linspace(0, 1, 41), np.interp(np.arange(41), range(0, 41, 10), [0.8, 0, 0.7, 0, 0.8])])
 TURN = np.linspace(0, 1, 60)
 
 

@@ -7,8 +7,8 @@ import phones
 import pytest
 from browsing import PHONE, chromium, keep, opened, until_true
 from performances import real
+from scribbles import W
 from serving import Caller, Driver, director_of, fetch, served, ticking
-from test_pen import W
 from wearing import until
 
 from vhuman.formats.readers.bvh import read_channels
