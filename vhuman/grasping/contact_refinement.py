@@ -82,7 +82,7 @@ def _slack(hand: HandArrays, target: Target, frames: np.ndarray, link: int, stac
 def press(
     hand: HandArrays, target: Target, wrist: np.ndarray, start: np.ndarray, goal: np.ndarray, digit: int, first: int
 ) -> tuple[float, int]:
-    """As `imagining.advance`, with the skin. It never steps over a wall, however thin."""
+    """As `closure.advance`, with the skin. It never steps over a wall, however thin."""
     frames, posture, stack = np.zeros((16, 4, 4)), start.copy(), np.empty(STACK, np.int64)
     pose_hand(hand.links, frames, wrist, posture)
     s, free, blocked, touching, speed = 0.0, 0.0, math.inf, -1, 1e-9
