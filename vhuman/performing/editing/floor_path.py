@@ -16,7 +16,7 @@ _SWAYING = (0.1, 0.3)  # legs a second, between which a body goes from standing 
 
 
 class Course:
-    """Shifts and turns are complex, as in `animation.locomotion.path_deformation`, with one for each frame of the source."""
+    """Shifts and turns are complex, as in `path_deformation`, with one for each frame of the source."""
 
     def __init__(self, motion: Motion, handles: Handles, placed: np.ndarray) -> None:
         self.motion, self._frames, self._pelvis = motion, np.arange(len(motion)), flat(motion.pelvis)
