@@ -246,3 +246,16 @@ def test_the_hands_leave_the_lap_smoothly_when_the_seat_is_taken_away():
         poses.append(actor.pose.copy())
     assert np.degrees(np.abs(np.diff(poses, axis=0))).max() < 8
     assert np.abs(poses[-1] - actor.anatomy.rest)[actor.hanging["l"].scope].max() < 0.01
+
+
+@pytest.mark.parametrize("rise", [-0.3, 0.05])
+def test_the_toes_stay_planted_as_the_hips_alone_sink_or_rise(rise):
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    toes, poses = body.joint("l_metatarsal")[0].copy(), []
+    body._actor.sink(np.array([0, rise, 0]), 1.0)
+    for _ in range(70):
+        scene.step(TICK)
+        poses.append(body._actor.pose.copy())
+        assert body.joint("l_metatarsal")[0] == pytest.approx(toes, abs=0.003)
+    assert np.degrees(np.ptp(poses, axis=0)).max() > 10 and np.degrees(np.abs(np.diff(poses, axis=0))).max() < 5

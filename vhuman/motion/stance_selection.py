@@ -12,6 +12,7 @@ import numpy as np
 from ..actor.arm import Arm
 from ..animation.locomotion.footing import place_of, spots_at
 from ..animation.locomotion.footsteps import offset
+from ..animation.locomotion.stance import tiptoe_rise
 from ..body.colliders import ARMS, SKIN
 from ..geometry.solids import distances
 from ..geometry.transforms import inverse, moved, rigid
@@ -24,7 +25,7 @@ from .retreat import carrying_pose
 
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
-_TIPTOE, _HIGH = np.array([0, 0.065, 0.03]), 1.3  # how the hips move, and the height of a point from which they may
+_TIPTOE, _HIGH = (0.02, 0.065), 1.3  # the least and the most that the hips rise, and for a point from what height
 _AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
 _AHEAD_OF_BOTH, _ASKEW = (0.36, 0.43, 0.5, 0.58, 0.66, 0.76, 0.86), 60.0
 _HEADINGS = np.radians(np.arange(0, 360, 15))
@@ -81,8 +82,10 @@ def stance_options(
     height, seen = point[1] - path_planner.floor, moved(inverse(actor.spot), point)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
     sinks = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
-    if is_high := height > _HIGH * size and not (arms[0].bears or arms[0].astride):
-        sinks.append((_TIPTOE * size, _ON_TIPTOE))
+    rise = tiptoe_rise(actor.anatomy.legs, actor.skeleton.positions[actor.skeleton.index["l_ankle"], 1])
+    tiptoe = min(rise, _TIPTOE[1] * size) * np.array([0, 1, 0.45])
+    if is_high := height > _HIGH * size and rise > _TIPTOE[0] * size and not (arms[0].bears or arms[0].astride):
+        sinks.append((tiptoe, _ON_TIPTOE))
     others = solids_of([thing for thing in path_planner.things if thing is not target])
     for (rank, arm), (sink, stooping) in product(enumerate(arms), sinks):
         out = 1 if arm.side == "l" else -1
@@ -119,7 +122,7 @@ def stance_options(
             if np.array_equal(stance.place, here) or path_planner.way_to(stance.place, among_walkers=False) is not None:
                 yield stance
                 if is_high and len(offered) == 1 and not stance.sink.any():  # it is worth a second try
-                    yield replace(stance, sink=_TIPTOE * size)
+                    yield replace(stance, sink=tiptoe)
 
 
 def _cheapest_first(path_planner: PathPlanner, rings: list[_Ring], pose: np.ndarray) -> Iterator[StanceOption]:

@@ -95,6 +95,6 @@ class Sinking(TimedProgram):
             footing, self._reached = self.footing, self.progress
             sink = self.end if self.progress > 1 - 1e-9 else self.at(self.progress)
             shift = sink + (1 - minimum_jerk(min(self.progress, 1.0))) * self._astray
-            footing.stride(footing.spot, shift, footing.soles, footing.rolls)
+            footing.stride(footing.spot, shift, footing.soles.copy(), footing.rolls)  # new soles have the legs solved
             footing.sink = sink
         return np.zeros((0, 3))

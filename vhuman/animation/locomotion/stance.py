@@ -23,6 +23,7 @@ from .footing import Footing
 
 _IN_PLACE, _STEP_HEIGHT = 0.01, 0.05  # metres
 _MOST_DORSIFLEXION = np.radians(25)  # beyond this the heel comes up
+_TIPTOE_ROLL = np.radians(40)
 _MOST_EXTENSION = 0.998  # of a leg's length; and beyond this, on tiptoe
 
 
@@ -30,6 +31,11 @@ def rocked(legs: Legs, rolls: np.ndarray, ankle_height: float) -> np.ndarray:
     """The ankle's frame, from its sole's, as the foot rocks on its ball or its heel."""
     pivots, turns = np.where(rolls[..., None] > 0, legs.ball, legs.heel), rotation(rolls[..., None] * X)
     return rigid(turns, pivots + np.einsum("...ij,...j->...i", turns, ankle_height * Y - pivots))
+
+
+def tiptoe_rise(legs: Legs, ankle_height: float) -> float:
+    """Metres by which the hips can rise on these feet, with some roll to spare."""
+    return float(rocked(legs, np.array(0.75 * _TIPTOE_ROLL), ankle_height)[1, 3] - ankle_height)
 
 
 class _Leg(NamedTuple):
@@ -111,8 +117,8 @@ def _roll(address: int, hip: Vec, least: float) -> tuple[float, float]:
         span = math.sqrt(up * up + ahead * ahead)
         lean = math.acos(min(max((shin**2 + span**2 - thigh**2) / (2 * shin * span + 1e-12), -1.0), 1.0))
         bent = 0.8 * (math.atan2(ahead, up) + lean - roll - _MOST_DORSIFLEXION)
-        stretched = (span - _MOST_EXTENSION * (thigh + shin)) / leg.pivots[1, 2] if least == 0.0 else bent
-        before, roll = roll, max(least, roll + max(bent, stretched))
+        stretched = min((span - _MOST_EXTENSION * (thigh + shin)) / leg.pivots[1, 2], _TIPTOE_ROLL - roll)
+        before, roll = roll, max(least, roll + (max(bent, stretched) if least == 0.0 else bent))
         if abs(roll - before) < 1e-5:
             break
     return roll, max(2 * lean, 0.3)
