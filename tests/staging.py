@@ -117,7 +117,7 @@ def depth_in_can(points: np.ndarray, transform: np.ndarray) -> np.ndarray:
 
 def hand_spheres(arm) -> np.ndarray:
     """Its sensors, as rows of centre and radius."""
-    return arm.feelers.spheres.copy()
+    return arm.sensor_arrays.spheres.copy()
 
 
 def overlap(these: np.ndarray, those: np.ndarray) -> float:

@@ -51,7 +51,8 @@ def test_posture_turns_the_joints_that_it_names(plan):
     succeed(scene, body.run(plan(do("Posture", angles="skullbase.twist=20, L_Index2.Flexion = 80"))))
     scene.step(1)
     assert (degrees(body, "skullbase")[0], degrees(body, "l_index2")[0]) == pytest.approx((20, 80))
-    assert (np.abs(pose_of(body) - before) > 1e-6).sum() == 2
+    turned = {body._actor.skeleton.names[row] for row in np.flatnonzero((np.abs(pose_of(body) - before) > 1e-6).any(1))}
+    assert turned == {"skullbase", "l_index2", "l_shoulder"}  # the idle arm makes room for the finger
 
 
 def test_a_hand_opens_and_closes_on_nothing(plan):

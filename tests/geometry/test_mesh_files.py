@@ -141,7 +141,7 @@ def test_two_processes_share_a_cache_and_a_third_needs_no_trimesh(tmp_path, cach
 import sys, pathlib
 from vhuman.formats.meshes import read_mesh
 from vhuman.geometry.shape import Shape
-from vhuman.world.port_finding import find_ports
+from vhuman.world.ports import find_ports
 shape = Shape(tuple(read_mesh(pathlib.Path({str(tmp_path / "hammer.obj")!r}))))
 print(shape.field.values.sum(), find_ports(shape)[0].half, "trimesh" in sys.modules)
 """

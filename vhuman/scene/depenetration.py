@@ -37,19 +37,22 @@ def make_room(stage: Stage, task_queues: Mapping[Actor, TaskQueue], newcomers: S
         else:
             things[thing] = None
     for actor in actors:
-        yield from _free_actor(task_queues[actor])
+        near = world.near(actor.frames[:, :3, 3], 0.3) if actor.seat else []  # one who sits does not give way to these
+        loose = [thing for thing in near if not thing.fixed and thing is not actor.seat and world.is_left_alone(thing)]
+        things |= dict.fromkeys(loose)
+        yield from _free_actor(task_queues[actor], loose)
     for thing in things:
         if not thing.fixed and world.is_left_alone(thing):
             yield from _free_thing(stage, thing)
 
 
-def _free_actor(task_queue: TaskQueue) -> Iterator[str]:
+def _free_actor(task_queue: TaskQueue, ignored: list[Thing]) -> Iterator[str]:
     actor, collisions = task_queue.actor, task_queue.actor.stage.collisions
     seat, state, below = [actor.seat] if actor.seat else [], actor.state(), -float(actor.spot[1, 3])
     falling = [
         thing for thing in actor.stage.world.near(actor.frames[:, :3, 3], 0.5) if actor.stage.world.is_moving(thing)
     ]
-    policy = Snapshot.of(actor).policy(self_collision=False, ignored=[FLOOR, *seat, *falling])
+    policy = Snapshot.of(actor).policy(self_collision=False, ignored=[FLOOR, *seat, *falling, *ignored])
     if (violation := collisions.overlap(state, policy)) is None and below < OBJECT.limit:
         return
     culprit: Collider = FLOOR if violation is None else violation.obstacle
