@@ -7,6 +7,7 @@ import pytest
 from staging import TICK, TOP, add_can, at_table, baked, faults
 
 import vhuman as vh
+from vhuman.geometry.transforms import rigid
 from vhuman.scene import loop
 
 
@@ -169,3 +170,14 @@ def test_a_door_that_is_moved_on_foot_stops_half_way_when_it_is_halted():
     when(scene, lambda: door.opening > 0.3, lambda: (task.halt(), body.run("Wait", duration=1)))
     baked(scene, "halted", "succeeded")
     assert 0.3 < door.opening < 0.6
+
+
+def test_a_newcomer_is_moved_out_of_a_hand_whatever_the_body_has_announced():
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    actor, wrist = body._actor, body.joint("r_wrist")[0].copy()
+    elsewhere = actor.state().lasting(np.zeros(1)).moved(rigid(position=(0, 0, 2))[None])
+    actor.stage.collisions.announce(actor.body, lambda times: elsewhere)
+    ball = scene.add_object("Ball", sphere=0.03, position=wrist)
+    scene.step(TICK)
+    assert np.linalg.norm(ball.position - wrist) > 0.03

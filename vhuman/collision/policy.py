@@ -64,6 +64,7 @@ class ContactPolicy:
     supposed: WorldState = _AS_IT_IS  # where some of the obstacles will be
     parts: Collection[Part] = SKIN  # those of its bodies that are tested
     self_collision: bool = True  # whether its arms are tested against their own body
+    foresees: bool = True  # whether other bodies are taken where they have announced they will be
     ends_close: bool = True  # whether it may end with less than its clearance
     margin: float = 0.0  # metres of clearance from objects beyond the table's; below 0, it may brush them
     personal_space: float = 0.0  # and from other characters

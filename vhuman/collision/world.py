@@ -124,8 +124,8 @@ class CollisionWorld:
     def overlap(
         self, state: WorldState, policy: ContactPolicy = _ANYTHING, is_planned: bool = False
     ) -> Violation | None:
-        """A contact that is past its limit, or past what a plan may end in, whatever it is now."""
-        for pairing in self.pairings(state.lasting(np.zeros(1)), policy, -OBJECT.contact):
+        """A contact that is past its limit, or past what a plan may end in, with the other bodies as they are now."""
+        for pairing in self.pairings(state.lasting(np.zeros(1)), replace(policy, foresees=False), -OBJECT.contact):
             deepest = -(pairing.contact if is_planned else pairing.limit)
             if (excess := deepest - (gaps := pairing.gaps(deepest, precision=1.0)[:, 0])).max() > 0:
                 return pairing.violation(int(excess.argmax()), gaps[excess.argmax()])
@@ -205,7 +205,7 @@ class CollisionWorld:
             if body in policy.ignored:
                 others = {other: track for other, track in others.items() if other not in body.load}
             elif body not in movers:
-                coming = self.forecast(body, times)
+                coming = self.forecast(body, times) if policy.foresees else None
                 others |= {body: body.frames[None]} if coming is None else _tracks(coming)
         others |= _tracks(policy.supposed.lasting(times[:1]))
         return {other: track for other, track in others.items() if other not in movers and other not in policy.ignored}

@@ -16,7 +16,7 @@ from ..actor.snapshot import Snapshot
 from ..animation.bimanual_route import PairedRoute
 from ..animation.chain import SLIDE
 from ..animation.interpolation import Keys
-from ..animation.limb import Limb
+from ..animation.limb import MOST_TWIST, Limb
 from ..animation.route import Route, Trip, candidate_routes
 from ..animation.timing import minimum_jerk, time_of
 from ..body.colliders import ARMS, HANDS, LEGS, SKIN, Part
@@ -41,6 +41,7 @@ _SAMPLES = 30, 45  # of a route, when it is proved: at the least, and more for e
 _OVER_THE_LAP = 0.03  # metres
 _ARRIVAL = 1.0  # seconds from now, at which an end is tested
 _FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
+_TWIST_TO_SPARE = np.radians(2)
 _SWUNG = set(Part) - {Part.TRUNK, Part.HEAD, *LEGS, *HANDS.values()}
 _SLOWINGS = (1.0, 1.2, 1.45, 1.75, 2.1)
 _STEADY = 0.55  # the share of what would dislodge a load's cargo that a route may use up
@@ -255,6 +256,9 @@ class MotionRequest:
         count = _SAMPLES[0] + round(_SAMPLES[1] * route.duration)
         shares = np.linspace(0, 1, count)
         shares = (shares + 2 * time_of(shares)) / 3  # closest where the hand is fastest
+        twists = np.abs([self.limb.twist(angles) for angles in route.at(np.linspace(0, 1, 13))])
+        if twists.max() > max(MOST_TWIST, twists[0], twists[-1]) + _TWIST_TO_SPARE:
+            raise Failure(f"the forearm of {self.arm} would be twisted too far")
         trajectory = self.along(route, fingers, shares)
         self.sweep(trajectory, **({"parts": SKIN, "margin": -1.0} if isinstance(route, PairedRoute) else {}))
         if self.carried is None or not self.carried[0].cargo:
