@@ -175,6 +175,7 @@ def test_a_door_that_is_moved_on_foot_stops_half_way_when_it_is_halted():
 def test_a_newcomer_is_moved_out_of_a_hand_whatever_the_body_has_announced():
     scene = vh.Scene()
     body = scene.add_character("Body")
+    scene.step(TICK)
     actor, wrist = body._actor, body.joint("r_wrist")[0].copy()
     elsewhere = actor.state().lasting(np.zeros(1)).moved(rigid(position=(0, 0, 2))[None])
     actor.stage.collisions.announce(actor.body, lambda times: elsewhere)
