@@ -153,3 +153,23 @@ def test_a_file_that_is_cut_short_is_refused(read, name):
 )
 def test_collada_arrives_upright_in_metres(read, asset, bounds):
     assert 100 * Shape(tuple(read("u.dae", dae(asset=asset)))).bounds == pytest.approx(np.array(bounds), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("scope", "size", "shift"),
+    [
+        ('<geometry id="g">', 0.5, 2),
+        ("<library_geometries>", 0.5, 2),
+        ('<source id="p">', 0.5, 2),
+        ('<node id="n">', 2, 0.5),
+        ("<library_nodes>", 2, 0.5),
+        ('<visual_scene id="s">', 2, 2),
+    ],
+)
+def test_a_nested_collada_unit_holds_for_the_lengths_written_in_its_scope(read, scope, size, shift):
+    placed = '<instance_geometry url="#g"/>'
+    library = f'<library_nodes><node id="n"><translate>1 0 0</translate>{placed}</node></library_nodes>'
+    text = dae(asset='<unit meter="2"/>').replace(placed, 2 * '<instance_node url="#n"/>')
+    text = text.replace("<library_visual_scenes>", f"{library}<library_visual_scenes>")
+    bounds = Shape(tuple(read("u.dae", text.replace(scope, f'{scope}<asset><unit meter="0.5"/></asset>')))).bounds
+    assert bounds == pytest.approx(size * np.array([POINTS.min(0), POINTS.max(0)]) + [shift, 0, 0], abs=1e-6)

@@ -31,7 +31,8 @@ def read_collada(data: bytes, path: Path, images: Mapping[str, bytes], upright: 
         raise ValueError(document.errors[0] if document.errors else "it has no scene")
     if len(document.geometries) < len(document.xmlnode.findall(".//{*}geometry/{*}mesh")):
         log.warning("%s: left out a mesh that is damaged (%s). Export it again.", path, document.errors[0])
-    space = rigid(_metres(document, path) * (_TO_Y_UP[_up_axis(document, path)] if upright else np.eye(3)))
+    space = rigid(_TO_Y_UP[_up_axis(document, path)] if upright else np.eye(3))
+    _place_in_metres(document, path)
     skins = [skin.geometry for skin in document.scene.objects("controller") if hasattr(skin, "geometry")]
     surfaces, textures = [], {name: read_texels(image) for name, image in images.items()}
     for placed in (*document.scene.objects("geometry"), *skins):
@@ -39,13 +40,35 @@ def read_collada(data: bytes, path: Path, images: Mapping[str, bytes], upright: 
             if isinstance(primitive, _MESHES) and len(corners := _corners(primitive)):
                 binding = placed.materialnodebysymbol.get(primitive.material)
                 surface = _surface(primitive, corners, binding and binding.target.effect, textures)
-                surfaces.append(transformed(surface, space @ placed.matrix))
+                metres = _metres(primitive.sources["VERTEX"][0][-1].xmlnode, path)
+                surfaces.append(transformed(surface, space @ placed.matrix @ rigid(metres * np.eye(3))))
     return surfaces
 
 
-def _metres(document: Any, path: Path) -> float:
-    stated = document.xmlnode.find("{*}asset/{*}unit[@meter]")
-    text = "1" if stated is None else stated.get("meter")
+def _place_in_metres(document: Any, path: Path) -> None:
+    """Convert the translation of each of the scene's nodes, and of each skin's bind shape, from its own unit."""
+
+    def converted(matrix: np.ndarray, element: Any) -> np.ndarray:
+        return rigid(matrix[:3, :3], _metres(element, path) * matrix[:3, 3].astype(float))
+
+    pending, done = list(document.scene.nodes), set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, collada.scene.NodeNode):
+            pending.append(node.node)
+        elif isinstance(node, collada.scene.Node) and node not in done:  # it may have several instances
+            done.add(node)
+            node.matrix = converted(node.matrix, node.xmlnode)
+            pending += node.children
+    for skin in document.controllers:
+        if isinstance(skin, collada.controller.Skin):
+            skin.bind_shape_matrix = converted(skin.bind_shape_matrix, skin.xmlnode)
+
+
+def _metres(element: Any, path: Path) -> float:
+    """In an element's unit: that of the innermost <asset> which states one, among it and the elements around it."""
+    units = (scope.find("{*}asset/{*}unit") for scope in (element, *element.iterancestors()))
+    text = next((unit.get("meter", "1") for unit in units if unit is not None), "1")
     metres = float(text.replace(",", "."))  # 3ds Max writes it with the decimal sign of its machine
     if not 0 < metres < np.inf:
         raise InputError(f"has a unit of {text} metres. Give <unit meter> a number above 0.", path)
