@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import cast
 
 import chardet
-from chardet.registry import lookup_encoding
 
 from .errors import InputError
 
@@ -25,10 +24,10 @@ _SAMPLE = 1 << 16  # bytes from which the encoding of a file of any length is to
 File = Path | zipfile.Path
 
 
-def decode(data: bytes, *declared: str) -> str:
-    """The text of a file, with plain line ends. `declared` is an encoding that the file claims, rightly or not."""
-    text = data.decode(_encoding(data, *declared), "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
+def decode(data: bytes, declaration: bytes = b"") -> str:
+    """The text of a file, with plain line ends. An XML `declaration` adds the encoding it names to the candidates."""
+    encoding = _encoding(data, len(data) + 1, chardet.detect(declaration)["encoding"] if declaration else None)
+    return io.TextIOWrapper(io.BytesIO(data), encoding, "replace").read().lstrip("\ufeff").rstrip("\x1a\0")
 
 
 def lines_of(path: File) -> Iterator[tuple[int, str]]:
@@ -54,12 +53,11 @@ def lines_of(path: File) -> Iterator[tuple[int, str]]:
 
 
 @lru_cache(maxsize=4)  # a table or a recording is read several times over
-def _encoding_of_start(start: bytes) -> str:
-    return _encoding(start, limit=_SAMPLE)
+def _encoding_of_start(start: bytes) -> str | None:
+    """The rest of the file is unseen, so ASCII is widened to UTF-8."""
+    return "utf-8" if (found := _encoding(start, _SAMPLE)) == "ascii" else found
 
 
-def _encoding(data: bytes, *declared: str, limit: int | None = None) -> str:
-    """The encoding that chardet finds. UTF-8 stands for ASCII, which it contains, and for what is no text."""
-    candidates = (*_ENCODINGS, *filter(lookup_encoding, declared))
-    found = chardet.detect(data, max_bytes=limit or len(data) + 1, include_encodings=candidates)["encoding"]
-    return (found or "ascii").replace("ascii", "utf-8")
+def _encoding(data: bytes, limit: int, declared: str | None = None) -> str | None:
+    """The candidates are few because, among all encodings, half of the files with one accented word are misread."""
+    return chardet.detect(data, max_bytes=limit, include_encodings=(*_ENCODINGS, *filter(None, [declared])))["encoding"]

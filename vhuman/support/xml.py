@@ -25,7 +25,6 @@ MOST_DEPTH = 200
 FORMAT_VERSION = 1
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 _FIXES = {
     "TAG_NAME_MISMATCH": "Close each element with its own name, the inner ones first.",
     "TAG_NOT_FINISHED": "Add the missing closing tag.",
@@ -181,7 +180,7 @@ def read_xml(path: Path, *roots: str, data: bytes | None = None, foreign: bool =
         raise InputError(
             f"is empty. It should hold {f'a <{roots[0]}>' if len(roots) == 1 else 'an XML'} element.", path
         )
-    text = decode(data, *(name.decode() for name in _DECLARED.findall(data[:200])))
+    text = decode(data, data[:200].rpartition(b"?>")[0])
     bare = text.lstrip()  # XML allows nothing before its declaration
     data, skipped = bare.encode(), text.count("\n", 0, len(text) - len(bare))
     if foreign:  # libxml2 refuses a version of 0.0, a row of dashes in a comment, and a bare &
