@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pyquaternion import Quaternion
 
-from vhuman.geometry.transforms import from_quaternion, unit
+from vhuman.geometry.transforms import unit
 from vhuman.support.errors import InputError
 from vhuman.support.text import LONGEST_LINE, lines_of
 
@@ -82,7 +83,7 @@ def _webxr(capture: dict[str, Any]) -> Frames:
         for entry in frame[8:]:
             if schema := schemas.get(entry[0]):
                 joints = np.array(entry[8 + bool(schema["hasGrip"])], float).reshape(25, 8)[:, :3]
-                placed = joints @ from_quaternion(entry[4:8]).T + entry[1:4]
+                placed = joints @ Quaternion(vector=entry[4:7], scalar=entry[7]).rotation_matrix.T + entry[1:4]
                 hands[SIDE_NAMES[schema["handedness"]]] = placed * ABOUT_FACE
         yield frame[0] / 1000, hands
 

@@ -10,10 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from pyquaternion import Quaternion
 
 from vhuman.body.hand import LINKS
 from vhuman.body.hanim import DIGITS, angle_names
-from vhuman.geometry.transforms import from_quaternion, rigid
+from vhuman.geometry.transforms import rigid
 from vhuman.support.errors import InputError, log, unknown
 from vhuman.support.tables import Table, find_table, number
 from vhuman.support.xml import key
@@ -178,4 +179,4 @@ def _wrist(values: Mapping[str, float], where: str) -> np.ndarray | None:
         return None
     if not 0.9 < math.hypot(*pose[3:]) < 1.1:
         raise InputError("wrist_qx to wrist_qw are no unit quaternion. Correct them, or leave them empty.", where)
-    return rigid(from_quaternion(pose[3:]), pose[:3])
+    return rigid(Quaternion(vector=pose[3:6], scalar=pose[6]).rotation_matrix, pose[:3])

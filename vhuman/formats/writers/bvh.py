@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import warnings
 from typing import BinaryIO
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from ...body.figure import Figure
 from ...geometry.transforms import Y, moved
@@ -51,12 +53,9 @@ def euler_curves(turns: np.ndarray) -> tuple[str, np.ndarray]:
         return max(float(np.abs(turns[:, "XYZ".index(order[0]), "XYZ".index(order[2])]).max()), _CLEAR)
 
     order = min(_ORDERS, key=locking)
-    i, j, k = ("XYZ".index(axis) for axis in order)
-    sign = 1 if (j - i) % 3 == 1 else -1
-    outer = np.arctan2(-sign * turns[:, j, k], turns[:, k, k])
-    middle = np.arctan2(sign * turns[:, i, k], np.hypot(turns[:, j, k], turns[:, k, k]))
-    row = np.cos(outer)[:, None] * turns[:, j] + sign * np.sin(outer)[:, None] * turns[:, k]  # with `outer` undone
-    angles = np.column_stack([outer, middle, np.arctan2(sign * row[:, i], row[:, j])])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # at gimbal lock, the rotation is still right
+        angles = Rotation.from_matrix(turns).as_euler(order)  # type: ignore[call-overload]
     # (a, b, c) and (a + π, π − b, c + π) are the same turn. Passing through gimbal lock swaps them.
     twins = np.pi + angles * [1, -1, 1]
     swapped = np.cos(twins[1:] - angles[:-1]).sum(1) > np.cos(angles[1:] - angles[:-1]).sum(1)
