@@ -76,6 +76,40 @@ def test_a_motion_with_z_up_on_a_skeleton_with_y_up_stands(march, tmp_path):
     np.testing.assert_allclose(other, frames(march), atol=1e-3)
 
 
+def test_a_motion_with_z_up_that_steps_along_the_plane_of_the_other_floor_stands(tmp_path):
+    steps = acted(tmp_path / "a.bvh", Hips_Xposition=10 * PHASE, Hips_Yrotation=180)
+    other = frames(
+        rewritten(read_asset(steps), tmp_path / "a.glb", world=rotation(X * np.pi / 2) @ rotation(Y * np.pi))
+    )
+    np.testing.assert_allclose(other, frames(steps), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "elbow",
+    [{"LeftForeArm_Zrotation": 16}, {"LeftForeArm_Yrotation": 25 + 25 * np.sin(PHASE)}],
+    ids=["slightly sideways", "backward"],
+)
+def test_an_elbow_that_bends_off_its_hinge_does_not_twist_a_folded_arm(tmp_path, elbow):
+    clip = acted(tmp_path / "a.bvh", LeftArm_Zrotation=-80, RightArm_Zrotation=80, **elbow)
+    asset = read_asset(clip)
+    assert degrees_apart(frames(rewritten(asset, tmp_path / "a.glb", along_x(asset))), frames(clip)).max() < 3
+
+
+def test_a_skeleton_that_rests_in_a_jump_lands_on_flat_feet(tmp_path):
+    pointed = 20 * np.sin(PHASE / 4)
+    clip = acted(
+        tmp_path / "a.bvh", Hips_Yposition=95 + pointed, LeftFoot_Xrotation=pointed, RightFoot_Xrotation=pointed
+    )
+    other = frames(rewritten(read_asset(clip), tmp_path / "a.glb", rest_frame=24))
+    assert degrees_apart(other, frames(clip)).max() < 1
+
+
+def test_a_moved_thumb_does_not_turn_a_folded_skeletons_palm(tmp_path):
+    asset, wrists = read_asset(clip := real("mocap/07_01.bvh")), [human().skeleton.index[f"{s}_wrist"] for s in "lr"]
+    other = frames(rewritten(asset, tmp_path / "a.glb", along_x(asset)))
+    assert degrees_apart(other, frames(clip))[wrists].max() < 25
+
+
 @pytest.mark.parametrize("hips", [0, -87])
 def test_a_clip_that_lies_down_stays_lying_and_out_of_the_floor(tmp_path, hips):
     lying = {"Hips_Xrotation": -90, "Hips_Yposition": 8, "Hips_Zposition": hips}

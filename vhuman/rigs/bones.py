@@ -48,6 +48,7 @@ class Bones:
     mass: np.ndarray  # (N,) the share of the skin that each node moves
     skin_vertices: SkinVertices
     hinges: Mapping[int, np.ndarray] = field(default_factory=dict)  # in a node's axes: what its child bends about
+    is_from_motion: bool = False  # the pose is an estimate, with the digits as the clips hold them
 
     @property
     def at(self) -> np.ndarray:

@@ -10,13 +10,17 @@ import numpy as np
 
 from ..body.hanim import ROOT, SIDES
 from ..formats.asset import Asset
-from ..geometry.transforms import rigid, unit
+from ..geometry.transforms import rigid, rotation_vector, unit
 from .rotations import angle, rotation_part, snapped
 
 _FRAMES, _MOST_MATRICES = 240, 200_000  # frames times nodes
 CLEAR_BEND = 12.0  # degrees: a slighter one does not show a hinge
 _UPRIGHT = np.cos(np.radians(40))  # between a standing body and the vertical
 _NEAR_THE_FLOOR, _LYING = 0.3, (-0.05, 0.12)  # of the leg's length: the height of ankles, and of a lying body's joints
+_SAME_POSE = np.radians(15)  # at any joint: the sample has only some of the keys
+_MOST_BENT = 0.8  # of the largest sine of a bend: the frames that show its hinge best
+_BORNE, _STEP = 0.18, 0.4  # of the leg's length: the height of either half of a lying body, and a step aside
+_ROLL = 0.7  # the change in the sine of the pelvis's tilt, as a lying body rolls
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +75,13 @@ class MotionSample:
         """The axis, in a node's own, about which one direction (F, 3) bends into another by `least` degrees."""
         axes = self.seen_from(node, np.cross(upper, lower))
         sines = np.linalg.norm(axes, axis=1, keepdims=True)
-        return unit((axes * sines**2).sum(0)) if sines.max() > np.sin(np.radians(least)) else None
+        clear = sines > max(np.sin(np.radians(least)), _MOST_BENT * sines.max())
+        return unit((axes * sines**2 * clear).sum(0)) if clear.any() else None
+
+    def passes_through(self, local: np.ndarray) -> bool:
+        """Is that pose (N, 4, 4) one of the motion's?"""
+        gaps = rotation_vector(rotation_part(self.local) @ rotation_part(local).swapaxes(-1, -2))
+        return bool(np.linalg.norm(gaps, axis=-1).max(1).min() < _SAME_POSE)
 
     def up(self, joints: Mapping[str, int], assumed: np.ndarray) -> np.ndarray:
         """The vertical of the motion, which a converter may have left unlike that of the rest pose.
@@ -82,12 +92,22 @@ class MotionSample:
         ankles, hips, shoulders = (self.middle(joints, part) for part in ("ankle", "hip", "shoulder"))
         body, leg = unit(shoulders - ankles), np.linalg.norm(hips - ankles, axis=1).max()
         axis = snapped(np.median(body, axis=0), 90)
-        if angle(axis, assumed) < 45 or (body[1:] @ assumed > _UPRIGHT).any() or np.median(body @ axis) < _UPRIGHT:
+        erect = np.minimum(body @ assumed, unit(hips - ankles) @ assumed) > _UPRIGHT  # a deep stoop has only the first
+        if angle(axis, assumed) < 45 or erect[1:].any() or np.median(body @ axis) < _UPRIGHT:
             return assumed
-        nodes = [*{*self.asset.below([node for name, node in joints.items() if name != ROOT])}]
-        lowest = np.quantile((self.at[:, nodes] @ assumed).min(1), [0.1, 0.9]) / leg
-        lies = _LYING[0] < lowest[0] and lowest[1] < _LYING[1]
-        return axis if abs(np.quantile(ankles @ axis, 0.1)) < _NEAR_THE_FLOOR * leg and not lies else assumed
+        stands = abs(np.quantile(ankles @ axis, 0.1)) < _NEAR_THE_FLOOR * leg
+        return axis if stands and not self._lies(joints, assumed, axis, leg) else assumed
+
+    def _lies(self, joints: Mapping[str, int], up: np.ndarray, along: np.ndarray, leg: float) -> bool:
+        """Does the floor of `up` bear the legs and the upper body? One that slides sideways only steps beside it."""
+        heights = self.at @ up / leg
+        legs = {*self.asset.below([joints[f"{side}_hip"] for side in SIDES])}
+        upper = {*self.asset.below([node for name, node in joints.items() if name != ROOT])} - legs
+        lowest = np.array([heights[:, [*nodes]].min(1) for nodes in (legs, upper)])
+        low, high = np.quantile(lowest.min(0), [0.1, 0.9])
+        borne = _LYING[0] < low and high < _LYING[1] and np.median(lowest.max(0)) < _BORNE
+        rolls = np.ptp(self.span(joints["r_hip"], joints["l_hip"]) @ up) > _ROLL
+        return bool(borne and (rolls or np.ptp(self.middle(joints, "hip") @ np.cross(along, up)) < _STEP * leg))
 
     def middle(self, joints: Mapping[str, int], part: str) -> np.ndarray:
         return np.asarray(self.at[:, [joints[f"{side}_{part}"] for side in SIDES]].mean(1))

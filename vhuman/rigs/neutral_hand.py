@@ -48,7 +48,12 @@ def _palm(bones: Bones, joints: Mapping[str, int], side: str, chains: dict[str, 
         return None
     # A mitten has no row of knuckles, but it is wider than it is thick.
     distal = unit(bones.at[fingers[0][0]] - bones.at[wrist])
-    radial = across(bones.at[bones.below(chains["thumb"][0])].mean(0) - bones.at[wrist], distal)
+    # A thumb that has moved has left the plane of the palm, all but its base.
+    thumb = chains["thumb"][:1] if bones.is_from_motion else bones.below(chains["thumb"][0])
+    aside = bones.at[thumb].mean(0) - bones.at[wrist]
+    if np.linalg.norm(np.cross(aside, distal)) < 1e-4 * bones.distance(wrist, joints[f"{side}_elbow"]):
+        return None
+    radial = across(aside, distal)
     widest, flatness = _cross_section(bones.skin_vertices.of([wrist, *fingers[0]]), distal)
     return np.array([distal, widest * np.sign(widest @ radial) if flatness > 1.2 else radial])
 

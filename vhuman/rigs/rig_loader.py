@@ -59,7 +59,10 @@ def _stood(rest: Bones, motion: MotionSample, overrides: Mapping[str, int | None
     """A skeleton with no skin, standing: in its rest pose, with no rotations at all, or in a pose from its motion."""
     asset, table, local = motion.asset, motion.asset.humanoid, motion.asset.local_matrices()
     local[:, :3, :3] = rotation_part(local).swapaxes(-1, -2) @ local[:, :3, :3]
-    for bones in (rest, replace(rest, world=asset.world_matrices(local))):
+    poses = [rest, replace(rest, world=asset.world_matrices(local))]
+    if not asset.document.get("skins") and motion.passes_through(asset.local_matrices()):
+        poses.reverse()  # a frame may only seem to stand, as in a jump
+    for bones in poses:
         with suppress(InputError):  # a folded skeleton is no humanoid until it moves
             found = map_bones(bones, table, overrides)
             if is_standing(bones, found.joints) and (bones is rest or upright(bones, found.joints)[1, 1] > 0.9):

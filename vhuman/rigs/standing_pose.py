@@ -7,7 +7,7 @@ axes along the body's. In those, an estimate that is near one of a bone's axes i
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,12 +17,14 @@ from ..body.hanim import ROOT, SIDES, kind
 from ..geometry.transforms import X, Y, Z, across, rotation, unit
 from .bones import Bones
 from .limbs import ARM, LEG, middle
-from .motion_sample import CLEAR_BEND, MotionSample
+from .motion_sample import MotionSample
 from .rotations import aligning, angle, rotation_part, snapped, swing
 
 _NEAR_AN_AXIS = 35.0  # degrees
 _GLANCE = 70.0  # degrees by which a head may stay turned: up to this, it is taken to have the axes of its neck
 _UNEVEN, _BENT = 15.0, 30.0  # degrees by which a standing pose's sides may differ, and its knees and trunk may bend
+_TWIST = 45.0  # degrees by which a nearly straight limb may be twisted in the mean pose
+_HANGING, _WRUNG = 60.0, 135.0  # degrees: a limb that is raised by less than the first never twists by the second
 _OBLIQUE = 2.5  # degrees
 _INSTEP, _TIPTOE = 30.0, 45.0  # degrees of slope from the ankle to the toes: a flat foot's, and the most it may have
 _PLANTED = 0.02  # of the leg's length: how near to its lowest a planted ankle is
@@ -73,7 +75,7 @@ def standing(mean: Bones, joints: Mapping[str, int], motion: MotionSample) -> Bo
             world[node] = world[parent] @ np.linalg.pinv(mean.world[parent]) @ mean.world[node]
         if node in turns:
             world[node, :3, :3] = to_file @ turns[node] @ posed[node].T @ mean.world[node, :3, :3]
-    return replace(mean, world=world)
+    return replace(mean, world=world, is_from_motion=True)
 
 
 def _is_aligned(joints: Mapping[str, int], motion: MotionSample) -> bool:
@@ -121,10 +123,12 @@ def _limb(
     top, hinge, end = nodes
     posed, spans = rotation_part(mean.world[nodes]), (motion.span(top, hinge), motion.span(hinge, end))
     upper, lower = np.diff(mean.at[nodes], axis=0)
-    first, near = swing(carried @ upper, -Y) @ carried, _NEAR_AN_AXIS * aligned
-    if (axis := motion.bend(top, *spans, CLEAR_BEND if aligned else _BENT)) is not None:
-        along = unit(upper) @ posed[0]
-        first = aligning(along, snapped(np.cross(axis, along), near), -Y, Z if arm else -Z) @ posed[0].T
+    along, bends_to = unit(upper) @ posed[0], Z if arm else -Z
+    hung = bends_to @ swing(carried @ upper, -Y) @ carried @ posed[0]
+    way = _flexion(motion, top, spans, along, hung, aligned)
+    if angle(carried @ upper, -Y) < _HANGING and angle(way, hung) > _WRUNG:
+        way = snapped(hung, _NEAR_AN_AXIS * aligned)  # the capture has the hinge bent backward
+    first = aligning(along, way, -Y, bends_to) @ posed[0].T
     second = swing(first @ lower, -Y) @ first
     turns = {top: first @ posed[0], hinge: second @ posed[1], end: second @ posed[2]}
     if arm:
@@ -134,6 +138,21 @@ def _limb(
         plain = aligned and angle(turns[top] @ along, -Y) < _BENT and angle(unturned @ hand.T @ Z, Z) < 90
         turns[end] = unturned if plain else hand
     return turns
+
+
+def _flexion(
+    motion: MotionSample, top: int, spans: Sequence[np.ndarray], along: np.ndarray, hung: np.ndarray, aligned: bool
+) -> np.ndarray:
+    """The way that a limb bends, in the axes of its upper bone. `hung` is that way if its mean pose has no twist.
+
+    A slight bend may be the sideways angle of a straight elbow or knee, and so counts only if it is near to `hung`.
+    """
+    if (axis := motion.bend(top, *spans, _BENT)) is not None:
+        return snapped(np.cross(axis, along), _NEAR_AN_AXIS * aligned)
+    if aligned and (axis := motion.bend(top, *spans)) is not None:
+        way = snapped(np.cross(axis, along), _NEAR_AN_AXIS)
+        return way if angle(way, hung) < _TWIST else snapped(hung, _NEAR_AN_AXIS)
+    return hung
 
 
 def _planted_foot(
