@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from vhuman.grasping.database import GraspDatabase
+from vhuman.scene.arguments import PathLike
 from vhuman.support.errors import InputError
 from vhuman.support.files import check_outputs, replacing
 
@@ -22,8 +22,6 @@ from .plot import write_plot
 from .user_model import read_examples
 
 EVENTS, PLOT = ENDINGS = ".xml", ".png"
-
-PathLike = str | os.PathLike[str]
 
 
 def analyze(

@@ -12,7 +12,7 @@ from vhuman.cli.bake import bake, load_scene
 from vhuman.cli.options import Fps, Grasps, Outputs, Plans, Report, Seed, StyleFile, Verify
 from vhuman.cli.outputs import check_clips
 from vhuman.cli.progress import working
-from vhuman.support.errors import InputError, unknown
+from vhuman.support.errors import InputError
 
 if TYPE_CHECKING:
     from vhuman.scene.handles import Character
@@ -116,13 +116,13 @@ def _pairs(entries: list[str]) -> dict[str, str]:
 
 
 def _imitator(scene: Scene, name: str | None, path: Path) -> Character:
-    cast = {character.name: character for character in scene.characters}
-    if name is not None and name not in cast:
-        raise InputError(unknown("character", name, cast), "--character")
-    if name is None and len(cast) != 1:
-        advice = f"Choose one with --character: {', '.join(cast)}." if cast else "Add a <character>."
-        raise InputError(f"has {len(cast) or 'no'} characters. {advice}", path)
-    return scene.characters[0] if name is None else cast[name]
+    from vhuman.scene.inspection import character_named
+
+    names = [character.name for character in scene.characters]
+    if name is None and len(names) != 1:
+        advice = f"Choose one with --character: {', '.join(names)}." if names else "Add a <character>."
+        raise InputError(f"has {len(names) or 'no'} characters. {advice}", path)
+    return character_named(scene, names[0] if name is None else name, "--character")
 
 
 COMMANDS: tuple[Callable[..., None], ...] = (imitate, plan, learn)

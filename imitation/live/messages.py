@@ -13,12 +13,14 @@ import numpy as np
 
 from vhuman.geometry.transforms import inverse, moved, quaternion
 from vhuman.scene.handles import Character
+from vhuman.scene.inspection import state_of, world_of
 from vhuman.scene.scene import Scene
+from vhuman.scene.stepping import admit_newcomers
 from vhuman.support.errors import InputError
 from vhuman.viewing.web.clients import Client
 from vhuman.viewing.web.commands import character_in, check_room
 from vhuman.viewing.web.messages import Message, numbers
-from vhuman.viewing.web.models import PLACEMENT, Model
+from vhuman.viewing.web.models import Model, joint_names
 from vhuman.viewing.web.reports import number_of
 from vhuman.viewing.web.stage import LiveStage
 from vhuman.world.objects import Thing
@@ -69,7 +71,7 @@ class Demonstrating:
 
     def _start(self, client: Client, message: Message) -> Message:
         stage, body = self._stage, character_in(self._stage, message)
-        world, stance = stage.scene._stage.world, body._actor.base.copy()
+        world, stance = world_of(stage.scene), state_of(body).base
         if self._session is not None:
             raise InputError("a demonstration is under way. Finish or cancel that one.")
         if stage.scene.tasks or any(thing.holder for thing in world.things.values()):
@@ -78,7 +80,7 @@ class Demonstrating:
         near = [centre for centre in loose if np.hypot(*centre[::2]) < 1] or [np.array([0, 0.95, 0.45])]
         home = (np.mean(near, 0) + _HOVER) * [0, 1, 1]
         places = {thing: thing.transform for thing in world.things.values()}
-        stage.scene._loop.admit_newcomers()
+        admit_newcomers(stage.scene)
         self._session = _Session(client, stage.scene, body, places, Sighting(home), stage.ticks)
         stage.is_paused, stage.hidden = True, {body.name}
         self._tell()
@@ -91,7 +93,7 @@ class Demonstrating:
         session.time, session.heard = time, self._stage.ticks
         samples = session.sighting.samples(message, time)
         if session.state == "waiting" and samples:
-            source, stance = "webcam" if "aspect" in message else "headset", session.body._actor.base.copy()
+            source, stance = "webcam" if "aspect" in message else "headset", state_of(session.body).base
             make = partial(Showing, session.scene, stance, samples[0], source)
             self._stage.aside(make, partial(self._record, session))
             session.state = "preparing"
@@ -107,7 +109,7 @@ class Demonstrating:
         if session is self._session:
             session.showing, session.state = showing, "recording"
             for side, figure in showing.figures.items():
-                name, joints = f"your {WORDS[side]} hand", (*figure.skeleton.names, PLACEMENT)
+                name, joints = f"your {WORDS[side]} hand", joint_names(figure)
                 self._hands[side] = self._stage.show(name, showing.glbs[side], None, joints)
             self._tell()
 
@@ -147,7 +149,7 @@ class Demonstrating:
         session, self._session, stage = self._session, None, self._stage
         if session is None:
             return
-        world = session.scene._stage.world
+        world = world_of(session.scene)
         for thing, place in session.places.items():
             if world.things.get(thing.name) is thing and (thing.transform is not place or thing.holder is not None):
                 world.put(thing, place)
@@ -161,7 +163,7 @@ class Demonstrating:
             return
         scene = self._stage.scene
         is_away = session.client.is_gone or self._stage.ticks - session.heard > _PATIENCE
-        if scene is not session.scene or [*scene._stage.world.things.values()] != [*session.places]:
+        if scene is not session.scene or [*world_of(scene).things.values()] != [*session.places]:
             self._end()
             raise InputError("the scene has changed, which ends the demonstration. Start it again.")
         if is_away and session.state != "analysing":

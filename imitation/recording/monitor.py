@@ -84,8 +84,8 @@ class Monitor:
             self._idle.side = self._driven[self._driven.index(self._idle.side) - 1]
         elif symbol == key.SPACE:
             self._idle.driven.closing = not self._idle.driven.closing
-        elif 0 <= symbol - key._1 < len(self._idle.grasps):
-            self._idle.driven.grasp = symbol - key._1
+        elif 0 <= (number := symbol - ord("1")) < len(self._idle.grasps):  # pyglet's symbols for digits are ASCII
+            self._idle.driven.grasp = number
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._pressed.discard(symbol)

@@ -16,9 +16,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from vhuman.body.hanim import SIDES
-from vhuman.scene.loop import TICK
+from vhuman.scene.inspection import state_of, world_of
 from vhuman.scene.scene import Scene
-from vhuman.world.world import World
+from vhuman.scene.stepping import TICK, admit_newcomers
 
 from ..devices.landmarks import model_hand, solve_hand
 from .demonstration import HAND_LENGTH, HandState, Moment, Prop, Setting
@@ -33,10 +33,10 @@ class Recorder:
     """The demonstrator stands in for the scene's first character. Its plans are not run."""
 
     def __init__(self, scene: Scene, hand_length: float = HAND_LENGTH, source: str = "") -> None:
-        scene._loop.admit_newcomers()
-        self.world: World = scene._stage.world
+        admit_newcomers(scene)
+        self.world = world_of(scene)
         things = self.world.things.values()
-        stance = next((actor.base for actor in scene._stage.actors.values()), np.eye(4))
+        stance = next((state_of(character).base for character in scene.characters), np.eye(4))
         props = tuple(Prop(t.name, t.shape, t.transform, t.mass, t.fixed) for t in things)
         self.setting = Setting(props, hand_length, stance, source)
         around = Surroundings(self.world)

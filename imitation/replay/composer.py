@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from vhuman.actor.events import HAND_NAMES
 from vhuman.behaviors.behavior import Behavior
 from vhuman.behaviors.hand.release import Release
 from vhuman.behaviors.hand.rest import Rest
@@ -14,6 +13,7 @@ from vhuman.behaviors.transport.lift import Lift
 from vhuman.plans.database import PlanDatabase
 from vhuman.plans.plan import Call, Do, Group, Plan
 from vhuman.plans.variables import variables_of
+from vhuman.scene.task_requests import HAND_NAMES
 from vhuman.support.errors import log
 from vhuman.support.xml import Value, key
 

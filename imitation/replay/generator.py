@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +11,7 @@ from lxml import etree
 from vhuman.grasping.database import GraspDatabase
 from vhuman.plans.database import PlanDatabase
 from vhuman.plans.plan import Call, Control, Group, Plan
+from vhuman.scene.arguments import PathLike
 from vhuman.support.errors import InputError
 from vhuman.support.files import replacing
 from vhuman.support.xml import FORMAT_VERSION, key
@@ -20,8 +20,6 @@ from .composer import PLANS, Composer, Step
 from .episodes import Episode, episodes_of
 from .imitator import demonstration_in
 from .scheduler import bouts_of
-
-PathLike = str | os.PathLike[str]
 
 
 def generate_plan(

@@ -7,10 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from vhuman.actor.style import Style
 from vhuman.behaviors.style_file import MANNER, read_style
+from vhuman.scene.arguments import PathLike
 from vhuman.scene.handles import Character
+from vhuman.scene.inspection import grasps_of, plans_of, state_of, world_of
+from vhuman.scene.styles import Style, current_style, set_style
 from vhuman.scene.task import Task
+from vhuman.scene.task_requests import queue_task
 from vhuman.support.errors import InputError
 
 from ..events import EventSequence, read_events
@@ -18,8 +21,6 @@ from .composer import Composer
 from .episodes import episodes_of
 from .object_matcher import Match, match_objects
 from .scheduler import bouts_of, room_in
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,22 +46,22 @@ def imitate(
 
 def apply_style(character: Character, style: PathLike | None) -> None:
     """Give a character a learned style, for all that it does from now on. None takes it away."""
-    actor = character._actor
-    actor.style = Style() if style is None else read_style(Path(style), actor.stage.grasps)
+    set_style(character, Style() if style is None else read_style(Path(style), grasps_of(character)))
 
 
 def queue(
     character: Character, events: PathLike, objects: Mapping[str, str], style: PathLike | None, low_level: bool
 ) -> Imitation:
-    actor, demonstration = character._actor, demonstration_in(events)
-    own = actor.style if style is None else read_style(Path(style), actor.stage.grasps)
-    episodes = episodes_of(demonstration, actor.stage.grasps, plan_cache=bool(own.examples))
-    matches = match_objects(demonstration, episodes, actor.stage.world.things, actor.spot, objects)
+    demonstration, grasps, spot = demonstration_in(events), grasps_of(character), state_of(character).spot
+    own = current_style(character) if style is None else read_style(Path(style), grasps)
+    episodes = episodes_of(demonstration, grasps, plan_cache=bool(own.examples))
+    matches = match_objects(demonstration, episodes, world_of(character).things, spot, objects)
     things = {name: match.thing for name, match in matches.items()}
     styled = frozenset(name for name in MANNER if getattr(own, name) is not None)
-    composer = Composer(character._plans, {name: thing.name for name, thing in things.items()}, low_level, styled)
-    plan = composer.compose(Path(events).stem, bouts_of(episodes, room_in(things, actor.spot, episodes)))
-    task, actor.style = character._queue_plan(plan, {}, os.fspath(events)), own
+    composer = Composer(plans_of(character), {name: thing.name for name, thing in things.items()}, low_level, styled)
+    plan = composer.compose(Path(events).stem, bouts_of(episodes, room_in(things, spot, episodes)))
+    task = queue_task(character, plan, {}, os.fspath(events))
+    set_style(character, own)
     return Imitation(task, matches)
 
 

@@ -10,17 +10,16 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from vhuman.actor.style import Habit, Situation, Style
 from vhuman.behaviors.style_file import write_style
 from vhuman.geometry.transforms import inverse, moved
 from vhuman.grasping.database import GraspDatabase
+from vhuman.scene.arguments import PathLike
+from vhuman.scene.styles import Habit, Situation, Style
 from vhuman.support.errors import InputError
 
 from ..events import Event, EventSequence, read_events
 from .episodes import UNNAMED
 from .features import manner_of, stance_of, type_of
-
-PathLike = str | os.PathLike[str]
 
 
 def learn(events: PathLike | Iterable[PathLike], output: PathLike, *, grasps: Iterable[PathLike] = ()) -> Style:

@@ -65,10 +65,10 @@ def test_a_task_starts_again_when_a_plan_that_it_calls_is_saved(plan):
     inner = plan('<Wait duration="50"/>')
     task = body.run(plan(f'<call plan="{inner.name}"/>')).wait(0.1)
     save(inner, "<Wiat/>")
-    assert ["Did you mean 'Wait'" in notice for notice in reload_plans(scene._loop)] == [True]
+    assert ["Did you mean 'Wait'" in notice for notice in reload_plans(scene)] == [True]
     assert not task.wait(0.2).done
     save(inner, '<Wait duration="0.1"/>')
-    assert "starts again" in list(reload_plans(scene._loop))[-1]
+    assert "starts again" in list(reload_plans(scene))[-1]
     assert task.wait(0.2).status is vh.Status.SUCCEEDED
 
 

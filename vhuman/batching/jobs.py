@@ -13,11 +13,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..actor.anatomy import Anatomy
+from ..formats.recording import Recording
 from ..geometry.transforms import quaternion
-from ..scene.clip import Clip
+from ..scene.character_loader import Anatomy
+from ..scene.clip import Clip, clip_recording, write_clip
+from ..scene.editing import add_body
+from ..scene.inspection import state_of
 from ..scene.scene import Scene
 from ..scene.tabletop import lay_table
+from ..scene.task_requests import queue_task
 from ..support.errors import InputError, log
 from ..support.threads import on_one_core
 from ..support.xml import Value
@@ -76,12 +80,12 @@ def work(job: Job, rig: Parcel | None, thing: Parcel, plans: Parcel, grasps: Par
 def _baked(job: Job, rig: Parcel | None, file: Path, plans: list[Path], grasps: list[Path]) -> Clip:
     settings, rng = job.settings, np.random.default_rng(job.seed)
     scene = Scene(seed=job.seed, plans=[path for path in plans if path.is_dir()], grasps=grasps)
-    body = scene._cast("Body", _anatomy(rig, settings.height), np.eye(4))
+    body = add_body(scene, "Body", _anatomy(rig, settings.height), np.eye(4))
     facts = {"up": settings.up, "scale": settings.scale, "mass": settings.mass, "heading": rng.uniform(0, 360)}
     name = lay_table(scene, body, file, rng.uniform(*_ASIDE), rng.uniform(*_AHEAD), **facts)
     given = {key: Value(key, text, "--param") for key, text in (("object", name), *settings.parameters)}
     plan = next((str(path) for path in plans if path.is_file()), job.plan)
-    body._enqueue(Value("plan", plan, "--plan"), {key: value for key, value in given.items() if key in job.takes})
+    queue_task(body, Value("plan", plan, "--plan"), {key: value for key, value in given.items() if key in job.takes})
     return scene.bake(settings.fps)
 
 
@@ -90,7 +94,7 @@ def _anatomy(rig: Parcel | None, height: float | None) -> Anatomy:
     with TemporaryDirectory(prefix="vhuman-") as scratch:
         try:
             model = rig.unpack(Path(scratch))[0] if rig else None
-            return Scene().add_character("Body", model=model, height=height)._actor.anatomy
+            return state_of(Scene().add_character("Body", model=model, height=height)).anatomy
         except InputError as error:
             raise InputError(_without([Path(scratch)], str(error))) from None
 
@@ -104,10 +108,10 @@ def _without(folders: list[Path], message: str) -> str:
 def _outcome(clip: Clip, settings: Settings) -> Outcome:
     (task,), files = clip.report()["tasks"], {}
     for ending in settings.formats:
-        clip._write(Path(f"clip{ending}"), file := io.BytesIO())
+        write_clip(clip, Path(f"clip{ending}"), file := io.BytesIO())
         files[ending] = file.getvalue()
     if settings.frames:
-        files[".npz"] = _frames(clip)
+        files[".npz"] = _frames(clip_recording(clip))
     row = {"status": task["status"], "reason": task["reason"], "duration": round(clip.duration, 5)}
     for grasp in task["grasps"][-1:]:
         row |= {name: grasp[name] for name in ("hand", "category", "quality", "squeeze", "depth")}
@@ -115,13 +119,13 @@ def _outcome(clip: Clip, settings: Settings) -> Outcome:
     return Outcome(row, files)
 
 
-def _frames(clip: Clip) -> bytes:
-    (body,), thing = clip._recording.characters, clip._recording.objects[-1]
+def _frames(recording: Recording) -> bytes:
+    (body,), thing = recording.characters, recording.objects[-1]
     frames = np.array([body.frames(k) for k in range(len(body.poses))])
     np.savez_compressed(
         file := io.BytesIO(),
         version=1,
-        fps=clip._recording.fps,
+        fps=recording.fps,
         joints=body.figure.skeleton.names,
         positions=frames[..., :3, 3].astype(np.float32),
         rotations=quaternion(frames).astype(np.float32),

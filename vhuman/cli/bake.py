@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from ..support.files import Job
+from ..support.files import Job, shipped
 from .outputs import write_all
 from .progress import working
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 
 def find_scene(scene: Path) -> Path:
-    from ..support.files import shipped
-
     ours = shipped("scenes") / f"{scene}.xml"
     return ours if not scene.is_file() and ours.is_file() else scene
 
@@ -33,14 +31,17 @@ def load_scene(scene: Path, seed: int, plans: list[Path] | None, grasps: list[Pa
 def bake(
     scene: Scene, fps: float, outputs: list[Path], report: Path | None, verify: bool, save_grasp: Path | None = None
 ) -> None:
+    from ..scene.clip import write_clip
+    from ..scene.grasp import write_grasp
+
     with working("Thinking"):
         clip = scene.bake(fps)
     grasps = [grasp for task in clip.tasks for grasp in task.grasps]
     with working("Verifying"):
         held = [(grasp, grasp.verify()) for grasp in grasps if verify]
-    jobs: list[Job] = [(path, partial(clip._write, path)) for path in outputs]
-    jobs += [(report, clip._write_report)] if report else []
-    jobs += [(save_grasp, grasps[-1]._write)] if save_grasp and grasps else []
+    jobs: list[Job] = [(path, partial(write_clip, clip, path)) for path in outputs]
+    jobs += [(report, partial(write_clip, clip, Path("report.json")))] if report else []
+    jobs += [(save_grasp, partial(write_grasp, grasps[-1]))] if save_grasp and grasps else []
     write_all(jobs)
     tell_of(clip)
     for grasp, count in held:

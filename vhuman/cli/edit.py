@@ -137,11 +137,10 @@ def _edit_clip(
     clip: Path, animation: str | None, request: _Request, outputs: list[Path], character: Path | None, fps: float
 ) -> None:
     """An output of the file's own kind keeps its skeleton and its rate. Any other shows the edit on a character."""
-    from ..actor.anatomy import Anatomy
     from ..performing.editing.editor import describe, edit_motion
     from ..performing.editing.footage import Footage, recording_of
     from ..performing.editing.parameterisation import EDITS, possible_edits
-    from ..scene.character_loader import make_figure
+    from ..scene.character_loader import make_anatomy
     from ..scene.output_formats import writer_for
 
     if request.edit not in (None, *EDITS):
@@ -151,7 +150,7 @@ def _edit_clip(
         file = footage.file
         own = [path for path in outputs if file and character is None and file.is_like(path)]
         writers = {path: writer_for(path) for path in outputs if path not in own}
-        anatomy = Anatomy(make_figure(character, None, None, None, None, None, None)) if writers else None
+        anatomy = make_anatomy(character) if writers else None
         shown = footage.on(anatomy) if anatomy else None
         motion = file.motion if file and own else shown
         assert motion is not None
@@ -168,6 +167,7 @@ def _edit_clip(
 
 def _edit_scene(path: Path, request: _Request, outputs: list[Path], fps: float) -> None:
     from ..performing.editing.plans import PLAN_EDITS, infer_plan_edits, scale_plans
+    from ..scene.clip import write_clip
 
     if request.edit not in (None, *PLAN_EDITS):
         raise InputError(f"--{request.edit} is for a clip. For a scene, choose from --{', --'.join(PLAN_EDITS)}.", path)
@@ -180,7 +180,7 @@ def _edit_scene(path: Path, request: _Request, outputs: list[Path], fps: float) 
     if clip.succeeded and not outcomes:
         acts = " or ".join(edit.partition("-")[0] for edit in edits)
         raise InputError(f"has no {acts} that can be scaled. Choose another edit, or another scene.", path)
-    write_all([(output, partial(clip._write, output)) for output in outputs] + request.plots(PLAN_EDITS[edits[0]]))
+    write_all([(out, partial(write_clip, clip, out)) for out in outputs] + request.plots(PLAN_EDITS[edits[0]]))
     for outcome in outcomes:
         typer.echo(f"×{factor:.2f}: {outcome}")
     tell_of(clip)

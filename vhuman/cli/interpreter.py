@@ -12,11 +12,13 @@ from pathlib import Path
 from ..behaviors import parameters
 from ..behaviors.catalogue import all_behaviors
 from ..plans.variables import variables_of
-from ..scene.debug_view import insights
 from ..scene.events import ENDINGS, Event
-from ..scene.handles import Character
+from ..scene.handles import Character, plan_arguments
+from ..scene.inspection import character_named, grasps_of, insights_of, members_of, plans_of
 from ..scene.scene import Scene
 from ..scene.scene_file import CHARACTER, OBJECT, Readers
+from ..scene.stepping import is_busy
+from ..scene.task_requests import queue_task
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 
@@ -46,7 +48,7 @@ class Interpreter:
     def is_waiting(self) -> bool:
         """Must time pass before the next command?"""
         if self._until is not None:
-            busy = self.scene._loop.is_busy
+            busy = is_busy(self.scene)
             self._until = self._until if (busy if self._until < 0 else self.scene.time < self._until - 1e-9) else None
         return self._until is not None
 
@@ -96,9 +98,7 @@ class Interpreter:
 
     def do_as(self, name: str) -> None:
         """as CHARACTER: Give the next commands to that one."""
-        if name not in self.scene._stage.actors:
-            raise InputError(unknown("character", name, self.scene._stage.actors))
-        self._name = name
+        self._name = character_named(self.scene, name).name
 
     def do_add(self, name: str, *given: str) -> None:
         """add NAME attribute=value...: Add an object, as a scene file does."""
@@ -132,21 +132,21 @@ class Interpreter:
 
     def do_list(self) -> None:
         """list: Where everybody and everything is."""
-        for target in self.scene._stage.handles.values():
+        for target in members_of(self.scene):
             held, opening = getattr(target, "held_by", None), getattr(target, "opening", None)
             state = f", in the {held[1]} of {held[0]}" if held else "" if opening is None else f", {opening:.0%} open"
             self.say(f"{target.name} at {','.join(f'{round(x, 2) + 0:g}' for x in target.position)}{state}")
 
     def do_tree(self) -> None:
         """tree: The plans that are running."""
-        for insight in insights(self.scene._loop):
+        for insight in insights_of(self.scene):
             self.say(insight.character + ("" if insight.plan else ": no task"))
             for depth, label, state in insight.plan:
                 self.say(f"{'  ' * (depth + 1)}{_MARKS[state]} {label}")
 
     def do_bones(self) -> None:
         """bones: Which motor program owns each bone."""
-        for insight in insights(self.scene._loop):
+        for insight in insights_of(self.scene):
             for owner in insight.owners if insight.character == self._character.name else ():
                 self.say(f"{owner.program} ({owner.priority.name.lower()}): {owner.bones}")
 
@@ -167,14 +167,16 @@ class Interpreter:
         return self.scene[self.prompt[:-2]]  # type: ignore[no-any-return]
 
     def _give(self, plan: str, given: Iterable[str], interrupt: bool) -> None:
-        body = self._character
-        body._task_queue.add(body._order(plan, _pairs(given), ""), interrupt)
+        queue_task(self._character, Value("plan", plan, ""), plan_arguments(_pairs(given), ""), interrupt=interrupt)
+
+    def _names(self) -> list[str]:
+        return [member.name for member in members_of(self.scene)]
 
     def _runnable(self) -> list[str]:
-        return [*self.scene._loop.plans.names, *(behavior.__name__ for behavior in all_behaviors())]
+        return [*plans_of(self.scene).names, *(behavior.__name__ for behavior in all_behaviors())]
 
     def _parameters(self, name: str) -> dict[str, str]:
-        plans = self.scene._loop.plans
+        plans = plans_of(self.scene)
         for behavior in all_behaviors():
             if name == behavior.__name__ or (key(name) == key(behavior.__name__) and name not in plans.names):
                 return {parameter.name: parameter.about for parameter in behavior.parameters()}
@@ -184,28 +186,28 @@ class Interpreter:
     def _choices(self, before: list[str]) -> Iterable[str]:
         if not before:
             return [*self._commands, *self._runnable()]
-        command, stage = before[0], self.scene._stage
+        command, characters = before[0], [character.name for character in self.scene.characters]
         if len(before) == 1:
             files = [path.name for path in Path().glob("*.xml")]
-            names = {"as": stage.actors, "move": stage.handles, "remove": stage.handles}.get(command, ())
+            names = {"as": characters, "move": self._names(), "remove": self._names()}.get(command, ())
             return [*self._runnable(), *files] if command in ("run", "interrupt", "help") else map(shlex.quote, names)
         if command in ("run", "interrupt"):
             with suppress(InputError):
                 return [f"{name}=" for name in self._parameters(before[1])]
-        return list(stage.actors) if command == "signal" else [f"{name}=" for name in _FACTS.get(command, ())]
+        return characters if command == "signal" else [f"{name}=" for name in _FACTS.get(command, ())]
 
     def _values(self, name: str) -> Iterable[str]:
         """By what the behaviors' parameters of that name take."""
-        stage, declared = self.scene._stage, [p for b in all_behaviors() for p in b.parameters() if p.answers_to(name)]
+        declared = [p for b in all_behaviors() for p in b.parameters() if p.answers_to(name)]
         parsers = {parameter.parse for parameter in declared}
         if parameters.side in parsers:
             return ("RightHand", "LeftHand")
         if parameters.flag in parsers or name == "fixed":
             return ("true", "false")
         if parameters.grasp_type in parsers:
-            return [grasp_type.category for grasp_type in stage.grasps.unasked()]
+            return [grasp_type.category for grasp_type in grasps_of(self.scene).unasked()]
         named = not declared or any(parameter.is_a_name for parameter in declared)
-        return [shlex.quote(name) for name in (*list(stage.handles), "floor")] if named else ()
+        return [shlex.quote(name) for name in (*self._names(), "floor")] if named else ()
 
     def _report(self, event: Event) -> None:
         if event.kind in ENDINGS and (task := event.task) is not None:

@@ -23,6 +23,10 @@ def check_clips(clips: Sequence[Path], others: Iterable[Path | None], inputs: It
     check_outputs([*clips, *filter(None, others)], inputs)
 
 
+def bytes_job(path: Path, data: bytes) -> Job:
+    return path, lambda file: file.write(data)
+
+
 def write_all(jobs: Sequence[Job], quiet: bool = False) -> None:
     write_together([(path, partial(_shown, path, write)) for path, write in jobs])
     for path, _ in () if quiet else jobs:

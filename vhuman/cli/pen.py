@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError
-from ..support.files import Job
 from .bake import tell_of
 from .options import Fps, HandwritingFile, Library, Outputs, Rig
-from .outputs import check_clips, write_all
+from .outputs import bytes_job, check_clips, write_all
 from .progress import working
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def pen(
         written = [ink for ink in given if isinstance(ink, Ink)]
         writer = writer if teach is None else writer.taught(teach, written)
         data = (writer.calibrated(written) if calibrate else writer).as_json()
-        return write_all([(handwriting, lambda file: file.writelines([data]))])
+        return write_all([bytes_job(handwriting, data)])
     try:
         encodings = [writer.encode(entry) if isinstance(entry, Ink) else entry for entry in given]
     except Scribble as scribble:
@@ -80,6 +79,7 @@ def _perform(
 ) -> None:
     from ..performing.pen.encoding import FORMAT, VERSION
     from ..performing.pen.playback import perform
+    from ..scene.clip import write_clip
     from ..scene.scene import Scene
 
     if len(encodings) > 1 and any(path.suffix.lower() == ".json" for path in outputs):
@@ -89,13 +89,8 @@ def _perform(
         sent = [perform(body, encoding, library, source)[1] for source, encoding in encodings]
         clip = scene.bake(fps)
     text = json.dumps({"format": FORMAT, "version": VERSION} | sent[0].as_message(), ensure_ascii=False) + "\n"
-    jobs: list[Job] = [
-        (
-            path,
-            (lambda file: file.writelines([text.encode()]))
-            if path.suffix.lower() == ".json"
-            else partial(clip._write, path),
-        )
+    jobs = [
+        bytes_job(path, text.encode()) if path.suffix.lower() == ".json" else (path, partial(write_clip, clip, path))
         for path in outputs
     ]
     write_all(jobs, quiet)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
 
 from ..support.errors import InputError
 from ..support.files import check_outputs
-from .outputs import write_all
+from .outputs import bytes_job, write_all
 
 
 def rig(
@@ -51,9 +51,5 @@ def rig(
     for side, word in SIDE_WORDS.items():
         if f"{side}_thumb1" not in figure.source.joints:
             typer.echo(f"The {word} hand is replaced by {'the built-in one' if hands in (None, 'builtin') else hands}.")
-    writers = {".png": partial(write_rig_picture, figure, labels), ".xml": partial(_put, xml)}
-    write_all([(path, writers[path.suffix.lower()]) for path in outputs])
-
-
-def _put(data: bytes, file: BinaryIO) -> None:
-    file.write(data)
+    drawn = partial(write_rig_picture, figure, labels)
+    write_all([(path, drawn) if path.suffix.lower() == ".png" else bytes_job(path, xml) for path in outputs])

@@ -38,10 +38,12 @@ def run(
         loaded = load_scene(scene, seed, plans, grasps)
         if style is not None:
             from ..behaviors.style_file import read_style
+            from ..scene.inspection import grasps_of
+            from ..scene.styles import set_style
 
-            learned = read_style(style, loaded._stage.grasps)
-            for actor in loaded._stage.actors.values():
-                actor.style = learned
+            learned = read_style(style, grasps_of(loaded))
+            for character in loaded.characters:
+                set_style(character, learned)
     bake(loaded, fps, output or [], report, verify)
 
 
@@ -75,6 +77,7 @@ def grasp(
     with working("Loading"):
         from ..scene.scene import Scene
         from ..scene.tabletop import lay_table
+        from ..scene.task_requests import queue_task
         from ..support.xml import Value, key
 
         scene = Scene(seed=seed, grasps=grasps or ())
@@ -83,7 +86,7 @@ def grasp(
         name = lay_table(scene, body, mesh, aside, up=up.lower(), scale=scale, mass=mass, heading=heading, pin=pin)
         flags = {"object": name, "hand": hand, "port": port, "grasp-type": grasp_type}
         given = {key(flag): Value(flag, text, f"--{flag}") for flag, text in flags.items() if text}
-        body._enqueue(Value("plan", "pick-up", ""), given)
+        queue_task(body, Value("plan", "pick-up", ""), given)
     bake(scene, fps, output or [], report, verify, save_grasp)
 
 
@@ -123,10 +126,11 @@ def view(scene: SceneFile, seed: Seed = 0, plans: Plans = None, grasps: Grasps =
             tell_of(outcome)
 
     with working("Thinking"):
+        from ..scene.clip import clip_recording
         from ..viewing.watched_bake import Showing
         from ..viewing.window import show
 
         showing = Showing(find_scene(scene), partial(load_scene, scene, seed, plans, grasps), tell)
     tell_of(showing.clip)
-    show(showing.clip._recording, f"{scene.name} - vhuman", showing)
+    show(clip_recording(showing.clip), f"{scene.name} - vhuman", showing)
     raise typer.Exit(0 if showing.clip.succeeded else 1)

@@ -13,13 +13,12 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from ..scene.loop import TICK
 from ..scene.plan_reload import reload_plans
 from ..scene.scene import Scene
+from ..scene.stepping import BUDGET, TICK, tick_unattended
 from ..support.errors import InputError
 from .interpreter import Interpreter
 
-BUDGET = 0.008  # seconds of thinking for each frame
 _LONGEST_STEP = 0.1  # seconds; a slow window slows the scene, and does not make it leap
 
 
@@ -47,7 +46,7 @@ class Session:
             self._reload()
             self._execute(line, f"line {number}: ")
             while self.interpreter.is_waiting:
-                self.scene._loop.tick_alone()
+                tick_unattended(self.scene)
             if self.interpreter.is_over:
                 return
 
@@ -102,7 +101,7 @@ class Session:
             print(f"error: {where}{error}", file=sys.stderr, flush=True)
 
     def _reload(self) -> None:
-        for notice in reload_plans(self.scene._loop):
+        for notice in reload_plans(self.scene):
             self._notice = notice
             print(notice, file=sys.stderr if notice.startswith("error") else sys.stdout, flush=True)
 

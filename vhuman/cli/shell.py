@@ -33,8 +33,9 @@ def shell(
         from prompt_toolkit.patch_stdout import patch_stdout
 
         from ..scene.scene import Scene
+        from ..scene.stepping import BUDGET
         from ..viewing.window import open_window, show_live
-        from .session import BUDGET, Session
+        from .session import Session
 
         if scene is None:
             loaded = Scene(seed=seed, plans=plans or (), grasps=grasps or ())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,6 +11,8 @@ from ..geometry.transforms import Y, rigid, rotation
 from ..support.errors import InputError
 
 FARTHEST = 1e4  # metres
+
+PathLike = str | os.PathLike[str]
 
 
 def checked(name: str, value: ArrayLike, count: int = 1, low: float = -FARTHEST, high: float = FARTHEST) -> np.ndarray:

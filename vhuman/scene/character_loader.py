@@ -1,46 +1,44 @@
-"""Making a figure from the facts that a scene gives about a character. Rig readers load only when needed."""
+"""Making an anatomy from the facts that a scene gives about a character. Rig readers load only when needed."""
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from ..actor.anatomy import Anatomy as Anatomy
 from ..animation.playback import RATE
 from ..body.figure import Figure
 from ..body.human import build_human
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Surface
 from ..support.errors import InputError
-from .arguments import linear_color, number
-
-PathLike = str | os.PathLike[str]
+from .arguments import PathLike, linear_color, number
 
 
-def make_figure(
-    model: PathLike | None,
-    height: float | None,
-    build: float | None,
-    hand_size: float | None,
-    mapping: PathLike | None,
-    hands: PathLike | None,
-    color: str | None,
-) -> Figure:
+def make_anatomy(
+    model: PathLike | None = None,
+    height: float | None = None,
+    build: float | None = None,
+    hand_size: float | None = None,
+    mapping: PathLike | None = None,
+    hands: PathLike | None = None,
+    color: str | None = None,
+) -> Anatomy:
     sizes = {"height": height, "build": build, "hand_size": hand_size}
     given = {name: number(name, value) for name, value in sizes.items() if value is not None}
     if model is None:
         if mapping is not None or hands is not None:
             raise InputError("mapping and hands are for a character with a model. Remove them, or give a model.")
         figure = build_human(**given)
-        return figure if color is None else _dressed(figure, linear_color(color))
+        return Anatomy(figure if color is None else _dressed(figure, linear_color(color)))
     if given.keys() - {"height"} or color is not None:
         raise InputError("build, hand-size and color are for the built-in human. Remove them, or remove the model.")
     from ..rigs.rig_loader import load_rig
 
     fitted = None if hands is None else "builtin" if hands == "builtin" else Path(hands)
-    return load_rig(Path(model), given.get("height"), None if mapping is None else Path(mapping), fitted)
+    return Anatomy(load_rig(Path(model), given.get("height"), None if mapping is None else Path(mapping), fitted))
 
 
 def _dressed(figure: Figure, color: tuple[float, float, float]) -> Figure:

@@ -55,21 +55,15 @@ class Clip:
     def save(self, path: str | os.PathLike[str]) -> None:
         """The name's ending chooses the format; `.json` is the report. The file is written whole or not at all."""
         with replacing(Path(path)) as file:
-            self._write(Path(path), file)
+            write_clip(self, Path(path), file)
 
     def _repr_html_(self) -> str:
         """For a notebook: the page that `.html` gives, in a frame that can reach nothing of the notebook's."""
-        self._write(Path("clip.html"), page := io.BytesIO())
+        write_clip(self, Path("clip.html"), page := io.BytesIO())
         frame = (
             'title="Clip" sandbox="allow-scripts" style="width: 100%; height: 480px; border: 0; border-radius: 12px"'
         )
         return f'<iframe {frame} srcdoc="{html.escape(page.getvalue().decode())}"></iframe>'
-
-    def _write(self, name: Path, file: BinaryIO) -> None:
-        if name.suffix.lower() == REPORT:
-            self._write_report(file)
-        else:
-            writer_for(name)(self._recording, file)
 
     def report(self) -> dict[str, Any]:
         """Plain data. Times are seconds into the clip."""
@@ -123,8 +117,17 @@ class Clip:
 
         return Audit(self._recording, self._things)
 
-    def _write_report(self, file: BinaryIO) -> None:
-        file.write(json.dumps(self.report(), indent=2, ensure_ascii=False).encode() + b"\n")
+
+def clip_recording(clip: Clip) -> Recording:
+    return clip._recording
+
+
+def write_clip(clip: Clip, name: Path, file: BinaryIO) -> None:
+    """Write to an open file what `Clip.save` would under that name."""
+    if name.suffix.lower() == REPORT:
+        file.write(json.dumps(clip.report(), indent=2, ensure_ascii=False).encode() + b"\n")
+    else:
+        writer_for(name)(clip._recording, file)
 
 
 def _plain(value: Any) -> Any:

@@ -68,13 +68,7 @@ class Grasp:
     def save(self, path: str | os.PathLike[str], *, mirrored: bool = False) -> None:
         """Write it as XML that can be edited, and pinned to the object. `mirrored` writes it for the other hand."""
         with replacing(Path(path)) as file:
-            self._write(file, mirrored)
-
-    def _write(self, file: BinaryIO, mirrored: bool = False) -> None:
-        if len(self._hands) > 1:
-            raise InputError(f"{self.object} is in both hands, and only one hand's grasp can be saved. Name a hand.")
-        pin, thing = Pin.of(self._grasp), self._grasp.thing
-        file.write(pin_xml(pin.for_side("l" if pin.side == "r" else "r", thing) if mirrored else pin, thing.linear))
+            write_grasp(self, file, mirrored)
 
     def _describe(self) -> dict[str, Any]:
         plain = ("object", "hand", "category", "taxonomy", "port", "touching", "depth", "squeeze", "quality")
@@ -83,3 +77,11 @@ class Grasp:
             "contacts": [{"part": part, "point": point, "push": push} for part, point, push in self.contacts],
             "directions_held": self._held[0] if self._held else None,
         }
+
+
+def write_grasp(grasp: Grasp, file: BinaryIO, mirrored: bool = False) -> None:
+    """Write to an open file what `Grasp.save` would."""
+    if len(grasp._hands) > 1:
+        raise InputError(f"{grasp.object} is in both hands, and only one hand's grasp can be saved. Name a hand.")
+    pin, thing = Pin.of(grasp._grasp), grasp._grasp.thing
+    file.write(pin_xml(pin.for_side("l" if pin.side == "r" else "r", thing) if mirrored else pin, thing.linear))

@@ -14,7 +14,7 @@ from ..actor.arm import Arm
 from ..animation.locomotion.footing import place_of
 from ..behaviors.catalogue import all_behaviors
 from ..geometry.transforms import quaternion, rigid
-from ..plans.plan import Plan, single
+from ..plans.plan import single
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
@@ -112,9 +112,7 @@ class Character:
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
-        _while_in(self._actor.stage, self._actor)
-        move_actor(self._task_queue, placement(position, self.heading))
-        self._actor.stage.newcomers.append(self.name)
+        self._put(position, self.heading)
 
     @property
     def heading(self) -> float:
@@ -122,9 +120,7 @@ class Character:
 
     @heading.setter
     def heading(self, heading: float) -> None:
-        _while_in(self._actor.stage, self._actor)
-        move_actor(self._task_queue, placement(self.position, heading))
-        self._actor.stage.newcomers.append(self.name)
+        self._put(self.position, heading)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -163,9 +159,13 @@ class Character:
         arbiter.start(driven)
         return lambda: arbiter.stop(driven)
 
+    def _put(self, position: ArrayLike, heading: float) -> None:
+        stage = _while_in(self._actor.stage, self._actor)
+        move_actor(self._task_queue, placement(position, heading))
+        stage.newcomers.append(self.name)
+
     def _order(self, plan: str | os.PathLike[str], parameters: Mapping[str, object], where: str) -> TaskRequest:
-        given = {key(name): Value(name, _text(value), where) for name, value in parameters.items()}
-        return self._order_of(Value("plan", os.fspath(plan), where), given)
+        return self._order_of(Value("plan", os.fspath(plan), where), plan_arguments(parameters, where))
 
     def _order_of(self, name: Value, given: Mapping[str, Value]) -> TaskRequest:
         """A plan goes before a behavior of the same name, unless the name is spelled just as the behavior's."""
@@ -178,11 +178,10 @@ class Character:
                 raise InputError(unknown("plan", name.text, [*behaviors, *self._plans.names]), name.where)
         return TaskRequest(self._plans.find(name), given, name.where)
 
-    def _enqueue(self, name: Value, given: Mapping[str, Value]) -> Task:
-        return self._task_queue.add(self._order_of(name, given))
 
-    def _queue_plan(self, plan: Plan, given: Mapping[str, Value], where: str) -> Task:
-        return self._task_queue.add(TaskRequest(plan, given, where))
+def plan_arguments(parameters: Mapping[str, object], where: str) -> dict[str, Value]:
+    """Python's values as a file would give them, by `key`."""
+    return {key(name): Value(name, _text(value), where) for name, value in parameters.items()}
 
 
 def _while_in(stage: Stage, subject: Thing | Actor) -> Stage:

@@ -17,8 +17,7 @@ from ..world.mechanisms import Link
 from ..world.objects import DENSITY, Thing, resting
 from ..world.urdf import read_urdf
 from ..world.world import FLOOR
-from .arguments import checked, number
-from .character_loader import PathLike
+from .arguments import PathLike, checked, number
 from .mechanism_loader import assemble
 from .object_factory import check_size, make_model, paint_of
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from ..formats.recording import Recording
 from ..support.errors import InputError
@@ -12,80 +13,23 @@ from ..support.errors import InputError
 Writer = Callable[[Recording, BinaryIO], None]
 
 
-# Each of these imports its writer, and raises InputError if a tool that the writer needs is missing.
-def _glb() -> Writer:
-    from ..formats.glb import write_glb
-
-    return write_glb
-
-
-def _animation_glb() -> Writer:
-    from ..formats.glb import write_animation_glb
-
-    return write_animation_glb
+class Format(NamedTuple):
+    module: str  # imported on first use
+    writer: str
+    tool_finder: str | None = None  # a function that raises `InputError` if a program that the writer needs is missing
 
 
-def _png() -> Writer:
-    from ..rendering.pictures import write_contact_sheet
-
-    return write_contact_sheet
-
-
-def _gif() -> Writer:
-    from ..rendering.pictures import write_gif
-
-    return write_gif
-
-
-def _vrma() -> Writer:
-    from ..formats.writers.vrma import write_vrma
-
-    return write_vrma
-
-
-def _bvh() -> Writer:
-    from ..formats.writers.bvh import write_bvh
-
-    return write_bvh
-
-
-def _x3d() -> Writer:
-    from ..formats.writers.x3d import write_x3d
-
-    return write_x3d
-
-
-def _fbx() -> Writer:
-    from ..formats.writers.fbx import converter, write_fbx
-
-    converter()
-    return write_fbx
-
-
-def _html() -> Writer:
-    from ..formats.writers.page import write_page
-
-    return write_page
-
-
-def _mp4() -> Writer:
-    from ..rendering.video import ffmpeg, write_mp4
-
-    ffmpeg()
-    return write_mp4
-
-
-FORMATS: dict[str, Callable[[], Writer]] = {
-    ".glb": _glb,
-    ".anim.glb": _animation_glb,
-    ".png": _png,
-    ".gif": _gif,
-    ".mp4": _mp4,
-    ".html": _html,
-    ".vrma": _vrma,
-    ".bvh": _bvh,
-    ".x3d": _x3d,
-    ".fbx": _fbx,
+FORMATS = {
+    ".glb": Format("formats.glb", "write_glb"),
+    ".anim.glb": Format("formats.glb", "write_animation_glb"),
+    ".png": Format("rendering.pictures", "write_contact_sheet"),
+    ".gif": Format("rendering.pictures", "write_gif"),
+    ".mp4": Format("rendering.video", "write_mp4", "ffmpeg"),
+    ".html": Format("formats.writers.page", "write_page"),
+    ".vrma": Format("formats.writers.vrma", "write_vrma"),
+    ".bvh": Format("formats.writers.bvh", "write_bvh"),
+    ".x3d": Format("formats.writers.x3d", "write_x3d"),
+    ".fbx": Format("formats.writers.fbx", "write_fbx", "converter"),
 }
 REPORT = ".json"
 
@@ -95,4 +39,9 @@ def writer_for(path: Path) -> Writer:
     endings = [ending for ending in FORMATS if path.name.lower().endswith(ending)]
     if not endings:
         raise InputError(f"unknown output format. End the name with one of: {', '.join(FORMATS)}.", path)
-    return FORMATS[max(endings, key=len)]()
+    chosen = FORMATS[max(endings, key=len)]
+    module = import_module(f"vhuman.{chosen.module}")
+    if chosen.tool_finder is not None:
+        getattr(module, chosen.tool_finder)()
+    writer: Writer = getattr(module, chosen.writer)
+    return writer

@@ -1,4 +1,4 @@
-"""Taking up the plans that have been saved while a scene runs."""
+"""The files of a running scene's plans: finding one, and taking up those that have been saved."""
 
 from __future__ import annotations
 
@@ -9,13 +9,18 @@ from pathlib import Path
 from ..plans.plan import Plan, read_plan
 from ..plans.variables import variables_of
 from ..support.errors import InputError
-from ..support.xml import Value
-from .loop import Loop
+from ..support.xml import Value, key
+from .scene import Scene
 
 
-def reload_plans(loop: Loop) -> Iterator[str]:
+def plan_file(scene: Scene, name: str) -> tuple[str, Path] | None:
+    """A database plan's own spelling of its name, and its file, which is not read and so may have mistakes."""
+    return scene._loop.plans._files.get(key(name))
+
+
+def reload_plans(scene: Scene) -> Iterator[str]:
     """Tasks that use a saved plan start again. Yields what there is to tell. A mistake leaves them be."""
-    sound: dict[Path, Plan] = {}
+    loop, sound = scene._loop, dict[Path, Plan]()
     for path in loop.plans.refresh():
         try:
             read_plan(path)

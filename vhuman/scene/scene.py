@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -13,30 +14,30 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..actor.actor import Actor, Stage
-from ..actor.anatomy import Anatomy
 from ..actor.events import Collision
 from ..behaviors.locomotion.stand import start_seated
 from ..grasping.database import GraspDatabase
 from ..plans.database import PlanDatabase
 from ..support.errors import InputError, unknown
+from ..support.xml import Node
+from ..world.annotation import read_ports
 from ..world.objects import Thing
 from ..world.world import FLOOR, World
-from .arguments import number, placement
+from .arguments import PathLike, number, placement
 from .bake import LONGEST_BAKE, bake
-from .character_loader import make_figure, read_clip
+from .character_loader import Anatomy, make_anatomy, read_clip
 from .clip import Clip
 from .events import Callback
 from .handles import Character, SceneObject
 from .host_edits import parts_of, remove_actor, remove_thing
 from .loop import TICK, Loop
 from .object_loader import make_furniture, make_thing
+from .scene_file import Around, at_line_of, declarations_in, folders_in, queue_run, read_root
 from .task import Task
 from .task_queue import TaskQueue
 from .warm_up import prepare, warm_up
 
 _MOST_ANATOMIES = 16  # kept for characters to come
-
-PathLike = str | os.PathLike[str]
 
 
 class Scene:
@@ -56,10 +57,8 @@ class Scene:
         cls, path: PathLike, *, seed: int = 0, plans: Iterable[PathLike] = (), grasps: Iterable[PathLike] = ()
     ) -> Scene:
         """Read a scene file, and queue its runs."""
-        from .scene_file import read_scene
-
-        scene = read_scene(cls, Path(path), seed, _folders(plans), _folders(grasps))
-        scene._loop.make_room(path)
+        scene = build_scene(read_root(Path(path)), seed, _folders(plans), _folders(grasps), kind=cls)
+        resolve_overlaps(scene, path)
         return scene
 
     def __getitem__(self, name: str) -> Any:
@@ -116,10 +115,10 @@ class Scene:
         color: str | None = None,
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
-        self._check_name(name)
+        check_new_name(self, name)
         spot, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands, color)
         known = self._anatomies
-        known[recipe] = known.pop(recipe) if recipe in known else Anatomy(make_figure(*recipe))
+        known[recipe] = known.pop(recipe) if recipe in known else make_anatomy(*recipe)
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
         return self._cast(name, known[recipe], spot, seat)
@@ -160,7 +159,7 @@ class Scene:
         color: str | None = None,
     ) -> SceneObject:
         """The arguments are those of a scene file's <object>."""
-        self._check_name(name)
+        check_new_name(self, name)
         place = placement(position, heading)
         if up not in ("y", "z"):
             raise InputError(f"up must be 'y' or 'z', but is {up!r}.")
@@ -222,7 +221,7 @@ class Scene:
     def _admit(self, name: str, things: list[Thing]) -> SceneObject:
         world = self._stage.world
         for thing in things:
-            self._check_name(thing.name)
+            check_new_name(self, thing.name)
         self._spare_thoughts()
         for thing in things:
             world.add(thing)
@@ -238,11 +237,54 @@ class Scene:
         if any(task_queue.is_thinking for task_queue in self._loop.awake):
             self._stage.world.things = dict(self._stage.world.things)
 
-    def _check_name(self, name: str) -> None:
-        if not isinstance(name, str) or not name or name != name.strip():
-            raise InputError(f"{name!r} cannot be a name. Use text that neither starts nor ends with a space.")
-        if name in self or name.lower() == FLOOR.name:
-            raise InputError(f"the name {name!r} is taken. Give each character and object its own.")
+
+def build_scene(
+    root: Node,
+    seed: int,
+    plans: Iterable[Path],
+    grasps: Iterable[Path],
+    around: Around = nullcontext,
+    humans: dict[tuple[object, ...], Anatomy] | None = None,
+    kind: type[Scene] = Scene,
+) -> Scene:
+    """Each element is read within `around`. If that suppresses its error, the element is left out.
+
+    `humans` carries the anatomies of built-in humans from one build to the next. A rig's file may change meanwhile.
+    """
+    plans, grasps = [*folders_in(root, "plans", around), *plans], [*folders_in(root, "grasps", around), *grasps]
+    scene = kind(seed=seed, plans=plans, grasps=grasps)
+    scene._anatomies.update(humans or {})
+    for node, facts in declarations_in(root, around):
+        with around(node), at_line_of(node):
+            if node.is_("character"):
+                scene.add_character(node.need("name").text, **facts)
+                continue
+            ports = read_ports(node)
+            thing = scene.add_object(node.need("name").text, **facts)._thing
+            for port in ports:
+                if port.grasp_type:
+                    scene._stage.grasps.find(port.grasp_type, node.where)
+            thing.ports = ports or thing.ports
+    characters = {character.name: character for character in scene.characters}
+    for node in root.all("run"):
+        with around(node):
+            queue_run(node, characters)
+    if humans is not None:
+        humans.clear()
+        humans |= {recipe: anatomy for recipe, anatomy in scene._anatomies.items() if recipe[0] is None}
+    return scene
+
+
+def resolve_overlaps(scene: Scene, where: object = None) -> None:
+    """Move apart, with a warning, what has been added inside something else. Raises `InputError` for no room."""
+    scene._loop.make_room(where)
+
+
+def check_new_name(scene: Scene, name: str) -> None:
+    if not isinstance(name, str) or not name or name != name.strip():
+        raise InputError(f"{name!r} cannot be a name. Use text that neither starts nor ends with a space.")
+    if name in scene or name.lower() == FLOOR.name:
+        raise InputError(f"the name {name!r} is taken. Give each character and object its own.")
 
 
 def _name_of(target: str | SceneObject | Character) -> str:

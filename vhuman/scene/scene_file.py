@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..plans.plan import read_arguments
 from ..support.errors import InputError, unknown
 from ..support.files import shipped
 from ..support.xml import Node, Value, read_xml
-from ..world.annotation import read_opening, read_ports
-
-if TYPE_CHECKING:
-    from .handles import Character
-    from .scene import Scene
+from ..world.annotation import read_opening
+from .handles import Character
+from .task_requests import queue_task
 
 MOST_ELEMENTS = 20_000
 
@@ -63,10 +61,6 @@ OBJECT: Readers = {
 }
 
 
-def read_scene(kind: type[Scene], path: Path, seed: int, plans: list[Path], grasps: list[Path]) -> Scene:
-    return build_scene(kind, read_root(path), seed, plans, grasps)
-
-
 def read_root(path: Path) -> Node:
     root = read_xml(path, "scene")
     root.allow(["version"], ["character", "object", "run", "plans", "grasps"])
@@ -75,37 +69,14 @@ def read_root(path: Path) -> Node:
     return root
 
 
-def build_scene(
-    kind: Callable[..., Scene],
-    root: Node,
-    seed: int,
-    plans: Sequence[Path],
-    grasps: Sequence[Path],
-    around: Around = nullcontext,
-) -> Scene:
-    """Each element is read within `around`. If that suppresses its error, the element is left out."""
-    plans, grasps = [*_folders(root, "plans", around), *plans], [*_folders(root, "grasps", around), *grasps]
-    scene = kind(seed=seed, plans=plans, grasps=grasps)
+def declarations_in(root: Node, around: Around) -> list[tuple[Node, dict[str, Any]]]:
+    """Each object and character with its arguments for `Scene`, in an order in which they can be added."""
     facts: dict[Node, dict[str, Any]] = {}
     for node in (*root.all("character"), *root.all("object")):
         with around(node):
             facts[node] = _facts(node, OBJECT, ["grasp-port"]) if node.is_("object") else _facts(node, CHARACTER)
-    for node in _supports_first([node for node in facts if node.is_("object")], around):
-        with around(node), _at(node):
-            ports = read_ports(node)
-            added = scene.add_object(node.need("name").text, **facts[node])
-            for port in ports:
-                if port.grasp_type:
-                    scene._stage.grasps.find(port.grasp_type, node.where)
-            added._thing.ports = ports or added._thing.ports
-    for node in (node for node in facts if node.is_("character")):
-        with around(node), _at(node):
-            scene.add_character(node.need("name").text, **facts[node])
-    cast = {character.name: character for character in scene.characters}
-    for node in root.all("run"):
-        with around(node):
-            queue_run(node, cast)
-    return scene
+    objects = _supports_first([node for node in facts if node.is_("object")], around)
+    return [(node, facts[node]) for node in (*objects, *(node for node in facts if node.is_("character")))]
 
 
 def queue_run(node: Node, cast: dict[str, Character]) -> None:
@@ -116,11 +87,11 @@ def queue_run(node: Node, cast: dict[str, Character]) -> None:
     if named is not None and named.text not in cast:
         raise node.error(unknown("character", named.text, cast))
     character = next(iter(cast.values())) if named is None else cast[named.text]
-    character._enqueue(node.need("plan"), read_arguments(node))
+    queue_task(character, node.need("plan"), read_arguments(node))
 
 
 @contextmanager
-def _at(node: Node) -> Iterator[None]:
+def at_line_of(node: Node) -> Iterator[None]:
     """Give the scene's line to an error that does not know it."""
     try:
         yield
@@ -134,7 +105,7 @@ def _facts(node: Node, readers: Readers, children: Sequence[str] = ()) -> dict[s
     return {name.replace("-", "_"): readers[name](value) for name, value in values.items() if value is not None}
 
 
-def _folders(root: Node, tag: str, around: Around) -> list[Path]:
+def folders_in(root: Node, tag: str, around: Around) -> list[Path]:
     folders = []
     for node in root.all(tag):
         with around(node):

@@ -11,11 +11,11 @@ from ..grasping.database import GraspDatabase, read_grasp
 from ..grasping.pins import read_pin
 from ..plans.database import PlanDatabase
 from ..plans.plan import read_plan
-from ..plans.refinement import check_values
 from ..plans.variables import variables_of
 from ..support.xml import read_xml
 from ..world.annotation import read_annotation
 from .scene import Scene
+from .task_requests import check_plan
 
 
 def check_file(path: Path, plans: list[Path], grasps: list[Path]) -> str:
@@ -27,7 +27,7 @@ def check_file(path: Path, plans: list[Path], grasps: list[Path]) -> str:
         return "a sound scene, with " + ", ".join(f"{len(v)} {k}{'s' * (len(v) != 1)}" for k, v in counts.items())
     if root.is_("plan"):
         plan = read_plan(path)
-        check_values(plan, Scene(grasps=grasps).add_character("Body")._actor)
+        check_plan(Scene(grasps=grasps).add_character("Body"), plan)
         return f"a sound plan, {plan.name}, which takes: {', '.join(variables_of(plan, PlanDatabase(plans)).values())}"
     if root.is_("pinned-grasp"):
         return f"a sound pinned grasp, {read_pin(path, GraspDatabase(grasps), np.eye(3)).type.category}"

@@ -8,9 +8,7 @@ from pyglet.window import BaseWindow
 
 from ..rendering.camera import Camera
 from ..rendering.overview import overview
-from ..scene.debug_view import insights
-from ..scene.loop import TICK
-from ..scene.recorder import Recorder
+from ..scene.inspection import insights_of, single_frame
 from ..scene.scene import Scene
 from .hud import Labels
 from .state import Snapshot
@@ -24,7 +22,7 @@ class LiveViewer(Viewer):
         self._scene, self._advance, self._hud = scene, advance, Labels()
         self._subjects: object = None
         self.shown.add("plan")
-        self._recording = Recorder(scene._stage, TICK).finish(60)
+        self._recording = single_frame(scene)
         self._camera = overview(self._recording, (), window.width / window.height)
         self.orbit.zoom = 1.25 * ROOM
 
@@ -32,17 +30,17 @@ class LiveViewer(Viewer):
         if (notice := self._advance(dt)) is None:
             self.window.dispatch_event("on_close")
             return
-        self.notice, self._recording = notice, Recorder(self._scene._stage, TICK).finish(60)
+        self.notice, self._recording = notice, single_frame(self._scene)
         if (subjects := (self._scene.characters, self._scene.objects)) != self._subjects:
             self._subjects = subjects
             self._cast(self._recording.characters, self._recording.objects)
         snapshot = Snapshot.of(self._recording, 0)
         places = [frames.round(4).tobytes() for frames in (*snapshot.joints, *snapshot.objects)]
-        self._draw_if_changed((places, insights(self._scene._loop)), dt)
+        self._draw_if_changed((places, insights_of(self._scene)), dt)
 
     def on_draw(self) -> None:
         if self._subjects is not None:
-            self._draw(Snapshot.of(self._recording, 0), insights(self._scene._loop))
+            self._draw(Snapshot.of(self._recording, 0), insights_of(self._scene))
 
     @property
     def _base(self) -> Camera:

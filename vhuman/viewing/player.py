@@ -9,6 +9,7 @@ from ..rendering.camera import Camera
 from ..rendering.closeup import CloseUp
 from ..rendering.frame_contents import frame_at, working_hands
 from ..rendering.overview import overview
+from ..scene.clip import clip_recording
 from .hud import BAR_HEIGHT, Hud, Legend
 from .state import Orbit, Playback, Snapshot
 from .viewer import ROOM, Viewer
@@ -32,7 +33,7 @@ class Player(Viewer):
         """Let time pass, and draw if anything has changed."""
         if self._showing is not None:
             if self._showing.refresh():
-                self._load(self._showing.clip._recording)
+                self._load(clip_recording(self._showing.clip))
             self.notice = self._showing.notice
         self.playback.advance(dt)
         self._draw_if_changed(self.playback.frame, dt)

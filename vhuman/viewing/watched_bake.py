@@ -8,8 +8,10 @@ from pathlib import Path
 
 from ..plans.database import stamp_of
 from ..scene.clip import Clip
-from ..scene.debug_view import Insight, insights
+from ..scene.debug_view import Insight
+from ..scene.inspection import insights_of, plans_of
 from ..scene.scene import Scene
+from ..scene.stepping import after_each_tick
 from ..support.errors import InputError
 
 
@@ -57,11 +59,11 @@ class Showing:
 
     def _bake(self) -> tuple[Clip, list[tuple[Insight, ...]]]:
         scene, seen = self._load(), list[tuple[Insight, ...]]()
-        self._stamps |= scene._loop.plans.stamps
+        self._stamps |= plans_of(scene).stamps
 
         def look() -> None:
-            now = insights(scene._loop)
+            now = insights_of(scene)
             seen.append(seen[-1] if seen and seen[-1] == now else now)
 
-        scene._loop.observers.append(look)
+        after_each_tick(scene, look)
         return scene.bake(60), seen

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...actor.anatomy import Anatomy
 from ...animation.playback import RATE
 from ...body.hanim import SIDES
 from ...formats.recording import CharacterTrack, Recording
 from ...rigs.clips import load_clip
+from ...scene.character_loader import Anatomy
 from .clip_file import read_clip_file
 from .motion import Motion, motion_of, poses_of
 from .samples import SAMPLES, sample_poses

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...actor.style import Scaling
 from ...scene.scene import Scene
+from ...scene.styles import Scaling, current_style, set_style
 from .features import infer
 from .inertial_velocity import Velocity
 from .parameterisation import JUMP_DISTANCE, JUMP_HEIGHT, check_factor
@@ -32,6 +32,6 @@ def scale_plans(scene: Scene, edits: list[str], factor: float) -> list[str]:
     carries, throws = (
         Scaling(factors.get(f"{act}-height"), factors.get(f"{act}-length"), outcomes) for act in ("carry", "throw")
     )
-    for actor in scene._stage.actors.values():
-        actor.style = replace(actor.style, carries=carries, throws=throws)
+    for character in scene.characters:
+        set_style(character, replace(current_style(character), carries=carries, throws=throws))
     return outcomes

@@ -8,10 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...actor.anatomy import Anatomy
 from ...animation.playback import RATE
 from ...body.figure import Figure
 from ...formats.recording import Recording
+from ...scene.character_loader import Anatomy
 from ...scene.output_formats import writer_for
 from ...support.errors import InputError, unknown
 from .editor import describe, edit_motion

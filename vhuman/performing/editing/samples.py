@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
-from ...actor.anatomy import Anatomy
 from ...animation.locomotion.footing import Footing
 from ...animation.locomotion.stance import Stance
 from ...animation.locomotion.walk_cycle import stroll
@@ -13,6 +12,7 @@ from ...animation.playback import RATE
 from ...body.hanim import ROOT, SIDES, kind
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import Y, Z, rigid
+from ...scene.character_loader import Anatomy
 from ...world.physics import GRAVITY
 
 SAMPLES = ("jump", "forward-jump", "walk")

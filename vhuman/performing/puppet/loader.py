@@ -8,11 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...actor.anatomy import Anatomy
 from ...animation.playback import RATE
 from ...body.figure import Figure
 from ...body.hanim import ROOT, kind
-from ...body.human import build_human
 from ...body.postures import relaxed
 from ...body.skeleton import SHIFT
 from ...formats.reading import read_asset
@@ -24,6 +22,7 @@ from ...rigs.names import side_of, words
 from ...rigs.rig import build_rig
 from ...rigs.rig_loader import height_of, load_rig, read_mapped
 from ...rigs.skinning import skinned
+from ...scene.character_loader import make_anatomy
 from ...support.errors import InputError, unknown
 from ..editing.samples import SAMPLES, sample_poses
 from ..feeds import Reading, Replay
@@ -37,7 +36,7 @@ _WORDS = {"head": {"head"}, "arm": {"arm", "upperarm", "sleeve"}, "leg": {"leg",
 def load_performer(path: Path, animation: str | None, height: float, rate: float) -> tuple[Figure, Replay]:
     """The file's own character at that height, and its poses `rate` times a second. Or a shipped sample."""
     if str(path) in SAMPLES and not path.is_file():
-        anatomy = Anatomy(build_human())
+        anatomy = make_anatomy()
         poses = sample_poses(str(path), anatomy)
         poses[:, SHIFT] *= (scale := height / height_of(anatomy.figure))
         return anatomy.figure.scaled(scale), Replay([Reading(body=pose) for pose in poses], RATE)

@@ -7,14 +7,15 @@ from concurrent.futures import Future
 import numpy as np
 
 from ...scene import scene_file
+from ...scene.drop_placement import place_for_drop
 from ...scene.handles import Character
-from ...scene.scene import Scene
+from ...scene.inspection import thing_of
+from ...scene.scene import Scene, check_new_name
 from ...support.errors import InputError, unknown
 from ...support.xml import Node, key
 from .clients import Client
 from .commands import params_in
 from .document import placed_at, placement_of, with_attributes
-from .drop_placement import placed
 from .edits import Edits
 from .messages import Message, text
 
@@ -25,7 +26,7 @@ _OBJECT = (*_SOURCES, "up", "scale", "mass", "color", "fixed", "position", "head
 
 def add_message(edits: Edits, client: Client, message: Message) -> Future[Message | None]:
     name, document = text(message, "name"), edits.document
-    edits.stage.scene._check_name(name)
+    check_new_name(edits.stage.scene, name)
     attributes = {"name": name}
     for short, value in params_in(edits.stage, message, "object").items():
         if short not in map(key, _OBJECT):
@@ -39,14 +40,14 @@ def add_message(edits: Edits, client: Client, message: Message) -> Future[Messag
 def add_object(edits: Edits, node: Node, alone: Scene, near: Character | None = None) -> Message:
     """`alone` is the loader's, for that node. With no position, it goes to a free spot that a character can reach."""
     scene, name = edits.stage.scene, node.need("name").text
-    thing = alone[name]._thing
+    thing = thing_of(alone[name])
     if thing.link is not None:
         raise InputError(f"{name} is on a hinge or a slider. Put it into the scene file.")
     _check_room(edits)
-    scene._check_name(name)
+    check_new_name(scene, name)
     position, on = node.get("position"), node.get("on")
     support = None if on is None else str(scene_file.OBJECT["on"](on))
-    thing.transform = placed(scene, thing, position.numbers(3) if position else None, support, near).transform
+    place_for_drop(scene, alone[name], position.numbers(3) if position else None, support, near)
     edits.add(placed_at(node, thing.transform), alone)
     return {"name": name, "kind": "object", "size": np.ptp(thing.shape.bounds, axis=0).round(4).tolist()}
 
@@ -56,7 +57,7 @@ def add_character(edits: Edits, node: Node, alone: Scene) -> Message:
     name = node.need("name").text
     _check_room(edits)
     if (old := edits.document.elements.get(name)) is None or not old.is_("character"):
-        edits.stage.scene._check_name(name)
+        check_new_name(edits.stage.scene, name)
     edits.add(with_attributes(node, **placement_of(old)) if old else node, alone)
     return {"name": name, "kind": "character"}
 

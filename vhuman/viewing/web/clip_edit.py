@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...geometry.transforms import rigid
+from ...scene.inspection import state_of
 from ...support.errors import InputError, unknown
 from .clients import Client
 from .commands import character_in
 from .messages import Message, numbers, text
-from .models import PLACEMENT, Model, figure_glb
+from .models import Model, figure_glb, joint_frames, joint_names
 from .stage import LiveStage
 
 if TYPE_CHECKING:
@@ -86,13 +87,14 @@ class ClipEdit:
 
     def _edit(self, client: Client, message: Message) -> Future[Message | None]:
         """Until both gestures are there, the clip is shown as it is."""
-        actor, clip, edit = character_in(self._stage, message)._actor, text(message, "clip"), text(message, "edit", "")
+        body, clip, edit = character_in(self._stage, message), text(message, "clip"), text(message, "edit", "")
         if clip not in self._clips:
             raise InputError(unknown("clip", clip[:80], self._clips))
         self._viewers.add(client)
         if (clip, edit) != (self._request.clip, self._request.edit):
             self._set(replace(self._request, clip=clip, edit=edit), None)
-        request, anatomy, place = self._request, actor.anatomy, actor.spot @ _BESIDE
+        request, state = self._request, state_of(body)
+        anatomy, place = state.anatomy, state.spot @ _BESIDE
         gestures = [request.gestures[role][0] for role in _ROLES if role in request.gestures]
         model = self._playing[1] if self._playing and self._playing[0].figure is anatomy.figure else None
 
@@ -112,7 +114,7 @@ class ClipEdit:
                 if isinstance(result, InputError) or not self._viewers:
                     self._hide()
                 else:
-                    shown = self._stage.show(NAME, glb, None, (*anatomy.figure.skeleton.names, PLACEMENT))
+                    shown = self._stage.show(NAME, glb, None, joint_names(anatomy.figure))
                     self._playing = result, shown, place, self._stage.ticks
             if isinstance(result, InputError):
                 raise result
@@ -149,7 +151,7 @@ class ClipEdit:
             shown, model, place, since = self._playing
             poses = shown.recording.characters[0].poses
             pose = poses[min((self._stage.ticks - since) % (len(poses) + _PAUSE), len(poses) - 1)]
-            model.pose(np.concatenate([shown.figure.skeleton.frames(pose, place), place[None]]))
+            model.pose(joint_frames(shown.figure, pose, place))
 
     def _download(self, name: Path) -> Callable[[], bytes]:
         from ...performing.editing.preview import export

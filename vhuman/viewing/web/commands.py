@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from ...plans.plan import Plan
+from ...plans.variables import Variables
 from ...scene.handles import Character, SceneObject
+from ...scene.inspection import character_named
 from ...scene.task import Task
-from ...scene.task_queue import TaskRequest
+from ...scene.task_requests import queue_task
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_keys
 from ...support.xml import Value, key
@@ -29,7 +32,7 @@ class Commands:
     def _run(self, client: Client, message: Message) -> Message | None:
         allow(message, "plan", "params", "character", "when")
         body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
-        return {"task": number_of(give_order(body, body._order_of(plan, params_in(self._stage, message)), message))}
+        return {"task": number_of(give_order(body, plan, params_in(self._stage, message), message))}
 
     def _stop(self, client: Client, message: Message) -> None:
         allow(message, "task", "character")
@@ -51,10 +54,7 @@ def allow(message: Message, *fields: str) -> None:
 
 def character_in(stage: LiveStage, message: Message) -> Character:
     """The one that a message names, or else the first."""
-    cast = {character.name: character for character in stage.scene.characters}
-    if (name := text(message, "character", next(iter(cast), ""))) not in cast:
-        raise InputError(unknown("character", name[:80], cast))
-    return cast[name]
+    return character_named(stage.scene, text(message, "character", next((c.name for c in stage.scene.characters), "")))
 
 
 def object_in(stage: LiveStage, message: Message) -> SceneObject:
@@ -64,13 +64,15 @@ def object_in(stage: LiveStage, message: Message) -> SceneObject:
     return objects[name]
 
 
-def give_order(body: Character, order: TaskRequest, message: Message, spared: Collection[Task] = ()) -> Task:
-    """At the message's `when`. The `spared` tasks are not replaced."""
+def give_order(
+    body: Character, plan: Plan | Value, given: Variables, message: Message, spared: Collection[Task] = ()
+) -> Task:
+    """Queue a task at the message's `when`. The `spared` tasks are not replaced."""
     if (when := text(message, "when", "queue")) not in _WHEN:
         raise InputError(unknown("time to run", when[:80], _WHEN))
     replaced = [task for task in body.tasks if when == "replace" and task not in spared]
     check_room(body, bool(replaced))
-    task = body._task_queue.add(order, when == "interrupt")
+    task = queue_task(body, plan, given, interrupt=when == "interrupt")
     for other in replaced[::-1]:
         other.halt()
     return task

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...plans.database import stamp_of
+from ...scene.editing import yaw_of
 from ...scene.scene_file import read_root
 from ...support.xml import Node, key
 
@@ -60,11 +61,6 @@ def placed_at(node: Node, transform: np.ndarray) -> Node:
     position = " ".join(f"{coordinate:.10g}" for coordinate in transform[:3, 3].round(5) + 0.0)
     heading = round(float(np.degrees(yaw_of(transform))), 3)
     return with_attributes(node, position=position, heading=f"{heading:g}" if heading else None, on=None, seat=None)
-
-
-def yaw_of(transform: np.ndarray) -> float:
-    """Radians: the turn about the upright that is nearest to its rotation."""
-    return float(np.arctan2(transform[0, 2] - transform[2, 0], transform[0, 0] + transform[2, 2]))
 
 
 def placement_of(node: Node) -> dict[str, str]:

@@ -11,10 +11,12 @@ from xml.sax.saxutils import quoteattr
 
 from ...plans.plan import read_arguments
 from ...scene.handles import Character
+from ...scene.inspection import plans_of
+from ...scene.plan_reload import plan_file
 from ...support.errors import InputError, unknown
 from ...support.json_files import check_format, read_json
 from ...support.text import decode
-from ...support.xml import Node, key
+from ...support.xml import Node
 from .clients import Client
 from .commands import character_in, params_in
 from .edits import Edits
@@ -51,7 +53,7 @@ class Drafts:
         subject, original = self._original(message)
         draft = self.edited.get(subject, original)
         facts = {"text": draft.text, "params": self._params.get(subject, draft.params), "original": original.text}
-        return facts | {"plans": sorted(self._stage.scene._loop.plans.names), "drafts": self._names(message)}
+        return facts | {"plans": sorted(plans_of(self._stage.scene).names), "drafts": self._names(message)}
 
     def _keep(self, client: Client, message: Message) -> Message:
         subject, original = self._original(message)
@@ -69,13 +71,13 @@ class Drafts:
         return [subject.plan for subject in self.edited if subject.plan or subject.character == name]
 
     def _original(self, message: Message) -> tuple[Subject, Draft]:
-        plans, name = self._stage.scene._loop.plans, text(message, "plan", "")
+        scene, name = self._stage.scene, text(message, "plan", "")
         if not name:
             body = character_in(self._stage, message)
             return Subject("", body.name), self._runs(body)
-        if key(name) not in plans._files:
-            raise InputError(unknown("plan", name[:80], plans.names))
-        name, file = plans._files[key(name)]
+        if (found := plan_file(scene, name)) is None:
+            raise InputError(unknown("plan", name[:80], plans_of(scene).names))
+        name, file = found
         return Subject(name, ""), Draft(self._text_of(file), {})
 
     def _text_of(self, file: Path) -> str:
@@ -87,8 +89,8 @@ class Drafts:
         runs, lines = [node for node in self._edits.document.others if is_run_of(node, body.name)], []
         for run in runs:
             plan, given = run.need("plan"), read_arguments(run).values()
-            is_plan = body._plans.has(plan)
-            if is_plan and len(runs) == 1 and key(plan.text) not in body._plans._files:
+            is_plan = plans_of(body).has(plan)
+            if is_plan and len(runs) == 1 and plan_file(self._stage.scene, plan.text) is None:
                 return Draft(self._text_of(plan.path), {value.name: value.text for value in given})
             head = f"  <{'call plan' if is_plan else 'behavior type'}={quoteattr(plan.text)}"
             params = [f"    <param name={quoteattr(v.name)} value={quoteattr(v.text)}/>" for v in given]

@@ -11,7 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from ...formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
+from ...scene.inspection import thing_of
 from ...scene.output_formats import writer_for
+from ...scene.stepping import is_busy
 from ...support.errors import InputError
 from ...world.objects import Thing
 from .clients import Client
@@ -51,7 +53,7 @@ class History:
         stage = self._stage
         if snapshot.tick % (60 // FPS):
             return
-        last, task_queues = self._frames[-1] if self._frames else None, stage.scene._loop.task_queues.values()
+        last = self._frames[-1] if self._frames else None
         things = [model for model in snapshot.others if model.kind == "object"]
         if (
             stage.is_paused
@@ -61,9 +63,9 @@ class History:
         ):
             self._frames.clear()
             self._marks.clear()
-            self._things = {model: stage.scene[model.name]._thing for model in things}
+            self._things = {model: thing_of(stage.scene[model.name]) for model in things}
             self._count, self._still, self._take, last = 0, _TAIL, self._take + (self._count != 1), None
-        elif any(a.is_busy and not a.is_thinking for a in task_queues) or self._has_moved(last, snapshot):
+        elif is_busy(stage.scene, unless_thinking=True) or self._has_moved(last, snapshot):
             self._still = 0
         elif self._still < _TAIL:
             self._still += 1
@@ -106,7 +108,7 @@ class History:
 
 def _changes(before: Snapshot | None, now: Snapshot) -> Iterator[Change]:
     was, held = (
-        {(model.name, hold.side, hold.object) for model, state in at.characters.items() for hold in state.holds}
+        {(model.name, hold.side, hold.name) for model, state in at.characters.items() for hold in state.holds}
         if at
         else set()
         for at in (before, now)
@@ -118,15 +120,12 @@ def _changes(before: Snapshot | None, now: Snapshot) -> Iterator[Change]:
 def _recording(frames: Sequence[Snapshot], things: dict[Model, Thing]) -> Recording:
     characters = []
     for model, first in frames[0].characters.items():
-        states, sensors = (
-            [f.characters[model] for f in frames],
-            tuple(a.hand.sensors for a in first.actor.arms.values()),
-        )
+        states, sensors = [frame.characters[model] for frame in frames], first.sensors
         touching = np.zeros((len(frames), sum(len(hand.names) for hand in sensors)), bool)
         for row, state in zip(touching, states, strict=True):
             row[list(state.touching)] = True
         bases, poses = np.array([state.base for state in states]), np.array([state.pose for state in states])
-        characters.append(CharacterTrack(model.name, first.actor.anatomy.figure, bases, poses, sensors, touching))
+        characters.append(CharacterTrack(model.name, first.anatomy.figure, bases, poses, sensors, touching))
     objects = [
         ObjectTrack(model.name, thing.shape.surfaces, thing.ports, np.array([frame.others[model] for frame in frames]))
         for model, thing in things.items()

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from ...actor.anatomy import Anatomy
-from ...scene.scene import Scene
-from ...scene.scene_file import Around, build_scene
+from ...scene.character_loader import Anatomy
+from ...scene.editing import precompute
+from ...scene.scene import Scene, build_scene, resolve_overlaps
+from ...scene.scene_file import Around
 from ...support.errors import InputError, log
 from ...support.fence import Fence
 from ...support.xml import Node
@@ -25,12 +25,12 @@ class Loader:
     seed: int = 0
     plans: Sequence[Path] = ()
     grasps: Sequence[Path] = ()
-    _humans: dict[tuple[object, ...], Anatomy] = field(default_factory=dict)  # built-in ones; a rig's file may change
+    _humans: dict[tuple[object, ...], Anatomy] = field(default_factory=dict)
 
     def load(self, document: Document) -> Scene:
         """Raises `InputError` for any mistake."""
         scene = self._build(document.root, self.plans, self._fenced)
-        scene._loop.make_room(document.file)
+        resolve_overlaps(scene, document.file)
         for node in document.others:
             if node.file == self.trusted and not node.is_("run"):
                 with self._fenced(node):
@@ -51,7 +51,7 @@ class Loader:
 
         scene = self._build(document.root, self.plans, forgiving)
         try:
-            scene._loop.make_room()
+            resolve_overlaps(scene)
         except InputError as error:
             log.warning(str(error))
         return scene, left_out
@@ -64,23 +64,14 @@ class Loader:
             scene = self._build(root, (), self._fenced)
         except InputError as error:
             raise InputError(_cause(error, node)) from None
-        for shape in (handle._thing.shape for handle in scene.objects):
-            _ = shape.outline, shape.radius, shape.tree, shape.form or shape.field
-        for anatomy in (handle._actor.anatomy for handle in scene.characters):
-            _ = anatomy.all_proxy_spheres, anatomy.limbs, anatomy.collider
+        precompute(scene)
         return scene
 
     def is_upload(self, node: Node) -> bool:
         return node.file.parent.parent == self.uploads
 
     def _build(self, root: Node, plans: Sequence[Path], around: Around) -> Scene:
-        def empty(**options: Any) -> Scene:
-            (scene := Scene(**options))._anatomies.update(self._humans)
-            return scene
-
-        scene = build_scene(empty, root, self.seed, plans, self.grasps, around)
-        self._humans = {recipe: anatomy for recipe, anatomy in scene._anatomies.items() if recipe[0] is None}
-        return scene
+        return build_scene(root, self.seed, plans, self.grasps, around, self._humans)
 
     def _fenced(self, node: Node) -> AbstractContextManager[None]:
         if self.is_upload(node):

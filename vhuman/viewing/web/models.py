@@ -9,7 +9,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ...actor.actor import Actor
 from ...body.figure import Figure
 from ...formats.glb_character import CharacterNodes
 from ...formats.glb_nodes import AnimatedDocument
@@ -18,7 +17,8 @@ from ...formats.keyframes import decomposed
 from ...formats.recording import CharacterTrack
 from ...geometry.shape import Shape
 from ...geometry.transforms import quaternion
-from ...world.objects import Thing
+from ...scene.handles import Character, SceneObject
+from ...scene.inspection import state_of, thing_of
 from ...world.ports.port import Port
 from .messages import Message, encoded
 
@@ -57,23 +57,32 @@ class Model:
         return text
 
 
-def model_of(subject: Actor | Thing) -> Model:
-    if isinstance(subject, Thing):
-        return Model(subject.name, "object", partial(_shape_glb, subject.shape))
-    figure = subject.anatomy.figure
-    return Model(subject.name, "character", partial(figure_glb, figure), (*figure.skeleton.names, PLACEMENT))
+def joint_names(figure: Figure) -> tuple[str, ...]:
+    return *figure.skeleton.names, PLACEMENT
 
 
-def facts_of(subject: Actor | Thing) -> Message:
+def joint_frames(figure: Figure, pose: np.ndarray, placement: np.ndarray) -> np.ndarray:
+    """The transforms that pose a figure's model: one for each of `joint_names`, in the world."""
+    return np.concatenate([figure.skeleton.frames(pose, placement), placement[None]])
+
+
+def model_of(subject: Character | SceneObject) -> Model:
+    if isinstance(subject, SceneObject):
+        return Model(subject.name, "object", partial(_shape_glb, thing_of(subject).shape))
+    figure = state_of(subject).anatomy.figure
+    return Model(subject.name, "character", partial(figure_glb, figure), joint_names(figure))
+
+
+def facts_of(subject: Character | SceneObject) -> Message:
     """What a model's description has besides."""
-    if isinstance(subject, Actor):
-        hands = [arm.hand.sensors for arm in subject.arms.values()]
-        rows = [row for s in hands for row in zip(s.names, s.joints, s.centres, s.radii, strict=True)]
+    if isinstance(subject, Character):
+        state = state_of(subject)
+        rows = [row for s in state.sensors for row in zip(s.names, s.joints, s.centres, s.radii, strict=True)]
         sensors = [dict(zip(("name", "joint", "centre", "radius"), row, strict=True)) for row in rows]
-        return {"parents": np.append(subject.skeleton.parents, -1), "sensors": sensors}
-    shape, hinged = subject.shape, subject.link is not None and subject.link.guide is not None
-    facts = {"fixed": subject.fixed, "opens": hinged, "mass": subject.mass}
-    return facts | {"form": shape.form, "bounds": shape.bounds, "ports": list(map(port_facts, subject.ports))}
+        return {"parents": np.append(state.anatomy.figure.skeleton.parents, -1), "sensors": sensors}
+    thing = thing_of(subject)
+    facts = {"fixed": thing.fixed, "opens": subject.opening is not None, "mass": thing.mass, "form": thing.shape.form}
+    return facts | {"bounds": thing.shape.bounds, "ports": list(map(port_facts, thing.ports))}
 
 
 def port_facts(port: Port) -> Message:
@@ -83,12 +92,12 @@ def port_facts(port: Port) -> Message:
 
 def figure_glb(figure: Figure) -> bytes:
     """With its file's own materials. `extras.follow` tells which node rides on which joint, and how."""
-    stage, count = AnimatedDocument(np.zeros(1), True), len(figure.skeleton)
+    document, count = AnimatedDocument(np.zeros(1), True), len(figure.skeleton)
     track = CharacterTrack("Figure", figure, np.eye(4)[None], figure.skeleton.neutral()[None], (), np.empty(0))
-    riders = CharacterNodes(stage, track, {}).riders
+    riders = CharacterNodes(document, track, {}).riders
     follow = [[node, joint % (count + 1), offset.T.ravel().tolist()] for node, (joint, offset) in riders.items()]
-    stage.gltf.document["extras"] = {"follow": follow}
-    return _written(stage.gltf)
+    document.gltf.document["extras"] = {"follow": follow}
+    return _written(document.gltf)
 
 
 def _shape_glb(shape: Shape) -> bytes:

@@ -6,7 +6,9 @@ import numpy as np
 
 from ...geometry.transforms import from_quaternion, rigid
 from ...scene.arguments import checked
+from ...scene.editing import set_transform
 from ...scene.handles import Character
+from ...scene.inspection import thing_of
 from ...support.errors import InputError
 from .clients import Client
 from .commands import allow
@@ -26,7 +28,7 @@ def move_message(edits: Edits, client: Client, message: Message) -> None:
         with edits.moving(handle.name, gesture):
             handle.heading, handle.position = heading, position
         return
-    turn = handle._thing.transform[:3, :3]
+    turn = thing_of(handle).transform[:3, :3]
     if "rotation" in message:
         if not 1e-6 < np.abs(rotation := numbers(message, "rotation", 4)).max() < 1e6:
             raise InputError("rotation must be a unit quaternion: x, y, z and w.", "move")
@@ -35,4 +37,4 @@ def move_message(edits: Edits, client: Client, message: Message) -> None:
         if "opening" in message:
             handle.opening = float(numbers(message, "opening"))
         if "position" in message or "rotation" in message:
-            handle._put(rigid(turn, position))
+            set_transform(handle, rigid(turn, position))

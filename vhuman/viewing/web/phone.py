@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...animation.locomotion.steering import Steering
+from ...scene.editing import steer
 from ...scene.handles import Character
 from ...scene.task import Task
 from .clients import Client
@@ -46,8 +46,7 @@ class Phone:
             check_room(body := character_in(self._stage, message))
             wheel = self._wheels[client] = _Wheel(body, body.run("Steer"), 0)
         wheel.heard = self._stage.ticks
-        if isinstance(walking := wheel.body._actor.walking, Steering):
-            walking.angle = angle
+        steer(wheel.body, angle)
         return {"angle": round(float(np.degrees(angle)), 1)}
 
     def _let_go(self, client: Client) -> None:

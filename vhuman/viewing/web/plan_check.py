@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ...behaviors.behavior import Notes
 from ...plans.plan import Call, Plan, read_plan
-from ...plans.refinement import check_values, refine
-from ...plans.variables import names_in, variables_of, walk
-from ...scene.task_queue import TaskRequest
+from ...plans.variables import Variables, names_in, variables_of, walk
+from ...scene.inspection import plans_of
+from ...scene.task_requests import check_plan
 from ...support.errors import InputError
 from ...support.xml import key
 from .clients import Client
@@ -35,19 +34,19 @@ class PlanCheck:
         """A mistake is the answer, and so no error of the request's."""
         body, source = character_in(self._stage, message), text(message, "text")
         reply: Message = {"errors": [], "needs": None, "parameters": None}
-        order = None
+        checked = None
         try:
-            read = self._order(source, message)
-            reply["needs"] = list(read.plan.required.values())
-            reply["parameters"] = _parameters(read.plan, variables_of(read.plan, body._plans))
-            check_values(read.plan, body._actor)
-            order = read
-            refine(order.plan, order.given, body._actor, body._plans, Notes(), "")
+            plan, given = self._read(source), params_in(self._stage, message)
+            reply["needs"] = list(plan.required.values())
+            reply["parameters"] = _parameters(plan, variables_of(plan, plans_of(body)))
+            check_plan(body, plan)
+            checked = plan, given
+            check_plan(body, plan, given)
         except InputError as error:
             place = re.match(r"(?s)(.+?)(?::(\d+))?: (.*)", str(error))
             is_here = place is not None and place[1] == str(self._path)
             line, cause = (place[2] and int(place[2]), place[3]) if place and is_here else (None, str(error))
-            is_unfilled = order is not None and _lacks_value(order, f"{self._path}:{line}" if line else None)
+            is_unfilled = checked is not None and _lacks_value(*checked, f"{self._path}:{line}" if line else None)
             if is_unfilled and place and place[2]:
                 line, cause = None, place[3]
             reply["errors"] = [{"line": line, "text": self._stage.redacted(cause), "unfilled": is_unfilled}]
@@ -56,14 +55,15 @@ class PlanCheck:
     def _run(self, client: Client, message: Message) -> Message:
         body = character_in(self._stage, message)
         try:
-            return {"task": number_of(give_order(body, self._order(text(message, "text"), message), message))}
+            plan = self._read(text(message, "text"))
+            return {"task": number_of(give_order(body, plan, params_in(self._stage, message), message))}
         except InputError as error:
             raise InputError(str(error).replace(f"{self._path}:", "line ").replace("line  ", "")) from None
 
-    def _order(self, source: str, message: Message) -> TaskRequest:
+    def _read(self, source: str) -> Plan:
         if max(source.count("\n"), source.count("<") // 4) > MOST_LINES:
             raise InputError(f"the plan is longer than the editor's limit of {MOST_LINES} lines. Run it as a file.")
-        return TaskRequest(read_plan(self._path, source.encode(errors="replace")), params_in(self._stage, message), "")
+        return read_plan(self._path, source.encode(errors="replace"))
 
 
 def _parameters(plan: Plan, takes: dict[str, str]) -> list[Message]:
@@ -77,12 +77,12 @@ def _parameters(plan: Plan, takes: dict[str, str]) -> list[Message]:
     ]
 
 
-def _lacks_value(order: TaskRequest, where: str | None) -> bool:
+def _lacks_value(plan: Plan, given: Variables, where: str | None) -> bool:
     """May a refusal there be due to a parameter that has no value yet?"""
-    filled = {short for short, value in order.given.items() if value.text} | order.plan.defaults.keys()
-    if not order.plan.required.keys() <= filled:
+    filled = {short for short, value in given.items() if value.text} | plan.defaults.keys()
+    if not plan.required.keys() <= filled:
         return True
-    for step, bound in walk(order.plan.body):
+    for step, bound in walk(plan.body):
         values = step.arguments.values()
         unfilled = [value for value in values if not {*map(key, names_in(value))} <= filled | bound]
         own = step.plan.where if isinstance(step, Call) else step.where

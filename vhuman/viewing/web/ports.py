@@ -10,6 +10,8 @@ import numpy as np
 
 from ...geometry.transforms import rigid
 from ...scene.arguments import checked
+from ...scene.editing import set_ports
+from ...scene.inspection import thing_of
 from ...support.errors import InputError, log, unknown
 from ...support.xml import read_xml
 from ...world.annotation_writer import port_lines
@@ -31,20 +33,20 @@ class Ports:
         stage.on("port", self._move)
 
     def _list(self, client: Client, message: Message) -> Future[Message | None]:
-        thing = object_in(self._stage, message)._thing
+        thing = thing_of(object_in(self._stage, message))
         return self._stage.aside(lambda: thing.ports or find_ports(thing.shape), lambda ports: _told(thing, ports))
 
     def _move(self, client: Client, message: Message) -> Future[Message | None]:
         """Ports that were found from the shape become the object's own."""
-        thing, name = object_in(self._stage, message)._thing, text(message, "port")
-        position = checked("position", numbers(message, "position", 3), 3)
+        handle, name = object_in(self._stage, message), text(message, "port")
+        thing, position = thing_of(handle), checked("position", numbers(message, "position", 3), 3)
 
         def move(ports: tuple[Port, ...]) -> Message:
             if name not in (names := [port.name for port in ports]):
                 raise InputError(unknown("port", name[:80], names))
             ports = tuple(replace(p, frame=rigid(p.frame[:3, :3], position)) if p.name == name else p for p in ports)
             if (node := self._edits.document.elements.get(thing.name)) is None:
-                thing.ports = ports
+                set_ports(handle, ports)
                 log.warning(f"{thing.name} is a part, so its ports are not saved. Copy their XML to its annotation.")
                 return _told(thing, ports)
             xml = "".join(["<object>", *port_lines(ports), "</object>"])

@@ -1,4 +1,4 @@
-"""The order to put an object down, which may be given before any hand has it."""
+"""The request to put an object down, which may be given before any hand has it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 from ...plans.plan import Plan, read_plan
 from ...scene.handles import SceneObject
 from ...scene.task import Status, Task
-from ...scene.task_queue import TaskRequest
+from ...scene.task_requests import argument_of, restart_with
 from ...support.errors import InputError
 from ...support.xml import Value
 from .clients import Client
@@ -25,18 +25,20 @@ class PutDown:
     def __init__(self, stage: LiveStage) -> None:
         self._stage = stage
         self._waiting: dict[Task, SceneObject] = {}
-        stage.on("put-down", self._order)
+        stage.on("put-down", self._request)
         stage.on_tick(self._assign_hands)
 
-    def _order(self, client: Client, message: Message) -> Message:
+    def _request(self, client: Client, message: Message) -> Message:
         """Even in place of the other tasks, it lets a pick-up of the same object finish."""
         allow(message, "object", "params", "character", "when")
         body, target = character_in(self._stage, message), object_in(self._stage, message)
-        fetching = [task for task in body.tasks if task.plan == "pick-up" and _object_of(task) == target.name]
+        fetching = [
+            task for task in body.tasks if task.plan == "pick-up" and argument_of(task, "object") == target.name
+        ]
         if not fetching and not (target.held_by and target.held_by[0] == body.name):
             raise InputError(f"{body.name} does not hold {target.name}. Pick it up first.")
         given = params_in(self._stage, message) | {"object": Value("object", target.name, "")}
-        task = give_order(body, TaskRequest(_plan(), given, ""), message, spared=fetching)
+        task = give_order(body, _plan(), given, message, spared=fetching)
         self._waiting[task] = target
         return {"task": number_of(task)}
 
@@ -45,20 +47,10 @@ class PutDown:
         self._waiting = {task: target for task, target in self._waiting.items() if task.status is Status.QUEUED}
         for task, target in self._waiting.items():
             character, hand = target.held_by or (None, "")
-            order = task._order
-            if (
-                order
-                and character == task.character
-                and ("hand" not in order.given or order.given["hand"].text != hand)
-            ):
-                task._task_queue.restart(task, replace(order, given={**order.given, "hand": Value("hand", hand, "")}))
+            if character == task.character and argument_of(task, "hand") != hand:
+                restart_with(task, "hand", hand)
 
 
 @cache
 def _plan() -> Plan:
     return replace(read_plan(Path("put-down"), _PLAN), file=None)
-
-
-def _object_of(task: Task) -> str | None:
-    given = task._order.given.get("object") if task._order else None
-    return given.text if given else None

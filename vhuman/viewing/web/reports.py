@@ -5,9 +5,10 @@ from __future__ import annotations
 from itertools import count
 from weakref import WeakKeyDictionary
 
-from ...scene.debug_view import outline_of
 from ...scene.events import ENDINGS, KINDS, Event
+from ...scene.inspection import plan_outline
 from ...scene.plan_reload import reload_plans
+from ...scene.stepping import is_busy
 from ...scene.task import Task
 from .messages import Message
 from .snapshots import Snapshot
@@ -46,24 +47,21 @@ class Reports:
         self._stage.broadcast({"type": "event", "kind": event.kind, "time": round(event.time, 5)} | told)
 
     def _posed(self, snapshot: Snapshot) -> None:
-        loop = self._stage.scene._loop
+        scene = self._stage.scene
         if snapshot.tick % _RELOADING == 0:
-            for notice in reload_plans(loop):
+            for notice in reload_plans(scene):
                 text = self._stage.redacted(notice)
                 self._stage.broadcast({"type": "notice", "text": text, "error": notice.startswith("error")})
-        state = [
-            (task_queue.actor.name, task_queue.is_thinking, task_queue.tasks)
-            for task_queue in loop.task_queues.values()
-        ]
-        if state != self._state or (snapshot.tick % _EVERY == 0 and loop.is_busy):
+        state = [(body.name, body.thinking, body.tasks) for body in scene.characters]
+        if state != self._state or (snapshot.tick % _EVERY == 0 and is_busy(scene)):
             self._state = state
             characters: list[Message] = [
                 {
-                    "name": task_queue.actor.name,
-                    "thinking": task_queue.is_thinking,
-                    "tasks": [{"task": number_of(task), "plan": task.plan} for task in task_queue.tasks],
-                    "steps": [row._asdict() for row in outline_of(task_queue)[:_MOST_ROWS]],
+                    "name": body.name,
+                    "thinking": body.thinking,
+                    "tasks": [{"task": number_of(task), "plan": task.plan} for task in body.tasks],
+                    "steps": [row._asdict() for row in plan_outline(body)[:_MOST_ROWS]],
                 }
-                for task_queue in loop.task_queues.values()
+                for body in scene.characters
             ]
             self._stage.broadcast({"type": "tasks", "characters": characters}, keep=True)

@@ -14,8 +14,10 @@ from xml.sax.saxutils import escape, quoteattr
 from ...plans.database import stamp_of
 from ...plans.plan import Plan, read_plan
 from ...plans.variables import variables_of
+from ...scene.inspection import plans_of
 from ...scene.scene import Scene
 from ...scene.scene_file import queue_run
+from ...scene.task_requests import queue_task
 from ...support.errors import InputError, log
 from ...support.files import shipped, write_together, xml_files
 from ...support.xml import Node, Value, key, legal
@@ -116,14 +118,14 @@ class SceneWriter:
         plan = read_plan(source, draft.text.encode(errors="replace"))
         if subject.plan:
             self._check_name(plan, scene)
-            scene._loop.plans.add(plan, source)
+            plans_of(scene).add(plan, source)
             file = self._assets / "plans" / f"{_slug(plan.name)}.xml"
             folder = relative(file.parent, self._home)
             nodes = [node for node in nodes if not (node.is_("plans") and node.need("folder").text == folder)]
             added = self._node("plans", {"folder": folder})
         else:
             given = {key(name): Value(name, text, "", source.parent) for name, text in draft.params.items()}
-            scene[subject.character]._queue_plan(plan, given, "")
+            queue_task(scene[subject.character], plan, given)
             file = self._assets / f"{self._target.stem}-{_slug(subject.character)}.xml"
             nodes = [node for node in nodes if not is_run_of(node, subject.character)]
             values = {name: relocated(text, source.parent, self._home) for name, text in draft.params.items()}
@@ -135,7 +137,7 @@ class SceneWriter:
     def _check_name(self, plan: Plan, scene: Scene) -> None:
         """Can it stand in the database, in place of the plan of its name?"""
         called: dict[Plan, dict[str, str]] = {}
-        variables_of(plan, scene._loop.plans, called)
+        variables_of(plan, plans_of(scene), called)
         if any(other is not plan and key(other.name) == key(plan.name) for other in called):
             raise InputError(f"as {plan.name}, it would call itself. Give it another <name>.")
         folders = [node.need("folder").path for node in self._document.others if node.is_("plans")]

@@ -5,7 +5,9 @@ from __future__ import annotations
 from concurrent.futures import Future
 
 from ...plans.database import stamp_of
+from ...scene.inspection import plans_of
 from ...scene.scene import Scene
+from ...scene.stepping import BUDGET
 from ...support.errors import InputError, log
 from .clients import Client
 from .document import Document
@@ -17,8 +19,6 @@ from .notices import Warnings
 from .reports import Reports
 from .scene_store import SceneStore
 from .scene_writer import SceneWriter, drafts_file, folder_of
-
-BUDGET = 0.008  # seconds of thinking in each tick
 
 _Opened = tuple[Document, Scene, dict[Subject, Draft]]
 
@@ -93,8 +93,8 @@ class Session:
             newer = {subject: d for subject, d in self._drafts.edited.items() if d is not drafts.get(subject)}
             self._drafts.edited = self._stored_drafts | newer
             if any(subject.plan for subject in drafts.keys() - self._stored_drafts):
-                self._stage.scene._loop.plans.add_folder(folder_of(saved.file) / "plans")
-                self._stage.scene._loop.plans.refresh()
+                plans_of(self._stage.scene).add_folder(folder_of(saved.file) / "plans")
+                plans_of(self._stage.scene).refresh()
             self._saves += 1
             self._tell()
             return {"name": name, "file": f"{self._store.folder.name}/{saved.file.name}"}

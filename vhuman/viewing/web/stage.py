@@ -14,13 +14,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...actor.actor import Actor
-from ...scene.loop import TICK
+from ...scene.handles import Character, SceneObject
+from ...scene.inspection import members_of
 from ...scene.scene import Scene
+from ...scene.stepping import TICK
 from ...support.errors import InputError, log, unknown
 from ...support.fence import Fence
 from ...support.files import shipped
-from ...world.objects import Thing
 from .clients import Client
 from .messages import LIMITS, VERSION, Message, encoded
 from .models import Model, facts_of, model_of
@@ -61,7 +61,8 @@ class LiveStage:
         self._handlers: dict[str, Handler] = {}
         self._hooks: dict[str, list[Callable[..., object]]] = {"tick": [], "posed": [], "join": [], "leave": []}
         self._closers: list[Callable[[], object]] = []
-        self._cast: dict[Actor | Thing, Model] = {}
+        self._members: list[Character | SceneObject] = []  # of the scene, when it was last described
+        self._own: dict[Character | SceneObject, Model] = {}  # the characters first
         self._guests: dict[str, Model] = {}
         self._kept: dict[str, str] = {}
         self._known: set[Client] = set()
@@ -174,9 +175,9 @@ class LiveStage:
             with self._surviving():
                 self.scene.step(0 if self.is_paused else TICK)
             self.ticks += 1
-            self._recast()
-            cast = {s: m for s, m in self._cast.items() if m.name not in self.hidden} if self.hidden else self._cast
-            self.snapshot = Snapshot.of(self.ticks, self.scene.time, cast, self._guests.values())
+            self._update_models()
+            shown = {s: m for s, m in self._own.items() if m.name not in self.hidden} if self.hidden else self._own
+            self.snapshot = Snapshot.of(self.ticks, self.scene.time, shown, self._guests.values())
             self._tell("posed", self.snapshot)
         self.wake()
 
@@ -195,7 +196,7 @@ class LiveStage:
             self._tell("leave", client)
         for client in clients:
             if not client.is_greeted:
-                self._recast()
+                self._update_models()
                 pages = [{"name": name, "title": page.title} for name, page in self.pages.items()]
                 hello = {"type": "hello", "version": VERSION, "client": client.id, "title": self.title, "rate": 60}
                 client.send(
@@ -227,13 +228,12 @@ class LiveStage:
         except Exception as error:
             client.reply(message, self._explained(error))
 
-    def _recast(self) -> None:
-        inner = self.scene._stage
-        subjects: list[Actor | Thing] = [*inner.actors.values(), *inner.world.things.values()]
-        if self._is_stale or subjects != list(self._cast):
-            self._cast = {subject: self._cast.get(subject) or model_of(subject) for subject in subjects}
-            self.models = {model.id: model for model in (*self._cast.values(), *self._guests.values())}
-            models = [model.described() | facts_of(subject) for subject, model in self._cast.items()]
+    def _update_models(self) -> None:
+        if (members := members_of(self.scene)) != self._members or self._is_stale:
+            self._members, subjects = members, sorted(members, key=lambda member: isinstance(member, SceneObject))
+            self._own = {subject: self._own.get(subject) or model_of(subject) for subject in subjects}
+            self.models = {model.id: model for model in (*self._own.values(), *self._guests.values())}
+            models = [model.described() | facts_of(subject) for subject, model in self._own.items()]
             self.broadcast({"type": "scene", "models": models + [m.described() for m in self._guests.values()]}, True)
             self._is_stale = False
 

@@ -6,15 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
 from ...performing.feeds import Feed
 from ...performing.troupe import Part, Troupe
 from ...support.errors import InputError
 from ..state import Playback
 from .clients import Client
 from .messages import Message, text
-from .models import PLACEMENT, figure_glb
+from .models import figure_glb, joint_frames, joint_names
 from .stage import LiveStage
 
 
@@ -34,8 +32,7 @@ class TroupeStage:
 
         stage = self.stage = LiveStage(title=", ".join(self._names))
         self._models = [
-            stage.show(part.name, figure_glb(part.figure), None, (*part.figure.skeleton.names, PLACEMENT))
-            for part in parts
+            stage.show(part.name, figure_glb(part.figure), None, joint_names(part.figure)) for part in parts
         ]
         self._facts: Message = {"type": "troupe", "clips": troupe.clips if troupe.live else [], "script": None}
         self._facts |= {"webcam": mediapipe is not None, "guides": self._names[: len(guides)]}
@@ -68,7 +65,7 @@ class TroupeStage:
             k = self._clock.frame
             parts = [Part(t.name, t.figure, t.poses[k], t.placements[k]) for t in self._rerun.characters]
         for model, part in zip(self._models, parts, strict=True):
-            model.pose(np.concatenate([part.figure.skeleton.frames(part.pose, part.placement), part.placement[None]]))
+            model.pose(joint_frames(part.figure, part.pose, part.placement))
         self.stage.broadcast(self._state(), keep=True)
 
     def _state(self) -> Message:

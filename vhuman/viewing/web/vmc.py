@@ -13,8 +13,9 @@ from ...formats.humanoids import VRM_0, VRM_1
 from ...formats.writers.t_pose import _rest
 from ...formats.writers.vrma import _bones
 from ...geometry.transforms import inverse, quaternion, rigid
-from ...support.errors import InputError, unknown
-from .snapshots import Bearing, Snapshot
+from ...scene.inspection import CharacterState, character_named
+from ...support.errors import InputError
+from .snapshots import Snapshot, frames_of
 from .stage import LiveStage
 
 _MIRROR = np.array([-1, 1, 1, 1, -1, -1, 1])  # of a position and a quaternion
@@ -36,8 +37,8 @@ class Avatar:
         names = [("/VMC/Ext/Root/Pos", "root"), *(("/VMC/Ext/Bone/Pos", bones[joint]) for joint in joints)]
         self._heads = [_element(address, name, *[0.0] * 7)[:-28] for address, name in names]
 
-    def datagrams(self, state: Bearing, time: float) -> list[bytes]:
-        frames = state.transforms() @ self._unturn
+    def datagrams(self, state: CharacterState, time: float) -> list[bytes]:
+        frames = frames_of(state) @ self._unturn
         local = frames[self._rows]
         local[1:] = inverse(frames[self._parents]) @ local[1:]
         poses = (np.hstack([local[:, :3, 3], quaternion(local)]) * _MIRROR).astype(">f4")
@@ -61,8 +62,8 @@ class VmcSender:
 
     def follow(self, stage: LiveStage, name: str | None = None) -> None:
         """Send that character at each tick, or else the first."""
-        if name is not None and name not in stage.scene._stage.actors:
-            raise InputError(unknown("character", name, stage.scene._stage.actors), "--vmc-character")
+        if name is not None:
+            character_named(stage.scene, name, "--vmc-character")
         stage.on_posed(lambda snapshot: self._send(snapshot, name))
 
     def close(self) -> None:
@@ -72,8 +73,8 @@ class VmcSender:
         state = next((state for model, state in snapshot.characters.items() if name in (None, model.name)), None)
         if state is None:
             return
-        if self._avatar is None or self._avatar.skeleton is not state.actor.skeleton:
-            self._avatar = Avatar(state.actor.skeleton)
+        if self._avatar is None or self._avatar.skeleton is not state.anatomy.figure.skeleton:
+            self._avatar = Avatar(state.anatomy.figure.skeleton)
         with suppress(OSError):  # nobody listens, or the network is full
             for datagram in self._avatar.datagrams(state, snapshot.time):
                 self._socket.sendto(datagram, self._to)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from ...geometry.transforms import moved, rigid
-from ...scene.arguments import checked
-from ...scene.handles import Character
-from ...scene.scene import Scene
-from ...support.errors import InputError, unknown
-from ...world.objects import Thing, resting
-from ...world.world import FLOOR
+from ..geometry.transforms import moved, rigid
+from ..support.errors import InputError, unknown
+from ..world.objects import Thing, resting
+from ..world.world import FLOOR
+from .arguments import checked
+from .handles import Character, SceneObject
+from .scene import Scene
 
 _HANDY = np.array([-0.15, 0.0, 0.42])  # from where a character stands
 _SPOTS = sorted(
@@ -24,8 +23,11 @@ _ROOM = 0.07  # metres around it, for a hand
 _HIGHEST = 1.3  # of a support
 
 
-def placed(scene: Scene, thing: Thing, position: np.ndarray | None, on: str | None, near: Character | None) -> Thing:
-    """`position` and `on` are read as in a scene file."""
+def place_for_drop(
+    scene: Scene, handle: SceneObject, position: np.ndarray | None, on: str | None, near: Character | None
+) -> None:
+    """Place another scene's object for its move into this one. `position` and `on` are read as in a scene file."""
+    thing = handle._thing
     supports, turn = {FLOOR.name: FLOOR, **scene._stage.world.things}, thing.transform[:3, :3]
     if on is not None and on not in supports:
         raise InputError(unknown("object to stand on", on[:80], supports))
@@ -33,15 +35,16 @@ def placed(scene: Scene, thing: Thing, position: np.ndarray | None, on: str | No
         near = near or next(iter(scene.characters), None)
         base = np.eye(4) if near is None else near._actor.spot
         fixed = [supports[on]] if on else [s for s in supports.values() if s.fixed and s.box()[1, 1] < _HIGHEST]
-        return _on_free_spot(thing, moved(base, _SPOTS), fixed, list(scene._stage.world.things.values()))
+        thing.transform = _free_place(thing, moved(base, _SPOTS), fixed, list(scene._stage.world.things.values()))
+        return
     position = checked("position", position, 3)
     if (place := rigid(turn, position) if on is None else resting(thing.shape, turn, position, supports[on])) is None:
         raise InputError(f"{thing.name} is not over {on} there. Change its position.")
-    return replace(thing, transform=place)
+    thing.transform = place
 
 
-def _on_free_spot(thing: Thing, spots: np.ndarray, supports: list[Thing], things: list[Thing]) -> Thing:
-    """The handiest on furniture, or else on the floor."""
+def _free_place(thing: Thing, spots: np.ndarray, supports: list[Thing], things: list[Thing]) -> np.ndarray:
+    """The handiest free place on furniture, or else on the floor."""
     half, height = np.ptp(thing.box(), axis=0)[::2] / 2, np.ptp(thing.box()[:, 1])
     boxes, level = np.array([other.box() for other in things]).reshape(-1, 2, 3), spots[:, ::2]
     choices = []
@@ -53,5 +56,5 @@ def _on_free_spot(thing: Thing, spots: np.ndarray, supports: list[Thing], things
         choices += [(support is FLOOR, k, support) for k in np.flatnonzero(inside & ~taken.all(2).any(1))[:3]]
     for _, k, support in sorted(choices, key=lambda choice: choice[:2])[:6]:
         if (place := resting(thing.shape, thing.transform[:3, :3], spots[k], support)) is not None:
-            return replace(thing, transform=place)
+            return place
     raise InputError(f"there is no free spot for {thing.name} near the character. Give it a position.")

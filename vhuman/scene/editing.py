@@ -1,0 +1,138 @@
+"""What an application may change in a running scene beyond the public API, and the state that takes it back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..animation.locomotion.steering import Steering
+from ..geometry.transforms import Y, moved, rigid, rotation
+from ..support.errors import InputError, log
+from ..world.ports.port import Port
+from .arguments import placement
+from .character_loader import Anatomy
+from .handles import Character, SceneObject
+from .host_edits import parts_of
+from .scene import Scene, check_new_name
+
+_RAISED = 0.002  # metres by which a rider is above the bottom of what it rides on
+
+
+@dataclass(frozen=True, eq=False)
+class SavedState:
+    """All that an edit can change of a character or an object."""
+
+    transform: np.ndarray
+    heading: float = 0.0  # degrees, of a character
+    openings: dict[str, float] = field(default_factory=dict)  # of a mechanism's parts, by name
+    ports: tuple[Port, ...] = ()
+
+
+def save_state(handle: Character | SceneObject) -> SavedState:
+    if isinstance(handle, Character):
+        return SavedState(handle._actor.spot.copy(), handle.heading)
+    links = {part.name: part.link for part in parts_of(handle._thing)}
+    openings = {name: min(max(link.opening, 0), 1) for name, link in links.items() if link and link.guide}
+    return SavedState(handle._thing.transform, 0.0, openings, handle._thing.ports)
+
+
+def restore_state(scene: Scene, name: str, state: SavedState, moves: bool) -> None:
+    """Unless it `moves`, the character or object stays where it is."""
+    handle = scene[name]
+    if isinstance(handle, Character):
+        if moves:
+            handle.heading, handle.position = state.heading, state.transform[:3, 3]
+        return
+    set_ports(handle, state.ports)
+    if moves:
+        for part, opening in state.openings.items():
+            if part in scene:
+                scene[part].opening = opening
+        set_transform(handle, state.transform)
+
+
+def set_transform(handle: SceneObject, transform: np.ndarray) -> None:
+    handle._put(transform)
+
+
+def set_ports(handle: SceneObject, ports: tuple[Port, ...]) -> None:
+    handle._thing.ports = ports
+
+
+def steer(character: Character, angle: float) -> None:
+    """Turn a character that runs `Steer`, by an angle in radians. Any other ignores it."""
+    if isinstance(walking := character._actor.walking, Steering):
+        walking.angle = angle
+
+
+def add_body(scene: Scene, name: str, anatomy: Anatomy, spot: np.ndarray) -> Character:
+    """As `Scene.add_character`, with an anatomy that has been fitted already."""
+    check_new_name(scene, name)
+    return scene._cast(name, anatomy, spot)
+
+
+def precompute(scene: Scene) -> None:
+    """Do all that is slow about the scene's shapes and bodies, so that `transplant` does not hold up a tick."""
+    for shape in (handle._thing.shape for handle in scene.objects):
+        _ = shape.outline, shape.radius, shape.tree, shape.form or shape.field
+    for anatomy in (handle._actor.anatomy for handle in scene.characters):
+        _ = anatomy.all_proxy_spheres, anatomy.limbs, anatomy.collider
+
+
+def transplant(scene: Scene, name: str, source: Scene) -> None:
+    """Move in the one character or object that `source` has. A character takes over its namesake's place and tasks."""
+    old = scene._stage.handles.get(name)
+    requests = [task._order for task in old.tasks] if isinstance(old, Character) else []
+    if old is not None:
+        scene.remove(name)
+    if source.characters:
+        spot = upright_transform(old if isinstance(old, Character) else source[name])
+        body = add_body(scene, name, source[name]._actor.anatomy, spot)
+        for request in filter(None, requests):
+            try:
+                body._task_queue.add(request)
+            except InputError as error:
+                log.warning(f"{name} leaves out {request.plan.name}: {error}")
+        return
+    things = [handle._thing for handle in source.objects]
+    scene._admit(name, things)
+    scene._stage.pins.update(source._stage.pins)
+    scene._loop.unplaced.extend(thing for thing in things if not thing.fixed)
+
+
+def part_names(handle: Character | SceneObject) -> list[str]:
+    """The names of all the parts of the mechanism that an object belongs to, or else the handle's own."""
+    return [part.name for part in parts_of(handle._thing)] if isinstance(handle, SceneObject) else [handle.name]
+
+
+def riders_of(scene: Scene, name: str) -> list[str]:
+    """The loose objects in or above an object, which fall if it goes."""
+    if not isinstance(handle := scene[name], SceneObject):
+        return []
+    corners = np.vstack([part.box() for part in parts_of(handle._thing)])
+    low, high = corners.min(0), corners.max(0)
+
+    def is_over(box: np.ndarray) -> bool:
+        return bool((box[1] > low).all() and (box[0] < high)[::2].all() and box[0, 1] > low[1] + _RAISED)
+
+    return [o.name for o in scene.objects if not o._thing.fixed and not o.held_by and is_over(o._thing.box())]
+
+
+def upright_transform(handle: Character | SceneObject) -> np.ndarray:
+    """A place that a scene file can hold. A tilted object is stood up, with its lowest point as high as it is."""
+    if isinstance(handle, Character):
+        return placement(handle.position, handle.heading)
+    thing = handle._thing
+    place = thing.transform if thing.link is None else thing.link.root.place
+    upright = rigid(rotation(yaw_of(place) * Y), place[:3, 3])
+    if thing.link is None and place[1, 1] < 1 - 1e-9:
+        now, then = (moved(transform, thing.shape.extremes) for transform in (place, upright))
+        shift = moved(place, thing.shape.centre) - moved(upright, thing.shape.centre)
+        upright[:3, 3] += shift[0], now[:, 1].min() - then[:, 1].min(), shift[2]
+    return upright
+
+
+def yaw_of(transform: np.ndarray) -> float:
+    """The rotation about the vertical that is nearest to a transform's, in radians."""
+    return float(np.arctan2(transform[0, 2] - transform[2, 0], transform[0, 0] + transform[2, 2]))

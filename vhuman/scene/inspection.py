@@ -1,0 +1,100 @@
+"""What an application may read of a scene, beyond the public API: plain values, and the lower layers' data."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.sensors import Sensors
+from ..formats.recording import Recording
+from ..grasping.database import GraspDatabase
+from ..grasping.hold_test import Contacts
+from ..plans.database import PlanDatabase
+from ..plans.steps import Row
+from ..support.errors import InputError, unknown
+from ..world.objects import Thing
+from ..world.world import World
+from .character_loader import Anatomy
+from .debug_view import Insight, insights, outline_of
+from .handles import Character, SceneObject
+from .loop import TICK, Loop
+from .recorder import Recorder
+from .scene import Scene
+
+
+class HeldObject(NamedTuple):
+    side: str  # l or r
+    hand: str  # LeftHand or RightHand
+    name: str
+    contacts: Contacts
+
+
+class CharacterState(NamedTuple):
+    """A character at one tick. Later ticks do not change it, so another thread may read it."""
+
+    anatomy: Anatomy
+    spot: np.ndarray  # (4, 4) where it stands
+    base: np.ndarray  # (4, 4) the frame that its skeleton is posed from
+    pose: np.ndarray
+    touching: tuple[int, ...]  # sensors, numbered over both hands
+    holds: tuple[HeldObject, ...]
+
+    @property
+    def sensors(self) -> tuple[Sensors, ...]:
+        return tuple(hand.sensors for hand in self.anatomy.hands.values())
+
+
+def state_of(character: Character) -> CharacterState:
+    actor, touching, holds, first = character._actor, [], [], 0
+    for arm in actor.arms.values():
+        touching += [first + sensor for sensor, _ in arm.touching]
+        holds += [HeldObject(arm.side, arm.name, arm.grip.thing.name, arm.grip.contacts)] if arm.grip else []
+        first += len(arm.hand.sensors.names)
+    return CharacterState(actor.anatomy, actor.spot.copy(), actor.base.copy(), actor.pose, (*touching,), (*holds,))
+
+
+def thing_of(handle: SceneObject) -> Thing:
+    """The object's rigid body, to read. `editing` has the functions that change it."""
+    return handle._thing
+
+
+def members_of(scene: Scene) -> list[Character | SceneObject]:
+    """The characters and objects, in the order in which they were added."""
+    return list(scene._stage.handles.values())
+
+
+def character_named(scene: Scene, name: str, where: object = None) -> Character:
+    if name not in scene or not isinstance(character := scene[name], Character):
+        raise InputError(unknown("character", name[:80], scene._stage.actors), where)
+    return character
+
+
+def world_of(owner: Scene | Character) -> World:
+    return _loop_of(owner).stage.world
+
+
+def grasps_of(owner: Scene | Character) -> GraspDatabase:
+    return _loop_of(owner).stage.grasps
+
+
+def plans_of(owner: Scene | Character) -> PlanDatabase:
+    return _loop_of(owner).plans
+
+
+def single_frame(scene: Scene) -> Recording:
+    """The scene as it is now, as a recording of one frame."""
+    return Recorder(scene._stage, TICK).finish(1 / TICK)
+
+
+def insights_of(scene: Scene) -> tuple[Insight, ...]:
+    return insights(scene._loop)
+
+
+def plan_outline(character: Character) -> tuple[Row, ...]:
+    """The steps of the running task, and then the tasks that wait."""
+    return outline_of(character._task_queue)
+
+
+def _loop_of(owner: Scene | Character) -> Loop:
+    return owner._loop if isinstance(owner, Scene) else owner._task_queue.loop
