@@ -26,8 +26,6 @@ from .devices.vmc_body import VmcBody
 from .live.tracked_hands import Sighting
 from .recording.playback import Playback
 
-_TURNS = {"A": (1, 0, 0), "D": (-1, 0, 0), "W": (0, 1, 0), "S": (0, -1, 0), "Z": (0, 0, -1), "X": (0, 0, 1)}
-_TURNING = 1.5  # radians a second
 _OVERDUE = 2.5  # of a source's usual intervals
 _SLOWEST = 0.25  # seconds between samples
 
@@ -67,15 +65,10 @@ class _Hands(Feed):
         return Reading({side: HandReading(hand.posture, hand.wrist) for side, hand in seen.items()})
 
     def press(self, key: str, dt: float) -> None:
-        if (mouse := self._mouse) is None:
-            return
-        mouse.turn(np.multiply(_TURNS.get(key, (0, 0, 0)), _TURNING * dt))
-        if key == "SPACE" and not dt:
-            mouse.driven.closing = not mouse.driven.closing
-        elif key == "TAB" and not dt:
-            mouse.side = "l" if mouse.side == "r" else "r"
-        elif key.isdigit() and 1 <= int(key) <= len(mouse.grasps):
-            mouse.driven.grasp = int(key) - 1
+        if (mouse := self._mouse) is not None:
+            mouse.press(key, dt)
+            if key == "TAB" and not dt:
+                mouse.side = "l" if mouse.side == "r" else "r"
 
     def silence(self) -> str:
         if self.live:

@@ -10,10 +10,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from vhuman.body.hand import FLEXION, Hand
-from vhuman.body.hand_model import fit_hand
-from vhuman.body.human import build_hand
 from vhuman.body.postures import RELAXED_HAND
 
+from ..devices.landmarks import model_hand
 from ..recording.demonstration import HandState
 
 STEP = 0.02  # seconds between the rows of `smoothed`
@@ -34,7 +33,7 @@ class Sample(NamedTuple):
 
 @cache
 def _hand() -> tuple[Hand, list[int]]:
-    hand = fit_hand(build_hand("r"), "r")
+    hand = model_hand("r")
     return hand, [hand.link("thumb3") or 0, hand.link("index3") or 0]
 
 

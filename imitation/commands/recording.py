@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vhuman.cli.bake import find_scene
+from vhuman.cli.progress import stoppable, working
+from vhuman.cli.shows import LeftWrist, by_side
 from vhuman.support.errors import InputError, log
-from vhuman.support.files import check_writable, shipped
+from vhuman.support.files import check_writable
 
 if TYPE_CHECKING:
     from ..recording.take import Take
@@ -21,7 +23,6 @@ _DEVICES = "cyberglove:PORT, opengloves:PORT, vmc[:PORT], xr[:PORT], mouse, or a
 Left = Annotated[str | None, typer.Option(metavar="DEVICE", help="The same, for the left hand.")]
 Right = Annotated[str | None, typer.Option(metavar="DEVICE", help=f"For the right hand: {_DEVICES}.")]
 Both = Annotated[str | None, typer.Option("--device", metavar="DEVICE", help="One that follows both hands.")]
-LeftWrist = Annotated[str | None, typer.Option(metavar="DEVICE", help="The same, for the left wrist.")]
 RightWrist = Annotated[
     str | None, typer.Option(metavar="DEVICE", help="A separate tracker, as in vmc:39539/SERIAL; or vmc, xr or mouse.")
 ]
@@ -56,9 +57,7 @@ def record(
 
     Example: vhuman record demo -o shown.jsonl
     """
-    from vhuman.cli.progress import working
-
-    fingers, wrists = _sides(right or device, left or device), _sides(right_wrist, left_wrist)
+    fingers, wrists = by_side(right or device, left or device), by_side(right_wrist, left_wrist)
     _check_finite(hand_length=hand_length, offset=sum(offset), seconds=seconds, wait=wait)
     if output.suffix.lower() != ".jsonl":
         raise InputError("a demonstration's name must end in .jsonl. Rename it.", output)
@@ -78,15 +77,13 @@ def record(
         from ..recording.recorder import Recorder
         from ..recording.take import Take
 
-        fingers = fingers or _sides(MOUSE, MOUSE)
+        fingers = fingers or by_side(MOUSE, MOUSE)
         if window:
             wrists = {side: MOUSE for side, name in fingers.items() if is_glove(name)} | wrists
         elif MOUSE in map(str.lower, (*fingers.values(), *wrists.values())):
             raise InputError("the mouse needs the window. Leave out --no-window, or give a device, as in --device vmc.")
         calibration = calibration_of(user)
-        if scene is not None and not scene.is_file() and (ours := shipped("scenes") / f"{scene}.xml").is_file():
-            scene = ours
-        loaded = Scene() if scene is None else Scene.load(scene)
+        loaded = Scene() if scene is None else Scene.load(find_scene(scene))
         outfit = open_outfit(fingers, wrists, calibration)
     with closing(outfit):
         with working("Preparing the hands"):
@@ -97,7 +94,7 @@ def record(
             recorder.warm_up()
         outfit.place = recorder.setting.stance @ rigid(position=offset)
         take = Take(outfit, recorder, output, math.inf if seconds is None else seconds)
-        with _stoppable(take):
+        with stoppable(take.stop.set):
             if window:
                 from ..recording.window import record_in_window
 
@@ -105,7 +102,7 @@ def record(
             else:
                 typer.echo("Recording. Ctrl-C finishes.", err=True)
                 take.run(wait, hurry=True)
-    _tell(take, _sides(right, left))
+    _tell(take, by_side(right, left))
 
 
 def calibrate(
@@ -128,7 +125,7 @@ def calibrate(
     from ..devices.calibration_guide import from_table, guide
     from ..devices.catalogue import MOUSE, open_outfit
 
-    fingers, wrists = _sides(right or device, left or device), _sides(right_wrist, left_wrist)
+    fingers, wrists = by_side(right or device, left or device), by_side(right_wrist, left_wrist)
     _check_finite(hand_length=hand_length, pause=pause, hold=hold, wait=wait)
     if not (fingers or hand_length) or MOUSE in map(str.lower, fingers.values()):
         raise InputError("there is nothing to calibrate. Name a glove, as in --right cyberglove:/dev/ttyUSB0.")
@@ -145,25 +142,10 @@ def calibrate(
     typer.echo(f"Wrote {path}")
 
 
-def _sides(right: str | None, left: str | None) -> dict[str, str]:
-    return {side: name for side, name in (("r", right), ("l", left)) if name}
-
-
 def _check_finite(**numbers: float | None) -> None:
     for name, value in numbers.items():
         if value is not None and not abs(value) < 1e6:
             raise InputError(f"--{name.replace('_', '-')} must be a finite number, under a million.")
-
-
-@contextmanager
-def _stoppable(take: Take) -> Iterator[None]:
-    """Ctrl-C, or a request to terminate, finishes the recording in good order."""
-    before = {number: signal.signal(number, lambda *_: take.stop.set()) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _tell(take: Take, asked: dict[str, str]) -> None:

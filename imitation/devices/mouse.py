@@ -13,6 +13,8 @@ from vhuman.grasping.database import GraspDatabase
 from .device import Device, Sample
 from .landmarks import model_hand
 
+_TURNS = {"A": (1, 0, 0), "D": (-1, 0, 0), "W": (0, 1, 0), "S": (0, -1, 0), "Z": (0, 0, -1), "X": (0, 0, 1)}
+_TURNING = 1.5  # radians a second
 _CLOSING = 0.4  # seconds from open to closed
 _HALF_LIFE = 0.04  # seconds; a wheel moves in jumps
 
@@ -48,6 +50,14 @@ class MouseHands(Device):
 
     def turn(self, angles: np.ndarray) -> None:
         self.driven.angles = self.driven.angles + angles
+
+    def press(self, key: str, dt: float) -> None:
+        """A key has been down for `dt` seconds more, or with 0 has just gone down."""
+        self.turn(np.multiply(_TURNS.get(key, (0, 0, 0)), _TURNING * dt))
+        if key == "SPACE" and not dt:
+            self.driven.closing = not self.driven.closing
+        elif key.isdigit() and 1 <= int(key) <= len(self.grasps):
+            self.driven.grasp = int(key) - 1
 
     def wrist(self, side: str) -> np.ndarray:
         hand, puppet = model_hand(side), self._puppets[side]

@@ -1,7 +1,8 @@
 """Grasp events, and their files."""
 
+from ..recording.demonstration import Contact
 from .joints import joint_turns, posture_of, wrist_directions
-from .model import Category, Contact, Event, EventSequence, Manner, ObjectState, Placement
+from .model import Category, Event, EventSequence, Manner, ObjectState, Placement
 from .reader import read_events
 from .spatial_relations import placement_of, state_of
 from .writer import events_xml, write_events

@@ -14,6 +14,8 @@ import numpy as np
 
 from vhuman.geometry.shape import Form
 
+from ..recording.demonstration import Contact
+
 
 @dataclass(frozen=True, eq=False)
 class ObjectState:
@@ -24,13 +26,6 @@ class ObjectState:
     size: np.ndarray  # (3,) of that box, along the object's own axes
     form: Form | None = None  # the primitive that it is most like
     fixed: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Contact:
-    sensor: str  # such as sensor_r_index1
-    object: str
-    position: np.ndarray
 
 
 @dataclass(frozen=True)

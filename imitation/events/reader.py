@@ -17,7 +17,8 @@ from vhuman.geometry.transforms import Y, rigid, rotation, unit
 from vhuman.support.errors import unknown
 from vhuman.support.xml import Node, Value, key, read_xml
 
-from .model import Category, Contact, Event, EventSequence, Manner, ObjectState, Placement
+from ..recording.demonstration import Contact
+from .model import Category, Event, EventSequence, Manner, ObjectState, Placement
 
 _FORMS: dict[str, Form] = {"sphere": "sphere", "cylinder": "cylinder", "box": "box"}
 _JOINTS = tuple(f"{side}_{link}" for side in SIDES for link in ("wrist", *LINKS[1:]))

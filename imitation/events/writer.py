@@ -80,7 +80,7 @@ def _low_level(element: etree._Element, event: Event) -> None:
         angle = np.linalg.norm(turn)
         _add(element, "joint-angle", [np.degrees(angle), *(unit(turn) if angle > 1e-9 else Z)], joint_id=name)
     for contact in event.contacts:
-        _facts(_add(element, "contact-point", joint_id=contact.sensor), object=contact.object, pos=contact.position)
+        _facts(_add(element, "contact-point", joint_id=contact.sensor), object=contact.object, pos=contact.point)
     if any(len(name.split()) > 1 for name in event.objects):
         names = _add(element, "object-ids")
         for name in event.objects:

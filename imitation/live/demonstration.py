@@ -16,14 +16,12 @@ from vhuman.viewing.web.models import figure_glb
 
 from ..analysis.outputs import analyze
 from ..devices.device import Sample
-from ..devices.xr import SIDE_NAMES
-from ..recording.demonstration import HandState, Moment
+from ..recording.demonstration import HAND_LENGTH, HandState, Moment
 from ..recording.live_hand import sized_hand
 from ..recording.recorder import Recorder
 from ..recording.storage import DemonstrationWriter
 
 _LENGTHS = (0.14, 0.24)  # of a hand, in metres
-WORDS = {side: word for word, side in SIDE_NAMES.items()}
 
 
 class Shown(NamedTuple):
@@ -35,7 +33,7 @@ class Shown(NamedTuple):
 class Showing:
     def __init__(self, scene: Scene, stance: np.ndarray, first: Sample, source: str) -> None:
         """This takes a while. The scene must not step meanwhile."""
-        length = round(float(np.clip(first.hand_length or 0.19, *_LENGTHS)), 2)
+        length = round(float(np.clip(first.hand_length or HAND_LENGTH, *_LENGTHS)), 2)
         self._recorder, self._stance = Recorder(scene, length, source), stance
         self._recorder.warm_up()
         self.figures = {side: sized_hand(side, length)[0] for side in SIDES}

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vhuman.body.hanim import SIDE_WORDS
 from vhuman.geometry.transforms import inverse, moved, quaternion
 from vhuman.scene.handles import Character
 from vhuman.scene.inspection import state_of, world_of
@@ -26,7 +27,7 @@ from vhuman.viewing.web.stage import LiveStage
 from vhuman.world.objects import Thing
 
 from ..replay.imitator import imitate
-from .demonstration import WORDS, Showing, Shown
+from .demonstration import Showing, Shown
 from .tracked_hands import Sighting
 
 LONGEST = 120.0  # seconds
@@ -109,7 +110,7 @@ class Demonstrating:
         if session is self._session:
             session.showing, session.state = showing, "recording"
             for side, figure in showing.figures.items():
-                name, joints = f"your {WORDS[side]} hand", joint_names(figure)
+                name, joints = f"your {SIDE_WORDS[side]} hand", joint_names(figure)
                 self._hands[side] = self._stage.show(name, showing.glbs[side], None, joints)
             self._tell()
 

@@ -14,16 +14,16 @@ from vhuman.rendering.studio import ACCENT
 from vhuman.viewing.hud import Labels, Legend
 from vhuman.viewing.scene_renderer import SceneRenderer
 from vhuman.viewing.state import Orbit, Snapshot
+from vhuman.viewing.viewer import key_name
 
 from ..devices.mouse import MouseHands
 from .demonstration import HandState
 from .live_hand import sized_hand
 from .take import Take
 
-_TURNS = {key.A: (1, 0, 0), key.D: (-1, 0, 0), key.W: (0, 1, 0), key.S: (0, -1, 0), key.Z: (0, 0, -1), key.X: (0, 0, 1)}
 _MOVES = {key.RIGHT: (1, 0, 0), key.LEFT: (-1, 0, 0), key.UP: (0, 0, 1), key.DOWN: (0, 0, -1)}
 _MOVES |= {key.PAGEUP: (0, 1, 0), key.PAGEDOWN: (0, -1, 0)}
-_TURNING, _MOVING, _CLICK = 1.5, 0.2, 0.01  # radians and metres a second; metres a click of the wheel
+_MOVING, _CLICK = 0.2, 0.01  # metres a second; metres a click of the wheel
 _FARTHEST_MOTION = 200  # pixels; a pointer that jumps further has come in from elsewhere
 
 
@@ -56,7 +56,7 @@ class Monitor:
 
     def tick(self, dt: float) -> None:
         for symbol in self._pressed if self._mouse else ():
-            self._idle.turn(np.multiply(_TURNS.get(symbol, (0, 0, 0)), _TURNING * dt))
+            self._idle.press(key_name(symbol), dt)
             self._move(np.multiply(_MOVES.get(symbol, (0, 0, 0)), _MOVING * dt))
         self.window.draw(dt)
 
@@ -82,10 +82,8 @@ class Monitor:
             self._orbit = Orbit()
         elif symbol == key.TAB and self._driven:
             self._idle.side = self._driven[self._driven.index(self._idle.side) - 1]
-        elif symbol == key.SPACE:
-            self._idle.driven.closing = not self._idle.driven.closing
-        elif 0 <= (number := symbol - ord("1")) < len(self._idle.grasps):  # pyglet's symbols for digits are ASCII
-            self._idle.driven.grasp = number
+        else:
+            self._idle.press(key_name(symbol), 0.0)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._pressed.discard(symbol)

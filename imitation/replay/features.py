@@ -15,10 +15,10 @@ from vhuman.support.errors import InputError, log
 
 from ..events import Event, Placement, posture_of, wrist_directions
 from ..events.writer import spelled
+from ..recording.demonstration import HAND_LENGTH
 
 Parameters = dict[str, str]
 
-_HAND_LENGTH = 0.19  # metres, for an event that does not say
 _HOLLOW = np.array([0.55, 0.0, 0.2])  # in hand lengths, as `Hand.hollow`
 _FINGERS_TAKE = {"grasp": 0.26, "release": 0.1}  # seconds from the wrist's arrival to the event
 _TEMPOS = (0.4, 1.6)
@@ -94,7 +94,7 @@ def _posture(event: Event) -> np.ndarray:
 
 def _hold(event: Event) -> Parameters:
     """A hand's transform says nothing without the object's: the two may not even be in one world."""
-    state, wrist, length = event.state, event.hand, event.hand_length or _HAND_LENGTH
+    state, wrist, length = event.state, event.hand, event.hand_length or HAND_LENGTH
     if state is None:
         return {}
     sight, found = line_of_sight(stance_of(event), state.transform[:3, 3]), dict[str, np.ndarray]()
@@ -102,7 +102,7 @@ def _hold(event: Event) -> Parameters:
         found["approach"] = event.manner.approach @ sight
     if wrist is not None and event.side is not None:
         own, to_object = wrist_directions(event.side), inverse(state.transform)
-        touches = [contact.position for contact in event.contacts if contact.object == event.object]
+        touches = [contact.point for contact in event.contacts if contact.object == event.object]
         touches = [point for point in touches if np.linalg.norm(point - wrist[:3, 3]) < 1.2 * length]
         middle = np.mean(touches, 0) if len(touches) > 1 else moved(wrist, length * _HOLLOW @ own)
         if (np.abs(moved(to_object, middle)) - state.size / 2).max() > length / 2:

@@ -216,7 +216,7 @@ def test_a_faulty_device_gives_the_scripts_events_and_no_others(protocol, side):
     assert any(hand.contacts for m in recording if m.time < grasp.time - 1 for hand in m.hands.values())
     assert [category.taxonomy for category in grasp.categories] == ["schlesinger", "feix", "cutkosky"]
     assert grasp.categories[0].category == "cylindrical" and len(grasp.joints) == 15
-    points = moved(inverse(grasp.state.transform), [contact.position for contact in grasp.contacts])
+    points = moved(inverse(grasp.state.transform), [contact.point for contact in grasp.contacts])
     assert np.abs(signed_distances(recording.setting.objects[1].shape.tree, points)[0]).max() < 0.003
     assert grasp.hand[:3, 3] == pytest.approx(script.at(grasp.time)[side][1][:3, 3], abs=0.012)
     assert release.state.transform[:3, 3] == pytest.approx(script.truths[1].position, abs=0.012)

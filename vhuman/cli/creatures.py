@@ -15,7 +15,7 @@ import typer
 from ..support.errors import InputError, log, unknown
 from ..support.files import check_outputs
 from . import shows
-from .options import Fps, Outputs
+from .options import Fps, Host, Outputs, Port
 from .outputs import write_all
 from .progress import working
 
@@ -113,15 +113,15 @@ def drive(
     wait: shows.Wait = 15,
     window: shows.Window = None,
     serve: shows.Serve = False,
-    host: shows.Host = None,
-    port: shows.Port = None,
+    host: Host = None,
+    port: Port = None,
     mediapipe: shows.Mediapipe = None,
 ) -> None:
     """Play creatures with your hands, live or from a recording.
 
     Example: vhuman drive newt --mime Walk --mime Bite --show-hands -o newt.gif
     """
-    outputs, venue = output or [], shows.venue_of(output, window, serve, host, port, mediapipe)
+    outputs, venue = output or [], shows.Venue(output or [], window, serve, host, port, mediapipe)
     shows.check_finite(fps=fps, smoothing=smoothing, seconds=seconds, wait=wait)
     if steer not in (None, "left", "right"):
         raise InputError(unknown("hand to steer with", str(steer), ("left", "right")))
@@ -133,6 +133,7 @@ def drive(
         if names and len(names) not in (1, len(creatures)):
             raise InputError(f"--{option} is given {len(names)} times. Give it once, or once for each creature.")
     with working("Loading"), ExitStack() as opened:
+        from ..body.hanim import SIDE_WORDS
         from ..performing.creature.driver import CreatureAct
         from ..performing.cues import Cue
         from ..performing.feeds import BROWSER
@@ -155,7 +156,9 @@ def drive(
                 feeds[key] = shows.open_hands(fingers, shows.by_side(right_wrist, left_wrist), user, venue)
                 opened.callback(feeds[key].close)
             if missing := set(mapping.sides) - fingers.keys():
-                log.warning("%s is mapped for a %s hand, which has no device.", models[number], _word(missing))
+                log.warning(
+                    "%s is mapped for a %s hand, which has no device.", models[number], SIDE_WORDS[min(missing)]
+                )
             names = [m.creature.name for m in mappings[: number + 1]]
             act = CreatureAct(
                 mapping,
@@ -180,10 +183,6 @@ def _picture(mapping: Mapping) -> bytes:
 
     write_mapping_picture(mapping, file := io.BytesIO())
     return file.getvalue()
-
-
-def _word(sides: set[str]) -> str:
-    return "left" if "l" in sides else "right"
 
 
 def _weights(entries: list[str], paper: bool) -> Weights:

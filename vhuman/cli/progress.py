@@ -1,10 +1,12 @@
-"""Telling the user what is taking the time."""
+"""Telling the user what is taking the time, and letting them end it."""
 
 from __future__ import annotations
 
+import signal
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
 
@@ -52,3 +54,15 @@ def counting(label: str, total: int) -> Iterator[Callable[[str | None], None]]:
                 print(f"{label}: {bar.tasks[0].completed:.0f} of {total}", file=sys.stderr)
 
         yield advance
+
+
+@contextmanager
+def stoppable(stop: Callable[[], None], by: Sequence[int] = (signal.SIGINT, signal.SIGTERM)) -> Iterator[None]:
+    """Have Ctrl-C or a request to terminate call `stop`. Only the main thread can take signals."""
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {number: signal.signal(number, lambda *_: stop()) for number in by if is_main}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -12,7 +12,7 @@ import typer
 
 from ..support.errors import InputError, unknown
 from . import shows
-from .options import Fps, Outputs
+from .options import Fps, Host, Outputs, Port
 from .progress import working
 
 _ANGLE = -16.0, 8.0
@@ -61,8 +61,8 @@ def puppet(
     wait: shows.Wait = 15,
     window: shows.Window = None,
     serve: shows.Serve = False,
-    host: shows.Host = None,
-    port: shows.Port = None,
+    host: Host = None,
+    port: Port = None,
     mediapipe: shows.Mediapipe = None,
 ) -> None:
     """Work a Taiwanese glove puppet with your body, or with a data glove.
@@ -71,7 +71,7 @@ def puppet(
 
     Example: vhuman puppet walk --trigger 1.5=throw -o puppet.glb -o puppet.gif
     """
-    outputs, venue = output or [], shows.venue_of(output, window, serve, host, port, mediapipe)
+    outputs, venue = output or [], shows.Venue(output or [], window, serve, host, port, mediapipe)
     fingers = shows.by_side(right or device, left or device)
     shows.check_finite(height=height, fps=fps, seconds=seconds, wait=wait)
     if (body is None) == (not fingers):

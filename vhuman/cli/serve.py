@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import signal
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
@@ -13,9 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..support.errors import InputError, log
+from ..viewing.web import check_extra
 from .bake import find_scene
 from .options import Grasps, HandwritingFile, Host, Library, Plans, Port, SceneFile, Seed
-from .progress import working
+from .progress import stoppable, working
 
 if TYPE_CHECKING:
     from ..viewing.web.stage import LiveStage
@@ -48,8 +48,6 @@ def serve(
 
     Example: vhuman serve demo
     """
-    from ..viewing.web import check_extra
-
     check_extra()
     check_mediapipe(mediapipe)
     for path in clip or ():
@@ -90,28 +88,19 @@ def run_stage(
     routes: Iterable[Any] = (),
 ) -> None:
     """Serve a stage, print the address of one of its pages, and tick until Ctrl-C or `stage.stopping`."""
-    from ..viewing.web import check_extra
-
     check_extra()
     from ..viewing.web.server import Server
 
-    with Server(stage, host, port, certificate, routes) as server:
-        stops = (signal.SIGINT, signal.SIGTERM)
-        before = {number: signal.signal(number, lambda *_: stage.stopping.set()) for number in stops}
-        try:
-            if host is not None:
-                _print_qr_code(server.url(page))
-            for name in server.hosts:
-                typer.echo(f"{stage.title} is at {server.url(page, name)}")
-            if server.fingerprint:
-                warning = "A browser will warn of the certificate, which is self-signed."
-                typer.echo(f"{warning} SHA-256: {server.fingerprint}")
-            typer.echo("Ctrl-C stops it.")
-            gc.freeze()
-            stage.run()
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+    with Server(stage, host, port, certificate, routes) as server, stoppable(stage.stopping.set):
+        if host is not None:
+            _print_qr_code(server.url(page))
+        for name in server.hosts:
+            typer.echo(f"{stage.title} is at {server.url(page, name)}")
+        if server.fingerprint:
+            typer.echo(f"A browser will warn of the certificate, which is self-signed. SHA-256: {server.fingerprint}")
+        typer.echo("Ctrl-C stops it.")
+        gc.freeze()
+        stage.run()
 
 
 def _print_qr_code(url: str) -> None:

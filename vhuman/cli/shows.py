@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import signal
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,10 +13,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..support.errors import InputError, log
-from .options import Host as Host
-from .options import Port as Port
+from ..viewing.web import check_extra
 from .outputs import check_clips
-from .progress import working
+from .progress import stoppable, working
 from .serve import check_mediapipe, run_stage
 
 if TYPE_CHECKING:
@@ -46,36 +44,26 @@ Serve = Annotated[bool, typer.Option("--serve", help="Show it on the web stage, 
 Mediapipe = Annotated[Path | None, typer.Option(help="For a browser's webcam: the folder that `vhuman serve` takes.")]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Venue:
-    """Where a show is seen."""
+    """Where a show is seen. Making one checks that its options go together."""
 
     outputs: Sequence[Path]
-    window: bool
+    window: bool | None  # None stands for: if it is neither written nor served
     serve: bool
     host: str | None
     port: int | None
     mediapipe: Path | None
 
-
-def venue_of(
-    outputs: list[Path] | None,
-    window: bool | None,
-    serve: bool,
-    host: str | None,
-    port: int | None,
-    mediapipe: Path | None,
-) -> Venue:
-    if not serve and (host, port, mediapipe) != (None, None, None):
-        raise InputError("--host, --port and --mediapipe go with --serve. Add that.")
-    if serve and window:
-        raise InputError("--serve takes the place of --window. Leave one of them out.")
-    if serve:
-        from ..viewing.web import check_extra
-
-        check_extra()
-    check_mediapipe(mediapipe)
-    return Venue(outputs or [], not (outputs or serve) if window is None else window, serve, host, port, mediapipe)
+    def __post_init__(self) -> None:
+        if not self.serve and (self.host, self.port, self.mediapipe) != (None, None, None):
+            raise InputError("--host, --port and --mediapipe go with --serve. Add that.")
+        if self.serve and self.window:
+            raise InputError("--serve takes the place of --window. Leave one of them out.")
+        if self.serve:
+            check_extra()
+        check_mediapipe(self.mediapipe)
+        self.window = not (self.outputs or self.serve) if self.window is None else self.window
 
 
 def by_side(right: str | None, left: str | None) -> dict[str, str]:
@@ -121,7 +109,7 @@ def put_on(troupe: Troupe, venue: Venue, angle: Angle, wait: float, guides: Sequ
         if troupe.live and venue.serve:
             _serve(troupe, venue, guides)
         elif troupe.live:
-            _perform_live(troupe, venue.window, angle, wait)
+            _perform_live(troupe, venue, angle, wait)
         else:
             with working("Performing"):
                 troupe.run()
@@ -143,20 +131,15 @@ def put_on(troupe: Troupe, venue: Venue, angle: Angle, wait: float, guides: Sequ
         show(troupe.recording())
 
 
-def _perform_live(troupe: Troupe, window: bool, angle: Angle, wait: float) -> None:
+def _perform_live(troupe: Troupe, venue: Venue, angle: Angle, wait: float) -> None:
     from ..viewing.window import show_troupe
 
-    stoppable = threading.current_thread() is threading.main_thread()
-    usual = signal.signal(signal.SIGINT, lambda *_: troupe.stop()) if stoppable else None
-    try:
-        if window:
+    with stoppable(troupe.stop, by=[signal.SIGINT]):
+        if venue.window:
             show_troupe(troupe, angle)
         else:
             typer.echo("Performing. Ctrl-C finishes.", err=True)
             troupe.run(wait)
-    finally:
-        if stoppable:
-            signal.signal(signal.SIGINT, usual)
 
 
 def _serve(troupe: Troupe, venue: Venue, guides: Sequence[Callable[[], bytes]]) -> None:

@@ -57,7 +57,7 @@ def port_view(
 ) -> Image.Image:
     """Seen from `turn` radians around from its broad side. Lines that the object hides are faint."""
     regions, colours = [*ports, *keep_off], _colours(ports, keep_off)
-    wires = [moved(port.frame, _wires(port) * port.half) for port in regions]
+    wires = [moved(port.frame, port_wires(port) * port.half) for port in regions]
     middle = shape.bounds.mean(0)
     lift = np.array([middle[0], shape.bounds[0, 1], middle[2]])
     reach = np.linalg.norm(np.vstack([shape.extremes, *(w.reshape(-1, 3) for w in wires)]) - middle, axis=1).max()
@@ -91,8 +91,8 @@ def _colours(ports: Sequence[Port], keep_off: Sequence[Port]) -> list[tuple[int,
     return [_COLOURS[k % len(_COLOURS)] for k in range(len(ports))] + [_KEEP_OFF] * len(keep_off)
 
 
-def _wires(port: Port) -> np.ndarray:
-    """(segments, 2, 3): the outline of its form, from −1 to 1."""
+def port_wires(port: Port) -> np.ndarray:
+    """(segments, 2, 3): the outline of a port's form, from −1 to 1."""
     turn, run = np.linspace(0, 2 * np.pi, 49), np.linspace(-1, 1, 13)[:, None] * [0, 1, 0]
     ring = np.column_stack([np.cos(turn), np.zeros_like(turn), np.sin(turn)])
     if port.form == "sphere":

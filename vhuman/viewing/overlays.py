@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, product
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ..body.sensors import Sensors
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Material, Surface, vertex_normals
 from ..geometry.transforms import X, Y, across, moved, rigid, unit
+from ..rendering.port_picture import port_wires
 from ..world.ports.port import Port
 
 BONE = Material("bone", (0.02, 0.35, 1.0), roughness=1.0)
@@ -55,24 +55,11 @@ def sensor_frames(hands: Sequence[Sensors], joints: np.ndarray, shown: np.ndarra
 
 def port_cages(ports: Sequence[Port]) -> Skin:
     """A wire outline of each port. It follows the object."""
-    wires = [moved(port.frame, _outline(port.form) * port.half) for port in ports]
+    wires = [moved(port.frame, port_wires(port) * port.half) for port in ports]
     radii = [np.full(len(w), np.clip(0.015 * p.half.max(), 5e-4, 3e-3)) for w, p in zip(wires, ports, strict=True)]
     lines = np.concatenate([np.zeros((0, 2, 3)), *wires])
     rods = _rods(lines[:, 0], lines[:, 1], np.concatenate([np.zeros(0), *radii]), 1.0)
     return _skin(*rods, np.zeros(len(lines), np.int64), PORT)
-
-
-def _outline(form: str) -> np.ndarray:
-    """(N, 2, 3) line segments on a shape that reaches from -1 to 1."""
-    if form == "box":
-        pairs = np.array(list(combinations(product((-1.0, 1.0), repeat=3), 2)))
-        return np.asarray(pairs[(pairs[:, 0] != pairs[:, 1]).sum(1) == 1])
-    turn = np.linspace(0, 2 * np.pi, 33)
-    circle = np.column_stack([np.cos(turn), 0 * turn, np.sin(turn)])
-    ring = np.stack([circle[:-1], circle[1:]], 1)
-    if form == "sphere":
-        return np.concatenate([np.roll(ring, axis, 2) for axis in range(3)])
-    return np.concatenate([ring - Y, ring + Y, np.stack([circle[:-1:8] - Y, circle[:-1:8] + Y], 1)])
 
 
 def _rods(starts: np.ndarray, ends: np.ndarray, radii: np.ndarray, taper: float) -> tuple[np.ndarray, np.ndarray]:

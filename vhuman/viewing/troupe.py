@@ -14,7 +14,7 @@ from ..rendering.moments import lettering
 from ..scene.debug_view import Insight, owners_of
 from .hud import Labels, Legend
 from .state import Snapshot
-from .viewer import ROOM, Viewer
+from .viewer import ROOM, Viewer, key_name
 
 _KEEPING_UP = 0.5  # seconds: the half-life with which the camera follows the figures over the floor
 _CLIP_KEYS = 12  # F1 and those after it
@@ -56,12 +56,12 @@ class TroupeViewer(Viewer):
         elif symbol in (key.R, key.K, key.B, key.H, key.Q):
             super().on_key_press(symbol, modifiers)
         else:
-            self._held.add(name := _name(symbol))
+            self._held.add(name := key_name(symbol))
             for feed in self._troupe.feeds:
                 feed.press(name, 0.0)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._held.discard(_name(symbol))
+        self._held.discard(key_name(symbol))
 
     def on_deactivate(self) -> None:
         self._held.clear()
@@ -79,7 +79,3 @@ class TroupeViewer(Viewer):
         keys += [(f"F{number}", lettering(clip)) for number, clip in enumerate(self._troupe.clips[:_CLIP_KEYS], 1)]
         rows = super()._legend(tuple((name, action, False) for name, action in dict.fromkeys(keys)))
         return tuple(row for row in rows if row[0] not in ("S", "P", "T"))
-
-
-def _name(symbol: int) -> str:
-    return key.symbol_string(symbol).lstrip("_")

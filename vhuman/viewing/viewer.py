@@ -116,3 +116,7 @@ class Viewer(ABC):
                 if max(abs(x), abs(y)) < depth:
                     names.append((port.name, (1 + x / depth) * width / 2, (1 + y / depth) * height / 2))
         return names
+
+
+def key_name(symbol: int) -> str:
+    return key.symbol_string(symbol).lstrip("_")

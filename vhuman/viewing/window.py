@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import pyglet
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from ..performing.export import Angle
     from ..performing.troupe import Troupe
     from ..scene.scene import Scene
-    from .viewer import Viewer
     from .watched_bake import Showing
 
 _INSTEAD = "Write a file instead: -o OUT.png, -o OUT.gif or -o OUT.glb."
@@ -24,44 +24,46 @@ _INSTEAD = "Write a file instead: -o OUT.png, -o OUT.gif or -o OUT.glb."
 
 def show(recording: Recording, title: str = "vhuman", showing: Showing | None = None) -> None:
     """Play the recording in a loop until the user closes the window. `showing` is where it comes from."""
-
-    def player(window: BaseWindow) -> Viewer:
+    with drawing_in(open_window(title)) as window:
         from .player import Player
 
-        return Player(window, recording, showing)
-
-    _run(open_window(title), player)
+        run_ticks(Player(window, recording, showing).tick)
 
 
 def show_live(window: BaseWindow, scene: Scene, advance: Callable[[float], str | None]) -> None:
-    from .live import LiveViewer
+    with drawing_in(window):
+        from .live import LiveViewer
 
-    _run(window, lambda window: LiveViewer(window, scene, advance))
+        run_ticks(LiveViewer(window, scene, advance).tick)
 
 
 def show_troupe(troupe: Troupe, angle: Angle) -> None:
     """Run a live performance until it ends or the user closes the window."""
-    window = open_window("vhuman", instead="Use --serve, or record with -o OUT.glb and no window.")
-    from .troupe import TroupeViewer
+    with drawing_in(open_window("vhuman", instead="Use --serve, or record with -o OUT.glb and no window.")) as window:
+        from .troupe import TroupeViewer
 
-    _run(window, lambda window: TroupeViewer(window, troupe, angle))
+        run_ticks(TroupeViewer(window, troupe, angle).tick)
 
 
-def _run(window: BaseWindow, make: Callable[[BaseWindow], Viewer]) -> None:
-    try:
+@contextmanager
+def drawing_in(window: BaseWindow, instead: str = _INSTEAD) -> Iterator[BaseWindow]:
+    """Close the window after the block, and explain a driver that refuses the shaders."""
+    with closing(window):
         from pyglet.graphics.shader import ShaderException  # only now is OpenGL known to load
 
         try:
-            viewer = make(window)
+            yield window
         except ShaderException as error:
-            raise InputError(f"the graphics driver refuses the window's shaders ({error}). {_INSTEAD}") from None
-        pyglet.clock.schedule_interval(viewer.tick, 1 / 60)
-        try:
-            pyglet.app.run(None)
-        finally:
-            pyglet.clock.unschedule(viewer.tick)
+            raise InputError(f"the graphics driver refuses the window's shaders ({error}). {instead}") from None
+
+
+def run_ticks(tick: Callable[[float], None]) -> None:
+    """Call back 60 times a second, until the window closes."""
+    pyglet.clock.schedule_interval(tick, 1 / 60)
+    try:
+        pyglet.app.run(None)
     finally:
-        window.close()
+        pyglet.clock.unschedule(tick)
 
 
 def open_window(title: str, size: tuple[int, int] = (1100, 720), instead: str = _INSTEAD) -> BaseWindow:

@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -35,11 +35,6 @@ T = TypeVar("T")
 Handler = Callable[[Client, Message], "Message | Future[Message | None] | None"]
 
 
-class Page(NamedTuple):
-    folder: Path
-    title: str
-
-
 class LiveStage:
     """Steps a scene, takes its clients' messages between ticks, and offers them every tick's poses."""
 
@@ -47,7 +42,7 @@ class LiveStage:
         """`folder` is the one that clients may name files in. Without it, they have only the shipped ones."""
         self.scene, self.title, self.folder = scene or Scene(), title, folder
         self.fence = Fence([*map(shipped, ("plans", "objects", "grasp_db", "scenes")), *([folder] if folder else [])])
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, str] = {}  # their titles, by name
         self.files: dict[str, Path] = {}  # further folders, by the first part of their addresses
         self.scripts: list[str] = []  # the addresses of modules for the main page
         self.downloads: dict[str, Callable[[], Callable[[], bytes]]] = {}  # called on the tick thread, and then aside
@@ -71,7 +66,7 @@ class LiveStage:
 
     def add_page(self, name: str, folder: Path, title: str) -> None:
         """Serve a folder at /NAME/, with its index.html as a page that the main one links to."""
-        self.pages[name], self.files[name] = Page(folder, title), folder
+        self.pages[name], self.files[name] = title, folder
 
     def on(self, kind: str, handler: Handler) -> None:
         """Take the messages of a type. What the handler returns goes into the reply, as does an `InputError`."""
@@ -197,7 +192,7 @@ class LiveStage:
         for client in clients:
             if not client.is_greeted:
                 self._update_models()
-                pages = [{"name": name, "title": page.title} for name, page in self.pages.items()]
+                pages = [{"name": name, "title": title} for name, title in self.pages.items()]
                 hello = {"type": "hello", "version": VERSION, "client": client.id, "title": self.title, "rate": 60}
                 client.send(
                     hello
