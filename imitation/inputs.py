@@ -17,14 +17,14 @@ from vhuman.performing.feeds import BROWSER, Feed, HandReading, Reading
 from vhuman.support.errors import InputError
 
 from .devices.calibration import calibration_of
-from .devices.catalogue import open_outfit
+from .devices.catalogue import open_hand_input
 from .devices.device import Device, Sample
+from .devices.hand_input import HandInput, Wiring
 from .devices.links import UdpLink
 from .devices.mouse import MouseHands
-from .devices.outfit import Outfit, Wiring
 from .devices.vmc_body import VmcBody
-from .live.tracked_hands import Sighting
-from .recording.playback import Playback
+from .live.tracked_hands import HandTracker
+from .recording.file_device import FileDevice
 
 _OVERDUE = 2.5  # of a source's usual intervals
 _SLOWEST = 0.25  # seconds between samples
@@ -47,19 +47,22 @@ class _Cadence:
 
 
 class _Hands(Feed):
-    def __init__(self, outfit: Outfit) -> None:
-        self._outfit, self._files = outfit, [device for device in outfit.devices if isinstance(device, Playback)]
-        self._mouse = next((device for device in outfit.devices if isinstance(device, MouseHands)), None)
+    def __init__(self, hand_input: HandInput) -> None:
+        self._hand_input, self._files = (
+            hand_input,
+            [device for device in hand_input.devices if isinstance(device, FileDevice)],
+        )
+        self._mouse = next((device for device in hand_input.devices if isinstance(device, MouseHands)), None)
         self._cadences = defaultdict[str, _Cadence](_Cadence)
-        self.live = len(self._files) < len(outfit.devices)
+        self.live = len(self._files) < len(hand_input.devices)
         self._start = min((file.upcoming.time for file in self._files if file.upcoming is not None), default=0.0)
         if self._mouse is not None:
-            self._mouse.side = max(outfit.wirings)
+            self._mouse.side = max(hand_input.wirings)
             keys = ("Space", "close the hand"), ("1 to 6", "its grasp"), ("A D, W S, Z X", "turn, tip, roll")
             self.legend = (*keys, ("Tab", "other hand"))
 
     def read(self, now: float) -> Reading:
-        hands = self._outfit.read(now + self._start)
+        hands = self._hand_input.read(now + self._start)
         self.ended = bool(self._files) and all(file.upcoming is None for file in self._files)
         seen = {side: hand for side, hand in hands.items() if self._cadences[side].is_current(hand.posture, now)}
         return Reading({side: HandReading(hand.posture, hand.wrist) for side, hand in seen.items()})
@@ -72,11 +75,11 @@ class _Hands(Feed):
 
     def silence(self) -> str:
         if self.live:
-            return self._outfit.silence(min(self._outfit.wirings))
+            return self._hand_input.silence(min(self._hand_input.wirings))
         return "the file does not have the hand that is needed. Use the other hand, or another file."
 
     def close(self) -> None:
-        self._outfit.close()
+        self._hand_input.close()
 
 
 class _Page(Device):
@@ -94,17 +97,17 @@ class _PageHands(_Hands):
     script = Path(__file__).parent / "live" / "static" / "performer.js"
 
     def __init__(self, sides: Iterable[str]) -> None:
-        self._page, self._sighting = _Page(), Sighting(np.zeros(3))
-        super().__init__(Outfit({side: Wiring(self._page) for side in sides}))
+        self._page, self._tracker = _Page(), HandTracker(np.zeros(3))
+        super().__init__(HandInput({side: Wiring(self._page) for side in sides}))
 
     def receive(self, message: dict[str, Any]) -> None:
-        self._page.newest |= {sample.part: sample for sample in self._sighting.samples(message, time.monotonic())}
+        self._page.newest |= {sample.part: sample for sample in self._tracker.samples(message, time.monotonic())}
 
     def silence(self) -> str:
         return "no page sent a hand. Open the address, and choose Enter VR or Use the webcam."
 
 
-class _Body(Feed):
+class _BodyFeed(Feed):
     live = True
 
     def __init__(self, link: UdpLink, decoder: VmcBody) -> None:
@@ -133,7 +136,7 @@ def open_hands(fingers: Mapping[str, str], wrists: Mapping[str, str], user: str 
         if len(names) > 1:
             raise InputError("a browser gives fingers and wrists alike. Use it alone, as in --device browser.")
         return _PageHands(fingers)
-    return _Hands(open_outfit(fingers, wrists, calibration_of(user)))
+    return _Hands(open_hand_input(fingers, wrists, calibration_of(user)))
 
 
 def open_body(name: str, height: float) -> Feed:
@@ -141,4 +144,4 @@ def open_body(name: str, height: float) -> Feed:
     if match is None or not 0 < int(match[2] or 39539) < 65536:
         raise InputError("write it as vmc, vmc:PORT or vmc:HOST:PORT, with a port up to 65535.", name)
     decoder = VmcBody(build_human().skeleton, height / 1.75)
-    return _Body(UdpLink(match[1] or "127.0.0.1", int(match[2] or 39539)), decoder)
+    return _BodyFeed(UdpLink(match[1] or "127.0.0.1", int(match[2] or 39539)), decoder)

@@ -25,8 +25,8 @@ from vhuman.geometry.tree import signed_distances
 from vhuman.imitation.devices.calibration import Calibration, GloveMap
 from vhuman.imitation.devices.cyberglove import SENSORS_22, CyberGlove
 from vhuman.imitation.devices.device import Linked
+from vhuman.imitation.devices.hand_input import HandInput, Wiring
 from vhuman.imitation.devices.landmarks import model_hand
-from vhuman.imitation.devices.outfit import Outfit, Wiring
 from vhuman.imitation.devices.quantities import CLENCHED, SENSORS, STRAIGHT
 from vhuman.imitation.devices.vmc import Vmc
 from vhuman.imitation.devices.xr import XrHands
@@ -289,11 +289,11 @@ class Faults:
         return packet[: self._rng.integers(1, len(packet) - 1)] if self._rng.random() < 0.01 else packet
 
 
-def _outfit(protocol: str, sides: list[str]) -> tuple[Outfit, Callable[..., list[tuple[Wire, bytes]]]]:
+def _outfit(protocol: str, sides: list[str]) -> tuple[HandInput, Callable[..., list[tuple[Wire, bytes]]]]:
     """What the user wears, and the packets that it sends for a side, a posture and a wrist."""
     if protocol == "webxr":
         headset = Linked(wire := Wire(), XrHands())
-        return Outfit(dict.fromkeys(sides, Wiring(headset))), lambda *hand: [(wire, xr_packet(*hand))]
+        return HandInput(dict.fromkeys(sides, Wiring(headset))), lambda *hand: [(wire, xr_packet(*hand))]
     names, counts = tuple(name for name in SENSORS_22 if name in SENSORS), 70.0  # in a radian
     rows, mount = np.array([SENSORS[name] for name in names]), rigid(rotation([0.3, 1.0, -0.5]), (0.02, 0.03, -0.01))
     glove = GloveMap(names, np.eye(len(names)) / counts, np.full(len(names), -90 / counts))
@@ -305,7 +305,9 @@ def _outfit(protocol: str, sides: list[str]) -> tuple[Outfit, Callable[..., list
         return [(wires[side], b"G" + bytes([*values, 128, 128, 128, 0])), (trackers.link, tracker.dgram)]
 
     wirings = {side: Wiring(Linked(wires[side], CyberGlove()), trackers, f"LHR-{side}") for side in sides}
-    return Outfit(wirings, Calibration(None, {side: [glove] for side in sides}, dict.fromkeys(sides, mount))), packets
+    return HandInput(
+        wirings, Calibration(None, {side: [glove] for side in sides}, dict.fromkeys(sides, mount))
+    ), packets
 
 
 def performance(script: Script, protocol: str = "webxr", faulty: bool = True) -> Demonstration:

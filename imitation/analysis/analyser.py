@@ -16,7 +16,7 @@ from ..recording.demonstration import Demonstration, HandState, Moment
 from .classifier import Classifier
 from .event_features import grasp_event, release_event, support_of
 from .hold_detector import ByContact, ByPosture
-from .samples import Sample, closure_of
+from .samples import HandSample, closure_of
 from .segmenter import MEMORY, Grasped, Released, Segmenter
 from .timeline import Timeline
 
@@ -83,10 +83,10 @@ class Analysis:
                 self._note(side, hand.see(sample))
         self._landings = [landing for landing in self._landings if not self._has_landed(landing, moment.time)]
 
-    def _sample(self, time: float, state: HandState) -> Sample:
+    def _sample(self, time: float, state: HandState) -> HandSample:
         names = {contact.object for contact in state.contacts} | ({state.carried} if state.carried else set())
         posture = state.posture if state.measured is None or not self.by_posture else state.measured
-        return Sample(time, state, closure_of(posture), {name: self._things[name].transform for name in names})
+        return HandSample(time, state, closure_of(posture), {name: self._things[name].transform for name in names})
 
     def _note(self, side: str, changes: Iterator[Grasped | Released]) -> None:
         for change in changes:

@@ -17,7 +17,7 @@ from ..events import Contact, Event, joint_turns, state_of
 from ..recording.demonstration import Setting
 from .classifier import Classifier
 from .manner import carry_of, reach_of
-from .samples import Sample
+from .samples import HandSample
 from .segmenter import Grasped, Released
 
 _USUALLY = 0.4  # the share of a grasp's first moments in which a sensor must touch, to count
@@ -25,7 +25,7 @@ _LAST = 0.15  # the seconds of a hold that describe its release
 _UNDERSIDE = 0.015  # metres
 
 
-def held_posture(samples: Sequence[Sample]) -> np.ndarray:
+def held_posture(samples: Sequence[HandSample]) -> np.ndarray:
     return np.asarray(np.median([sample.hand.posture for sample in samples], 0))
 
 
@@ -69,7 +69,12 @@ def support_of(thing: Thing, others: Iterable[Thing]) -> Thing:
 
 
 def _with_features(
-    event: Event, samples: Sequence[Sample], setting: Setting, thing: Thing | None, lay: np.ndarray | None, at: Sample
+    event: Event,
+    samples: Sequence[HandSample],
+    setting: Setting,
+    thing: Thing | None,
+    lay: np.ndarray | None,
+    at: HandSample,
 ) -> Event:
     """What the samples have in common, with the thing put at `lay`. With no thing, the wrist is that of `at`."""
     joints = joint_turns(event.side or "r", held_posture(samples))

@@ -13,7 +13,7 @@ from scipy.interpolate import PchipInterpolator
 
 from vhuman.body.hanim import DIGITS
 
-from .samples import Sample, smoothed
+from .samples import HandSample, smoothed
 
 _NEARLY = 0.9  # the share of a closing that counts as closed
 _AROUND = 0.45  # seconds on either side in which a contact's time is sought
@@ -21,7 +21,7 @@ _LEAST_TRAVEL = 0.15  # radians, over all joints
 _STALE = 0.11  # seconds for which a recorder repeats the last reading of a device that has fallen silent
 
 
-def meeting_time(roughly: float, recent: Sequence[Sample], held: Sequence[Sample], closing: bool) -> float:
+def meeting_time(roughly: float, recent: Sequence[HandSample], held: Sequence[HandSample], closing: bool) -> float:
     """When the user's own fingers reached, or left, the posture in which the object stops them."""
     fresh = _fresh([sample for sample in recent if abs(sample.time - roughly) < _AROUND])
     if len(fresh) < 3 or not held:
@@ -40,7 +40,7 @@ def meeting_time(roughly: float, recent: Sequence[Sample], held: Sequence[Sample
     return roughly + sign * float(crossings[-1]) if len(crossings) else roughly
 
 
-def closed_time(roughly: float, recent: Sequence[Sample]) -> float:
+def closed_time(roughly: float, recent: Sequence[HandSample]) -> float:
     """When a closing that was under way at that time was nearly done."""
     times, levels = _closures(recent, roughly - 1)
     after = times >= min(roughly, times[-1])
@@ -48,7 +48,7 @@ def closed_time(roughly: float, recent: Sequence[Sample]) -> float:
     return float(times[(after & (levels >= nearly)).argmax()])
 
 
-def opening_time(roughly: float, recent: Sequence[Sample]) -> float:
+def opening_time(roughly: float, recent: Sequence[HandSample]) -> float:
     """When an opening that was under way at that time had just begun."""
     times, levels = _closures(recent, roughly - 0.5)
     nearly = levels.min() + _NEARLY * (np.percentile(levels, 85) - levels.min())
@@ -56,17 +56,17 @@ def opening_time(roughly: float, recent: Sequence[Sample]) -> float:
     return float(still[-1]) if len(still) else roughly
 
 
-def _closures(recent: Sequence[Sample], start: float) -> tuple[np.ndarray, np.ndarray]:
+def _closures(recent: Sequence[HandSample], start: float) -> tuple[np.ndarray, np.ndarray]:
     chosen = [sample for sample in recent if sample.time >= start] or [recent[-1]]
     times, levels = smoothed([sample.time for sample in chosen], np.array([[s.closure] for s in chosen]), 0.02)
     return times, levels[:, 0]
 
 
-def _own(sample: Sample) -> np.ndarray:
+def _own(sample: HandSample) -> np.ndarray:
     return sample.hand.posture if sample.hand.measured is None else sample.hand.measured
 
 
-def _fresh(samples: Sequence[Sample]) -> list[Sample]:
+def _fresh(samples: Sequence[HandSample]) -> list[HandSample]:
     """Without brief runs of repeated readings. A long run is a hand that keeps still."""
     runs = [list(run) for _, run in groupby(samples, lambda sample: _own(sample).tobytes())]
     return [sample for run in runs for sample in (run if run[-1].time - run[0].time > _STALE else run[:1])]

@@ -13,7 +13,7 @@ from vhuman.geometry.tree import signed_distances
 from vhuman.world.objects import Thing
 
 from .event_times import closed_time, meeting_time, opening_time
-from .samples import Sample
+from .samples import HandSample
 
 SOMETHING = ""  # what a closed hand holds where the recording knows of no objects
 
@@ -26,14 +26,14 @@ _FALL = 0.35  # a fall in closure that ends a grasp, however far the hand had cl
 _HALF_LIFE = 0.02  # seconds, of the filter against jitter
 
 
-class Sense(Protocol):
-    def held(self, sample: Sample) -> str | None:
+class HoldDetector(Protocol):
+    def held(self, sample: HandSample) -> str | None:
         """The object's name, `SOMETHING`, or None."""
 
-    def grasp_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+    def grasp_time(self, crossed: float, recent: Sequence[HandSample], held: Sequence[HandSample]) -> float:
         """When a grasp took place that began to be reported at `crossed`. `held` are samples of the hold near then."""
 
-    def release_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+    def release_time(self, crossed: float, recent: Sequence[HandSample], held: Sequence[HandSample]) -> float:
         """The same, for the end of one."""
 
 
@@ -43,7 +43,7 @@ class ByContact:
     def __init__(self, things: Mapping[str, Thing]) -> None:
         self._things = things
 
-    def held(self, sample: Sample) -> str | None:
+    def held(self, sample: HandSample) -> str | None:
         if sample.hand.carried is not None:
             return sample.hand.carried
         if sample.closure < 0:
@@ -61,10 +61,10 @@ class ByContact:
                     return name
         return None
 
-    def grasp_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+    def grasp_time(self, crossed: float, recent: Sequence[HandSample], held: Sequence[HandSample]) -> float:
         return meeting_time(crossed, recent, held, closing=True)
 
-    def release_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+    def release_time(self, crossed: float, recent: Sequence[HandSample], held: Sequence[HandSample]) -> float:
         return meeting_time(crossed, recent, held, closing=False)
 
     @staticmethod
@@ -83,7 +83,7 @@ class ByPosture:
         self._opened = 0.0  # the level from which the last closing began
         self._peak: float | None = None
 
-    def held(self, sample: Sample) -> str | None:
+    def held(self, sample: HandSample) -> str | None:
         self._level += (sample.closure - self._level) * (1 - 0.5 ** ((sample.time - self._time) / _HALF_LIFE))
         self._time = sample.time
         if self._peak is not None:
@@ -102,8 +102,8 @@ class ByPosture:
         self._opened, self._peak = self._lows[0][1], self._level
         return SOMETHING
 
-    def grasp_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+    def grasp_time(self, crossed: float, recent: Sequence[HandSample], held: Sequence[HandSample]) -> float:
         return closed_time(crossed, recent)
 
-    def release_time(self, crossed: float, recent: Sequence[Sample], held: Sequence[Sample]) -> float:
+    def release_time(self, crossed: float, recent: Sequence[HandSample], held: Sequence[HandSample]) -> float:
         return opening_time(crossed, recent)

@@ -10,7 +10,7 @@ import numpy as np
 from vhuman.geometry.transforms import unit
 
 from ..events import Manner
-from .samples import Sample, aperture_of, smoothed
+from .samples import HandSample, aperture_of, smoothed
 
 _STILL = 0.04  # metres a second
 _SLOW = 0.08  # of the peak speed
@@ -19,7 +19,7 @@ _SHORTEST = 0.04  # metres
 _COMING_IN = 0.05  # the last metres of a path, which give its approach
 
 
-def reach_of(samples: Sequence[Sample], grip: np.ndarray, hand_length: float) -> Manner:
+def reach_of(samples: Sequence[HandSample], grip: np.ndarray, hand_length: float) -> Manner:
     """Of the last movement in samples that end at a grasp in the posture `grip`."""
     manner = _travel(samples, whole=False)
     if manner.start is None:  # the wrist stayed where it was, or is not tracked: the reach is the fingers' closing
@@ -32,13 +32,13 @@ def reach_of(samples: Sequence[Sample], grip: np.ndarray, hand_length: float) ->
     return replace(manner, opening=float(max(widest, held)) * hand_length, grip=held * hand_length)
 
 
-def carry_of(samples: Iterable[Sample]) -> Manner | None:
+def carry_of(samples: Iterable[HandSample]) -> Manner | None:
     """Of all the movement from a grasp to its release, if there was any."""
     manner = _travel(samples, whole=True)
     return None if manner.start is None else manner
 
 
-def _travel(samples: Iterable[Sample], whole: bool) -> Manner:
+def _travel(samples: Iterable[HandSample], whole: bool) -> Manner:
     tracked = {sample.time: sample.hand.wrist[:3, 3] for sample in samples if sample.hand.wrist is not None}
     if len(tracked) < 3:
         return Manner()

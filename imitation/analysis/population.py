@@ -60,10 +60,10 @@ class Population:
         means, between, within = [], [], []
         for name in names:
             groups = [person[name] for person in levelled if name in person]
-            plan_cache = np.array([group.mean(0) for group in groups])
+            personal_means = np.array([group.mean(0) for group in groups])
             chance = np.vstack([group - group.mean(0) for group in groups])
-            means.append(plan_cache.mean(0))
-            between.append(np.cov(plan_cache.T))
+            means.append(personal_means.mean(0))
+            between.append(np.cov(personal_means.T))
             within.append(chance.T @ chance / max(len(chance) - len(groups), 1))
         pooled = _pooled(np.array(between), _POOLED_BETWEEN), _pooled(np.array(within), _POOLED_WITHIN)
         return cls(np.array(names), np.array(means), *pooled, np.cov(centres.T))

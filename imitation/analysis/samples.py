@@ -24,7 +24,7 @@ _FINGERS = np.arange(3, 15), FLEXION[3:]
 T = TypeVar("T")
 
 
-class Sample(NamedTuple):
+class HandSample(NamedTuple):
     time: float
     hand: HandState
     closure: float  # see `closure_of`
@@ -67,7 +67,7 @@ def smoothed(times: Sequence[float], values: np.ndarray, seconds: float = 0.05) 
     return even, gaussian_filter1d(rows, seconds / step, axis=0, mode="nearest")
 
 
-class Thinned(Generic[T]):
+class DecimatedSeries(Generic[T]):
     """A series that keeps every second item whenever it outgrows its room, and always the latest."""
 
     def __init__(self, room: int) -> None:

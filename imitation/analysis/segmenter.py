@@ -12,8 +12,8 @@ import numpy as np
 
 from vhuman.geometry.transforms import inverse
 
-from .hold_detector import SOMETHING, Sense
-from .samples import Sample, Thinned
+from .hold_detector import SOMETHING, HoldDetector
+from .samples import DecimatedSeries, HandSample
 
 SHORTEST = 0.25  # seconds that a hold must last: anything shorter is a brush or a twitch
 LOST = 3.0  # seconds without tracking, after which a hold is over
@@ -31,25 +31,25 @@ class Grasped(NamedTuple):
     time: float
     object: str
     confidence: float
-    before: list[Sample]  # since the last release or long dropout, as far as is remembered
-    held: list[Sample]  # the first moments of the hold
+    before: list[HandSample]  # since the last release or long dropout, as far as is remembered
+    held: list[HandSample]  # the first moments of the hold
 
 
 class Released(NamedTuple):
     time: float
     object: str
     confidence: float
-    held: list[Sample]  # all through the hold
+    held: list[HandSample]  # all through the hold
 
 
 @dataclass
 class _Hold:
     object: str
     start: float
-    first: list[Sample]
-    last: Sample
-    tightest: Sample  # with nothing to stop them, the fingers may go on closing
-    all: Thinned[Sample] = field(default_factory=lambda: Thinned(_ROOM))
+    first: list[HandSample]
+    last: HandSample
+    tightest: HandSample  # with nothing to stop them, the fingers may go on closing
+    all: DecimatedSeries[HandSample] = field(default_factory=lambda: DecimatedSeries(_ROOM))
     moments: int = 1  # in which the hand was tracked, up to the last of `first`
     missed: int = 0  # since `last`
     ended: tuple[float, float] | None = None  # if it seems over: when, and the seconds of dropout around that
@@ -66,10 +66,10 @@ class _Hold:
 
 
 class Segmenter:
-    """Turns a `Sense`'s flickering reports into grasps and releases, each less than `MEMORY` seconds after the fact."""
+    """Turns flickering reports of a hold into grasps and releases, each less than `MEMORY` seconds after the fact."""
 
-    def __init__(self, sense: Sense) -> None:
-        self._sense, self._recent = sense, deque[Sample]()
+    def __init__(self, detector: HoldDetector) -> None:
+        self._detector, self._recent = detector, deque[HandSample]()
         self._hold: _Hold | None = None
         self._free = -np.inf  # since when
 
@@ -77,13 +77,13 @@ class Segmenter:
     def holding(self) -> str | None:
         return self._hold.object if self._hold and self._hold.ended is None else None
 
-    def see(self, sample: Sample) -> Iterator[Grasped | Released]:
+    def see(self, sample: HandSample) -> Iterator[Grasped | Released]:
         yield from self.miss(sample.time)
         gap = sample.time - self._recent[-1].time if self._recent else 0.0
         self._recent.append(sample)
         while self._recent[0].time < sample.time - MEMORY:
             self._recent.popleft()
-        name = self._sense.held(sample)
+        name = self._detector.held(sample)
         if (hold := self._hold) is not None:
             if name == hold.object and not _slipped(hold, sample):
                 yield from self._go_on(hold, sample)
@@ -111,7 +111,7 @@ class Segmenter:
         if self._hold is not None:
             yield from self._end(self._hold)
 
-    def _go_on(self, hold: _Hold, sample: Sample) -> Iterator[Grasped]:
+    def _go_on(self, hold: _Hold, sample: HandSample) -> Iterator[Grasped]:
         if hold.told is None:
             hold.first.append(sample)
             hold.moments += hold.missed + 1
@@ -136,14 +136,14 @@ class Segmenter:
             ending = [
                 sample for sample in self._recent if max(hold.start, crossed - _SETTLING) <= sample.time <= crossed
             ]
-            time = self._sense.release_time(crossed, self._recent, ending) if unseen < _LONG_GAP else crossed
+            time = self._detector.release_time(crossed, self._recent, ending) if unseen < _LONG_GAP else crossed
             self._free = time = max(time, grasped.time + 0.01)
             held = [sample for sample in hold.all if sample.time <= time] or [hold.first[0]]
             yield Released(time, hold.object, _confidence(hold, max(unseen, self._unseen(time))), held)
 
     def _grasped(self, hold: _Hold) -> Grasped:
         upto = [sample for sample in self._recent if sample.time <= hold.last.time] or [hold.last]
-        time = max(self._sense.grasp_time(hold.start, upto, hold.first), self._free + 0.01)
+        time = max(self._detector.grasp_time(hold.start, upto, hold.first), self._free + 0.01)
         returns = [b.time for a, b in pairwise(upto) if b.time - a.time > _LONG_GAP and b.time <= time]
         since = max([self._free, *returns])
         before = [sample for sample in self._recent if since <= sample.time <= time] or [hold.first[0]]
@@ -157,7 +157,7 @@ class Segmenter:
         return max((end - start for start, end in steps if start - 0.1 < time < end + 0.1), default=0.0)
 
 
-def _slipped(hold: _Hold, sample: Sample) -> bool:
+def _slipped(hold: _Hold, sample: HandSample) -> bool:
     """Does the hand slide along the object, where it was thought to be taking hold of it?"""
     first = hold.first[0]
     if hold.real or hold.object == SOMETHING or first.hand.wrist is None or sample.hand.wrist is None:

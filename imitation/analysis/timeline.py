@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..events import Event
-from .samples import Sample, Thinned
+from .samples import DecimatedSeries, HandSample
 
 _ROOM = 3000  # points of a curve, which is more than a plot has pixels
 _DROPOUT = 0.1  # seconds, and at least three of the intervals before it
 
 
 @dataclass
-class Episode:
+class GraspPhases:
     """One grasp. The reach runs up to `grasp`, the hand sets off again at `carry`, and it lets go at `release`."""
 
     label: str
@@ -29,8 +29,8 @@ class Episode:
 class Track:
     """One hand's. A point is the time, the closure, the count of contacts, the wrist and the seconds unseen so far."""
 
-    points: Thinned[tuple[float, ...]] = field(default_factory=lambda: Thinned(_ROOM))
-    episodes: list[Episode] = field(default_factory=list)
+    points: DecimatedSeries[tuple[float, ...]] = field(default_factory=lambda: DecimatedSeries(_ROOM))
+    episodes: list[GraspPhases] = field(default_factory=list)
     last: float = np.nan
     interval: float = np.inf
     unseen: float = 0.0
@@ -45,7 +45,7 @@ class Timeline:
     def grasps(self) -> int:
         return sum(len(track.episodes) for track in self.tracks.values())
 
-    def add_sample(self, side: str, sample: Sample) -> None:
+    def add_sample(self, side: str, sample: HandSample) -> None:
         track = self.tracks.get(side) or self.tracks.setdefault(side, Track(last=sample.time))
         interval = sample.time - track.last
         track.unseen += interval if interval > max(_DROPOUT, 3 * track.interval) else 0
@@ -60,4 +60,6 @@ class Timeline:
             episodes[-1].carry, episodes[-1].release = began, event.time
         else:
             label = " ".join(filter(None, [event.object, *(found.category for found in event.categories[:1])]))
-            episodes.append(Episode(label, event.confidence or 0, event.time if began is None else began, event.time))
+            episodes.append(
+                GraspPhases(label, event.confidence or 0, event.time if began is None else began, event.time)
+            )

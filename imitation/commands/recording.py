@@ -71,9 +71,9 @@ def record(
         from vhuman.scene.scene import Scene
 
         from ..devices.calibration import calibration_of
-        from ..devices.catalogue import MOUSE, is_glove, open_outfit
+        from ..devices.catalogue import MOUSE, is_glove, open_hand_input
         from ..recording.demonstration import HAND_LENGTH
-        from ..recording.playback import Playback
+        from ..recording.file_device import FileDevice
         from ..recording.recorder import Recorder
         from ..recording.take import Take
 
@@ -84,16 +84,16 @@ def record(
             raise InputError("the mouse needs the window. Leave out --no-window, or give a device, as in --device vmc.")
         calibration = calibration_of(user)
         loaded = Scene() if scene is None else Scene.load(find_scene(scene))
-        outfit = open_outfit(fingers, wrists, calibration)
-    with closing(outfit):
+        hand_input = open_hand_input(fingers, wrists, calibration)
+    with closing(hand_input):
         with working("Preparing the hands"):
-            of_file = next((d.setting.hand_length for d in outfit.devices if isinstance(d, Playback)), None)
+            of_file = next((d.setting.hand_length for d in hand_input.devices if isinstance(d, FileDevice)), None)
             length = hand_length or of_file or calibration.hand_length or HAND_LENGTH
             source = ", ".join(dict.fromkeys(Path(n).name if Path(n).is_file() else n for n in fingers.values()))
             recorder = Recorder(loaded, length, source)
             recorder.warm_up()
-        outfit.place = recorder.setting.stance @ rigid(position=offset)
-        take = Take(outfit, recorder, output, math.inf if seconds is None else seconds)
+        hand_input.place = recorder.setting.stance @ rigid(position=offset)
+        take = Take(hand_input, recorder, output, math.inf if seconds is None else seconds)
         with stoppable(take.stop.set):
             if window:
                 from ..recording.window import record_in_window
@@ -123,7 +123,7 @@ def calibrate(
     """
     from ..devices.calibration import Calibration, calibration_path
     from ..devices.calibration_guide import from_table, guide
-    from ..devices.catalogue import MOUSE, open_outfit
+    from ..devices.catalogue import MOUSE, open_hand_input
 
     fingers, wrists = by_side(right or device, left or device), by_side(right_wrist, left_wrist)
     _check_finite(hand_length=hand_length, pause=pause, hold=hold, wait=wait)
@@ -135,8 +135,8 @@ def calibrate(
     for side in [side for side, name in fingers.items() if Path(name).is_file()]:
         from_table(Path(fingers.pop(side)), side, calibration, typer.echo)
     if fingers or wrists:
-        with closing(open_outfit(fingers, wrists, calibration)) as outfit:
-            guide(outfit, typer.echo, pause, hold, wait)
+        with closing(open_hand_input(fingers, wrists, calibration)) as hand_input:
+            guide(hand_input, typer.echo, pause, hold, wait)
     calibration.hand_length = hand_length or calibration.hand_length
     calibration.save(path)
     typer.echo(f"Wrote {path}")
@@ -157,7 +157,7 @@ def _tell(take: Take, asked: dict[str, str]) -> None:
     if take.carried:
         typer.echo(f"Carried: {', '.join(take.carried)}.")
     for side in sorted(asked.keys() - take.seen):
-        log.warning(take.outfit.silence(side))
+        log.warning(take.hand_input.silence(side))
 
 
 COMMANDS: tuple[Callable[..., None], ...] = (calibrate, record)

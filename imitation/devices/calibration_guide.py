@@ -16,7 +16,7 @@ from ..recording.csv_hands import HandTable
 from .calibration import HAND_LENGTHS, Calibration, GloveMap
 from .calibration_fit import GLOVE_POSES, TRACKER_POSES, fit_glove, fit_mount, fit_room
 from .device import Sample
-from .outfit import Outfit
+from .hand_input import HandInput
 from .quantities import SENSORS
 
 _POLL = 0.01  # seconds
@@ -27,13 +27,16 @@ Say = Callable[[str], None]
 Taken = dict[str, tuple[list[Sample], list[Sample]]]  # for each side: of its fingers, and of its wrist
 
 
-def guide(outfit: Outfit, say: Say, pause: float, hold: float, patience: float) -> None:
-    """Change the outfit's calibration. The user has `pause` seconds to make each pose, and keeps it for `hold`."""
-    calibration, trackers = outfit.calibration, [side for side, w in outfit.wirings.items() if w.tracker is not None]
+def guide(hand_input: HandInput, say: Say, pause: float, hold: float, patience: float) -> None:
+    """Change the input's calibration. The user has `pause` seconds to make each pose, and keeps it for `hold`."""
+    calibration, trackers = (
+        hand_input.calibration,
+        [side for side, w in hand_input.wirings.items() if w.tracker is not None],
+    )
     deadline = time.monotonic() + patience
-    while _lack(outfit, first := _collect(outfit, 0.3), 1) and time.monotonic() < deadline:
+    while _lack(hand_input, first := _collect(hand_input, 0.3), 1) and time.monotonic() < deadline:
         pass
-    if lack := _lack(outfit, first, 1):
+    if lack := _lack(hand_input, first, 1):
         raise InputError(lack)
     gloves = [side for side, (fingers, _) in first.items() if fingers[0].values]
     poses = {name: pose.instruction for name, pose in GLOVE_POSES.items() if gloves or name == "flat"}
@@ -42,10 +45,10 @@ def guide(outfit: Outfit, say: Say, pause: float, hold: float, patience: float) 
     taken: dict[str, Taken] = {}
     for step, (name, instruction) in enumerate(poses.items(), 1):
         say(f"{step}/{len(poses)} {name}: {instruction}")
-        _collect(outfit, pause)
+        _collect(hand_input, pause)
         say("    Keep going..." if name == "circle" else "    Hold still...")
-        taken[name] = _collect(outfit, hold * (_CIRCLING if name == "circle" else 1))
-        if lack := _lack(outfit, taken[name], _FEWEST):
+        taken[name] = _collect(hand_input, hold * (_CIRCLING if name == "circle" else 1))
+        if lack := _lack(hand_input, taken[name], _FEWEST):
             raise InputError(f"in the pose {name}, {lack}")
 
     for side in gloves:
@@ -84,21 +87,21 @@ def _adopt(calibration: Calibration, side: str, glove: GloveMap, say: Say) -> No
         say(f"The sensor {name} is dead: it did not follow the poses. Its joint is estimated from its neighbours.")
 
 
-def _collect(outfit: Outfit, seconds: float) -> Taken:
-    taken: Taken = {side: ([], []) for side in outfit.wirings}
+def _collect(hand_input: HandInput, seconds: float) -> Taken:
+    taken: Taken = {side: ([], []) for side in hand_input.wirings}
     end = time.monotonic() + seconds
     while (now := time.monotonic()) < end:
-        for side, (fingers, wrists) in outfit.samples(now).items():
+        for side, (fingers, wrists) in hand_input.samples(now).items():
             taken[side][0].extend(fingers)
             taken[side][1].extend(wrists)
         time.sleep(_POLL)
     return taken
 
 
-def _lack(outfit: Outfit, taken: Taken, fewest: int) -> str | None:
+def _lack(hand_input: HandInput, taken: Taken, fewest: int) -> str | None:
     for side, (fingers, wrists) in taken.items():
         if len(fingers) < fewest:
-            return outfit.silence(side, "fingers")
-        if outfit.wirings[side].tracker is not None and len(wrists) < fewest:
-            return outfit.silence(side, "wrist")
+            return hand_input.silence(side, "fingers")
+        if hand_input.wirings[side].tracker is not None and len(wrists) < fewest:
+            return hand_input.silence(side, "wrist")
     return None

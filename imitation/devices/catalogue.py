@@ -10,15 +10,15 @@ from pathlib import Path
 from vhuman.body.hanim import SIDE_WORDS
 from vhuman.support.errors import InputError, unknown
 
-from ..recording.playback import Playback
+from ..recording.file_device import FileDevice
 from ..recording.sources import read_recording
 from .calibration import Calibration
 from .cyberglove import CyberGlove
 from .device import Decoder, Device, Linked
+from .hand_input import HandInput, Wiring
 from .links import SerialLink, UdpLink
 from .mouse import MouseHands
 from .opengloves import OpenGloves
-from .outfit import Outfit, Wiring
 from .vmc import Vmc
 from .xr import XrHands
 
@@ -38,7 +38,7 @@ def is_glove(name: str) -> bool:
     return name.partition(":")[0].lower() in _SERIAL
 
 
-def open_outfit(fingers: Mapping[str, str], wrists: Mapping[str, str], calibration: Calibration) -> Outfit:
+def open_hand_input(fingers: Mapping[str, str], wrists: Mapping[str, str], calibration: Calibration) -> HandInput:
     """Both have a device's name for each side. A port that is named twice is opened once."""
     opened: dict[object, Device] = {}
     wirings = {}
@@ -57,7 +57,7 @@ def open_outfit(fingers: Mapping[str, str], wrists: Mapping[str, str], calibrati
         for device in opened.values():
             device.close()
         raise
-    return Outfit(wirings, calibration)
+    return HandInput(wirings, calibration)
 
 
 def _open(name: str, side: str, calibration: Calibration, opened: dict[object, Device]) -> tuple[Device, str | None]:
@@ -86,7 +86,7 @@ def _open(name: str, side: str, calibration: Calibration, opened: dict[object, D
         if Path(name).is_char_device():
             raise InputError(f"say what is on that port, as in cyberglove:{name} or opengloves:{name}.", name)
         if (key := Path(name)) not in opened:
-            opened[key] = Playback(read_recording(Path(name), side, calibration))
+            opened[key] = FileDevice(read_recording(Path(name), side, calibration))
     else:
         raise InputError(unknown("device", kind or name, [*_SERIAL, *_UDP, MOUSE]))
     return opened[key], tracker

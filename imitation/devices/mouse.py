@@ -20,7 +20,7 @@ _HALF_LIFE = 0.04  # seconds; a wheel moves in jumps
 
 
 @dataclass
-class _Puppet:
+class _MouseHand:
     goal: np.ndarray  # of the hand's hollow
     position: np.ndarray
     angles: np.ndarray = field(default_factory=lambda: np.zeros(3))  # heading, pitch and roll, from a handshake
@@ -33,17 +33,17 @@ class MouseHands(Device):
     def __init__(self) -> None:
         self.grasps = GraspDatabase().of("schlesinger")
         self.side = "r"  # the hand that is being driven
-        self._puppets = {side: _Puppet(np.zeros(3), np.zeros(3)) for side in SIDES}
+        self._hands = {side: _MouseHand(np.zeros(3), np.zeros(3)) for side in SIDES}
         self._time: float | None = None
         self.rest_at(1.0)
 
     @property
-    def driven(self) -> _Puppet:
-        return self._puppets[self.side]
+    def driven(self) -> _MouseHand:
+        return self._hands[self.side]
 
     def rest_at(self, height: float) -> None:
-        for side, puppet in self._puppets.items():
-            puppet.goal = puppet.position = np.array([0.25 if side == "l" else -0.25, height, 0.25])
+        for side, mouse_hand in self._hands.items():
+            mouse_hand.goal = mouse_hand.position = np.array([0.25 if side == "l" else -0.25, height, 0.25])
 
     def move(self, shift: np.ndarray) -> None:
         self.driven.goal = np.clip(self.driven.goal + shift, (-10, 0, -10), 10)
@@ -60,19 +60,19 @@ class MouseHands(Device):
             self.driven.grasp = int(key) - 1
 
     def wrist(self, side: str) -> np.ndarray:
-        hand, puppet = model_hand(side), self._puppets[side]
-        heading, pitch, roll = rotation(puppet.angles[:, None] * [Y, X, Z])
+        hand, mouse_hand = model_hand(side), self._hands[side]
+        heading, pitch, roll = rotation(mouse_hand.angles[:, None] * [Y, X, Z])
         turn = heading @ pitch @ roll @ np.column_stack([Z, Y, X if side == "r" else -X]) @ hand.directions
-        return rigid(turn, puppet.position - turn @ hand.hollow)
+        return rigid(turn, mouse_hand.position - turn @ hand.hollow)
 
     def read(self, now: float) -> list[Sample]:
         dt, self._time = now - (now if self._time is None else self._time), now
         samples = []
-        for side, puppet in self._puppets.items():
-            puppet.position = puppet.goal + (puppet.position - puppet.goal) * 0.5 ** (dt / _HALF_LIFE)
-            puppet.closure = min(max(puppet.closure + (dt if puppet.closing else -dt) / _CLOSING, 0.0), 1.0)
-            grasp = self.grasps[puppet.grasp]
+        for side, mouse_hand in self._hands.items():
+            mouse_hand.position = mouse_hand.goal + (mouse_hand.position - mouse_hand.goal) * 0.5 ** (dt / _HALF_LIFE)
+            mouse_hand.closure = min(max(mouse_hand.closure + (dt if mouse_hand.closing else -dt) / _CLOSING, 0.0), 1.0)
+            grasp = self.grasps[mouse_hand.grasp]
             samples.append(
-                Sample(now, side, grasp.start + puppet.closure * (grasp.end - grasp.start), self.wrist(side))
+                Sample(now, side, grasp.start + mouse_hand.closure * (grasp.end - grasp.start), self.wrist(side))
             )
         return samples

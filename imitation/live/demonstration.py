@@ -24,13 +24,13 @@ from ..recording.storage import DemonstrationWriter
 _LENGTHS = (0.14, 0.24)  # of a hand, in metres
 
 
-class Shown(NamedTuple):
+class AnalysedDemonstration(NamedTuple):
     recording: bytes
     events: bytes
     grasps: int
 
 
-class Showing:
+class LiveDemonstration:
     def __init__(self, scene: Scene, stance: np.ndarray, first: Sample, source: str) -> None:
         """This takes a while. The scene must not step meanwhile."""
         length = round(float(np.clip(first.hand_length or HAND_LENGTH, *_LENGTHS)), 2)
@@ -61,7 +61,7 @@ class Showing:
             for side, hand in moment.hands.items()
         }
 
-    def analysed(self) -> Shown:
+    def analysed(self) -> AnalysedDemonstration:
         setting = replace(self._recorder.setting, stance=self._stance)
         with tempfile.TemporaryDirectory(prefix="vhuman-") as folder:
             recording, events = Path(folder, "shown.jsonl"), Path(folder, "events.xml")
@@ -69,4 +69,4 @@ class Showing:
                 for moment in self.moments:
                     writer.write(moment)
             grasps = analyze(recording, events)
-            return Shown(recording.read_bytes(), events.read_bytes(), grasps)
+            return AnalysedDemonstration(recording.read_bytes(), events.read_bytes(), grasps)

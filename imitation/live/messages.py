@@ -14,21 +14,21 @@ import numpy as np
 from vhuman.body.hanim import SIDE_WORDS
 from vhuman.geometry.transforms import inverse, moved, quaternion
 from vhuman.scene.handles import Character
-from vhuman.scene.inspection import state_of, world_of
+from vhuman.scene.inspection import character_state, world_of
 from vhuman.scene.scene import Scene
 from vhuman.scene.stepping import admit_newcomers
 from vhuman.support.errors import InputError
 from vhuman.viewing.web.clients import Client
-from vhuman.viewing.web.commands import character_in, check_room
+from vhuman.viewing.web.commands import character_in, check_task_limit
 from vhuman.viewing.web.messages import Message, numbers
-from vhuman.viewing.web.models import Model, joint_names
+from vhuman.viewing.web.models import StageModel, joint_names
 from vhuman.viewing.web.reports import number_of
 from vhuman.viewing.web.stage import LiveStage
 from vhuman.world.objects import Thing
 
 from ..replay.imitator import imitate
-from .demonstration import Showing, Shown
-from .tracked_hands import Sighting
+from .demonstration import AnalysedDemonstration, LiveDemonstration
+from .tracked_hands import HandTracker
 
 LONGEST = 120.0  # seconds
 _MOST_MOMENTS = 15_000
@@ -43,11 +43,11 @@ class _Session:
     scene: Scene
     body: Character
     places: dict[Thing, np.ndarray]  # at the start
-    sighting: Sighting
+    tracker: HandTracker
     heard: int
     time: float = -np.inf
     state: str = "waiting"  # for a hand; then preparing, recording and analysing
-    showing: Showing | None = None
+    demonstration: LiveDemonstration | None = None
 
 
 class Demonstrating:
@@ -56,8 +56,8 @@ class Demonstrating:
     def __init__(self, stage: LiveStage) -> None:
         self._stage = stage
         self._session: _Session | None = None
-        self._hands: dict[str, Model] = {}
-        self._shown: Shown | None = None
+        self._hands: dict[str, StageModel] = {}
+        self._analysed: AnalysedDemonstration | None = None
         stage.files["hands"] = Path(__file__).parent / "static"
         stage.scripts.append("/hands/panel.js")
         stage.on("show.start", self._start)
@@ -72,7 +72,7 @@ class Demonstrating:
 
     def _start(self, client: Client, message: Message) -> Message:
         stage, body = self._stage, character_in(self._stage, message)
-        world, stance = world_of(stage.scene), state_of(body).base
+        world, stance = world_of(stage.scene), character_state(body).base
         if self._session is not None:
             raise InputError("a demonstration is under way. Finish or cancel that one.")
         if stage.scene.tasks or any(thing.holder for thing in world.things.values()):
@@ -82,7 +82,7 @@ class Demonstrating:
         home = (np.mean(near, 0) + _HOVER) * [0, 1, 1]
         places = {thing: thing.transform for thing in world.things.values()}
         admit_newcomers(stage.scene)
-        self._session = _Session(client, stage.scene, body, places, Sighting(home), stage.ticks)
+        self._session = _Session(client, stage.scene, body, places, HandTracker(home), stage.ticks)
         stage.is_paused, stage.hidden = True, {body.name}
         self._tell()
         return {"position": stance[:3, 3], "rotation": quaternion(stance)}
@@ -92,52 +92,52 @@ class Demonstrating:
         if session is None or session.client is not client or time < session.time + _SOONEST:
             return
         session.time, session.heard = time, self._stage.ticks
-        samples = session.sighting.samples(message, time)
+        samples = session.tracker.samples(message, time)
         if session.state == "waiting" and samples:
-            source, stance = "webcam" if "aspect" in message else "headset", state_of(session.body).base
-            make = partial(Showing, session.scene, stance, samples[0], source)
+            source, stance = "webcam" if "aspect" in message else "headset", character_state(session.body).base
+            make = partial(LiveDemonstration, session.scene, stance, samples[0], source)
             self._stage.aside(make, partial(self._record, session))
             session.state = "preparing"
-        elif session.state == "recording" and (showing := session.showing) is not None:
-            frames = showing.step(time, samples)
+        elif session.state == "recording" and (demonstration := session.demonstration) is not None:
+            frames = demonstration.step(time, samples)
             for side, model in self._hands.items():
                 model.pose(frames.get(side))
-            if showing.duration >= LONGEST or len(showing.moments) >= _MOST_MOMENTS:
+            if demonstration.duration >= LONGEST or len(demonstration.moments) >= _MOST_MOMENTS:
                 self._finish(client, {}).add_done_callback(self._tell_of_failure)
         self._tell()
 
-    def _record(self, session: _Session, showing: Showing) -> None:
+    def _record(self, session: _Session, demonstration: LiveDemonstration) -> None:
         if session is self._session:
-            session.showing, session.state = showing, "recording"
-            for side, figure in showing.figures.items():
+            session.demonstration, session.state = demonstration, "recording"
+            for side, figure in demonstration.figures.items():
                 name, joints = f"your {SIDE_WORDS[side]} hand", joint_names(figure)
-                self._hands[side] = self._stage.show(name, showing.glbs[side], None, joints)
+                self._hands[side] = self._stage.show(name, demonstration.glbs[side], None, joints)
             self._tell()
 
     def _finish(self, client: Client, message: Message) -> Future[Message | None]:
         if (session := self._session) is None or session.state == "analysing":
             raise InputError("no demonstration is being recorded. Start one.")
-        if session.showing is None or not session.showing.carried:
+        if session.demonstration is None or not session.demonstration.carried:
             self._end()
             raise InputError("nothing was picked up, so there is nothing to imitate. Close your hand on an object.")
 
-        def then(shown: Shown) -> Message:
+        def then(analysed: AnalysedDemonstration) -> Message:
             if session is not self._session:
                 raise InputError("the demonstration was cancelled.")
-            self._shown = shown if shown.grasps else self._shown
+            self._analysed = analysed if analysed.grasps else self._analysed
             self._end()
-            if not shown.grasps:
+            if not analysed.grasps:
                 raise InputError("no grasp was found in the demonstration. Hold the object a little longer.")
-            return self._imitate(session.body) | {"grasps": shown.grasps}
+            return self._imitate(session.body) | {"grasps": analysed.grasps}
 
-        outcome = self._stage.aside(session.showing.analysed, then)
+        outcome = self._stage.aside(session.demonstration.analysed, then)
         outcome.add_done_callback(lambda _: self._end() if session is self._session else None)
         session.state = "analysing"
         self._tell()
         return outcome
 
     def _imitate(self, body: Character) -> Message:
-        check_room(body)
+        check_task_limit(body)
         with tempfile.TemporaryDirectory(prefix="vhuman-") as folder:
             (events := Path(folder, "imitate.xml")).write_bytes(self._download("events")())
             try:
@@ -171,18 +171,18 @@ class Demonstrating:
             self._end()
 
     def _download(self, part: str) -> Callable[[], bytes]:
-        if self._shown is None:
+        if self._analysed is None:
             raise InputError("nothing has been demonstrated yet. Show a task first.")
-        return partial(getattr, self._shown, part)
+        return partial(getattr, self._analysed, part)
 
     def _tell(self) -> None:
         self._stage.broadcast({"type": "show"} | self._state(), keep=True)
 
     def _state(self) -> Message:
-        session, showing = self._session, self._session.showing if self._session else None
+        session, demonstration = self._session, self._session.demonstration if self._session else None
         state = {"state": session.state, "client": session.client.id} if session else {"state": "idle"}
-        facts = {"carried": [*showing.carried], "seconds": int(showing.duration)} if showing else {}
-        known = {"grasps": self._shown.grasps if self._shown else 0, "webcam": "mediapipe" in self._stage.files}
+        facts = {"carried": [*demonstration.carried], "seconds": int(demonstration.duration)} if demonstration else {}
+        known = {"grasps": self._analysed.grasps if self._analysed else 0, "webcam": "mediapipe" in self._stage.files}
         return state | facts | known
 
     def _tell_of_failure(self, outcome: Future[Message | None]) -> None:

@@ -19,7 +19,7 @@ _HALF_LIVES = 0.03, 0.06  # seconds: of the hand's shape, and of its place, whic
 _FORGOTTEN = 0.3  # seconds out of sight
 
 
-class Sighting:
+class HandTracker:
     def __init__(self, home: np.ndarray) -> None:
         """A webcam's first hand is brought to the height and the distance of `home`."""
         self._home = home

@@ -17,13 +17,13 @@ from vhuman.geometry.transforms import unit
 
 
 @dataclass(frozen=True)
-class Strictness:
+class GripThresholds:
     gap: float  # metres between the skin and the thing, on both sides together
     closed: float  # metres by which the two parts have neared each other since the hand was open
     facing: float  # the cosine between two normals must be less than this
 
 
-TAKING, KEEPING = Strictness(0.005, 0.009, -0.35), Strictness(0.01, 0.006, -0.1)
+TAKING, KEEPING = GripThresholds(0.005, 0.009, -0.35), GripThresholds(0.01, 0.006, -0.1)
 _DEEPEST = -0.012  # a part that is deeper in has no say
 _MOVED = 0.01  # metres by which a digit must have closed, for going half-way back to mean that it lets go
 _REMEMBERED, _EVERY = 3.0, 0.05  # seconds
@@ -34,7 +34,7 @@ _FASTEST = 0.3  # metres a second, at which a hand can still take hold
 Pairs = tuple[np.ndarray, np.ndarray]
 
 
-class Gripping:
+class GripDetector:
     def __init__(self, hand: Hand) -> None:
         self._hand, self._steady = hand, np.zeros((15, 3))
         self._open = self._taken = np.zeros((len(hand.sphere_links), 3))  # the spheres before and after closing
@@ -98,7 +98,7 @@ class Gripping:
         way = unit(self._taken - self._open)
         return np.asarray(np.bincount(self._digits, ((centres - self._open) * way).sum(1)) / np.bincount(self._digits))
 
-    def _opposing(self, centres: np.ndarray, nearness: np.ndarray, test: Strictness) -> Pairs:
+    def _opposing(self, centres: np.ndarray, nearness: np.ndarray, test: GripThresholds) -> Pairs:
         """The spheres that have the thing between them."""
         near = np.flatnonzero((nearness[:, 3] < test.gap) & (nearness[:, 3] > _DEEPEST))
         normals, gaps = nearness[near, :3], np.maximum(nearness[near, 3], 0)

@@ -19,7 +19,7 @@ from ..devices.landmarks import model_hand
 from ..devices.quantities import curls
 from .demonstration import Contact, HandState
 from .depenetration import conform, nearness, slide
-from .grip_detector import KEEPING, TAKING, Gripping
+from .grip_detector import KEEPING, TAKING, GripDetector
 from .surroundings import Surroundings
 
 _DWELL = 0.045  # seconds for which a hold must have stood before it counts
@@ -45,7 +45,7 @@ class LiveHand:
         self.hand, self._world, self._around = hand, world, surroundings
         self.held: Thing | None = None  # it may be in the other hand too, which then carries it
         self.limits = np.ones(5)  # the curl at which each digit is stopped
-        self._gripping, self._posture, self._time = Gripping(hand), np.zeros((15, 3)), -np.inf
+        self._grip_detector, self._posture, self._time = GripDetector(hand), np.zeros((15, 3)), -np.inf
         self._grip = np.eye(4)  # the carried thing in the wrist's frame
         self._shift = np.zeros(3)  # of the hand, where what it carries has met something
         self._riders: list[Thing] = []
@@ -67,7 +67,7 @@ class LiveHand:
         if dt > _JUMP:
             self._changing = self.held, time
         self._time, position = time, user.wrist[:3, 3]
-        self._gripping.note(time, dt, position, wanted)
+        self._grip_detector.note(time, dt, position, wanted)
         wrist = self._carry(user.wrist)
 
         near = self._around.near(moved(wrist, self.hand.hollow), self.hand.length)
@@ -114,14 +114,14 @@ class LiveHand:
         count, verdict = len(self.hand.sphere_links), None
         for thing, own in found.items():
             if thing is self.held:
-                verdict = thing if self._gripping.keeps(balls[:count, :3], own[:count], self._is_down) else None
+                verdict = thing if self._grip_detector.keeps(balls[:count, :3], own[:count], self._is_down) else None
             elif self.held is None and verdict is None and not thing.fixed:
-                verdict = thing if self._gripping.takes(time, position, balls[:count, :3], own[:count]) else None
+                verdict = thing if self._grip_detector.takes(time, position, balls[:count, :3], own[:count]) else None
         if verdict is not self._changing[0]:
             self._changing = verdict, time
         if verdict is not self.held and time - self._changing[1] >= (_DWELL if self.held is None else _GRACE):
             if verdict is None:
-                self._let_go(self._gripping.velocity(time, position))
+                self._let_go(self._grip_detector.velocity(time, position))
             self.held = verdict
 
     def _is_down(self) -> bool:
@@ -134,7 +134,7 @@ class LiveHand:
 
     def _let_go(self, velocity: np.ndarray) -> None:
         thing, self.held = self.held, None
-        self._gripping.forget()
+        self._grip_detector.forget()
         if thing is not None and thing.holder is self:
             thrown = np.linalg.norm(velocity) > _THROWN and not self._world.supported(thing, firmly=False)
             self._world.let_go(thing, velocity.tolist() if thrown else (0, 0, 0))

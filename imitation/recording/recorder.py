@@ -6,7 +6,7 @@
             user = {s.part: HandState(s.posture, s.frame) for s in decoder.decode(packets, time)}
             writer.write(recorder.step(time, user))
 
-An `Outfit` gives `user` from any mix of devices, calibrated.
+A `HandInput` gives `user` from any mix of devices, calibrated.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from vhuman.body.hanim import SIDES
-from vhuman.scene.inspection import state_of, world_of
+from vhuman.scene.inspection import character_state, world_of
 from vhuman.scene.scene import Scene
 from vhuman.scene.stepping import TICK, admit_newcomers
 
@@ -36,7 +36,7 @@ class Recorder:
         admit_newcomers(scene)
         self.world = world_of(scene)
         things = self.world.things.values()
-        stance = next((state_of(character).base for character in scene.characters), np.eye(4))
+        stance = next((character_state(character).base for character in scene.characters), np.eye(4))
         props = tuple(Prop(t.name, t.shape, t.transform, t.mass, t.fixed) for t in things)
         self.setting = Setting(props, hand_length, stance, source)
         around = Surroundings(self.world)

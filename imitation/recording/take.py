@@ -11,9 +11,9 @@ import numpy as np
 
 from vhuman.support.errors import InputError
 
-from ..devices.outfit import Outfit
+from ..devices.hand_input import HandInput
 from .demonstration import Moment
-from .playback import Playback
+from .file_device import FileDevice
 from .recorder import Recorder
 from .storage import DemonstrationWriter
 
@@ -21,29 +21,29 @@ RATE = 60  # moments a second, from live devices
 
 
 class Take:
-    def __init__(self, outfit: Outfit, recorder: Recorder, path: Path, seconds: float = np.inf) -> None:
-        self.outfit, self.recorder, self.path, self._seconds = outfit, recorder, path, seconds
+    def __init__(self, hand_input: HandInput, recorder: Recorder, path: Path, seconds: float = np.inf) -> None:
+        self.hand_input, self.recorder, self.path, self._seconds = hand_input, recorder, path, seconds
         self.stop = Event()  # set it, from any thread, to end the recording
         self.moment: Moment | None = None  # the latest
         self.moments = 0
         self.seen: set[str] = set()  # the sides
         self.carried: dict[str, None] = {}  # the objects, in order
-        self._files = [device for device in outfit.devices if isinstance(device, Playback)]
+        self._files = [device for device in hand_input.devices if isinstance(device, FileDevice)]
 
     @property
     def counts(self) -> dict[str, int]:
-        return {"moments": self.moments, "dropouts": self.outfit.dropouts, "garbled": self.outfit.garbled}
+        return {"moments": self.moments, "dropouts": self.hand_input.dropouts, "garbled": self.hand_input.garbled}
 
     def run(self, patience: float = np.inf, hurry: bool = False) -> None:
         """Until it is stopped, or its files end. `patience` is the seconds to wait for a first hand.
 
         In a `hurry`, files alone are taken at their own rate, and as fast as they can be.
         """
-        only_files = len(self._files) == len(self.outfit.devices)
+        only_files = len(self._files) == len(self.hand_input.devices)
         writer, start = None, 0.0
         try:
             for now in self._file_times() if hurry and only_files else self._clock():
-                hands = self.outfit.read(now)
+                hands = self.hand_input.read(now)
                 if writer is None and hands:
                     writer, start = DemonstrationWriter(self.path, self.recorder.setting), now
                 if writer is not None:
@@ -58,8 +58,8 @@ class Take:
             if writer is not None:
                 writer.close(self.counts)
         if writer is None:
-            side = min(self.outfit.wirings)
-            cause = "the file does not have that hand. Try --device." if only_files else self.outfit.silence(side)
+            side = min(self.hand_input.wirings)
+            cause = "the file does not have that hand. Try --device." if only_files else self.hand_input.silence(side)
             raise InputError(f"there was no hand to record: {cause}")
 
     def _keep(self, moment: Moment, writer: DemonstrationWriter) -> None:
@@ -67,7 +67,7 @@ class Take:
         self.moment, self.moments = moment, self.moments + 1
         self.seen |= moment.hands.keys()
         self.carried |= dict.fromkeys(hand.carried for hand in moment.hands.values() if hand.carried)
-        for side, wiring in self.outfit.wirings.items():
+        for side, wiring in self.hand_input.wirings.items():
             wiring.fingers.resist(self.recorder.hands[side].limits)
 
     def _clock(self) -> Iterator[float]:

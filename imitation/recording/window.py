@@ -16,11 +16,11 @@ _INSTEAD = "With a device or a file, add --no-window."
 def record_in_window(take: Take, title: str) -> None:
     """Until the window is closed, or the take ends."""
     with drawing_in(open_window(title, instead=_INSTEAD), _INSTEAD) as window, ThreadPoolExecutor(1) as pool:
-        from .monitor import Monitor
+        from .viewer import RecordingViewer
 
-        monitor, running = Monitor(window, take), pool.submit(take.run)
+        viewer, running = RecordingViewer(window, take), pool.submit(take.run)
         try:
-            run_ticks(lambda dt: pyglet.app.exit() if running.done() else monitor.tick(dt))
+            run_ticks(lambda dt: pyglet.app.exit() if running.done() else viewer.tick(dt))
         finally:
             take.stop.set()
         running.result()

@@ -21,7 +21,7 @@ from ..events import Event
 from ..events.writer import spelled
 from .episodes import Episode
 from .features import Parameters, hints_of, manner_of, placing_of
-from .scheduler import Move, phases_of
+from .scheduler import Movement, phases_of
 
 PLANS = {"grasp": "grasp-object", "release": "put-down"}  # the one that is selected for each type of event
 _FIRMLY = {"prefer-hand": "hand", "prefer-type": "grasptype", "prefer-port": "port"}  # for a plan that takes no hints
@@ -74,7 +74,7 @@ class Composer:
                 steps.append(_do(Rest, bout[-1].grasp, {"both": "true"}))
         return steps
 
-    def _move(self, move: Move, later: list[Move], rests: bool) -> list[Step]:
+    def _move(self, move: Movement, later: list[Movement], rests: bool) -> list[Step]:
         episode = move.episode
         hand = {"hand": HAND_NAMES[episode.side or "r"]}
         if not move.grasps and (release := episode.release) is not None:

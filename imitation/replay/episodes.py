@@ -51,8 +51,8 @@ class Episode:
         return [name for name in (self.object, placement.onto, placement.beside) if name and name != "floor"]
 
 
-def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, plan_cache: bool = False) -> list[Episode]:
-    """With `plan_cache`, the hand, type and port of a grasp that lacks them are left open, for a style to predict."""
+def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, leave_open: bool = False) -> list[Episode]:
+    """With `leave_open`, the hand, type and port of a grasp that lacks them are left open, for a style to predict."""
     episodes: list[Episode] = []
     holding: dict[str | None, Episode] = {}  # by side; both hands may be on one object
     name, side, onto = UNNAMED, None, None
@@ -64,7 +64,7 @@ def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, plan_cache:
             episode.placement = _placement(episode, event, onto)
             onto = (event.placement or Placement()).onto or onto
             continue
-        name, side = event.object or name, event.side or (None if plan_cache else side)
+        name, side = event.object or name, event.side or (None if leave_open else side)
         if (before := holding.pop(side, None)) is not None:  # the paper's files have no releases
             before.release = Event(max(_span(event)[0], before.grasp.time), "release", side, where=event.where)
         if (shared := next((other for other in holding.values() if other.object == name), None)) is not None:
@@ -72,7 +72,7 @@ def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, plan_cache:
             holding[side] = shared
             continue
         kind, port = type_of(event, grasps), event.port
-        if not plan_cache and episodes:
+        if not leave_open and episodes:
             kind = kind or episodes[-1].type
             port = port or next((other.port for other in reversed(episodes) if other.object == name), None)
         holding[side] = Episode(name, side, kind, port, event)

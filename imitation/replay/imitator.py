@@ -10,7 +10,7 @@ from pathlib import Path
 from vhuman.behaviors.style_file import MANNER, read_style
 from vhuman.scene.arguments import PathLike
 from vhuman.scene.handles import Character
-from vhuman.scene.inspection import grasps_of, plans_of, state_of, world_of
+from vhuman.scene.inspection import character_state, grasps_of, plans_of, world_of
 from vhuman.scene.styles import Style, current_style, set_style
 from vhuman.scene.task import Task
 from vhuman.scene.task_requests import queue_task
@@ -52,9 +52,9 @@ def apply_style(character: Character, style: PathLike | None) -> None:
 def queue(
     character: Character, events: PathLike, objects: Mapping[str, str], style: PathLike | None, low_level: bool
 ) -> Imitation:
-    demonstration, grasps, spot = demonstration_in(events), grasps_of(character), state_of(character).spot
+    demonstration, grasps, spot = demonstration_in(events), grasps_of(character), character_state(character).spot
     own = current_style(character) if style is None else read_style(Path(style), grasps)
-    episodes = episodes_of(demonstration, grasps, plan_cache=bool(own.examples))
+    episodes = episodes_of(demonstration, grasps, leave_open=bool(own.examples))
     matches = match_objects(demonstration, episodes, world_of(character).things, spot, objects)
     things = {name: match.thing for name, match in matches.items()}
     styled = frozenset(name for name in MANNER if getattr(own, name) is not None)

@@ -21,7 +21,7 @@ _ACROSS = 0.12  # metres past the body's middle, beyond which a hand is not boun
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class Movement:
     """An episode's reach and grasp, or its carry and release."""
 
     episode: Episode
@@ -31,7 +31,7 @@ class Move:
     def span(self) -> tuple[float, float]:
         return self.episode.reach if self.grasps else self.episode.carry
 
-    def depends_on(self, other: Move) -> bool:
+    def depends_on(self, other: Movement) -> bool:
         own, others = self.episode, other.episode
         return others.object in own.names or own.object in others.names
 
@@ -54,10 +54,10 @@ def bouts_of(episodes: list[Episode], has_room: Callable[[list[Episode]], bool] 
     return kept
 
 
-def phases_of(bout: list[Episode]) -> list[list[Move]]:
+def phases_of(bout: list[Episode]) -> list[list[Movement]]:
     """The moves in the order in which they ended. Two that overlapped, and do not bear on each other, share a phase."""
-    moves = [Move(episode, grasps) for episode in bout for grasps in (True, False) if grasps or episode.release]
-    phases: list[list[Move]] = []
+    moves = [Movement(episode, grasps) for episode in bout for grasps in (True, False) if grasps or episode.release]
+    phases: list[list[Movement]] = []
     for move in sorted(moves, key=lambda move: move.span[1]):
         last = phases[-1][0] if phases and len(phases[-1]) == 1 else None
         beside = last is not None and last.episode.side != move.episode.side and move.span[0] + _OVERLAP < last.span[1]

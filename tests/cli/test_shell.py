@@ -11,7 +11,7 @@ from virtual_screen import xvfb
 import vhuman as vh
 from vhuman.cli.interpreter import Interpreter
 from vhuman.scene.plan_reload import reload_plans
-from vhuman.viewing.watched_bake import Showing
+from vhuman.viewing.watched_bake import WatchedBake
 
 
 def save(file, steps):
@@ -75,13 +75,13 @@ def test_a_task_starts_again_when_a_plan_that_it_calls_is_saved(plan):
 def test_a_showing_is_baked_again_when_a_plan_is_saved(plan, write):
     file, told = plan('<Wait duration="0.1"/>'), []
     scene = write("scene.xml", f'<scene><character name="A"/><run plan="{file.name}"/></scene>')
-    showing = Showing(scene, lambda: vh.Scene.load(scene), told.append)
+    watched = WatchedBake(scene, lambda: vh.Scene.load(scene), told.append)
     for steps, fresh, label in (("<Wiat/>", False, "Wait 0.1"), ('<Wait duration="0.3"/>', True, "Wait 0.3")):
         save(file, steps)
-        assert not showing.refresh()
-        showing._worker.join()
-        assert showing.refresh() == fresh != showing.notice.startswith("error")
-        assert showing.insights[2][0].plan[1].label == label
+        assert not watched.refresh()
+        watched._worker.join()
+        assert watched.refresh() == fresh != watched.notice.startswith("error")
+        assert watched.insights[2][0].plan[1].label == label
 
 
 def test_the_live_window_follows_the_scene():

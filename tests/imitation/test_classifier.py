@@ -34,8 +34,10 @@ def typical(name):
 
 def stranger(rng, repeats):
     """(types, repeats, 16) angles of somebody who is drawn from the model, and whose glove is badly calibrated."""
-    plan_cache = [rng.multivariate_normal(*each) for each in zip(PEOPLE.means, PEOPLE.between, strict=True)]
-    angles = np.array([rng.multivariate_normal(*each, repeats) for each in zip(plan_cache, PEOPLE.within, strict=True)])
+    personal_means = [rng.multivariate_normal(*each) for each in zip(PEOPLE.means, PEOPLE.between, strict=True)]
+    angles = np.array(
+        [rng.multivariate_normal(*each, repeats) for each in zip(personal_means, PEOPLE.within, strict=True)]
+    )
     return angles * rng.uniform(0.7, 1.3, 16) + rng.normal(0, 0.25, 16)
 
 

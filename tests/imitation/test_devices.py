@@ -12,7 +12,7 @@ from wearing import CLOSED, Cable, bundle, free_port, handshake, osc, send, unit
 from vhuman.body.hand import HIGH, LOW
 from vhuman.geometry.transforms import X, Y, Z, moved, rigid, rotation
 from vhuman.imitation.devices.calibration import Calibration
-from vhuman.imitation.devices.catalogue import open_outfit
+from vhuman.imitation.devices.catalogue import open_hand_input
 from vhuman.imitation.devices.cyberglove import CyberGlove
 from vhuman.imitation.devices.landmarks import landmarks_of, model_hand, solve_hand
 from vhuman.imitation.devices.opengloves import OpenGloves
@@ -27,7 +27,7 @@ BONE = "/VMC/Ext/Bone/Pos"
 @pytest.fixture
 def worn():
     with ExitStack() as stack:
-        yield lambda name, side="r": stack.enter_context(closing(open_outfit({side: name}, {}, Calibration())))
+        yield lambda name, side="r": stack.enter_context(closing(open_hand_input({side: name}, {}, Calibration())))
 
 
 @pytest.fixture
@@ -64,15 +64,15 @@ def test_a_cyberglove_is_polled_and_its_model_told(cable, worn, count, pinky_pip
     ],
 )
 def test_opengloves_in_each_encoding_and_depth_with_feedback(cable, worn, line, feedback):
-    outfit = worn(f"opengloves:{cable.port}@9600")
-    (glove,) = outfit.devices
+    hand_input = worn(f"opengloves:{cable.port}@9600")
+    (glove,) = hand_input.devices
     cable.write(line[7:] + b"\xff\x00\n" + line.strip() + line + line * 4)
-    posture = until(lambda: outfit.read(0), 10)["r"].posture
-    assert curls(posture) == pytest.approx([0, 1, 0.5, 0.25, 0], abs=0.01) and outfit.garbled == 3
+    posture = until(lambda: hand_input.read(0), 10)["r"].posture
+    assert curls(posture) == pytest.approx([0, 1, 0.5, 0.25, 0], abs=0.01) and hand_input.garbled == 3
     glove.resist(np.array([1, 0.25, 1, 1, 0]))
     glove.read(1)
     until(lambda: cable.read().endswith(feedback), 10)
-    outfit.close()
+    hand_input.close()
     assert until(cable.read) == feedback.replace(b"750", b"0").replace(b"1000", b"0")
 
 
@@ -87,26 +87,26 @@ def test_a_silent_opengloves_glove_is_told_to_start(cable, worn):
 
 
 def test_a_digit_lost_from_one_line_does_not_reach_the_hand(cable, worn):
-    outfit = worn(f"opengloves12:{cable.port}")
+    hand_input = worn(f"opengloves12:{cable.port}")
     for step, index in enumerate([4000, 4000, 400, 4000]):
         cable.write(b"A0B%dC0D0E0\n" % index)
-        hands = until(lambda: outfit.read(step), 10)  # noqa: B023
+        hands = until(lambda: hand_input.read(step), 10)  # noqa: B023
         assert curls(hands["r"].posture)[1] > 0.9
 
 
 def test_an_unplugged_glove_is_a_dropout_and_comes_back(worn, tmp_path):
     first, link = Cable(), tmp_path / "ttyUSB0"
     link.symlink_to(first.port)
-    outfit = worn(f"opengloves:{link}")
+    hand_input = worn(f"opengloves:{link}")
     first.write(b"A0B0C0D0E0\n")
-    until(lambda: outfit.read(0), 10)
+    until(lambda: hand_input.read(0), 10)
     first.close()
-    assert outfit.read(1) == {} and outfit.dropouts == 1
+    assert hand_input.read(1) == {} and hand_input.dropouts == 1
     with closing(Cable()) as second:
         link.unlink()
         link.symlink_to(second.port)
-        until(lambda: second.write(b"A0B0C0D0E0\n") or outfit.read(2), 10)
-    assert outfit.dropouts == 1
+        until(lambda: second.write(b"A0B0C0D0E0\n") or hand_input.read(2), 10)
+    assert hand_input.dropouts == 1
 
 
 def vmc_hand(prefix, bent, thumb=("Proximal", "Intermediate", "Distal"), sized=True):
@@ -133,7 +133,7 @@ def vmc_hand(prefix, bent, thumb=("Proximal", "Intermediate", "Distal"), sized=T
 @pytest.mark.parametrize(("side", "prefix", "out"), [("r", "Right", 1.0), ("l", "Left", -1.0)])
 @pytest.mark.parametrize("bundled", [True, False])
 def test_vmc_gives_the_fingers_and_the_wrist_of_an_avatar(worn, side, prefix, out, bundled):
-    outfit, still = worn(f"vmc:{(port := free_port())}", side), (0.0, 0.0, 0.0, 1.0)
+    hand_input, still = worn(f"vmc:{(port := free_port())}", side), (0.0, 0.0, 0.0, 1.0)
     messages = [
         osc("/VMC/Ext/OK", 1),
         osc("/VMC/Ext/Root/Pos", "root", 0.0, 0.0, 0.5, *still, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0),
@@ -145,9 +145,9 @@ def test_vmc_gives_the_fingers_and_the_wrist_of_an_avatar(worn, side, prefix, ou
         *vmc_hand(prefix, {"IndexProximal": 40, "IndexIntermediate": 70, "RingDistal": 30}),
     ]
     send(port, b"junk", *([bundle([bundle(messages)]).dgram] if bundled else [m.dgram for m in messages]))
-    hand = until(lambda: outfit.read(0), 10)[side]
+    hand = until(lambda: hand_input.read(0), 10)[side]
     assert np.degrees(hand.posture[[3, 4, 11, 7], [1, 0, 0, 0]]) == pytest.approx([40, 70, 30, 0], abs=5)
-    assert hand.wrist[:3, 3] == pytest.approx([-0.5 * out, 1.4, 0.75], abs=0.002) and outfit.garbled == 1
+    assert hand.wrist[:3, 3] == pytest.approx([-0.5 * out, 1.4, 0.75], abs=0.002) and hand_input.garbled == 1
     distal, _, palmar = model_hand(side).directions @ hand.wrist[:3, :3].T
     assert distal == pytest.approx(Z, abs=0.01) and palmar == pytest.approx(-Y, abs=0.01)
 
@@ -174,15 +174,15 @@ def test_vmc_prefers_a_trackers_true_scale():
 @pytest.mark.parametrize("count", [25, 26])
 @pytest.mark.parametrize("side", "lr")
 def test_webxr_and_openxr_joints(worn, side, count):
-    outfit, wrist = worn(f"xr:127.0.0.1:{(port := free_port())}", side), handshake(side)
+    hand_input, wrist = worn(f"xr:127.0.0.1:{(port := free_port())}", side), handshake(side)
     bad = [
         b"{",
         b'{"hand": "left", "joints": [[0, 0, 0]]}',
         json.dumps({"hand": "left", "joints": [[0] * 3] * 25}).encode(),
     ]
     send(port, *bad, b'{"hand": "left", "joints": null}', xr_packet(side, CLOSED, wrist, count))
-    hand = until(lambda: outfit.read(0), 10)[side]
-    assert hand.wrist == pytest.approx(wrist, abs=1e-6) and outfit.garbled == 3
+    hand = until(lambda: hand_input.read(0), 10)[side]
+    assert hand.wrist == pytest.approx(wrist, abs=1e-6) and hand_input.garbled == 3
     assert hand.posture == pytest.approx(CLOSED, abs=0.05)
 
 

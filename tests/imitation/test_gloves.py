@@ -10,11 +10,11 @@ from wearing import Cable, repeating
 
 import vhuman as vh
 from vhuman.imitation.devices.calibration import Calibration
-from vhuman.imitation.devices.catalogue import open_outfit
+from vhuman.imitation.devices.catalogue import open_hand_input
 from vhuman.imitation.devices.cyberglove import CyberGlove
 from vhuman.imitation.devices.device import Linked
+from vhuman.imitation.devices.hand_input import HandInput, Wiring
 from vhuman.imitation.devices.opengloves import OpenGloves
-from vhuman.imitation.devices.outfit import Outfit, Wiring
 from vhuman.imitation.devices.quantities import curls
 from vhuman.imitation.recording.recorder import Recorder
 from vhuman.imitation.recording.storage import read_demonstration
@@ -25,14 +25,14 @@ class Worn:
     def __init__(self, firmware):
         self.cable, self.ticks = SimulatedCable(firmware), 0
         self.glove = Linked(self.cable, OpenGloves())
-        self.outfit = Outfit({"r": Wiring(self.glove)})
+        self.hand_input = HandInput({"r": Wiring(self.glove)})
 
     def follow(self, ticks):
         """The hand, or None, at each tick of 1/60 s."""
         hands = []
         for self.ticks in range(self.ticks + 1, self.ticks + 1 + ticks):  # noqa: B020
             self.cable.wait_until(self.ticks / 60)
-            hands.append(self.outfit.read(self.ticks / 60).get("r"))
+            hands.append(self.hand_input.read(self.ticks / 60).get("r"))
         return hands
 
 
@@ -44,7 +44,7 @@ def test_lucidgloves_is_followed_at_every_tick_up_to_a_full_fist(build):
         firmware.curls = [curl] * 5
         assert curls(worn.follow(1)[0].posture) == pytest.approx([curl] * 5, abs=0.04)
     assert curls(worn.follow(30)[-1].posture) == pytest.approx([1] * 5, abs=0.01)
-    assert worn.outfit.dropouts == worn.outfit.garbled == 0
+    assert worn.hand_input.dropouts == worn.hand_input.garbled == 0
 
 
 @pytest.mark.parametrize("legacy", [False, True])
@@ -104,8 +104,8 @@ def test_a_glove_that_is_unplugged_and_put_back_loses_nothing_of_the_recording(t
             take.stop.set()
 
     plug(0.2)
-    with closing(open_outfit({"r": f"opengloves:{port}"}, {}, Calibration())) as outfit:
-        take = Take(outfit, Recorder(vh.Scene()), tmp_path / "a.jsonl", 30)
+    with closing(open_hand_input({"r": f"opengloves:{port}"}, {}, Calibration())) as hand_input:
+        take = Take(hand_input, Recorder(vh.Scene()), tmp_path / "a.jsonl", 30)
         with repeating(wear, 0.002):
             take.run(30)
     plugged["cable"].close()

@@ -21,7 +21,7 @@ from wearing import (
 )
 
 from vhuman.imitation.devices.calibration import Calibration
-from vhuman.imitation.devices.catalogue import open_outfit
+from vhuman.imitation.devices.catalogue import open_hand_input
 from vhuman.imitation.recording.demonstration import HandState, Moment, Setting
 from vhuman.imitation.recording.recorder import Recorder
 from vhuman.imitation.recording.storage import DemonstrationWriter, read_demonstration
@@ -74,10 +74,13 @@ def test_a_glove_is_held_back_by_what_it_touches(tmp_path):
             take.stop.set()
 
     with closing(Cable()) as cable:
-        outfit, heard = open_outfit({"r": f"opengloves:{cable.port}"}, {"r": f"xr:{port}"}, Calibration()), bytearray()
-        take = Take(outfit, Recorder(table_with_can()), tmp_path / "a.jsonl", 10)
+        hand_input, heard = (
+            open_hand_input({"r": f"opengloves:{cable.port}"}, {"r": f"xr:{port}"}, Calibration()),
+            bytearray(),
+        )
+        take = Take(hand_input, Recorder(table_with_can()), tmp_path / "a.jsonl", 10)
         take.recorder.warm_up()
-        with closing(outfit), repeating(wear, 0.01):
+        with closing(hand_input), repeating(wear, 0.01):
             take.run(10)
     limits = [int(number) for number in heard.decode().split()[-1].translate(dict.fromkeys(b"ABCDE", " ")).split()]
     assert list(take.carried) == ["Can"] and all(200 < limit < 800 for limit in limits[1:])

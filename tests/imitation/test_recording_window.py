@@ -11,7 +11,7 @@ import pytest
 from wearing import CAN, table_with_can
 
 from vhuman.imitation.devices.calibration import Calibration
-from vhuman.imitation.devices.catalogue import open_outfit
+from vhuman.imitation.devices.catalogue import open_hand_input
 from vhuman.imitation.recording.recorder import Recorder
 from vhuman.imitation.recording.take import Take
 from vhuman.viewing.window import open_window
@@ -29,38 +29,38 @@ def carry_a_can():
     window = open_window("test", (480, 360))
     from pyglet.window import key, mouse
 
-    from vhuman.imitation.recording.monitor import Monitor
+    from vhuman.imitation.recording.viewer import RecordingViewer
 
-    outfit = open_outfit({"l": "mouse", "r": "mouse"}, {}, Calibration())
-    take, clock = Take(outfit, Recorder(table_with_can()), Path("unwritten.jsonl")), iter(np.arange(0, 99, 1 / 60))
-    monitor, can = Monitor(window, take), take.recorder.world.things["Can"]
+    hand_input = open_hand_input({"l": "mouse", "r": "mouse"}, {}, Calibration())
+    take, clock = Take(hand_input, Recorder(table_with_can()), Path("unwritten.jsonl")), iter(np.arange(0, 99, 1 / 60))
+    viewer, can = RecordingViewer(window, take), take.recorder.world.things["Can"]
 
     def wait(frames=30):
         for _, now in zip(range(frames), clock, strict=False):
-            take.moment = take.recorder.step(now, outfit.read(now))
+            take.moment = take.recorder.step(now, hand_input.read(now))
 
     def lit():
-        monitor.on_draw()
+        viewer.on_draw()
         image = pyglet.image.get_buffer_manager().get_color_buffer().get_image_data()
         red, green, blue, _ = np.frombuffer(image.get_bytes("RGBA"), np.uint8).reshape(-1, 4).T.astype(int)
         return ((green > 150) & (red < 60) & (blue < 90)).sum()
 
     wait()
     assert lit() == 0
-    monitor.on_key_press(key.TAB, 0)
-    monitor.on_mouse_scroll(0, 0, 0, -5)
-    puppet = outfit.devices[0].driven
+    viewer.on_key_press(key.TAB, 0)
+    viewer.on_mouse_scroll(0, 0, 0, -5)
+    puppet = hand_input.devices[0].driven
     for axis, (dx, dy) in ((2, (0, 1)), (0, (1, 0))):
         while abs(puppet.goal[axis] - CAN[axis] - 0.005) > 0.003:
-            monitor.on_mouse_motion(0, 0, dx, dy)
+            viewer.on_mouse_motion(0, 0, dx, dy)
         wait()
-    monitor.on_mouse_press(0, 0, mouse.LEFT, 0)
+    viewer.on_mouse_press(0, 0, mouse.LEFT, 0)
     wait()
-    monitor.on_mouse_scroll(0, 0, 0, 10)
+    viewer.on_mouse_scroll(0, 0, 0, 10)
     wait()
     assert take.moment.hands["l"].carried == "Can" and can.transform[1, 3] == pytest.approx(CAN[1] + 0.1, abs=0.003)
     assert lit() > 30
-    monitor.on_mouse_release(0, 0, mouse.LEFT, 0)
+    viewer.on_mouse_release(0, 0, mouse.LEFT, 0)
     wait(90)
     assert can.transform[1, 3] < CAN[1] + 0.002
     window.close()

@@ -23,7 +23,7 @@ from vhuman.performing.puppet.loader import load_performer
 from vhuman.performing.puppet.model import build_puppet
 from vhuman.performing.puppet.rules import Rules
 from vhuman.performing.troupe import Troupe
-from vhuman.scene.inspection import state_of
+from vhuman.scene.inspection import character_state
 from vhuman.viewing.web.vmc import Avatar
 
 MOCAP = ["02_04", "02_05", "05_02", "07_01", "16_01", "35_01", "brekel-fingers"]
@@ -106,7 +106,7 @@ def test_a_body_comes_over_vmc():
     body.run("Posture", angles="r_shoulder.flexion=70 r_elbow.flexion=40 skullbase.flexion=10").wait()
     actor, port = body._actor, free_port()
     with closing(inputs().open_body(f"vmc:{port}", 1.75)) as feed:
-        send(port, *Avatar(actor.skeleton).datagrams(state_of(body), 0.0))
+        send(port, *Avatar(actor.skeleton).datagrams(character_state(body), 0.0))
         pose = until(lambda: [found] if (found := feed.read(0.0).body) is not None else None)[0]
     rows = [actor.skeleton.index[name] for name in ("r_wrist", "l_wrist", "skullbase")]
     assert actor.skeleton.frames(pose)[rows] == pytest.approx(actor.frames[rows], abs=0.02)

@@ -58,10 +58,10 @@ def test_vmc_poses_a_unity_avatar_as_the_character_is(tmp_path):
 
 def test_a_webcams_landmarks_put_the_hand_where_it_went():
     from vhuman.imitation.devices.landmarks import landmarks_of, model_hand
-    from vhuman.imitation.live.tracked_hands import Sighting
+    from vhuman.imitation.live.tracked_hands import HandTracker
 
     hand, home = model_hand("r"), np.array([0, 1.05, 0.35])
-    posture, sighting, wrists = hand.limited(np.full((15, 3), [0.5, 0, 0])), Sighting(home), []
+    posture, sighting, wrists = hand.limited(np.full((15, 3), [0.5, 0, 0])), HandTracker(home), []
     shape = landmarks_of(hand, posture) * [1, -1, -1]
     shape -= shape.mean(0)
     for time, place in enumerate([(0, 0, 0.6), (0.1, -0.05, 0.5)]):  # right and up in the picture, and nearer

@@ -20,7 +20,7 @@ from vhuman.performing.feeds import inputs
 from vhuman.performing.troupe import Troupe
 from vhuman.support.errors import InputError
 from vhuman.viewing.web.clients import Client
-from vhuman.viewing.web.troupe import TroupeStage
+from vhuman.viewing.web.troupe import WebPerformance
 
 AS_ON_IOS = (
     "DeviceMotionEvent.requestPermission = async () => ((window.asked = navigator.userActivation.isActive), 'granted');"
@@ -130,7 +130,7 @@ def test_the_download_is_the_last_edit_on_the_clips_own_skeleton_or_nothing(tmp_
 
 def test_a_page_plays_a_creatures_clip(browser):
     act = CreatureAct(find_mapping(load_creature(Path("newt")), "right", ["jaw", "tail1"]))
-    show = TroupeStage(Troupe([(act, inputs().open_hands({"r": "browser"}, {}, None))], keep=False))
+    show = WebPerformance(Troupe([(act, inputs().open_hands({"r": "browser"}, {}, None))], keep=False))
     with ticking(show.stage) as server, opened(browser, server.url()) as page, Caller(server) as performer:
         assert performer.ask("troupe.join")["plays"] == ["newt"]
         assert performer.ask("hands", time=0, right=landmarks_of(model_hand("r"), np.zeros((15, 3))).tolist())["ok"]

@@ -15,7 +15,7 @@ from vhuman.formats.recording import Recording
 from vhuman.geometry.transforms import moved
 from vhuman.rendering.frame_contents import surfaces_at
 from vhuman.rendering.raster import Camera, render
-from vhuman.viewing.state import Orbit, Playback, Snapshot
+from vhuman.viewing.state import DrawState, Orbit, Playhead
 from vhuman.viewing.window import open_window, show
 
 SIZE = 480, 360
@@ -74,7 +74,7 @@ def scene(player):
 
 
 def test_playback_loops_pauses_and_stays_in_range():
-    playback = Playback(10, 11)
+    playback = Playhead(10, 11)
     frames = []
     for dt in (0.35, 1.0, 0.6):
         playback.advance(dt)
@@ -103,7 +103,7 @@ def test_the_window_agrees_with_the_software_renderer(window):
     recording = puppet(heading=0.5)
     prop = replace(recording.objects[0], surfaces=(poster,), transforms=np.tile(np.eye(4), (16, 1, 1)))
     recording, camera = replace(recording, objects=(prop,)), Camera((0, 1.5, 3), (0.2, 1, 0), 40)
-    SceneRenderer(recording.characters, recording.objects).draw(Snapshot.of(recording, 12), camera, SIZE, ())
+    SceneRenderer(recording.characters, recording.objects).draw(DrawState.of(recording, 12), camera, SIZE, ())
     drawn, expected = pixels(), render(surfaces_at(recording, 12), camera, SIZE)
     assert (np.abs(drawn.astype(int) - expected).max(-1) > 30).mean() < 0.02
     assert (red(drawn) & red(expected))[:, :240].sum() > 0.7 * red(expected)[:, :240].sum() > 0

@@ -16,9 +16,9 @@ from ..support.cache import digest
 from ..support.errors import InputError, unknown
 from ..support.xml import Value
 from . import parcels
-from .cluster import Order
+from .cluster import Submission
 from .jobs import Job, Outcome, Row, Settings, refusal
-from .library import Entry, Library, names_for
+from .library import ClipId, Library, names_for
 from .parcels import Parcel
 
 BUILT_IN = Path("builtin")
@@ -49,7 +49,7 @@ class Batch:
     settings: Settings
     plan_folders: list[Path]
     grasp_folders: list[Path]
-    rows: dict[Entry, Row] = field(default_factory=dict)
+    rows: dict[ClipId, Row] = field(default_factory=dict)
     skipped: int = 0  # that were done before
 
     def __post_init__(self) -> None:
@@ -77,28 +77,28 @@ class Batch:
     def __len__(self) -> int:
         return len(self.characters) * len(self.objects) * len(self.plans) * len(self.seeds)
 
-    def orders(self, tell: Callable[[Row], None]) -> Iterator[Order]:
-        """`tell` hears of every clip, also of those that need no order."""
+    def submissions(self, tell: Callable[[Row], None]) -> Iterator[Submission]:
+        """`tell` hears of every clip, also of those that need no job."""
 
-        def keep(entry: Entry, key: str, outcome: Outcome) -> None:
-            self.rows[entry] = self.library.keep(entry, key, outcome)
-            tell(self.rows[entry])
+        def keep(clip_id: ClipId, key: str, outcome: Outcome) -> None:
+            self.rows[clip_id] = self.library.keep(clip_id, key, outcome)
+            tell(self.rows[clip_id])
 
         rigs = [None if rig == BUILT_IN else _tried(parcels.of_rig, rig) for rig in self.characters]
         for name, file in zip(self._names[1], self.objects, strict=True):
             thing = _tried(parcels.of_object, file)
             for (c, rig), (p, (plan, takes)), seed in product(enumerate(rigs), enumerate(self._plans), self.seeds):
-                entry = Entry(self._names[0][c], name, self._names[2][p], seed)
+                clip_id = ClipId(self._names[0][c], name, self._names[2][p], seed)
                 if isinstance(thing, str) or isinstance(rig, str):
-                    keep(entry, "", refusal(str(thing if isinstance(thing, str) else rig)))
+                    keep(clip_id, "", refusal(str(thing if isinstance(thing, str) else rig)))
                     continue
                 inputs = rig, thing, plan, self._grasps
                 key = digest(__version__, repr(self.settings), *(parcel.key if parcel else "" for parcel in inputs))
-                if (row := self.library.row_of(entry, key)) is None:
+                if (row := self.library.row_of(clip_id, key)) is None:
                     job = Job(self.plans[p], frozenset(takes), seed, self.settings)
-                    yield Order(job, inputs, partial(keep, entry, key))
+                    yield Submission(job, inputs, partial(keep, clip_id, key))
                 else:
-                    self.rows[entry], self.skipped = row, self.skipped + 1
+                    self.rows[clip_id], self.skipped = row, self.skipped + 1
                     tell(row)
 
 

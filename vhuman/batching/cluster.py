@@ -20,7 +20,7 @@ _AHEAD = 3  # jobs for each of the workers' threads
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-class Order(NamedTuple):
+class Submission(NamedTuple):
     job: Job
     parcels: tuple[Parcel | None, ...]
     deliver: Callable[[Outcome], None]
@@ -51,35 +51,36 @@ def _check_workers(client: Any) -> None:
             raise InputError(f"the worker at {address} has {has}. Install vhuman {__version__} there.")
 
 
-def carry_out(client: Any, orders: Iterator[Order]) -> None:
+def run_jobs(client: Any, submissions: Iterator[Submission]) -> None:
     """A job under which workers kept dying is tried once more, alone: another job may have been the cause."""
-    under_way: dict[Any, tuple[Order, list[Any]]] = {}
+    under_way: dict[Any, tuple[Submission, list[Any]]] = {}
     finished, suspects = as_completed(loop=client.loop), []  # type: ignore[no-untyped-call]
 
-    def submit(order: Order) -> Any:
+    def submit(submission: Submission) -> Any:
         sent = {
             key: future for _, futures in under_way.values() for future in futures if future for key in [future.key]
         }
         # A parcel is a task's result, and not scattered, so that it outlives the workers that have it.
         parcels = [
-            p and (sent.get(f"parcel-{p.key}") or client.submit(_same, p, key=f"parcel-{p.key}")) for p in order.parcels
+            p and (sent.get(f"parcel-{p.key}") or client.submit(_same, p, key=f"parcel-{p.key}"))
+            for p in submission.parcels
         ]
-        under_way[future := client.submit(work, order.job, *parcels, pure=False)] = order, parcels
+        under_way[future := client.submit(work, submission.job, *parcels, pure=False)] = submission, parcels
         return future
 
     while True:
         room = _AHEAD * max(1, sum(client.nthreads().values()))
-        while len(under_way) < room and (order := next(orders, None)) is not None:
-            finished.add(submit(order))  # type: ignore[no-untyped-call]
+        while len(under_way) < room and (submission := next(submissions, None)) is not None:
+            finished.add(submit(submission))  # type: ignore[no-untyped-call]
         if not under_way:
             break
-        order, _ = under_way.pop(future := next(finished))
+        submission, _ = under_way.pop(future := next(finished))
         if (outcome := _outcome_of(future)) is None:
-            suspects.append(order)
+            suspects.append(submission)
         else:
-            order.deliver(outcome)
-    for order in suspects:
-        order.deliver(_outcome_of(submit(order)) or refusal("every worker that tried it died"))
+            submission.deliver(outcome)
+    for submission in suspects:
+        submission.deliver(_outcome_of(submit(submission)) or refusal("every worker that tried it died"))
         under_way.clear()
 
 

@@ -18,7 +18,7 @@ from ..geometry.transforms import quaternion
 from ..scene.character_loader import Anatomy
 from ..scene.clip import Clip, clip_recording, write_clip
 from ..scene.editing import add_body
-from ..scene.inspection import state_of
+from ..scene.inspection import character_state
 from ..scene.scene import Scene
 from ..scene.tabletop import lay_table
 from ..scene.task_requests import queue_task
@@ -94,7 +94,7 @@ def _anatomy(rig: Parcel | None, height: float | None) -> Anatomy:
     with TemporaryDirectory(prefix="vhuman-") as scratch:
         try:
             model = rig.unpack(Path(scratch))[0] if rig else None
-            return state_of(Scene().add_character("Body", model=model, height=height)).anatomy
+            return character_state(Scene().add_character("Body", model=model, height=height)).anatomy
         except InputError as error:
             raise InputError(_without([Path(scratch)], str(error))) from None
 

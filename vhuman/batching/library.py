@@ -23,7 +23,7 @@ COLUMNS = (*_TEXTS[:3], _NUMBERS[0], *_TEXTS[3:], *_NUMBERS[1:])
 _RECORD = ".done.json"
 
 
-class Entry(NamedTuple):
+class ClipId(NamedTuple):
     character: str
     object: str
     plan: str
@@ -34,38 +34,38 @@ class Library:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def row_of(self, entry: Entry, key: str) -> Row | None:
+    def row_of(self, clip_id: ClipId, key: str) -> Row | None:
         """If it has been baked from these very inputs, and its files are still there."""
         with suppress(OSError, ValueError, LookupError, TypeError):
-            record = json.loads(self._path(entry, _RECORD).read_bytes())
-            sizes = {ending: self._path(entry, ending).stat().st_size for ending in record["sizes"]}
+            record = json.loads(self._path(clip_id, _RECORD).read_bytes())
+            sizes = {ending: self._path(clip_id, ending).stat().st_size for ending in record["sizes"]}
             if (record["version"], record["key"], record["sizes"]) == (VERSION, key, sizes):
                 return dict(record["row"])
         return None
 
-    def rows(self) -> dict[Entry, Row]:
+    def rows(self) -> dict[ClipId, Row]:
         """Of every clip that has a record, whichever batch made it."""
         rows = {}
         for path in self.folder.glob(f"*/*/*{_RECORD}"):
             with suppress(OSError, ValueError, LookupError, TypeError):
                 row = json.loads(path.read_bytes())["row"]
-                rows[Entry(*(row[name] for name in Entry._fields))] = row
+                rows[ClipId(*(row[name] for name in ClipId._fields))] = row
         return rows
 
-    def keep(self, entry: Entry, key: str, outcome: Outcome) -> Row:
+    def keep(self, clip_id: ClipId, key: str, outcome: Outcome) -> Row:
         """An error leaves no record, and so is tried again."""
-        first = next((self._path(entry, end).relative_to(self.folder).as_posix() for end in outcome.files), None)
-        row, sizes = entry._asdict() | outcome.row | {"file": first}, {e: len(d) for e, d in outcome.files.items()}
+        first = next((self._path(clip_id, end).relative_to(self.folder).as_posix() for end in outcome.files), None)
+        row, sizes = clip_id._asdict() | outcome.row | {"file": first}, {e: len(d) for e, d in outcome.files.items()}
         if row["status"] != "error":
             record = json.dumps({"version": VERSION, "key": key, "sizes": sizes, "row": row}).encode()
-            self._path(entry, _RECORD).unlink(missing_ok=True)
+            self._path(clip_id, _RECORD).unlink(missing_ok=True)
             for ending, data in (*outcome.files.items(), (_RECORD, record)):
-                with replacing(self._path(entry, ending)) as file:
+                with replacing(self._path(clip_id, ending)) as file:
                     file.write(data)
         return row
 
-    def _path(self, entry: Entry, ending: str) -> Path:
-        return self.folder / entry.character / entry.object / f"{entry.plan}-{entry.seed}{ending}"
+    def _path(self, clip_id: ClipId, ending: str) -> Path:
+        return self.folder / clip_id.character / clip_id.object / f"{clip_id.plan}-{clip_id.seed}{ending}"
 
 
 def names_for(paths: Sequence[Path], labels: Sequence[Path] = ()) -> list[str]:

@@ -41,7 +41,7 @@ def batch(
     """
     need("cluster", "distributed", "pyarrow")
     from ..batching.batch import BUILT_IN, Batch, objects_in
-    from ..batching.cluster import carry_out, connected
+    from ..batching.cluster import connected, run_jobs
     from ..batching.jobs import Settings
     from ..batching.library import Library, check_manifest, write_manifest
     from ..scene.output_formats import REPORT, writer_for
@@ -64,8 +64,10 @@ def batch(
     given = tuple((key(name), value) for name, _, value in (text.partition("=") for text in param or ()))
     settings = Settings(endings, frames, fps, up.lower(), scale, mass, height, given)
     files = objects_in(objects, output)
-    cast = character or [BUILT_IN]
-    whole = Batch(Library(output), cast, files, plan or ["pick-up"], range(seeds), settings, plans or [], grasps or [])
+    characters = character or [BUILT_IN]
+    whole = Batch(
+        Library(output), characters, files, plan or ["pick-up"], range(seeds), settings, plans or [], grasps or []
+    )
     try:
         with counting("Baking", len(whole)) as advance:
 
@@ -73,9 +75,9 @@ def batch(
                 name = f"{row['character']}/{row['object']}/{row['plan']}-{row['seed']}"
                 advance(f"{name}: {row['status']}: {row['reason']}" if row["reason"] else None)
 
-            if (first := next(orders := whole.orders(tell), None)) is not None:
+            if (first := next(submissions := whole.submissions(tell), None)) is not None:
                 with connected(scheduler, workers or min(core_count(), len(whole))) as client:
-                    carry_out(client, chain([first], orders))
+                    run_jobs(client, chain([first], submissions))
     finally:
         if whole.rows:
             write_manifest(manifest, (row for _, row in sorted((whole.library.rows() | whole.rows).items())))

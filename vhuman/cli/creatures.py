@@ -20,7 +20,7 @@ from .outputs import write_all
 from .progress import working
 
 if TYPE_CHECKING:
-    from ..performing.creature.driver import Layer
+    from ..performing.creature.driver import BaseMotion
     from ..performing.creature.mapping import Mapping
     from ..performing.creature.objective import Weights
     from ..performing.feeds import Feed
@@ -121,13 +121,13 @@ def drive(
 
     Example: vhuman drive newt --mime Walk --mime Bite --show-hands -o newt.gif
     """
-    outputs, venue = output or [], shows.Venue(output or [], window, serve, host, port, mediapipe)
+    outputs, options = output or [], shows.ShowOptions(output or [], window, serve, host, port, mediapipe)
     shows.check_finite(fps=fps, smoothing=smoothing, seconds=seconds, wait=wait)
     if steer not in (None, "left", "right"):
         raise InputError(unknown("hand to steer with", str(steer), ("left", "right")))
     if mime and (device or right or left):
         raise InputError("--mime takes the place of a device. Leave one of them out.")
-    if not (mime or device or right or left or venue.window or serve):
+    if not (mime or device or right or left or options.window or serve):
         raise InputError("nothing moves the creature. Give --device with a device or a file, or try --mime CLIP.")
     for option, names in (("device", device), ("right", right), ("left", left)):
         if names and len(names) not in (1, len(creatures)):
@@ -153,7 +153,7 @@ def drive(
             if mime:
                 feeds[key] = _mimed(mapping, mime)
             elif key not in feeds:
-                feeds[key] = shows.open_hands(fingers, shows.by_side(right_wrist, left_wrist), user, venue)
+                feeds[key] = shows.open_hands(fingers, shows.by_side(right_wrist, left_wrist), user, options)
                 opened.callback(feeds[key].close)
             if missing := set(mapping.sides) - fingers.keys():
                 log.warning(
@@ -175,7 +175,7 @@ def drive(
             acts.append((act, feeds[key]))
         troupe = Troupe(acts, cues, fps, math.inf if seconds is None else seconds, keep=bool(outputs))
         opened.pop_all()
-    shows.put_on(troupe, venue, _ANGLE, wait, [partial(_picture, mapping) for mapping in mappings])
+    shows.run_show(troupe, options, _ANGLE, wait, [partial(_picture, mapping) for mapping in mappings])
 
 
 def _picture(mapping: Mapping) -> bytes:
@@ -223,12 +223,12 @@ def _mimed(mapping: Mapping, clips: list[str]) -> Feed:
     return mime(mapping, np.concatenate([creature.clip(clip_named(creature.asset, clip)) for clip in clips]))
 
 
-def _layer(mapping: Mapping, name: str) -> Layer:
+def _layer(mapping: Mapping, name: str) -> BaseMotion:
     from ..formats.reading import SUFFIXES, read_asset
     from ..performing.creature.creature import clip_named
-    from ..performing.creature.driver import Layer
+    from ..performing.creature.driver import BaseMotion
 
     creature = mapping.creature
     if Path(name).suffix.lower() in SUFFIXES and name not in creature.asset.animation_names:
-        return Layer(creature.clip(0, read_asset(name)), loop=False)
-    return Layer(creature.clip(clip_named(creature.asset, name)), loop=True)
+        return BaseMotion(creature.clip(0, read_asset(name)), loop=False)
+    return BaseMotion(creature.clip(clip_named(creature.asset, name)), loop=True)

@@ -71,7 +71,7 @@ def puppet(
 
     Example: vhuman puppet walk --trigger 1.5=throw -o puppet.glb -o puppet.gif
     """
-    outputs, venue = output or [], shows.Venue(output or [], window, serve, host, port, mediapipe)
+    outputs, options = output or [], shows.ShowOptions(output or [], window, serve, host, port, mediapipe)
     fingers = shows.by_side(right or device, left or device)
     shows.check_finite(height=height, fps=fps, seconds=seconds, wait=wait)
     if (body is None) == (not fingers):
@@ -108,7 +108,7 @@ def puppet(
         feed: Feed
         if body is None:
             player = (wears or max(fingers))[0]
-            feed = shows.open_hands(fingers, shows.by_side(right_wrist, left_wrist), user, venue)
+            feed = shows.open_hands(fingers, shows.by_side(right_wrist, left_wrist), user, options)
         elif re.fullmatch(r"(?i:vmc)(:.*)?", body) and not Path(body).is_file():
             player, feed = build_human().scaled(height / 1.75), inputs().open_body(body, height)
         else:
@@ -117,4 +117,4 @@ def puppet(
         act = PuppetAct(figure, player, rules, show_performer=performer, show_hand=hand)
         troupe = Troupe([(act, feed)], cues, fps, math.inf if seconds is None else seconds, keep=bool(outputs))
         opened.pop_all()
-    shows.put_on(troupe, venue, _ANGLE, wait)
+    shows.run_show(troupe, options, _ANGLE, wait)

@@ -127,10 +127,10 @@ def view(scene: SceneFile, seed: Seed = 0, plans: Plans = None, grasps: Grasps =
 
     with working("Thinking"):
         from ..scene.clip import clip_recording
-        from ..viewing.watched_bake import Showing
+        from ..viewing.watched_bake import WatchedBake
         from ..viewing.window import show
 
-        showing = Showing(find_scene(scene), partial(load_scene, scene, seed, plans, grasps), tell)
-    tell_of(showing.clip)
-    show(clip_recording(showing.clip), f"{scene.name} - vhuman", showing)
-    raise typer.Exit(0 if showing.clip.succeeded else 1)
+        watched = WatchedBake(find_scene(scene), partial(load_scene, scene, seed, plans, grasps), tell)
+    tell_of(watched.clip)
+    show(clip_recording(watched.clip), f"{scene.name} - vhuman", watched)
+    raise typer.Exit(0 if watched.clip.succeeded else 1)

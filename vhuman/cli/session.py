@@ -32,7 +32,7 @@ class _Completer(Completer):
             yield Completion(choice, -len(line.rpartition(" ")[2]), choice.partition("=")[2] or choice)
 
 
-class Session:
+class ShellSession:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.interpreter = scene, Interpreter(scene, lambda text: print(text, flush=True))
         self.had_errors, self._notice = False, ""

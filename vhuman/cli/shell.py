@@ -35,14 +35,14 @@ def shell(
         from ..scene.scene import Scene
         from ..scene.stepping import BUDGET
         from ..viewing.window import open_window, show_live
-        from .session import Session
+        from .session import ShellSession
 
         if scene is None:
             loaded = Scene(seed=seed, plans=plans or (), grasps=grasps or ())
             loaded.add_character("Body")
         else:
             loaded = load_scene(scene, seed, plans, grasps)
-        session, opened, typed = Session(loaded), None, sys.stdin.isatty()
+        session, opened, typed = ShellSession(loaded), None, sys.stdin.isatty()
         try:
             opened = open_window("vhuman shell", instead="Going on without one.") if window else None
         except InputError as error:

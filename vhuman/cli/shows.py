@@ -45,7 +45,7 @@ Mediapipe = Annotated[Path | None, typer.Option(help="For a browser's webcam: th
 
 
 @dataclass
-class Venue:
+class ShowOptions:
     """Where a show is seen. Making one checks that its options go together."""
 
     outputs: Sequence[Path]
@@ -84,32 +84,34 @@ def check_outputs(outputs: Sequence[Path], sources: Sequence[object], humanoid: 
     check_clips(list(outputs), [], [Path(str(source)) for source in sources if source])
 
 
-def open_hands(fingers: dict[str, str], wrists: dict[str, str], user: str | None, venue: Venue) -> Feed:
+def open_hands(fingers: dict[str, str], wrists: dict[str, str], user: str | None, options: ShowOptions) -> Feed:
     from ..performing.feeds import BROWSER, inputs
 
     names = {name.lower() for name in (*fingers.values(), *wrists.values())}
-    if "mouse" in names and not venue.window:
+    if "mouse" in names and not options.window:
         raise InputError("the mouse needs the window. Add --window, or give a device or a file.")
-    if BROWSER in names and not venue.serve:
+    if BROWSER in names and not options.serve:
         raise InputError("a browser needs the web stage. Add --serve.")
     return inputs().open_hands(fingers, wrists, user)
 
 
-def put_on(troupe: Troupe, venue: Venue, angle: Angle, wait: float, guides: Sequence[Callable[[], bytes]] = ()) -> None:
+def run_show(
+    troupe: Troupe, options: ShowOptions, angle: Angle, wait: float, guides: Sequence[Callable[[], bytes]] = ()
+) -> None:
     """Run it to its end or to Ctrl-C, and write it. What comes from files is shown afterwards, over and over.
 
     `guides` make a PNG for each act, which the web stage shows its performer.
     """
-    from ..performing.export import rehearse, save_performance
+    from ..performing.export import check_formats, save_performance
     from ..performing.troupe import LONGEST, recording_of
     from ..viewing.window import show
 
     with closing(troupe):
-        rehearse(recording_of([troupe.parts()], troupe.fps), venue.outputs, len(troupe.acts))
-        if troupe.live and venue.serve:
-            _serve(troupe, venue, guides)
+        check_formats(recording_of([troupe.parts()], troupe.fps), options.outputs, len(troupe.acts))
+        if troupe.live and options.serve:
+            _serve(troupe, options, guides)
         elif troupe.live:
-            _perform_live(troupe, venue, angle, wait)
+            _perform_live(troupe, options, angle, wait)
         else:
             with working("Performing"):
                 troupe.run()
@@ -118,34 +120,34 @@ def put_on(troupe: Troupe, venue: Venue, angle: Angle, wait: float, guides: Sequ
             log.warning("it ended at %.1f s, before %s at %g s.", troupe.time, cue.clip, cue.when)
     if troupe.keeps and troupe.time > LONGEST - troupe.tick:
         log.warning("a recording ends at its limit of %g s.", LONGEST)
-    if venue.outputs:
+    if options.outputs:
         with working("Writing"):
-            save_performance(troupe.recording(), venue.outputs, angle, len(troupe.acts))
-    elif troupe.time < 0 and not (venue.window or venue.serve):
+            save_performance(troupe.recording(), options.outputs, angle, len(troupe.acts))
+    elif troupe.time < 0 and not (options.window or options.serve):
         troupe.recording()  # which says why nothing came
-    for path in venue.outputs:
+    for path in options.outputs:
         typer.echo(f"wrote {path}")
-    if not troupe.live and venue.serve:
-        _serve(troupe, venue, guides)
-    elif not troupe.live and venue.window:
+    if not troupe.live and options.serve:
+        _serve(troupe, options, guides)
+    elif not troupe.live and options.window:
         show(troupe.recording())
 
 
-def _perform_live(troupe: Troupe, venue: Venue, angle: Angle, wait: float) -> None:
+def _perform_live(troupe: Troupe, options: ShowOptions, angle: Angle, wait: float) -> None:
     from ..viewing.window import show_troupe
 
     with stoppable(troupe.stop, by=[signal.SIGINT]):
-        if venue.window:
+        if options.window:
             show_troupe(troupe, angle)
         else:
             typer.echo("Performing. Ctrl-C finishes.", err=True)
             troupe.run(wait)
 
 
-def _serve(troupe: Troupe, venue: Venue, guides: Sequence[Callable[[], bytes]]) -> None:
-    from ..viewing.web.troupe import TroupeStage
+def _serve(troupe: Troupe, options: ShowOptions, guides: Sequence[Callable[[], bytes]]) -> None:
+    from ..viewing.web.troupe import WebPerformance
 
-    show = TroupeStage(troupe, guides, venue.mediapipe)
-    run_stage(show.stage, venue.host, venue.port)
+    show = WebPerformance(troupe, guides, options.mediapipe)
+    run_stage(show.stage, options.host, options.port)
     if show.failure is not None:
         raise show.failure

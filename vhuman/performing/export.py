@@ -35,7 +35,7 @@ def check_ending(path: Path, humanoid: bool) -> None:
     writer_for(path)
 
 
-def rehearse(still: Recording, paths: Sequence[Path], acts: int) -> None:
+def check_formats(still: Recording, paths: Sequence[Path], acts: int) -> None:
     """Find out from one frame whether a format can hold these figures, before a live take is lost to that."""
     for path in paths:
         if path.suffix.lower() in _SOLO:

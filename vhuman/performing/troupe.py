@@ -22,7 +22,7 @@ _MOST_LAG = 0.1  # seconds that are made up for; beyond that, the show's time sl
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class PosedFigure:
     """One figure of an act, as it stands just now."""
 
     name: str
@@ -48,7 +48,7 @@ class Act:
     def play(self, clip: str) -> None:
         raise NotImplementedError
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[PosedFigure]:
         """The first is the act's own figure."""
         raise NotImplementedError
 
@@ -85,7 +85,7 @@ class Troupe:
         self._seconds = min(seconds, LONGEST) if self.keeps else seconds
         self._gestures = {feed: Gestures() for feed in self.feeds if any(isinstance(c.when, str) for c in cues)}
         self._clock, self._ticks, self._owed = 0, -1, 0.0
-        self._frames: list[list[Part]] = []
+        self._frames: list[list[PosedFigure]] = []
 
     @property
     def time(self) -> float:
@@ -145,7 +145,7 @@ class Troupe:
         if self.keeps and self._ticks % round(1 / (self.tick * self.fps)) == 0:
             self._frames.append(self.parts())
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[PosedFigure]:
         """Every act's own figure, and then what stands beside them."""
         each = [act.parts() for act, _ in self.acts]
         return [parts[0] for parts in each] + [part for parts in each for part in parts[1:]]
@@ -175,7 +175,7 @@ class Troupe:
             feed.close()
 
 
-def recording_of(frames: Sequence[Sequence[Part]], fps: float) -> Recording:
+def recording_of(frames: Sequence[Sequence[PosedFigure]], fps: float) -> Recording:
     untouched = np.zeros((len(frames), 0), bool)
     tracks = []
     for parts in zip(*frames, strict=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .clip import Clip
 from .loop import TICK, Loop
-from .recorder import Recorder
+from .recorder import SceneRecorder
 
 LONGEST_BAKE = 3600.0  # seconds
 _TAIL = 0.5  # seconds that a bake goes on after the last plan ends
@@ -18,7 +18,7 @@ def bake(loop: Loop, fps: float, seed: int) -> Clip:
     with loop.event_bus.holding():
         for task_queue in list(loop.task_queues.values()):
             task_queue.begin()  # a clip that starts now is in the first frame
-    recorder = Recorder(stage, TICK)
+    recorder = SceneRecorder(stage, TICK)
     loop.observers.append(observer := lambda: recorder.take(loop.fresh))
     try:
         while idle < _TAIL or (idle < _LONGEST_TAIL and not stage.world.at_rest):

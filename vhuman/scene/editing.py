@@ -69,7 +69,7 @@ def steer(character: Character, angle: float) -> None:
 def add_body(scene: Scene, name: str, anatomy: Anatomy, spot: np.ndarray) -> Character:
     """As `Scene.add_character`, with an anatomy that has been fitted already."""
     check_new_name(scene, name)
-    return scene._cast(name, anatomy, spot)
+    return scene._add_actor(name, anatomy, spot)
 
 
 def precompute(scene: Scene) -> None:

@@ -19,7 +19,7 @@ from .character_loader import Anatomy
 from .debug_view import Insight, insights, outline_of
 from .handles import Character, SceneObject
 from .loop import TICK, Loop
-from .recorder import Recorder
+from .recorder import SceneRecorder
 from .scene import Scene
 
 
@@ -45,7 +45,7 @@ class CharacterState(NamedTuple):
         return tuple(hand.sensors for hand in self.anatomy.hands.values())
 
 
-def state_of(character: Character) -> CharacterState:
+def character_state(character: Character) -> CharacterState:
     actor, touching, holds, first = character._actor, [], [], 0
     for arm in actor.arms.values():
         touching += [first + sensor for sensor, _ in arm.touching]
@@ -84,7 +84,7 @@ def plans_of(owner: Scene | Character) -> PlanDatabase:
 
 def single_frame(scene: Scene) -> Recording:
     """The scene as it is now, as a recording of one frame."""
-    return Recorder(scene._stage, TICK).finish(1 / TICK)
+    return SceneRecorder(scene._stage, TICK).finish(1 / TICK)
 
 
 def insights_of(scene: Scene) -> tuple[Insight, ...]:

@@ -14,16 +14,16 @@ from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
 from ..geometry.transforms import between
 from ..support.disk_arrays import roomy, stretches
 from ..world.objects import Thing
-from .track_buffer import Reel
+from .track_buffer import TrackBuffer
 
 _LEAP = 0.5  # metres in a tick: the host has put it there, and no frame shows it on the way
 
 
-class Recorder:
+class SceneRecorder:
     def __init__(self, stage: Stage, tick: float) -> None:
         self.collisions: list[tuple[float, Collision]] = []
         self._stage, self._tick, self._ticks = stage, tick, 0
-        self._reels: dict[Actor | Thing, Reel] = {}
+        self._buffers: dict[Actor | Thing, TrackBuffer] = {}
         self._spool = SpooledTemporaryFile(1 << 22)  # noqa: SIM115 - `finish` closes it
         self._names: set[str] = set()
         self._held: dict[Arm, Thing] = {}
@@ -35,52 +35,54 @@ class Recorder:
         self.collisions += [(time, collision) for collision in collisions]
         awake = set(self._stage.crowd.awake)
         for actor in actors:
-            if not (reel := self._reel(actor)).is_at(self._ticks, actor.pose) or actor in awake:
-                reel.add(np.concatenate([actor.base, actor.pose, *map(_lit, actor.arms.values())], axis=None))
+            if not (buffer := self._buffer(actor)).is_at(self._ticks, actor.pose) or actor in awake:
+                buffer.add(np.concatenate([actor.base, actor.pose, *map(_lit, actor.arms.values())], axis=None))
         for thing in self._stage.world.things.values():
-            if not (reel := self._reel(thing)).is_at(self._ticks, thing.transform):
-                reel.add(thing.transform.ravel())
+            if not (buffer := self._buffer(thing)).is_at(self._ticks, thing.transform):
+                buffer.add(thing.transform.ravel())
         held = {arm: arm.grip.thing for actor in actors for arm in actor.arms.values() if arm.grip}
         for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)):
             for arm, thing in these.items():
                 if those.get(arm) is not thing:
-                    self._marks.append(Mark(time, kind, self._reel(arm.actor).name, arm.side, self._reel(thing).name))
+                    self._marks.append(
+                        Mark(time, kind, self._buffer(arm.actor).name, arm.side, self._buffer(thing).name)
+                    )
         self._held, self._ticks = held, self._ticks + 1
 
     @property
     def things(self) -> dict[str, Thing]:
         """By the names of their tracks."""
-        return {reel.name: subject for subject, reel in self._reels.items() if isinstance(subject, Thing)}
+        return {buffer.name: subject for subject, buffer in self._buffers.items() if isinstance(subject, Thing)}
 
     def name_of(self, actor: Actor) -> str | None:
         """Of its track; None if it came and went between two ticks."""
-        return self._reels[actor].name if actor in self._reels else None
+        return self._buffers[actor].name if actor in self._buffers else None
 
     def finish(self, fps: float) -> Recording:
         """The last frame is at the last tick or just after it, so that nothing is cut off."""
         count = int(np.ceil((self._ticks - 1) * self._tick * fps - 1e-6)) + 1
         place = np.minimum(np.arange(count) / fps / self._tick + 1e-9, self._ticks - 1)
         with self._spool:
-            characters = [_character(s, reel, place) for s, reel in self._reels.items() if isinstance(s, Actor)]
-            objects = [_object(s, reel, place) for s, reel in self._reels.items() if isinstance(s, Thing)]
+            characters = [_character(s, buffer, place) for s, buffer in self._buffers.items() if isinstance(s, Actor)]
+            objects = [_object(s, buffer, place) for s, buffer in self._buffers.items() if isinstance(s, Thing)]
         return Recording(fps, count, tuple(characters), tuple(objects), tuple(self._marks))
 
-    def _reel(self, subject: Actor | Thing) -> Reel:
+    def _buffer(self, subject: Actor | Thing) -> TrackBuffer:
         """One that has the name of an earlier one gets a number."""
-        if subject not in self._reels:
+        if subject not in self._buffers:
             name, number = subject.name, 1
             while name in self._names:
                 name = f"{subject.name} ({(number := number + 1)})"
             self._names.add(name)
-            self._reels[subject] = Reel(name, self._ticks, self._spool)
-        return self._reels[subject]
+            self._buffers[subject] = TrackBuffer(name, self._ticks, self._spool)
+        return self._buffers[subject]
 
 
 def _sampled(
-    reel: Reel, moments: np.ndarray, places: np.ndarray
+    buffer: TrackBuffer, moments: np.ndarray, places: np.ndarray
 ) -> Iterator[tuple[slice, np.ndarray, np.ndarray, np.ndarray]]:
     """Fills in the `places` at those moments, in ticks. For each stretch, gives the rest of the rows on either side."""
-    ticks, rows = reel.whole()
+    ticks, rows = buffer.whole()
     for part in stretches(len(moments)):
         before, share = np.divmod(moments[part], 1)
         early, late = (rows[np.maximum(np.searchsorted(ticks, at, "right") - 1, 0)] for at in (before, before + 1))
@@ -90,24 +92,24 @@ def _sampled(
         yield part, early[:, 16:], late[:, 16:], share
 
 
-def _object(thing: Thing, reel: Reel, moments: np.ndarray) -> ObjectTrack:
-    for _ in _sampled(reel, moments, places := roomy((len(moments), 4, 4))):
+def _object(thing: Thing, buffer: TrackBuffer, moments: np.ndarray) -> ObjectTrack:
+    for _ in _sampled(buffer, moments, places := roomy((len(moments), 4, 4))):
         pass
-    return ObjectTrack(reel.name, thing.shape.surfaces, thing.ports, places, reel.present(moments.astype(int)))
+    return ObjectTrack(buffer.name, thing.shape.surfaces, thing.ports, places, buffer.present(moments.astype(int)))
 
 
-def _character(actor: Actor, reel: Reel, moments: np.ndarray) -> CharacterTrack:
+def _character(actor: Actor, buffer: TrackBuffer, moments: np.ndarray) -> CharacterTrack:
     sensors, count, shape = tuple(arm.hand.sensors for arm in actor.arms.values()), len(moments), actor.pose.shape
     places, poses = roomy((count, 4, 4)), roomy((count, *shape))
     touching = roomy((count, sum(len(hand.names) for hand in sensors)), bool)
-    for part, early, late, share in _sampled(reel, moments, places):
+    for part, early, late, share in _sampled(buffer, moments, places):
         start, end = (rows[:, : actor.pose.size].reshape(-1, *shape) for rows in (early, late))
         smooth = (
             np.abs(end - start).max(2, keepdims=True) < 1.0
         )  # else a clip has gone to other angles for the same turn
         poses[part], touching[part] = start + share[:, None, None] * (end - start) * smooth, early[:, actor.pose.size :]
-    present = reel.present(moments.astype(int))
-    return CharacterTrack(reel.name, actor.anatomy.figure, places, poses, sensors, touching, present)
+    present = buffer.present(moments.astype(int))
+    return CharacterTrack(buffer.name, actor.anatomy.figure, places, poses, sensors, touching, present)
 
 
 def _lit(arm: Arm) -> np.ndarray:

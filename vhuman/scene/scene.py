@@ -121,9 +121,11 @@ class Scene:
         known[recipe] = known.pop(recipe) if recipe in known else make_anatomy(*recipe)
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
-        return self._cast(name, known[recipe], spot, seat)
+        return self._add_actor(name, known[recipe], spot, seat)
 
-    def _cast(self, name: str, anatomy: Anatomy, spot: np.ndarray, seat: str | SceneObject | None = None) -> Character:
+    def _add_actor(
+        self, name: str, anatomy: Anatomy, spot: np.ndarray, seat: str | SceneObject | None = None
+    ) -> Character:
         rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
         actor = Actor(name, anatomy, spot, self._stage, rng)
         if seat is not None:

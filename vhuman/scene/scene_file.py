@@ -79,14 +79,16 @@ def declarations_in(root: Node, around: Around) -> list[tuple[Node, dict[str, An
     return [(node, facts[node]) for node in (*objects, *(node for node in facts if node.is_("character")))]
 
 
-def queue_run(node: Node, cast: dict[str, Character]) -> None:
+def queue_run(node: Node, characters: dict[str, Character]) -> None:
     node.allow(["plan", "character"], ["param"])
     named = node.get("character")
-    if named is None and len(cast) != 1:
-        raise node.error("<run> needs a character. " + ("Name one." if cast else "Add a <character> to the scene."))
-    if named is not None and named.text not in cast:
-        raise node.error(unknown("character", named.text, cast))
-    character = next(iter(cast.values())) if named is None else cast[named.text]
+    if named is None and len(characters) != 1:
+        raise node.error(
+            "<run> needs a character. " + ("Name one." if characters else "Add a <character> to the scene.")
+        )
+    if named is not None and named.text not in characters:
+        raise node.error(unknown("character", named.text, characters))
+    character = next(iter(characters.values())) if named is None else characters[named.text]
     queue_task(character, node.need("plan"), read_arguments(node))
 
 

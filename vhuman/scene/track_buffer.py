@@ -12,7 +12,7 @@ from ..support.disk_arrays import roomy
 _KEPT = 600  # rows in memory
 
 
-class Reel:
+class TrackBuffer:
     """It has a row for each tick in which something changed, from the tick at which its subject came until it went."""
 
     def __init__(self, name: str, first: int, spool: IO[bytes]) -> None:

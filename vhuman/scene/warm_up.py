@@ -13,7 +13,7 @@ from ..world.world import World
 
 @cache
 def warm_up(new_scene: Callable[[], Any]) -> None:
-    """Load the kernels and the modules that are loaded on first use, by rehearsing a small errand."""
+    """Load the kernels and the modules that are loaded on first use, by running a small pick-up."""
     scene = new_scene()
     body = scene.add_character("Body")
     scene.add_object("Table", box=(0.8, 0.9, 0.5), position=(0, 0.45, 1.3), fixed=True)

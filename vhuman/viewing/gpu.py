@@ -49,7 +49,7 @@ class Program:
         return gl.glGetUniformLocation(self._name, name.encode())
 
 
-class Model:
+class GpuModel:
     """Skins that follow one set of matrices."""
 
     def __init__(self, skins: Sequence[Skin], *, overlay: bool = False) -> None:
@@ -88,7 +88,7 @@ class ShadowMap:
         gl.glReadBuffer(gl.GL_NONE)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
 
-    def cast(self, models: Sequence[Model], program: Program, box: np.ndarray) -> None:
+    def cast(self, models: Sequence[GpuModel], program: Program, box: np.ndarray) -> None:
         """Draw the models' depths, and leave the map bound to its sampler."""
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._target)
         gl.glViewport(0, 0, SHADOW_SIDE, SHADOW_SIDE)

@@ -11,7 +11,7 @@ from ..rendering.overview import overview
 from ..scene.inspection import insights_of, single_frame
 from ..scene.scene import Scene
 from .hud import Labels
-from .state import Snapshot
+from .state import DrawState
 from .viewer import ROOM, Viewer
 
 
@@ -33,14 +33,14 @@ class LiveViewer(Viewer):
         self.notice, self._recording = notice, single_frame(self._scene)
         if (subjects := (self._scene.characters, self._scene.objects)) != self._subjects:
             self._subjects = subjects
-            self._cast(self._recording.characters, self._recording.objects)
-        snapshot = Snapshot.of(self._recording, 0)
+            self._set_tracks(self._recording.characters, self._recording.objects)
+        snapshot = DrawState.of(self._recording, 0)
         places = [frames.round(4).tobytes() for frames in (*snapshot.joints, *snapshot.objects)]
         self._draw_if_changed((places, insights_of(self._scene)), dt)
 
     def on_draw(self) -> None:
         if self._subjects is not None:
-            self._draw(Snapshot.of(self._recording, 0), insights_of(self._scene))
+            self._draw(DrawState.of(self._recording, 0), insights_of(self._scene))
 
     @property
     def _base(self) -> Camera:

@@ -11,9 +11,9 @@ from ..rendering.frame_contents import frame_at, working_hands
 from ..rendering.overview import overview
 from ..scene.clip import clip_recording
 from .hud import BAR_HEIGHT, Hud, Legend
-from .state import Orbit, Playback, Snapshot
+from .state import DrawState, Orbit, Playhead
 from .viewer import ROOM, Viewer
-from .watched_bake import Showing
+from .watched_bake import WatchedBake
 
 
 class Player(Viewer):
@@ -22,25 +22,25 @@ class Player(Viewer):
     _hud: Hud
     _cameras: dict[int, list[Camera]]  # for each frame
 
-    def __init__(self, window: BaseWindow, recording: Recording, showing: Showing | None = None) -> None:
+    def __init__(self, window: BaseWindow, recording: Recording, watched: WatchedBake | None = None) -> None:
         super().__init__(window)
-        self._showing, self._scrubbing = showing, False
-        self.shown |= {"plan"} if showing else set()
+        self._watched, self._scrubbing = watched, False
+        self.shown |= {"plan"} if watched else set()
         self._hud = Hud(recording)
         self._load(recording)
 
     def tick(self, dt: float) -> None:
         """Let time pass, and draw if anything has changed."""
-        if self._showing is not None:
-            if self._showing.refresh():
-                self._load(clip_recording(self._showing.clip))
-            self.notice = self._showing.notice
+        if self._watched is not None:
+            if self._watched.refresh():
+                self._load(clip_recording(self._watched.clip))
+            self.notice = self._watched.notice
         self.playback.advance(dt)
         self._draw_if_changed(self.playback.frame, dt)
 
     def on_draw(self) -> None:
-        frame, seen = self.playback.frame, self._showing.insights if self._showing else []
-        self._draw(Snapshot.of(self.recording, frame), seen[min(max(frame - 1, 0), len(seen) - 1)] if seen else ())
+        frame, seen = self.playback.frame, self._watched.insights if self._watched else []
+        self._draw(DrawState.of(self.recording, frame), seen[min(max(frame - 1, 0), len(seen) - 1)] if seen else ())
         self._hud.timeline(frame, self.window.width)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
@@ -87,11 +87,11 @@ class Player(Viewer):
 
     def _load(self, recording: Recording) -> None:
         self.recording = self._hud.recording = recording
-        self.playback, self._hands = Playback(recording.fps, recording.frame_count), working_hands(recording)
+        self.playback, self._hands = Playhead(recording.fps, recording.frame_count), working_hands(recording)
         self._following = 0  # 0 for the whole scene, and then each working hand
         whole = overview(recording, self._hands, self.window.width / self.window.height)
         self._cameras = {0: [whole] * recording.frame_count}
-        self._cast(recording.characters, recording.objects)
+        self._set_tracks(recording.characters, recording.objects)
 
     def _legend(self, own: Legend = ()) -> Legend:
         close_up = self._hands[self._following - 1].side_name if self._following else "hand close-up"

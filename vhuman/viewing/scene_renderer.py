@@ -16,36 +16,36 @@ from ..rendering.camera import Camera
 from ..rendering.frame_contents import corners
 from ..rendering.studio import lamps
 from . import overlays, shaders
-from .gpu import Model, Program, ShadowMap, new
+from .gpu import GpuModel, Program, ShadowMap, new
 from .panels import RANK_COLORS
-from .state import Snapshot
+from .state import DrawState
 
 
 class SceneRenderer:
     """Takes only meshes, sensors and ports from the tracks. All motion comes from the snapshots."""
 
-    _solids: list[Model]
-    _bones: list[Model]
-    _idle: list[Model]
-    _touching: list[Model]
-    _ranked: list[dict[Priority, Model]]
-    _ports: list[Model]
+    _solids: list[GpuModel]
+    _bones: list[GpuModel]
+    _idle: list[GpuModel]
+    _touching: list[GpuModel]
+    _ranked: list[dict[Priority, GpuModel]]
+    _ports: list[GpuModel]
 
     def __init__(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
         self._surface, self._caster = Program(shaders.SKIN, shaders.SURFACE), Program(shaders.SKIN, shaders.CASTER)
         self._backdrop, self._screen = Program(shaders.SCREEN, shaders.BACKDROP), new(gl.glGenVertexArrays)
         self._near_map, self._far_map = ShadowMap("near_map"), ShadowMap("far_map")
-        self._models: dict[tuple[str, int], tuple[object, Model]] = {}  # by its part and its source's id
-        self.cast(characters, objects)
+        self._models: dict[tuple[str, int], tuple[object, GpuModel]] = {}  # by its part and its source's id
+        self.set_tracks(characters, objects)
 
-    def cast(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
+    def set_tracks(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
         """Show these from now on. What was there before keeps its models."""
         old, self._models = self._models, {}
 
-        def model(part: str, source: object, make: Callable[[], Sequence[Skin]]) -> Model:
+        def model(part: str, source: object, make: Callable[[], Sequence[Skin]]) -> GpuModel:
             name = (part, id(source))
             overlay = not part.startswith("solid")
-            self._models[name] = old.pop(name) if name in old else (source, Model(make(), overlay=overlay))
+            self._models[name] = old.pop(name) if name in old else (source, GpuModel(make(), overlay=overlay))
             return self._models[name][1]
 
         self._characters, self._corners = characters, [corners(track) for track in objects]
@@ -65,7 +65,7 @@ class SceneRenderer:
         for _, unused in old.values():
             unused.delete()
 
-    def draw(self, snapshot: Snapshot, camera: Camera, size: tuple[int, int], shown: Collection[str]) -> None:
+    def draw(self, snapshot: DrawState, camera: Camera, size: tuple[int, int], shown: Collection[str]) -> None:
         """Fill a framebuffer of this size. `shown` may hold "skeleton", "sensors" and "ports"."""
         skinning = [joints @ c.figure.bind for c, joints in zip(self._characters, snapshot.joints, strict=True)]
         for model, matrices in zip(self._solids, skinning + [m[None] for m in snapshot.objects], strict=True):
@@ -97,8 +97,8 @@ class SceneRenderer:
         gl.glBindVertexArray(0)
         gl.glActiveTexture(gl.GL_TEXTURE0)
 
-    def _overlays(self, snapshot: Snapshot, shown: Collection[str]) -> list[Model]:
-        posed: list[tuple[Model, np.ndarray]] = []
+    def _overlays(self, snapshot: DrawState, shown: Collection[str]) -> list[GpuModel]:
+        posed: list[tuple[GpuModel, np.ndarray]] = []
         for models, joints, ranks in zip(self._ranked, snapshot.joints, snapshot.ranks, strict=False):
             for rank in set(ranks.tolist()) & models.keys():
                 owned = np.ones((len(ranks), 1, 4))
@@ -116,7 +116,7 @@ class SceneRenderer:
             model.pose(matrices)
         return [model for model, _ in posed]
 
-    def _bounds(self, snapshot: Snapshot) -> tuple[np.ndarray, float]:
+    def _bounds(self, snapshot: DrawState) -> tuple[np.ndarray, float]:
         """A sphere round everything, with room for the skin. It grows in steps, to keep shadows still."""
         points = [joints[:, :3, 3] for joints in snapshot.joints] + list(map(moved, snapshot.objects, self._corners))
         every = np.vstack(points or [np.zeros(3)])

@@ -14,7 +14,7 @@ _STEEPEST = np.radians(88)
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class DrawState:
     """All that changes in a scene, at one instant. A recording or a live scene can supply it."""
 
     joints: tuple[np.ndarray, ...]  # for each character: (J, 4, 4) in the world
@@ -23,7 +23,7 @@ class Snapshot:
     ranks: tuple[np.ndarray, ...] = ()  # for each character, to color its bones by: (J,) the priority of each owner
 
     @classmethod
-    def of(cls, recording: Recording, frame: int) -> Snapshot:
+    def of(cls, recording: Recording, frame: int) -> DrawState:
         return cls(
             tuple(track.frames(frame) * _scale(track, frame) for track in recording.characters),
             tuple(track.touching[frame] for track in recording.characters),
@@ -32,7 +32,7 @@ class Snapshot:
 
 
 @dataclass
-class Playback:
+class Playhead:
     fps: float
     frame_count: int
     playing: bool = True

@@ -13,7 +13,7 @@ from ..rendering.camera import Camera
 from ..rendering.moments import lettering
 from ..scene.debug_view import Insight, owners_of
 from .hud import Labels, Legend
-from .state import Snapshot
+from .state import DrawState
 from .viewer import ROOM, Viewer, key_name
 
 _KEEPING_UP = 0.5  # seconds: the half-life with which the camera follows the figures over the floor
@@ -27,7 +27,7 @@ class TroupeViewer(Viewer):
         self._still = recording_of([troupe.parts()], 60)
         self._camera = cameras_for(self._still, angle, window.width / window.height)[0]
         self._home = self._middle = self._middle_now()
-        self._cast(self._still.characters, ())
+        self._set_tracks(self._still.characters, ())
         self.orbit.zoom = 1.25 * ROOM
 
     def tick(self, dt: float) -> None:
@@ -41,13 +41,13 @@ class TroupeViewer(Viewer):
             return
         self.notice, self._still = troupe.notice, recording_of([troupe.parts()], 60)
         self._middle = self._middle + (self._middle_now() - self._middle) * (1 - 0.5 ** (dt / _KEEPING_UP))
-        places = [frames.round(4).tobytes() for frames in (*Snapshot.of(self._still, 0).joints, self._middle)]
+        places = [frames.round(4).tobytes() for frames in (*DrawState.of(self._still, 0).joints, self._middle)]
         self._draw_if_changed(places, dt)
 
     def on_draw(self) -> None:
         acts = zip(self._troupe.acts, self._still.characters, strict=False)
         self._draw(
-            Snapshot.of(self._still, 0), [Insight(own.name, (), owners_of(act.arbiter)) for (act, _), own in acts]
+            DrawState.of(self._still, 0), [Insight(own.name, (), owners_of(act.arbiter)) for (act, _), own in acts]
         )
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:

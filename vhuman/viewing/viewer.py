@@ -16,7 +16,7 @@ from ..scene.debug_view import Insight
 from .hud import Labels, Legend
 from .panels import insight_lines, notice_lines, ranks_of
 from .scene_renderer import SceneRenderer, projection
-from .state import Orbit, Snapshot
+from .state import DrawState, Orbit
 
 ROOM = 1.1  # cameras stand back this much, to keep the subject clear of the timeline
 _TOGGLES = {key.K: "skeleton", key.S: "sensors", key.P: "ports", key.T: "plan", key.B: "owners", key.H: "legend"}
@@ -32,7 +32,7 @@ class Viewer(ABC):
     def __init__(self, window: BaseWindow) -> None:
         self.window, self.orbit, self.shown = window, Orbit(zoom=ROOM), {"legend"}
         self.notice = ""  # shown at the bottom
-        self._stage, self._exposed = SceneRenderer((), ()), True
+        self._renderer, self._exposed = SceneRenderer((), ()), True
         self._drawn: object = None
         window.push_handlers(self)
 
@@ -63,9 +63,9 @@ class Viewer(ABC):
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         self.orbit.approach(scroll_y)
 
-    def _cast(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
+    def _set_tracks(self, characters: Sequence[CharacterTrack], objects: Sequence[ObjectTrack]) -> None:
         self._characters, self._objects, self._exposed = characters, objects, True
-        self._stage.cast(characters, objects)
+        self._renderer.set_tracks(characters, objects)
 
     def _draw_if_changed(self, state: object, dt: float) -> None:
         state = state, self._legend(), repr(self.orbit), self.window.size, self.notice
@@ -73,13 +73,13 @@ class Viewer(ABC):
             self._drawn, self._exposed = state, False
             self.window.draw(dt)
 
-    def _draw(self, snapshot: Snapshot, insights: Sequence[Insight]) -> None:
+    def _draw(self, snapshot: DrawState, insights: Sequence[Insight]) -> None:
         size, (width, height) = self.window.get_framebuffer_size(), self.window.size
         if min(size) < 1:
             return
         if "owners" in self.shown:
             snapshot = replace(snapshot, ranks=tuple(ranks_of(track, insights) for track in self._characters))
-        self._stage.draw(snapshot, camera := self.orbit.applied(self._base), size, self.shown)
+        self._renderer.draw(snapshot, camera := self.orbit.applied(self._base), size, self.shown)
         if "ports" in self.shown:
             self._hud.tags(self._port_names(snapshot, camera))
         legend = self._legend() if "legend" in self.shown else (("H", "show the keys", False),)
@@ -106,7 +106,7 @@ class Viewer(ABC):
             ("Q, Esc", "close", False),
         )
 
-    def _port_names(self, snapshot: Snapshot, camera: Camera) -> list[tuple[str, float, float]]:
+    def _port_names(self, snapshot: DrawState, camera: Camera) -> list[tuple[str, float, float]]:
         width, height = self.window.size
         lens, names = projection(camera, width / height), []
         for track, matrix in zip(self._objects, snapshot.objects, strict=True):

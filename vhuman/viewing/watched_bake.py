@@ -15,7 +15,7 @@ from ..scene.stepping import after_each_tick
 from ..support.errors import InputError
 
 
-class Showing:
+class WatchedBake:
     clip: Clip
     insights: list[tuple[Insight, ...]]  # for each frame but the first
 

@@ -17,17 +17,17 @@ if TYPE_CHECKING:
     from ..performing.export import Angle
     from ..performing.troupe import Troupe
     from ..scene.scene import Scene
-    from .watched_bake import Showing
+    from .watched_bake import WatchedBake
 
 _INSTEAD = "Write a file instead: -o OUT.png, -o OUT.gif or -o OUT.glb."
 
 
-def show(recording: Recording, title: str = "vhuman", showing: Showing | None = None) -> None:
-    """Play the recording in a loop until the user closes the window. `showing` is where it comes from."""
+def show(recording: Recording, title: str = "vhuman", watched: WatchedBake | None = None) -> None:
+    """Play the recording in a loop until the user closes the window. `watched` is where it comes from."""
     with drawing_in(open_window(title)) as window:
         from .player import Player
 
-        run_ticks(Player(window, recording, showing).tick)
+        run_ticks(Player(window, recording, watched).tick)
 
 
 def show_live(window: BaseWindow, scene: Scene, advance: Callable[[float], str | None]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from ...body.hanim import SIDE_WORDS, SIDES
 from ...geometry.transforms import X, Y, Z, rigid, rotation
 from ..bare_hands import bare_hand, hand_pose
-from ..troupe import Part
+from ..troupe import PosedFigure
 from . import hands
 from .mapping import WRISTS, Mapping
 
@@ -31,12 +31,12 @@ class ShownHands:
         top = creature.skeleton.frames(mapping.start)[:, 1, 3].max()
         self._over = rigid(rotation(-0.35 * X), (0, top + 0.95 * self._length, -0.7 * self._length))
 
-    def parts(self, name: str, angles: np.ndarray, placement: np.ndarray) -> list[Part]:
+    def parts(self, name: str, angles: np.ndarray, placement: np.ndarray) -> list[PosedFigure]:
         parts = []
         for side, figure in self._figures.items():
             own = angles.reshape(2, -1, 2)[SIDES.index(side)]
             pose = hand_pose(side, hands.posture_of(own))
             pose[-1] *= self._length / _LENGTH
             frame = placement @ self._over @ wrist_frame(self._mapping, side, own, self._length)
-            parts.append(Part(f"{name} {SIDE_WORDS[side]} hand", figure, pose, frame))
+            parts.append(PosedFigure(f"{name} {SIDE_WORDS[side]} hand", figure, pose, frame))
         return parts

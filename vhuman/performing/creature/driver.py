@@ -17,17 +17,17 @@ from ...geometry.transforms import Y, rigid, rotation
 from ...support.errors import InputError
 from ..feeds import Reading
 from ..followers import TRIGGERED, Soles, Told, Tracking, advance, unwind
-from ..troupe import Act, Part
+from ..troupe import Act, PosedFigure
 from . import hands
 from .chains import gains_of
 from .display import ShownHands
-from .footing import Footing, idle_legs
+from .foot_planting import FootPlanting, idle_legs
 from .mapping import Mapping
-from .steering import Steering
+from .steering import HandSteering
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class BaseMotion:
     """Motion that plays on whatever joints the hands leave alone."""
 
     poses: np.ndarray  # 60 to a second
@@ -42,7 +42,7 @@ class CreatureAct(Act):
         name: str = "",
         place: Sequence[float] = (0, 0, 0),
         only: Sequence[str] = (),
-        over: Layer | None = None,
+        over: BaseMotion | None = None,
         steer: str | None = None,
         following: bool = True,
         rezero: bool = False,
@@ -65,7 +65,7 @@ class CreatureAct(Act):
         soles, driven = Soles(creature.figure), {*mapping.controls, *mapping.copies}
         allowed = self._allowed(only)
         legs = idle_legs(creature, start, soles, driven & set(allowed)) if following and over is None else []
-        self.arbiter.start(Footing(creature, start, soles, legs, self._under))
+        self.arbiter.start(FootPlanting(creature, start, soles, legs, self._under))
         gains = gains_of(mapping, following, {int(joint) for leg in legs for joint in leg.chain.joints})
         self._gains, self._tracking = gains.reshape(3 * len(start), -1), {}
         for number, side in enumerate(SIDES):
@@ -79,7 +79,7 @@ class CreatureAct(Act):
         self.angles, self._speeds = mapping.hand_start.copy(), np.zeros_like(mapping.hand_start)
         self._zeros: dict[str, np.ndarray] = {}  # what is added to each hand's angles
         self._forearms: dict[str, np.ndarray] = {}
-        self._steer, self._steering = steer, Steering(creature.size[2], self.placement)
+        self._steer, self._steering = steer, HandSteering(creature.size[2], self.placement)
         self._shown = ShownHands(mapping) if show_hands else None
         self._playing: Playback | None = None
         self._poses: dict[str, np.ndarray] = {}
@@ -118,8 +118,8 @@ class CreatureAct(Act):
             self._playing, self.busy = Playback(poses, self._rows, TRIGGERED), True
             self.arbiter.start(self._playing)
 
-    def parts(self) -> list[Part]:
-        own = Part(self.name, self.mapping.creature.figure, self.arbiter.pose, self.placement)
+    def parts(self) -> list[PosedFigure]:
+        own = PosedFigure(self.name, self.mapping.creature.figure, self.arbiter.pose, self.placement)
         return [own, *(self._shown.parts(self.name, self.angles, self.placement) if self._shown else ())]
 
     def _feel(self, side: str, reading: Reading, dt: float) -> None:

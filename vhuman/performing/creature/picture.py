@@ -19,7 +19,7 @@ from ...rendering.overview import overview
 from ...rendering.raster import render
 from ...rendering.studio import FAINT, INK, PAPER
 from ..bare_hands import bare_hand, hand_pose
-from ..troupe import Part, recording_of
+from ..troupe import PosedFigure, recording_of
 from . import hands
 from .display import wrist_frame
 from .mapping import Mapping
@@ -65,7 +65,7 @@ def write_mapping_picture(mapping: Mapping, file: BinaryIO) -> None:
     tints |= {joint: tints[leader] for joint, (leader, _) in mapping.copies.items()}
     places = creature.skeleton.frames(mapping.start)[:, :3, 3]
     dots = [(number, places[control], driver) for number, (driver, control, _) in enumerate(rows, 1)]
-    part = Part("", _tinted(creature.figure, tints), mapping.start, np.eye(4))
+    part = PosedFigure("", _tinted(creature.figure, tints), mapping.start, np.eye(4))
     tall = creature.size[1] > 0.4 * creature.size.max()
     back = bearing(*np.radians((-50, 20) if tall else (-35, 42)))
     sheet.paste(_view([part], dots, back, (_CREATURE, _HEIGHT), f"{creature.name} in its starting pose"))
@@ -84,7 +84,7 @@ def write_mapping_picture(mapping: Mapping, file: BinaryIO) -> None:
     sheet.save(file, "PNG")
 
 
-def _raised_hands(mapping: Mapping, rows: Sequence[tuple[int, int, str]]) -> tuple[list[Part], list[Dot]]:
+def _raised_hands(mapping: Mapping, rows: Sequence[tuple[int, int, str]]) -> tuple[list[PosedFigure], list[Dot]]:
     parts, dots = [], []
     raised = rigid(rotation(-1.45 * X), 2 * Y)
     for side in mapping.sides:
@@ -96,7 +96,7 @@ def _raised_hands(mapping: Mapping, rows: Sequence[tuple[int, int, str]]) -> tup
                 joint = figure.skeleton.index[name.replace("0", "1")]
                 tints[joint] = driver
                 dots.append((number, (places[joint] + places[0]) / 2 if "0" in name else places[joint], driver))
-        parts.append(Part(side, _tinted(figure, tints), pose, frame))
+        parts.append(PosedFigure(side, _tinted(figure, tints), pose, frame))
     return parts, dots
 
 
@@ -119,7 +119,9 @@ def _tinted(figure: Figure, drivers: dict[int, int]) -> Figure:
     return replace(figure, skins=tuple(skins))
 
 
-def _view(parts: list[Part], dots: list[Dot], back: np.ndarray, size: tuple[int, int], title: str) -> Image.Image:
+def _view(
+    parts: list[PosedFigure], dots: list[Dot], back: np.ndarray, size: tuple[int, int], title: str
+) -> Image.Image:
     camera = overview(recording_of([parts], 1), [], size[0] / size[1], back)
     surfaces = [s for part in parts for s in part.figure.posed(part.figure.skeleton.frames(part.pose, part.placement))]
     image = Image.fromarray(render(surfaces, camera, size))

@@ -15,7 +15,7 @@ _PICKUP = 0.25  # seconds: the half-life of a change of speed
 _STRIDE = 0.5  # of the creature's length, for each sway there and back
 
 
-class Steering:
+class HandSteering:
     """Headings are from the way that the hand first points."""
 
     def __init__(self, length: float, placement: np.ndarray) -> None:

@@ -11,7 +11,7 @@ from ...body.hanim import SIDES, kind
 from ...geometry.transforms import Y, moved, rigid, rotation
 from ...support.errors import InputError
 from .flight import Timing, eased, retimed
-from .floor_path import Course
+from .floor_path import FloorPath
 from .hip_adjustment import hip_shifts, hip_twist
 from .legs import about, solve_leg
 from .motion import Motion
@@ -62,7 +62,7 @@ def refit(motion: Motion, handles: Handles, placed: np.ndarray) -> Edited:
     """Of the handles' heights, only those of the apexes count."""
     apexes = np.flatnonzero(handles.kinds == "apex")
     timing = retimed(motion, list(placed[apexes, 1] - handles.places[apexes - 1, 1]))
-    posed, course, source = motion.at(timing.frames), Course(motion, handles, placed), np.arange(len(motion))
+    posed, course, source = motion.at(timing.frames), FloorPath(motion, handles, placed), np.arange(len(motion))
 
     def carried(change: tuple[np.ndarray, np.ndarray], pivots: np.ndarray, frames: np.ndarray) -> np.ndarray:
         shifts, turns = (np.interp(frames, source, values) for values in change)

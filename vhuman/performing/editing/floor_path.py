@@ -15,7 +15,7 @@ from .parameterisation import Handles
 _SWAYING = (0.1, 0.3)  # legs a second, between which a body goes from standing to travelling
 
 
-class Course:
+class FloorPath:
     """Shifts and turns are complex, as in `path_deformation`, with one for each frame of the source."""
 
     def __init__(self, motion: Motion, handles: Handles, placed: np.ndarray) -> None:

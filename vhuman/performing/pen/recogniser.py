@@ -40,7 +40,7 @@ def shipped_letters() -> Letters:
         return Letters(*(arrays[name].astype(float) for name in ("hidden", "output", "centres", "leans")))
 
 
-class Verdict(NamedTuple):
+class Recognition(NamedTuple):
     symbol: str | None  # None for a scribble
     nearest: tuple[str, ...]
     lean: float  # the symbol's own
@@ -55,7 +55,7 @@ class Recogniser:
             symbol: float(np.mean([*map(lean_of, taught[symbol])])) for symbol in self._shapes.keys() - {*LETTERS}
         }
 
-    def read(self, ink: Ink) -> Verdict:
+    def read(self, ink: Ink) -> Recognition:
         odds = self._letters.odds(shape := shape_of(ink))
         usual = np.linalg.norm(self._letters.centres - shape, axis=2).min(1)
         own = {symbol: float(np.linalg.norm(known - shape, axis=1).min()) for symbol, known in self._shapes.items()}
@@ -65,6 +65,6 @@ class Recogniser:
         nearest, closest = tuple(LETTERS[k] for k in order), min(own, key=own.__getitem__, default="")
         is_taught = own.get(closest, np.inf) < _TAUGHT
         if is_taught and closest not in {*LETTERS} and own[closest] < gaps.min():
-            return Verdict(closest, (closest, *nearest[:2]), self._leans[closest])
+            return Recognition(closest, (closest, *nearest[:2]), self._leans[closest])
         is_scribble = (odds[:-1].max() < -1.5 or usual.min() > _FARTHEST) and not (is_taught and closest == nearest[0])
-        return Verdict(None if is_scribble else nearest[0], nearest, self._leans[nearest[0]])
+        return Recognition(None if is_scribble else nearest[0], nearest, self._leans[nearest[0]])

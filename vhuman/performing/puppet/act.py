@@ -14,7 +14,7 @@ from ...geometry.transforms import X, rigid
 from ...rigs.rig_loader import height_of
 from ..feeds import Reading
 from ..followers import Soles, Tracking, advance, unwind
-from ..troupe import Act, Part
+from ..troupe import Act, PosedFigure
 from .glove import Glove
 from .inside import InnerHand, cut_open
 from .joints import limited
@@ -81,16 +81,16 @@ class PuppetAct(Act):
             self._stunt, self.busy = Stunt(clip, self._stunts[clip], self.arbiter.pose), True
             self.arbiter.start(self._stunt)
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[PosedFigure]:
         pose, left, right = self.arbiter.pose, *(rigid(None, way * _APART * self._height * X) for way in (1, -1))
-        parts = [Part("Puppet", self.figure, pose, np.eye(4))]
+        parts = [PosedFigure("Puppet", self.figure, pose, np.eye(4))]
         if self._show_performer and self._performer is not None and self._body is not None:
-            parts.append(Part("Performer", self._performer, self._body, right))
+            parts.append(PosedFigure("Performer", self._performer, self._body, right))
         elif self._show_performer and self._hand is not None:
             posture = RELAXED_HAND if self._posture is None else self._posture
             parts.append(self._hand.bare("Performer", posture, self._goal, right))
         if self._opened is not None and self._hand is not None:
-            parts += [Part("Open puppet", self._opened, pose, left), self._hand.inside("Hand", pose, left)]
+            parts += [PosedFigure("Open puppet", self._opened, pose, left), self._hand.inside("Hand", pose, left)]
         return parts
 
     def _measure(self, reading: Reading, dt: float) -> Stance | None:

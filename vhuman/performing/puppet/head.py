@@ -9,7 +9,7 @@ from ...body.human.clay import bump, ramp
 from ...geometry.surface import Material
 from . import textures
 from .joints import HEAD
-from .shapes import Turned, Workshop, ball, bearings, cord, lathe
+from .shapes import RingMesh, SkinBuilder, ball, bearings, cord, lathe
 from .textures import GOLD, IVORY, NAVY, TEAL
 
 WHITE = 1.0, 1.0, 1.0
@@ -22,7 +22,7 @@ FLESH, BLACK, RED = (250, 226, 208), (20, 18, 22), (214, 24, 34)
 _MIDDLE = 229  # the head's height
 
 
-def carve_head(shop: Workshop) -> None:
+def carve_head(shop: SkinBuilder) -> None:
     head = ball((0, 0, 0), (22.5, 29, 23.5), 56, 96)
     x, y, z = np.moveaxis(head.points, -1, 0)
     front, jaw = ramp(z, 0, 14), ramp(y, -4, -29)
@@ -30,7 +30,7 @@ def carve_head(shop: Workshop) -> None:
     relief += 1.3 * bump(x, 0, 4.5) * bump(y, -14.5, 2.2) + 2.2 * bump(x, 0, 7) * bump(y, -23, 4)  # lips and chin
     relief -= 1.1 * bump(np.abs(x), 8.5, 5) * bump(y, 2, 3.5)
     carved = np.stack([x * (1 - 0.06 * jaw), y + _MIDDLE, z + 3 + 5 * jaw + front * relief], -1)
-    shop.add(Turned(carved), Material("face", WHITE, 0.4, texture=textures.face()), HEAD, heights=y[:, 0] / 58 + 0.5)
+    shop.add(RingMesh(carved), Material("face", WHITE, 0.4, texture=textures.face()), HEAD, heights=y[:, 0] / 58 + 0.5)
     shop.add(lathe([(190, 10, 10, 1), (216, 11, 11, 2)], 2), LACQUER, HEAD, FLESH)
     for side in (1, -1):
         shop.add(ball((0, 0, 0), (2.2, 6, 3.6)).moved((22.5, 226, 4), (0, -25, 0)).mirrored(side), LACQUER, HEAD, FLESH)
@@ -43,8 +43,8 @@ def carve_head(shop: Workshop) -> None:
     _crown(shop)
 
 
-def _crown(shop: Workshop) -> None:
-    def add(shape: Turned, material: Material, colour: tuple[int, int, int], side: int = 1) -> None:
+def _crown(shop: SkinBuilder) -> None:
+    def add(shape: RingMesh, material: Material, colour: tuple[int, int, int], side: int = 1) -> None:
         shop.add(shape.mirrored(side), material, HEAD, colour)
 
     def rim(turn: float, y: float, out: float = 0.0) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from ...body.figure import Figure
 from ...geometry.transforms import X, Y, Z, across, inverse, moved, rigid, rotation, unit
 from ..bare_hands import bare_hand, hand_pose
-from ..troupe import Part
+from ..troupe import PosedFigure
 from .joints import ARMS, HEAD, LEGS, arm_angles
 
 _SIZE = 0.76 / 0.3  # of the built-in hand, for each metre of the puppet's height
@@ -58,11 +58,13 @@ class InnerHand:
         thumb, fingers = (self._skeleton.index[name] for name in ARMS[:: self._left])
         self._arms, self._reach = [thumb, fingers, fingers, fingers], _SLEEVE * height
 
-    def bare(self, name: str, posture: np.ndarray, pose: np.ndarray, placement: np.ndarray) -> Part:
+    def bare(self, name: str, posture: np.ndarray, pose: np.ndarray, placement: np.ndarray) -> PosedFigure:
         """In that posture, where it would be in a puppet of that pose and place."""
-        return Part(name, self._bare, self._pose(posture), self._skeleton.frames(pose, placement)[0] @ self._mount)
+        return PosedFigure(
+            name, self._bare, self._pose(posture), self._skeleton.frames(pose, placement)[0] @ self._mount
+        )
 
-    def inside(self, name: str, pose: np.ndarray, placement: np.ndarray) -> Part:
+    def inside(self, name: str, pose: np.ndarray, placement: np.ndarray) -> PosedFigure:
         """As it would hold a puppet of that pose and place: the thumb in one sleeve, three fingers in the other."""
         frames, hand, posture = self._skeleton.frames(pose, placement), self._aimed.skeleton, self._upright.copy()
         wrist = frames[0] @ self._mount
@@ -74,7 +76,7 @@ class InnerHand:
         for root, goal in zip(_ROOTS, goals, strict=True):
             way = hand.axes[root] @ (goal - hand.positions[root] + hand.positions[0])
             posture[root - 1] = arm_angles(*unit([way[0], way[1], max(way[2], 0.0)]))
-        return Part(name, self._aimed, self._pose(posture), wrist)
+        return PosedFigure(name, self._aimed, self._pose(posture), wrist)
 
     def _pose(self, posture: np.ndarray) -> np.ndarray:
         pose = hand_pose(self._side, posture)

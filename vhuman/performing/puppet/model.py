@@ -15,7 +15,7 @@ from . import textures
 from .glove import REAL_HEIGHT
 from .head import BLACK, CLOTH, FLESH, GILT, LACQUER, WHITE, carve_head
 from .joints import HEAD, LEGS
-from .shapes import Turned, Workshop, ball, bearings, cord, lathe
+from .shapes import RingMesh, SkinBuilder, ball, bearings, cord, lathe
 from .textures import GOLD, IVORY, NAVY
 
 _SHOULDER, _HIP, _ARM = np.array([35.0, 181, 5]), np.array([18.0, 112, 0]), 66
@@ -39,7 +39,7 @@ def build_puppet(height: float = REAL_HEIGHT) -> Figure:
 
 @cache
 def _puppet() -> Figure:
-    names, shop = list(_JOINTS), Workshop(list(_JOINTS))
+    names, shop = list(_JOINTS), SkinBuilder(list(_JOINTS))
     parents = [names.index(parent) if parent else -1 for parent, _ in _JOINTS.values()]
     skeleton = build_skeleton(names, parents, np.array([place for _, place in _JOINTS.values()]) / 1000)
     carve_head(shop)
@@ -55,7 +55,7 @@ def _silk(name: str, texture: np.ndarray) -> Material:
     return Material(name, WHITE, 0.6, texture=texture, double_sided=True)
 
 
-def _robe(shop: Workshop) -> None:
+def _robe(shop: SkinBuilder) -> None:
     rows = [(_HEM, 60, 40, 0), (85, 50, 34, 0), (126, 41, 29, 0), (160, 42, 29, 0), (183, 39, 24, 0), (196, 26, 17, 0)]
     robe = lathe([*rows, (_NECK, 11, 11, 1)], 48, 96)
     x, y, z = np.moveaxis(robe.points.copy(), -1, 0)
@@ -69,7 +69,7 @@ def _robe(shop: Workshop) -> None:
     )
     scallop = 0.3 * (1 - np.abs(np.cos(_LOBES / 2 * bearings(96))))[:, None] * np.linspace(1, 0, 14)[:, None, None]
     shop.add(
-        Turned(collar.points + scallop * (collar.points[8] - collar.points[0])),
+        RingMesh(collar.points + scallop * (collar.points[8] - collar.points[0])),
         _silk("collar", textures.collar(_LOBES)),
         ROOT,
     )
@@ -85,10 +85,10 @@ def _robe(shop: Workshop) -> None:
             shop.add(ball((0, 0, 0), radii, 7, 10).moved(place, (0, np.degrees(facing), 0)), material, ROOT, colour)
 
 
-def _arm(shop: Workshop, joint: str, side: int, silk: Material) -> None:
+def _arm(shop: SkinBuilder, joint: str, side: int, silk: Material) -> None:
     """It is made along +Y with its top toward +Z, and then hung. Raised, the sleeve's bag is underneath."""
 
-    def add(shape: Turned, material: Material, colour: tuple[int, int, int] = (255, 255, 255)) -> None:
+    def add(shape: RingMesh, material: Material, colour: tuple[int, int, int] = (255, 255, 255)) -> None:
         shop.add(shape.moved(_SHOULDER, (0, 0, 180)).mirrored(side), material, joint, colour)
 
     rows = [(-13, 0, 0, 0), (-9, 9, 9, 0), (0, 13, 13, 0), (25, 14, 18, -4), (50, 15, 25, -11), (_ARM - 2, 15, 27, -13)]
@@ -111,8 +111,8 @@ def _arm(shop: Workshop, joint: str, side: int, silk: Material) -> None:
     add(ball(thumb[-1], 1.9, 5, 8), LACQUER, FLESH)
 
 
-def _leg(shop: Workshop, joint: str, side: int) -> None:
-    def add(shape: Turned, material: Material, colour: tuple[int, int, int]) -> None:
+def _leg(shop: SkinBuilder, joint: str, side: int) -> None:
+    def add(shape: RingMesh, material: Material, colour: tuple[int, int, int]) -> None:
         shop.add(shape.moved((_HIP[0], 0, 0)).mirrored(side), material, joint, colour)
 
     add(lathe([(27, 8, 8, 0), (35, 13, 13, 0), (60, 12, 12, 0), (_HIP[1], 6, 6, 0)], 12, 16), CLOTH, IVORY)

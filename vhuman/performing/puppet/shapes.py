@@ -17,16 +17,16 @@ from ...rigs.skinning import strongest
 
 
 @dataclass(frozen=True, eq=False)
-class Turned:
+class RingMesh:
     """(rings, sides, 3) points. Each ring starts at the back, and has its middle point at the front."""
 
     points: np.ndarray
 
-    def moved(self, shift: ArrayLike = (0, 0, 0), turn: ArrayLike = (0, 0, 0)) -> Turned:
+    def moved(self, shift: ArrayLike = (0, 0, 0), turn: ArrayLike = (0, 0, 0)) -> RingMesh:
         """Turned by a rotation vector in degrees, and then shifted."""
         return replace(self, points=self.points @ rotation(np.radians(turn)).T + shift)
 
-    def mirrored(self, side: int) -> Turned:
+    def mirrored(self, side: int) -> RingMesh:
         return self if side > 0 else replace(self, points=np.roll(self.points[:, ::-1], 1, axis=1) * (-1, 1, 1))
 
 
@@ -34,22 +34,22 @@ def bearings(sides: int) -> np.ndarray:
     return np.linspace(-np.pi, np.pi, sides, endpoint=False)
 
 
-def lathe(rows: ArrayLike, rings: int = 24, sides: int = 24) -> Turned:
+def lathe(rows: ArrayLike, rings: int = 24, sides: int = 24) -> RingMesh:
     """A smooth shape through ovals, each a row of y, half width, half depth and the z of its middle, bottom first."""
     table = np.asarray(rows, float)
     along = np.r_[0, np.cumsum(np.linalg.norm(np.diff(table, axis=0), axis=1))]
     y, wide, deep, z = PchipInterpolator(along, table)(np.linspace(0, along[-1], rings)).T[..., None]
     turn = bearings(sides)
-    return Turned(np.stack([wide * np.sin(turn), y + 0 * turn, z + deep * np.cos(turn)], -1))
+    return RingMesh(np.stack([wide * np.sin(turn), y + 0 * turn, z + deep * np.cos(turn)], -1))
 
 
-def ball(centre: ArrayLike, radii: ArrayLike, rings: int = 9, sides: int = 12) -> Turned:
+def ball(centre: ArrayLike, radii: ArrayLike, rings: int = 9, sides: int = 12) -> RingMesh:
     rise, turn = np.linspace(-np.pi / 2, np.pi / 2, rings)[:, None], bearings(sides)
     points = np.stack([np.cos(rise) * np.sin(turn), np.sin(rise) + 0 * turn, np.cos(rise) * np.cos(turn)], -1)
-    return Turned(points * radii + centre)
+    return RingMesh(points * radii + centre)
 
 
-def cord(path: ArrayLike, radii: ArrayLike, rings: int = 12, sides: int = 8) -> Turned:
+def cord(path: ArrayLike, radii: ArrayLike, rings: int = 12, sides: int = 8) -> RingMesh:
     """A round strand through some points, closed at both ends. It must not run along Z."""
     table = np.column_stack([path, np.broadcast_to(radii, len(np.asarray(path)))])
     table = PchipInterpolator(np.linspace(0, 1, len(table)), table)(np.r_[0, np.linspace(0, 1, rings), 1])
@@ -58,12 +58,12 @@ def cord(path: ArrayLike, radii: ArrayLike, rings: int = 12, sides: int = 8) -> 
     aside = np.cross(along, (0, 0, 1))
     axes = [axis / np.linalg.norm(axis, axis=1, keepdims=True) for axis in (aside, np.cross(aside, along))]
     turn = bearings(sides)[:, None]
-    return Turned(
+    return RingMesh(
         table[:, None, :3] + table[:, None, 3:] * (axes[0][:, None] * np.sin(turn) + axes[1][:, None] * np.cos(turn))
     )
 
 
-class Workshop:
+class SkinBuilder:
     """Gathers shapes into one skin for each material."""
 
     def __init__(self, joints: Sequence[str]) -> None:
@@ -71,7 +71,7 @@ class Workshop:
 
     def add(
         self,
-        shape: Turned,
+        shape: RingMesh,
         material: Material,
         weights: str | Mapping[str, np.ndarray],
         colour: ArrayLike = (255, 255, 255),

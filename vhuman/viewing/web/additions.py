@@ -43,7 +43,7 @@ def add_object(edits: Edits, node: Node, alone: Scene, near: Character | None = 
     thing = thing_of(alone[name])
     if thing.link is not None:
         raise InputError(f"{name} is on a hinge or a slider. Put it into the scene file.")
-    _check_room(edits)
+    _check_added_limit(edits)
     check_new_name(scene, name)
     position, on = node.get("position"), node.get("on")
     support = None if on is None else str(scene_file.OBJECT["on"](on))
@@ -55,14 +55,14 @@ def add_object(edits: Edits, node: Node, alone: Scene, near: Character | None = 
 def add_character(edits: Edits, node: Node, alone: Scene) -> Message:
     """In the place of the character of that name, if there is one, and with its tasks."""
     name = node.need("name").text
-    _check_room(edits)
+    _check_added_limit(edits)
     if (old := edits.document.elements.get(name)) is None or not old.is_("character"):
         check_new_name(edits.stage.scene, name)
     edits.add(with_attributes(node, **placement_of(old)) if old else node, alone)
     return {"name": name, "kind": "character"}
 
 
-def _check_room(edits: Edits) -> None:
+def _check_added_limit(edits: Edits) -> None:
     document = edits.document
     if sum(1 for name, node in document.elements.items() if node and not document.stored.get(name)) >= MOST_ADDED:
         raise InputError(f"the limit of {MOST_ADDED} added objects and characters is reached. Remove some.")

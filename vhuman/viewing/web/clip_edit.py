@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...geometry.transforms import rigid
-from ...scene.inspection import state_of
+from ...scene.inspection import character_state
 from ...support.errors import InputError, unknown
 from .clients import Client
 from .commands import character_in
 from .messages import Message, numbers, text
-from .models import Model, figure_glb, joint_frames, joint_names
+from .models import StageModel, figure_glb, joint_frames, joint_names
 from .stage import LiveStage
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class ClipEdit:
         self._request = _Request(next(iter(self._clips)))
         self._result: Preview | InputError | None = None  # of that request, and never of an earlier one
         self._viewers: set[Client] = set()
-        self._playing: tuple[Preview, Model, np.ndarray, int] | None = None  # with its place and its first tick
+        self._playing: tuple[Preview, StageModel, np.ndarray, int] | None = None  # with its place and its first tick
         stage.on("phone.clips", self._list)
         stage.on("phone.mime", self._mime)
         stage.on("phone.edit", self._edit)
@@ -93,7 +93,7 @@ class ClipEdit:
         self._viewers.add(client)
         if (clip, edit) != (self._request.clip, self._request.edit):
             self._set(replace(self._request, clip=clip, edit=edit), None)
-        request, state = self._request, state_of(body)
+        request, state = self._request, character_state(body)
         anatomy, place = state.anatomy, state.spot @ _BESIDE
         gestures = [request.gestures[role][0] for role in _ROLES if role in request.gestures]
         model = self._playing[1] if self._playing and self._playing[0].figure is anatomy.figure else None

@@ -32,7 +32,7 @@ class Commands:
     def _run(self, client: Client, message: Message) -> Message | None:
         allow(message, "plan", "params", "character", "when")
         body, plan = character_in(self._stage, message), value_of(self._stage, "plan", text(message, "plan"))
-        return {"task": number_of(give_order(body, plan, params_in(self._stage, message), message))}
+        return {"task": number_of(submit_task(body, plan, params_in(self._stage, message), message))}
 
     def _stop(self, client: Client, message: Message) -> None:
         allow(message, "task", "character")
@@ -64,21 +64,21 @@ def object_in(stage: LiveStage, message: Message) -> SceneObject:
     return objects[name]
 
 
-def give_order(
+def submit_task(
     body: Character, plan: Plan | Value, given: Variables, message: Message, spared: Collection[Task] = ()
 ) -> Task:
     """Queue a task at the message's `when`. The `spared` tasks are not replaced."""
     if (when := text(message, "when", "queue")) not in _WHEN:
         raise InputError(unknown("time to run", when[:80], _WHEN))
     replaced = [task for task in body.tasks if when == "replace" and task not in spared]
-    check_room(body, bool(replaced))
+    check_task_limit(body, bool(replaced))
     task = queue_task(body, plan, given, interrupt=when == "interrupt")
     for other in replaced[::-1]:
         other.halt()
     return task
 
 
-def check_room(body: Character, is_replacing: bool = False) -> None:
+def check_task_limit(body: Character, is_replacing: bool = False) -> None:
     if len(body.tasks) >= MOST_TASKS and not is_replacing:
         raise InputError(f"{body.name} has its limit of {MOST_TASKS} tasks. Wait, or cancel some.")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from .additions import add_message
 from .clients import Client
 from .commands import Commands
-from .document import Document
+from .document import SceneDocument
 from .drafts import Drafts
 from .edits import Edits
 from .history import History
@@ -22,7 +22,7 @@ from .plan_check import PlanCheck
 from .ports import Ports
 from .put_down import PutDown
 from .reports import Reports
-from .session import Session
+from .session import SceneSession
 from .stage import LiveStage
 
 
@@ -39,8 +39,8 @@ class Director:
             stage.fence.allow(folder)
         try:
             warnings, loader = Warnings(stage), Loader(stage.fence, Path(uploads.name), file, seed, plans, grasps)
-            self.edits = Edits(stage, loader, Document.read(file))
-            self.session = Session(self.edits, Drafts(self.edits), Reports(stage), warnings)
+            self.edits = Edits(stage, loader, SceneDocument.read(file))
+            self.session = SceneSession(self.edits, Drafts(self.edits), Reports(stage), warnings)
         except BaseException:
             stage.close()
             raise

@@ -19,7 +19,7 @@ _PLACEMENT = ("position", "heading", "on", "seat", "opening")
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class SceneDocument:
     file: Path
     stamp: tuple[int, int] | None  # of the file, when it was read or written
     stored: Elements  # as they are in the file
@@ -27,7 +27,7 @@ class Document:
     others: tuple[Node, ...]  # runs, and folders of plans and grasps
 
     @classmethod
-    def read(cls, file: Path) -> Document:
+    def read(cls, file: Path) -> SceneDocument:
         stamp, elements, others = stamp_of(file), dict[str, Node](), []
         for node in read_root(file).children:
             if not (node.is_("object") or node.is_("character")):
@@ -43,7 +43,7 @@ class Document:
             "scene", {"version": "1"}, "", (*folders, *filter(None, self.elements.values()), *runs), self.file, 1
         )
 
-    def edited(self, changes: Elements) -> Document:
+    def edited(self, changes: Elements) -> SceneDocument:
         return replace(self, elements={**self.elements, **changes})
 
     def changes_since(self, earlier: Elements) -> Elements:

@@ -26,17 +26,17 @@ from ...support.errors import InputError
 from ...support.xml import Node
 from ...world.ports.port import Port
 from .clients import Client
-from .document import Document, Elements, has_same_model, placed_at, with_attributes
+from .document import Elements, SceneDocument, has_same_model, placed_at, with_attributes
 from .loader import Loader
 from .messages import Message, text
 from .stage import LiveStage
-from .undo import Step, UndoStack
+from .undo import UndoStack, UndoStep
 
 T = TypeVar("T")
 
 
 class Edits:
-    def __init__(self, stage: LiveStage, loader: Loader, document: Document) -> None:
+    def __init__(self, stage: LiveStage, loader: Loader, document: SceneDocument) -> None:
         self.stage, self.loader, self.document, self.stack = stage, loader, document, UndoStack()
         self.on_change: Callable[[], None] = lambda: None
         self._starts: dict[str, np.ndarray] = {}  # where those were loaded that have a support or a seat
@@ -44,7 +44,7 @@ class Edits:
         stage.on("undo", self._turn)
         stage.on("redo", self._turn)
 
-    def begin(self, document: Document) -> None:
+    def begin(self, document: SceneDocument) -> None:
         """With another scene file."""
         self.document, self.stack, self._starts = document, UndoStack(), {}
 
@@ -104,7 +104,7 @@ class Edits:
     def catch_up(self, loaded: Elements, old: Scene) -> None:
         """The stage's scene was loaded from those elements. Bring in the edits that `old` has had since."""
         if changes := self.document.changes_since(loaded):
-            self._bring(Step("", "", changes, _states_of(old, changes)), loaded, {})
+            self._bring(UndoStep("", "", changes, _states_of(old, changes)), loaded, {})
 
     def _remove(self, client: Client, message: Message) -> None:
         name = text(message, "name")
@@ -125,7 +125,7 @@ class Edits:
         self.on_change()
         return outcome
 
-    def _bring(self, step: Step, present: Elements, before: dict[str, SavedState]) -> Future[Message | None]:
+    def _bring(self, step: UndoStep, present: Elements, before: dict[str, SavedState]) -> Future[Message | None]:
         """Make the scene as the step has it. `before` gains the states that this replaces."""
         document = self.document
         needed = {
@@ -151,12 +151,12 @@ class Edits:
 
         return self.aside(lambda: {name: self.loader.load_alone(document, n) for name, n in needed.items()}, apply)
 
-    def _step(self, label: str, name: str, changes: Elements, moves: bool = True) -> Step:
+    def _step(self, label: str, name: str, changes: Elements, moves: bool = True) -> UndoStep:
         scene, elements = self.stage.scene, self.document.elements
         names = [name, *(riders_of(scene, name) if moves and name in scene else ())]
-        return Step(label, name, {other: elements.get(other) for other in changes}, _states_of(scene, names), moves)
+        return UndoStep(label, name, {other: elements.get(other) for other in changes}, _states_of(scene, names), moves)
 
-    def _commit(self, step: Step | None, changes: Elements) -> None:
+    def _commit(self, step: UndoStep | None, changes: Elements) -> None:
         self.document = self.document.edited(changes)
         if step is not None:
             self.stack.push(step)

@@ -18,8 +18,8 @@ from ...support.errors import InputError
 from ...world.objects import Thing
 from .clients import Client
 from .messages import Message, numbers
-from .models import Model
-from .snapshots import Snapshot
+from .models import StageModel
+from .snapshots import StageSnapshot
 from .stage import LiveStage
 
 FPS = 30
@@ -32,13 +32,13 @@ Change = tuple[str, str, str, str]  # grasp or release, the character, the side 
 
 
 class History:
-    """A new take begins when the cast changes, and after a pause. Standing still to think is left out."""
+    """A new take begins when anything comes or goes, and after a pause. Standing still to think is left out."""
 
     def __init__(self, stage: LiveStage) -> None:
         self._stage = stage
-        self._frames: deque[Snapshot] = deque(maxlen=MOST_FRAMES)
+        self._frames: deque[StageSnapshot] = deque(maxlen=MOST_FRAMES)
         self._marks: deque[tuple[int, Change]] = deque()
-        self._things: dict[Model, Thing] = {}
+        self._things: dict[StageModel, Thing] = {}
         self._count = self._still = self._take = 0
         stage.on_posed(self._keep)
         stage.on("seek", self._seek)
@@ -49,7 +49,7 @@ class History:
     def _first(self) -> int:
         return self._count - len(self._frames)
 
-    def _keep(self, snapshot: Snapshot) -> None:
+    def _keep(self, snapshot: StageSnapshot) -> None:
         stage = self._stage
         if snapshot.tick % (60 // FPS):
             return
@@ -72,7 +72,7 @@ class History:
         else:
             return
         # A copy, which has neither the message's text nor the poses of what is not the scene's.
-        kept = Snapshot(snapshot.tick, snapshot.time, snapshot.characters, {m: snapshot.others[m] for m in things})
+        kept = StageSnapshot(snapshot.tick, snapshot.time, snapshot.characters, {m: snapshot.others[m] for m in things})
         self._marks += [(self._count, change) for change in _changes(last, kept)]
         self._frames.append(kept)
         self._count += 1
@@ -83,7 +83,7 @@ class History:
             span = {"take": self._take, "fps": FPS, "first": self._first, "last": self._count - 1}
             stage.broadcast({"type": "take", "marks": marks} | span, keep=True)
 
-    def _has_moved(self, last: Snapshot, now: Snapshot) -> bool:
+    def _has_moved(self, last: StageSnapshot, now: StageSnapshot) -> bool:
         pairs = [(last.others[model], now.others[model]) for model in self._things]
         for model, state in now.characters.items():
             pairs += [(last.characters[model].pose, state.pose), (last.characters[model].base, state.base)]
@@ -106,7 +106,7 @@ class History:
         return write
 
 
-def _changes(before: Snapshot | None, now: Snapshot) -> Iterator[Change]:
+def _changes(before: StageSnapshot | None, now: StageSnapshot) -> Iterator[Change]:
     was, held = (
         {(model.name, hold.side, hold.name) for model, state in at.characters.items() for hold in state.holds}
         if at
@@ -117,7 +117,7 @@ def _changes(before: Snapshot | None, now: Snapshot) -> Iterator[Change]:
     yield from (("grasp", *hold) for hold in sorted(held - was))
 
 
-def _recording(frames: Sequence[Snapshot], things: dict[Model, Thing]) -> Recording:
+def _recording(frames: Sequence[StageSnapshot], things: dict[StageModel, Thing]) -> Recording:
     characters = []
     for model, first in frames[0].characters.items():
         states, sensors = [frame.characters[model] for frame in frames], first.sensors

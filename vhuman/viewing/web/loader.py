@@ -14,7 +14,7 @@ from ...scene.scene_file import Around
 from ...support.errors import InputError, log
 from ...support.fence import Fence
 from ...support.xml import Node
-from .document import Document, with_attributes
+from .document import SceneDocument, with_attributes
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class Loader:
     grasps: Sequence[Path] = ()
     _humans: dict[tuple[object, ...], Anatomy] = field(default_factory=dict)
 
-    def load(self, document: Document) -> Scene:
+    def load(self, document: SceneDocument) -> Scene:
         """Raises `InputError` for any mistake."""
         scene = self._build(document.root, self.plans, self._fenced)
         resolve_overlaps(scene, document.file)
@@ -37,7 +37,7 @@ class Loader:
                     self.fence.allow(node.need("folder").path)
         return scene
 
-    def load_possible(self, document: Document) -> tuple[Scene, dict[Node, str]]:
+    def load_possible(self, document: SceneDocument) -> tuple[Scene, dict[Node, str]]:
         """Leaves out what cannot be, such as a run whose object was removed. Also returns those, with the causes."""
         left_out: dict[Node, str] = {}
 
@@ -56,7 +56,7 @@ class Loader:
             log.warning(str(error))
         return scene, left_out
 
-    def load_alone(self, document: Document, node: Node) -> Scene:
+    def load_alone(self, document: SceneDocument, node: Node) -> Scene:
         """One character or object in an empty scene, with all that is slow about its shape done."""
         grasps = [other for other in document.others if other.is_("grasps")]
         root = replace(document.root, children=(*grasps, with_attributes(node, on=None, seat=None)))

@@ -18,14 +18,14 @@ from ...formats.recording import CharacterTrack
 from ...geometry.shape import Shape
 from ...geometry.transforms import quaternion
 from ...scene.handles import Character, SceneObject
-from ...scene.inspection import state_of, thing_of
+from ...scene.inspection import character_state, thing_of
 from ...world.ports.port import Port
 from .messages import Message, encoded
 
 PLACEMENT = "placement"  # the last of a figure's transforms: the frame that its skeleton is posed from
 
 
-class Model:
+class StageModel:
     """Its kind is `character`, `object`, or `model` for one that is not the scene's."""
 
     def __init__(self, name: str, kind: str, build: Callable[[], bytes], joints: Sequence[str] = ()) -> None:
@@ -66,17 +66,17 @@ def joint_frames(figure: Figure, pose: np.ndarray, placement: np.ndarray) -> np.
     return np.concatenate([figure.skeleton.frames(pose, placement), placement[None]])
 
 
-def model_of(subject: Character | SceneObject) -> Model:
+def model_of(subject: Character | SceneObject) -> StageModel:
     if isinstance(subject, SceneObject):
-        return Model(subject.name, "object", partial(_shape_glb, thing_of(subject).shape))
-    figure = state_of(subject).anatomy.figure
-    return Model(subject.name, "character", partial(figure_glb, figure), joint_names(figure))
+        return StageModel(subject.name, "object", partial(_shape_glb, thing_of(subject).shape))
+    figure = character_state(subject).anatomy.figure
+    return StageModel(subject.name, "character", partial(figure_glb, figure), joint_names(figure))
 
 
 def facts_of(subject: Character | SceneObject) -> Message:
     """What a model's description has besides."""
     if isinstance(subject, Character):
-        state = state_of(subject)
+        state = character_state(subject)
         rows = [row for s in state.sensors for row in zip(s.names, s.joints, s.centres, s.radii, strict=True)]
         sensors = [dict(zip(("name", "joint", "centre", "radius"), row, strict=True)) for row in rows]
         return {"parents": np.append(state.anatomy.figure.skeleton.parents, -1), "sensors": sensors}

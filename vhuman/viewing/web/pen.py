@@ -13,7 +13,7 @@ from ...performing.pen.playback import perform
 from ...scene.task import Task
 from ...support.errors import InputError
 from .clients import Client
-from .commands import character_in, check_room
+from .commands import character_in, check_task_limit
 from .messages import Message, text
 from .reports import number_of
 from .stage import LiveStage
@@ -55,7 +55,7 @@ class Pad:
     def _play(self, client: Client, message: Message) -> Message:
         """It interrupts what the character does, and takes the place of a gesture that it is making."""
         encoding = encoding_of(message, "gesture")
-        check_room(
+        check_task_limit(
             body := character_in(self._stage, message | ({"character": encoding.avatar} if encoding.avatar else {}))
         )
         try:

@@ -13,7 +13,7 @@ from ...scene.handles import Character
 from ...scene.task import Task
 from .clients import Client
 from .clip_edit import ClipEdit
-from .commands import character_in, check_room
+from .commands import character_in, check_task_limit
 from .messages import Message, numbers
 from .stage import LiveStage
 
@@ -43,7 +43,7 @@ class Phone:
 
         angle, wheel = steering_angle(numbers(message, "up", 3)), self._wheels.get(client)
         if wheel is None or wheel.task.done:
-            check_room(body := character_in(self._stage, message))
+            check_task_limit(body := character_in(self._stage, message))
             wheel = self._wheels[client] = _Wheel(body, body.run("Steer"), 0)
         wheel.heard = self._stage.ticks
         steer(wheel.body, angle)

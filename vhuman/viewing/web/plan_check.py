@@ -12,7 +12,7 @@ from ...scene.task_requests import check_plan
 from ...support.errors import InputError
 from ...support.xml import key
 from .clients import Client
-from .commands import character_in, give_order, params_in
+from .commands import character_in, params_in, submit_task
 from .messages import Message, text
 from .reports import number_of
 from .stage import LiveStage
@@ -56,7 +56,7 @@ class PlanCheck:
         body = character_in(self._stage, message)
         try:
             plan = self._read(text(message, "text"))
-            return {"task": number_of(give_order(body, plan, params_in(self._stage, message), message))}
+            return {"task": number_of(submit_task(body, plan, params_in(self._stage, message), message))}
         except InputError as error:
             raise InputError(str(error).replace(f"{self._path}:", "line ").replace("line  ", "")) from None
 

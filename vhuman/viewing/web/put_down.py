@@ -13,7 +13,7 @@ from ...scene.task_requests import argument_of, restart_with
 from ...support.errors import InputError
 from ...support.xml import Value
 from .clients import Client
-from .commands import allow, character_in, give_order, object_in, params_in
+from .commands import allow, character_in, object_in, params_in, submit_task
 from .messages import Message
 from .reports import number_of
 from .stage import LiveStage
@@ -38,7 +38,7 @@ class PutDown:
         if not fetching and not (target.held_by and target.held_by[0] == body.name):
             raise InputError(f"{body.name} does not hold {target.name}. Pick it up first.")
         given = params_in(self._stage, message) | {"object": Value("object", target.name, "")}
-        task = give_order(body, _plan(), given, message, spared=fetching)
+        task = submit_task(body, _plan(), given, message, spared=fetching)
         self._waiting[task] = target
         return {"task": number_of(task)}
 

@@ -11,7 +11,7 @@ from ...scene.plan_reload import reload_plans
 from ...scene.stepping import is_busy
 from ...scene.task import Task
 from .messages import Message
-from .snapshots import Snapshot
+from .snapshots import StageSnapshot
 from .stage import LiveStage
 
 _EVERY = 12  # ticks between looks at the plans' steps
@@ -46,7 +46,7 @@ class Reports:
         told = {name: value for name, value in facts.items() if value is not None}
         self._stage.broadcast({"type": "event", "kind": event.kind, "time": round(event.time, 5)} | told)
 
-    def _posed(self, snapshot: Snapshot) -> None:
+    def _posed(self, snapshot: StageSnapshot) -> None:
         scene = self._stage.scene
         if snapshot.tick % _RELOADING == 0:
             for notice in reload_plans(scene):

@@ -21,7 +21,7 @@ from ...scene.task_requests import queue_task
 from ...support.errors import InputError, log
 from ...support.files import shipped, write_together, xml_files
 from ...support.xml import Node, Value, key, legal
-from .document import Document, with_attributes
+from .document import SceneDocument, with_attributes
 from .drafts import Draft, Subject, drafts_json, is_run_of
 from .loader import Loader, warn_of
 from .relocation import relative, relocated, relocated_text
@@ -50,12 +50,12 @@ def is_unedited(scene_file: Path) -> bool:
 class SceneWriter:
     """For one save."""
 
-    def __init__(self, loader: Loader, document: Document, target: Path) -> None:
+    def __init__(self, loader: Loader, document: SceneDocument, target: Path) -> None:
         self._loader, self._document, self._target = loader, document, target
         self._home, self._assets = target.parent, folder_of(target)
         self._files: dict[Path, bytes | Path] = {}  # the bytes to write, or the file to copy
 
-    def write(self, drafts: Mapping[Subject, Draft]) -> tuple[Document, dict[Subject, Draft]]:
+    def write(self, drafts: Mapping[Subject, Draft]) -> tuple[SceneDocument, dict[Subject, Draft]]:
         """Returns the document at its new place, and the drafts that cannot run and so stay drafts."""
         document = self._document
         folders = tuple(node for node in document.others if not node.is_("run"))
@@ -81,7 +81,7 @@ class SceneWriter:
         warn_of(left_out)
         if unfinished or drafts_file(self._target).exists():
             self._files[drafts_file(self._target)] = drafts_json(unfinished)
-        saved = Document(self._target, None, elements, elements, tuple(nodes))
+        saved = SceneDocument(self._target, None, elements, elements, tuple(nodes))
         body = "".join(f"{line}\n" for line in _lines(saved.root, left_out)).encode()
         files = {self._target: _STAMP.format(zlib.crc32(body)).encode() + body} | self._files
         write_together((path, partial(_write, source)) for path, source in files.items())  # the first comes last

@@ -10,7 +10,7 @@ from ...scene.scene import Scene
 from ...scene.stepping import BUDGET
 from ...support.errors import InputError, log
 from .clients import Client
-from .document import Document
+from .document import SceneDocument
 from .drafts import Draft, Drafts, Subject, read_drafts
 from .edits import Edits
 from .loader import warn_of
@@ -20,10 +20,10 @@ from .reports import Reports
 from .scene_store import SceneStore
 from .scene_writer import SceneWriter, drafts_file, folder_of
 
-_Opened = tuple[Document, Scene, dict[Subject, Draft]]
+_Opened = tuple[SceneDocument, Scene, dict[Subject, Draft]]
 
 
-class Session:
+class SceneSession:
     def __init__(self, edits: Edits, drafts: Drafts, reports: Reports, warnings: Warnings) -> None:
         """Loads the scene of the edits' document."""
         self._edits, self._drafts, self._reports, self._warnings = edits, drafts, reports, warnings
@@ -46,7 +46,7 @@ class Session:
         """The file is read again if it has changed, and the edits win over it."""
         runs, document = flag(message, "runs", True), self._edits.document
 
-        def load() -> tuple[Document, Scene]:
+        def load() -> tuple[SceneDocument, Scene]:
             fresh = _reread(document)
             scene, left_out = self._loader.load_possible(fresh)
             warn_of({node: cause for node, cause in left_out.items() if runs or not node.is_("run")})
@@ -55,7 +55,7 @@ class Session:
                 task.halt()
             return fresh, scene
 
-        def swap(loaded: tuple[Document, Scene]) -> None:
+        def swap(loaded: tuple[SceneDocument, Scene]) -> None:
             (fresh, scene), edits, old = loaded, self._edits, self._stage.scene
             if fresh is not document and edits.document.stamp == document.stamp:
                 edits.document = fresh.edited(edits.document.changes_since(document.elements))
@@ -80,14 +80,14 @@ class Session:
         name = text(message, "name") if "name" in message else self._store.name_for(document.file)
         replaces = flag(message, "replace", False)
 
-        def write() -> tuple[Document, dict[Subject, Draft]]:
+        def write() -> tuple[SceneDocument, dict[Subject, Draft]]:
             target = self._store.target(name, document.file, replaces)
             with self._stage.fence.standing():
                 written = SceneWriter(self._loader, document, target).write(drafts)
             self._loader.trusted = None  # from now on, a file may hold what a client wrote
             return written
 
-        def adopt(written: tuple[Document, dict[Subject, Draft]]) -> Message:
+        def adopt(written: tuple[SceneDocument, dict[Subject, Draft]]) -> Message:
             saved, self._stored_drafts = written
             self._edits.document = saved.edited(self._edits.document.changes_since(document.elements))
             newer = {subject: d for subject, d in self._drafts.edited.items() if d is not drafts.get(subject)}
@@ -106,9 +106,11 @@ class Session:
         if not flag(message, "discard", False) and not self.is_saved:
             raise InputError("the scene has changes that are not saved. Save them first, or discard them.")
         self._warnings.clear()
-        return self._stage.aside(lambda: self._load(Document.read(self._store.find(name, is_shipped))), self._begin)
+        return self._stage.aside(
+            lambda: self._load(SceneDocument.read(self._store.find(name, is_shipped))), self._begin
+        )
 
-    def _load(self, document: Document) -> _Opened:
+    def _load(self, document: SceneDocument) -> _Opened:
         scene, drafts = self._loader.load(document), {}
         scene.budget = BUDGET
         if (file := drafts_file(document.file)).is_file():
@@ -141,11 +143,11 @@ class Session:
         stage.broadcast(state | self._edits.stack.labels, keep=True)
 
 
-def _reread(document: Document) -> Document:
+def _reread(document: SceneDocument) -> SceneDocument:
     if stamp_of(document.file) == document.stamp:
         return document
     try:
-        return Document.read(document.file).edited(document.changes_since(document.stored))
+        return SceneDocument.read(document.file).edited(document.changes_since(document.stored))
     except InputError as error:
         log.warning(f"the scene is as it was last read: {error}")
         return document

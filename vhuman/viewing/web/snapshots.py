@@ -10,28 +10,28 @@ from functools import cached_property, partial
 import numpy as np
 
 from ...scene.handles import Character, SceneObject
-from ...scene.inspection import CharacterState, state_of, thing_of
+from ...scene.inspection import CharacterState, character_state, thing_of
 from .messages import Message, encoded
-from .models import Model, joint_frames
+from .models import StageModel, joint_frames
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class StageSnapshot:
     tick: int
     time: float
-    characters: Mapping[Model, CharacterState]
-    others: Mapping[Model, np.ndarray]  # transforms, which are replaced and never changed
+    characters: Mapping[StageModel, CharacterState]
+    others: Mapping[StageModel, np.ndarray]  # transforms, which are replaced and never changed
 
     @classmethod
     def of(
-        cls, tick: int, time: float, models: Mapping[Character | SceneObject, Model], guests: Iterable[Model]
-    ) -> Snapshot:
+        cls, tick: int, time: float, models: Mapping[Character | SceneObject, StageModel], guests: Iterable[StageModel]
+    ) -> StageSnapshot:
         characters, others = {}, {model: model.transforms for model in guests if model.transforms is not None}
         for subject, model in models.items():
             if isinstance(subject, SceneObject):
                 others[model] = thing_of(subject).transform
             else:
-                characters[model] = state_of(subject)
+                characters[model] = character_state(subject)
         return cls(tick, time, characters, others)
 
     @cached_property

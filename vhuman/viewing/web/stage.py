@@ -23,9 +23,9 @@ from ...support.fence import Fence
 from ...support.files import shipped
 from .clients import Client
 from .messages import LIMITS, VERSION, Message, encoded
-from .models import Model, facts_of, model_of
+from .models import StageModel, facts_of, model_of
 from .redaction import without_folders
-from .snapshots import Snapshot
+from .snapshots import StageSnapshot
 
 _READING = 0.004  # seconds of a tick after which the remaining messages wait for the next
 _MOST_LAG = 0.1  # seconds that are made up for; beyond that, the scene's time slips
@@ -49,16 +49,16 @@ class LiveStage:
         self.is_paused = False  # the scene does not step, though the ticks go on
         self.hidden: set[str] = set()  # the scene's characters and objects that are left out of the poses
         self.clients: tuple[Client, ...] = ()  # the server's thread replaces it
-        self.models: dict[str, Model] = {}  # by id
-        self.ticks, self.snapshot = 0, Snapshot(0, 0.0, {}, {})
+        self.models: dict[str, StageModel] = {}  # by id
+        self.ticks, self.snapshot = 0, StageSnapshot(0, 0.0, {}, {})
         self.wake: Callable[[], None] = lambda: None  # the server's thread, which then sends what is new
         self.stopping = Event()  # set it, from any thread, to end `run`
         self._handlers: dict[str, Handler] = {}
         self._hooks: dict[str, list[Callable[..., object]]] = {"tick": [], "posed": [], "join": [], "leave": []}
         self._closers: list[Callable[[], object]] = []
         self._members: list[Character | SceneObject] = []  # of the scene, when it was last described
-        self._own: dict[Character | SceneObject, Model] = {}  # the characters first
-        self._guests: dict[str, Model] = {}
+        self._own: dict[Character | SceneObject, StageModel] = {}  # the characters first
+        self._guests: dict[str, StageModel] = {}
         self._kept: dict[str, str] = {}
         self._known: set[Client] = set()
         self._calls: deque[Callable[[], None]] = deque()
@@ -78,7 +78,7 @@ class LiveStage:
         """Call back with 1/60 s, after the tick's messages and before the scene steps."""
         self._hooks["tick"].append(callback)
 
-    def on_posed(self, callback: Callable[[Snapshot], object]) -> None:
+    def on_posed(self, callback: Callable[[StageSnapshot], object]) -> None:
         self._hooks["posed"].append(callback)
 
     def on_join(self, callback: Callable[[Client], object]) -> None:
@@ -104,14 +104,16 @@ class LiveStage:
         for client in self._known:
             client.send(text)
 
-    def show(self, name: str, glb: bytes, transforms: np.ndarray | None = None, joints: Sequence[str] = ()) -> Model:
+    def show(
+        self, name: str, glb: bytes, transforms: np.ndarray | None = None, joints: Sequence[str] = ()
+    ) -> StageModel:
         """Put any GLB on the stage, in place of an earlier one of that name. It is seen once it has a pose.
 
         `joints` are for one from `figure_glb`, whose pose is then its joints' frames.
         """
         if name in self.scene:
             raise InputError(f"the name {name!r} is taken by the scene. Choose another.")
-        model = self._guests[name] = Model(name, "model", lambda: glb, joints)
+        model = self._guests[name] = StageModel(name, "model", lambda: glb, joints)
         model.pose(transforms)
         self.describe()
         return model
@@ -172,7 +174,7 @@ class LiveStage:
             self.ticks += 1
             self._update_models()
             shown = {s: m for s, m in self._own.items() if m.name not in self.hidden} if self.hidden else self._own
-            self.snapshot = Snapshot.of(self.ticks, self.scene.time, shown, self._guests.values())
+            self.snapshot = StageSnapshot.of(self.ticks, self.scene.time, shown, self._guests.values())
             self._tell("posed", self.snapshot)
         self.wake()
 

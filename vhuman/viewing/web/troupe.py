@@ -7,16 +7,16 @@ from functools import cache, partial
 from pathlib import Path
 
 from ...performing.feeds import Feed
-from ...performing.troupe import Part, Troupe
+from ...performing.troupe import PosedFigure, Troupe
 from ...support.errors import InputError
-from ..state import Playback
+from ..state import Playhead
 from .clients import Client
 from .messages import Message, text
 from .models import figure_glb, joint_frames, joint_names
 from .stage import LiveStage
 
 
-class TroupeStage:
+class WebPerformance:
     """A page that joins takes the first free place among the performers, and keeps it until it quits or leaves."""
 
     def __init__(
@@ -27,7 +27,7 @@ class TroupeStage:
         self._troupe, self._players, parts = troupe, dict[Client, Feed](), troupe.parts()
         self._names = [part.name for part in parts[: len(troupe.acts)]]
         self._rerun = None if troupe.live else troupe.recording()
-        self._clock = Playback(troupe.fps, self._rerun.frame_count if self._rerun else 1)
+        self._clock = Playhead(troupe.fps, self._rerun.frame_count if self._rerun else 1)
         self._places = [feed for feed in troupe.feeds if feed.script is not None]
 
         stage = self.stage = LiveStage(title=", ".join(self._names))
@@ -63,7 +63,7 @@ class TroupeStage:
         else:
             self._clock.advance(dt)
             k = self._clock.frame
-            parts = [Part(t.name, t.figure, t.poses[k], t.placements[k]) for t in self._rerun.characters]
+            parts = [PosedFigure(t.name, t.figure, t.poses[k], t.placements[k]) for t in self._rerun.characters]
         for model, part in zip(self._models, parts, strict=True):
             model.pose(joint_frames(part.figure, part.pose, part.placement))
         self.stage.broadcast(self._state(), keep=True)

@@ -14,7 +14,7 @@ MOST_STEPS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class UndoStep:
     """How things were before an edit; or, on the redo stack, after it."""
 
     label: str
@@ -27,13 +27,13 @@ class Step:
 
 class UndoStack:
     def __init__(self) -> None:
-        self.steps = {way: deque[Step](maxlen=MOST_STEPS) for way in ("undo", "redo")}
+        self.steps = {way: deque[UndoStep](maxlen=MOST_STEPS) for way in ("undo", "redo")}
 
     @property
     def labels(self) -> dict[str, str | None]:
         return {way: steps[-1].label if steps else None for way, steps in self.steps.items()}
 
-    def push(self, step: Step) -> None:
+    def push(self, step: UndoStep) -> None:
         self.steps["undo"].append(step)
         self.steps["redo"].clear()
 
@@ -41,12 +41,12 @@ class UndoStack:
         done = self.steps["undo"]
         return bool(done) and done[-1].gesture == gesture and not self.steps["redo"]
 
-    def next(self, way: str) -> Step:
+    def next(self, way: str) -> UndoStep:
         if not self.steps[way]:
             raise InputError(f"there is nothing to {way}.")
         return self.steps[way][-1]
 
-    def turn(self, way: str, inverse: Step) -> None:
+    def turn(self, way: str, inverse: UndoStep) -> None:
         """The next step of that way has been taken."""
         self.steps[way].pop()
         self.steps["redo" if way == "undo" else "undo"].append(inverse)

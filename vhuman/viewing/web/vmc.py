@@ -15,7 +15,7 @@ from ...formats.writers.vrma import _bones
 from ...geometry.transforms import inverse, quaternion, rigid
 from ...scene.inspection import CharacterState, character_named
 from ...support.errors import InputError
-from .snapshots import Snapshot, frames_of
+from .snapshots import StageSnapshot, frames_of
 from .stage import LiveStage
 
 _MIRROR = np.array([-1, 1, 1, 1, -1, -1, 1])  # of a position and a quaternion
@@ -69,7 +69,7 @@ class VmcSender:
     def close(self) -> None:
         self._socket.close()
 
-    def _send(self, snapshot: Snapshot, name: str | None) -> None:
+    def _send(self, snapshot: StageSnapshot, name: str | None) -> None:
         state = next((state for model, state in snapshot.characters.items() if name in (None, model.name)), None)
         if state is None:
             return

@@ -38,7 +38,7 @@ class _Latest:
     tracked: bool = False
 
 
-class Outfit:
+class HandInput:
     def __init__(self, wirings: Mapping[str, Wiring], calibration: Calibration | None = None) -> None:
         self.wirings, self.calibration = wirings, calibration or Calibration()
         self.devices = list(dict.fromkeys(d for w in wirings.values() for d in (w.fingers, w.wrist) if d is not None))

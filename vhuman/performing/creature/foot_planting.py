@@ -57,7 +57,7 @@ def idle_legs(creature: Creature, start: np.ndarray, soles: Soles, driven: Colle
     return legs
 
 
-class Footing(MotorProgram):
+class FootPlanting(MotorProgram):
     """Raises the body so that no skin is under the floor. One that stands on driven legs also sinks as they bend."""
 
     title = "footing"

@@ -12,7 +12,7 @@ from .demonstration import Demonstration, Moment
 _LONGEST_HOLD = 0.5  # seconds for which one moment stands in for the time until the next
 
 
-class Playback(Device):
+class FileDevice(Device):
     def __init__(self, shown: Demonstration) -> None:
         deque(shown, maxlen=0)  # a fault in the file is found before anything is written
         self.setting, self._moments = shown.setting, iter(shown)

@@ -13,7 +13,7 @@ from vhuman.rendering.camera import Camera
 from vhuman.rendering.studio import ACCENT
 from vhuman.viewing.hud import Labels, Legend
 from vhuman.viewing.scene_renderer import SceneRenderer
-from vhuman.viewing.state import Orbit, Snapshot
+from vhuman.viewing.state import DrawState, Orbit
 from vhuman.viewing.viewer import key_name
 
 from ..devices.mouse import MouseHands
@@ -27,21 +27,21 @@ _MOVING, _CLICK = 0.2, 0.01  # metres a second; metres a click of the wheel
 _FARTHEST_MOTION = 200  # pixels; a pointer that jumps further has come in from elsewhere
 
 
-class Monitor:
+class RecordingViewer:
     def __init__(self, window: BaseWindow, take: Take) -> None:
         self.window, self.take, setting = window, take, take.recorder.setting
         self._things = list(take.recorder.world.things.values())
-        self._sides = list(take.outfit.wirings)
-        self._mouse = next((device for device in take.outfit.devices if isinstance(device, MouseHands)), None)
+        self._sides = list(take.hand_input.wirings)
+        self._mouse = next((device for device in take.hand_input.devices if isinstance(device, MouseHands)), None)
         self._driven = [
-            side for side, w in take.outfit.wirings.items() if self._mouse in (w.fingers, w.wrist or w.fingers)
+            side for side, w in take.hand_input.wirings.items() if self._mouse in (w.fingers, w.wrist or w.fingers)
         ]
         self._idle = self._mouse or MouseHands()  # it places a hand that has no tracker
         self._idle.side = max(self._driven, default="r")
 
         loose = [thing.centre for thing in self._things if not thing.fixed]
         middle = np.mean(loose, 0) if loose else moved(setting.stance, (0, 0.95, 0.4))
-        self._idle.rest_at(float(middle[1] - take.outfit.place[1, 3] + 0.05))
+        self._idle.rest_at(float(middle[1] - take.hand_input.place[1, 3] + 0.05))
         target = 0.6 * middle + 0.4 * moved(setting.stance, (0, middle[1], 0.3))
         self._base, self._orbit = Camera(target + setting.stance[:3, :3] @ (0, 0.85, -0.95), target), Orbit()
 
@@ -49,7 +49,7 @@ class Monitor:
         none = np.empty(0)
         tracks = [CharacterTrack("", figure, none, none, (hand.sensors,), none) for figure, hand in hands]
         objects = [ObjectTrack(t.name, t.shape.surfaces, t.ports, t.transform[None]) for t in self._things]
-        self._stage, self._labels = SceneRenderer(tracks, objects), Labels()
+        self._renderer, self._labels = SceneRenderer(tracks, objects), Labels()
         self._pressed: set[int] = set()
         self._with_legend = True
         window.push_handlers(self)
@@ -66,8 +66,8 @@ class Monitor:
             return
         moment = self.take.moment
         joints, lit = zip(*(self._hand(s, moment.hands.get(s) if moment else None) for s in self._sides), strict=True)
-        snapshot = Snapshot(joints, lit, tuple(thing.transform for thing in self._things))
-        self._stage.draw(snapshot, self._orbit.applied(self._base), (width, height), {"sensors"})
+        snapshot = DrawState(joints, lit, tuple(thing.transform for thing in self._things))
+        self._renderer.draw(snapshot, self._orbit.applied(self._base), (width, height), {"sensors"})
         self._labels.legend(self._legend(), self.window.height)
         for line, text in enumerate(reversed(self._status())):
             self._labels.tag(text, 10, 10 + 26 * line, ACCENT)
@@ -122,14 +122,14 @@ class Monitor:
         """To the picture's right, up, and away from the camera on the level."""
         if self._mouse:
             right = unit(self._orbit.applied(self._base).frame[:3, 0])
-            self._mouse.move(self.take.outfit.place[:3, :3].T @ (shift @ [right, Y, np.cross(Y, right)]))
+            self._mouse.move(self.take.hand_input.place[:3, :3].T @ (shift @ [right, Y, np.cross(Y, right)]))
 
     def _hand(self, side: str, state: HandState | None) -> tuple[np.ndarray, np.ndarray]:
         """Its joints' frames, and which sensors touch. A hand that is not tracked is put out of sight."""
         hand = self.take.recorder.hands[side].hand
         if state is None:
             return hand.frames(RELAXED_HAND, rigid(1e-6 * np.eye(3))), np.zeros(len(hand.sensors.names), bool)
-        wrist = self.take.outfit.place @ self._idle.wrist(side) if state.wrist is None else state.wrist
+        wrist = self.take.hand_input.place @ self._idle.wrist(side) if state.wrist is None else state.wrist
         return hand.frames(state.posture, wrist), np.isin(hand.sensors.names, [c.sensor for c in state.contacts])
 
     def _status(self) -> list[str]:
@@ -148,13 +148,13 @@ class Monitor:
     def _legend(self) -> Legend:
         if not self._with_legend:
             return (("H", "show the keys", False),)
-        puppet = self._idle.driven
+        mouse_hand = self._idle.driven
         driving = (
             ("mouse, arrows", f"move the {SIDE_WORDS[self._idle.side]} hand", False),
             ("wheel, Pg keys", "raise, lower", False),
-            ("button, Space", "close it", puppet.closing),
+            ("button, Space", "close it", mouse_hand.closing),
             ("A D, W S, Z X", "turn, tip, roll", False),
-            (f"1 to {len(self._idle.grasps)}", self._idle.grasps[puppet.grasp].category, True),
+            (f"1 to {len(self._idle.grasps)}", self._idle.grasps[mouse_hand.grasp].category, True),
             ("Tab", "other hand", False),
             ("Shift", "free the mouse", False),
         )
