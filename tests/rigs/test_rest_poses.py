@@ -78,9 +78,7 @@ def test_a_motion_with_z_up_on_a_skeleton_with_y_up_stands(march, tmp_path):
 
 def test_a_motion_with_z_up_that_steps_along_the_plane_of_the_other_floor_stands(tmp_path):
     steps = acted(tmp_path / "a.bvh", Hips_Xposition=10 * PHASE, Hips_Yrotation=180)
-    other = frames(
-        rewritten(read_asset(steps), tmp_path / "a.glb", world=rotation(X * np.pi / 2) @ rotation(Y * np.pi))
-    )
+    other = frames(rewritten(read_asset(steps), tmp_path / "a.glb", world=rotation(X * np.pi / 2)))
     np.testing.assert_allclose(other, frames(steps), atol=1e-3)
 
 

@@ -7,7 +7,7 @@ axes along the body's. In those, an estimate that is near one of a bone's axes i
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -124,10 +124,14 @@ def _limb(
     posed, spans = rotation_part(mean.world[nodes]), (motion.span(top, hinge), motion.span(hinge, end))
     upper, lower = np.diff(mean.at[nodes], axis=0)
     along, bends_to = unit(upper) @ posed[0], Z if arm else -Z
-    hung = bends_to @ swing(carried @ upper, -Y) @ carried @ posed[0]
-    way = _flexion(motion, top, spans, along, hung, aligned)
-    if angle(carried @ upper, -Y) < _HANGING and angle(way, hung) > _WRUNG:
-        way = snapped(hung, _NEAR_AN_AXIS * aligned)  # the capture has the hinge bent backward
+    hung = bends_to @ swing(carried @ upper, -Y) @ carried @ posed[0]  # the way it bends if it has no twist
+    way, near = hung, _NEAR_AN_AXIS * aligned
+    clear, hangs = motion.bend(top, *spans, _BENT), angle(carried @ upper, -Y) < _HANGING
+    if (axis := motion.bend(top, *spans) if clear is None and aligned else clear) is not None:
+        way = snapped(np.cross(axis, along), near)
+        # A slight bend may be the sideways angle of a straight joint, and a capture may bend a hinge backward.
+        if hangs and angle(way, hung) > (_TWIST if clear is None else _WRUNG):
+            way = snapped(hung, near)
     first = aligning(along, way, -Y, bends_to) @ posed[0].T
     second = swing(first @ lower, -Y) @ first
     turns = {top: first @ posed[0], hinge: second @ posed[1], end: second @ posed[2]}
@@ -138,21 +142,6 @@ def _limb(
         plain = aligned and angle(turns[top] @ along, -Y) < _BENT and angle(unturned @ hand.T @ Z, Z) < 90
         turns[end] = unturned if plain else hand
     return turns
-
-
-def _flexion(
-    motion: MotionSample, top: int, spans: Sequence[np.ndarray], along: np.ndarray, hung: np.ndarray, aligned: bool
-) -> np.ndarray:
-    """The way that a limb bends, in the axes of its upper bone. `hung` is that way if its mean pose has no twist.
-
-    A slight bend may be the sideways angle of a straight elbow or knee, and so counts only if it is near to `hung`.
-    """
-    if (axis := motion.bend(top, *spans, _BENT)) is not None:
-        return snapped(np.cross(axis, along), _NEAR_AN_AXIS * aligned)
-    if aligned and (axis := motion.bend(top, *spans)) is not None:
-        way = snapped(np.cross(axis, along), _NEAR_AN_AXIS)
-        return way if angle(way, hung) < _TWIST else snapped(hung, _NEAR_AN_AXIS)
-    return hung
 
 
 def _planted_foot(
