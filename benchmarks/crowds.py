@@ -65,8 +65,8 @@ def tick() -> None:
     arm, skeleton = actor.arms["r"], actor.skeleton
     while thing.holder is None:
         times += [*timed(scene, 1)]
-        states.append((actor.pose, np.linalg.inv(arm.base) @ arm.wrist))
-    chain, sensors = arm.limb.chain, arm.hand.sensors
+        states.append((actor.pose, np.linalg.inv(actor.state().arms["r"].base) @ arm.wrist))
+    chain, sensors = actor.anatomy.limbs["r"].chain, arm.hand.sensors
     bullet, body = in_pybullet(urdf_of(chain))
     (surface,), (position, turn) = bullet.exact(thing.shape), pose_of(thing.transform)
     other = {"collisionShapeB": surface, "collisionShapePositionB": position, "collisionShapeOrientationB": turn}

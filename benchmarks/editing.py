@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from vhuman.actor.anatomy import Anatomy
 from vhuman.body.human import build_human
 from vhuman.formats.writers.bvh import write_bvh
+from vhuman.motion.anatomy import Anatomy
 from vhuman.performing.editing.browser import browser_samples
 from vhuman.performing.editing.clip_file import read_clip_file
 from vhuman.performing.editing.editor import edit_motion

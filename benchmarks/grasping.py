@@ -21,13 +21,13 @@ import numpy as np
 import trimesh
 
 import vhuman as vh
-from vhuman.actor.events import Failure
 from vhuman.geometry.transforms import moved
 from vhuman.grasping.choices import Choice
 from vhuman.grasping.closure import close_hand
 from vhuman.grasping.pools import Pool
 from vhuman.grasping.wrist_sampling import find_sites
 from vhuman.motion.grasp_planner import GraspRequest, first_that_works, reacher_of
+from vhuman.support.failure import Failure
 from vhuman.support.files import shipped
 from vhuman.world.bullet import pose_of
 from vhuman.world.world import solids_of
@@ -53,7 +53,8 @@ def seconds_to_grasp(mesh: Path, cache: Path, unseen: bool) -> float:
     arm, thing, loading = stage(mesh)
     begun = time.perf_counter()
     try:
-        first_that_works({reacher_of(arm): arm}, GraspRequest(thing), lambda *found: found)
+        state = arm.actor.state().arms["r"]
+        first_that_works({reacher_of(state): state}, GraspRequest(thing.state), lambda *found: found)
     except Failure:
         return float("inf")
     return time.perf_counter() - begun + loading * unseen
@@ -124,7 +125,9 @@ def placements_a_second(mesh: Path) -> tuple[float, float, float]:
     arm, thing, _ = stage(mesh)
     grasp_type, solids = arm.actor.stage.grasps.find("cylindrical"), solids_of([thing, arm.world.things["Table"]])
     rng = np.random.default_rng(0)
-    pool = Pool(reacher_of(arm), Choice(grasp_type), thing, lambda _: find_sites(thing, None), 1, rng)
+    pool = Pool(
+        reacher_of(arm.actor.state().arms["r"]), Choice(grasp_type), thing, lambda _: find_sites(thing, None), 1, rng
+    )
     for job in pool.improve(solids, len(pool.costs), 0, 0.0):
         job()
     jobs = pool.improve(solids, 50, 100, 0.7)

@@ -25,7 +25,7 @@ import numpy as np
 import vhuman as vh
 from vhuman.body.colliders import HANDS
 from vhuman.collision.policy import ContactPolicy
-from vhuman.world.state import WorldState
+from vhuman.world.swept_volume import SweptVolume
 
 TICK = 1 / 60
 LONGEST_LULL = 120.0  # seconds
@@ -123,7 +123,7 @@ class Soak:
         self.tick()
         stage = self.scene._stage
         if not any(actor.preempting for actor in stage.actors.values()):
-            assert not len(stage.claims) and not any(actor.under_way for actor in stage.actors.values())
+            assert not len(stage.claims) and not any(actor.running for actor in stage.actors.values())
         self.counts["lulls"] += 1
 
     def tick(self) -> None:
@@ -135,7 +135,6 @@ class Soak:
             assert np.isfinite(actor.frames).all(), f"{actor.name} has a NaN"
             past = np.maximum(limits[..., 0] - angles, angles - limits[..., 1]).max(1)
             assert past.max() < 1e-6, f"{actor.skeleton.names[past.argmax()]} is past its limit"
-            assert actor._imagined is None, f"{actor.name} is seen as it imagines itself"
             steps = np.abs(angles - self.poses.get(actor, angles)).max(1)
             steps[actor.skeleton.index["skullbase"]] = 0
             self.widest_step = max(self.widest_step, steps.max())
@@ -154,9 +153,9 @@ class Soak:
         world, loose = stage.world, [thing for thing in stage.world.things.values() if not thing.fixed]
         in_hosts_hand = [t for t in loose if (t.holder is None and not world.is_left_alone(t)) or t in world.dropped]
         loose = [thing for thing in loose if thing not in in_hosts_hand]
-        state = WorldState({a.body: a.frames for a in stage.actors.values()}, {t: t.transform for t in loose})
+        volume = SweptVolume.still({a.body: a.frames for a in stage.actors.values()}, {t: t.transform for t in loose})
         policy = ContactPolicy(ignored=in_hosts_hand, self_collision=False)
-        for pairing in stage.collisions.pairings(state.lasting(np.zeros(1)), policy, 0.0):
+        for pairing in stage.collisions.pairings(volume, policy, 0.0):
             falls = any(map(world.is_moving, (pairing.mover, pairing.obstacle)))
             for k, gap in enumerate(pairing.gaps(np.full(len(pairing.parts), -0.002))[:, 0]):
                 parts = set(pairing.parts[k]) - {None}

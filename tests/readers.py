@@ -10,8 +10,6 @@ from pathlib import Path
 import numpy as np
 
 import vhuman as vh
-from vhuman.behaviors.social.gesture_library import gestures_in
-from vhuman.behaviors.style_file import read_style
 from vhuman.formats.meshes import read_mesh
 from vhuman.formats.reading import read_asset
 from vhuman.grasping.database import GraspDatabase, read_grasp
@@ -20,6 +18,8 @@ from vhuman.imitation.analysis.user_model import read_examples
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.events import read_events
 from vhuman.imitation.recording.sources import read_recording
+from vhuman.motion.gestures.library import gestures_in
+from vhuman.motion.style_file import read_style
 from vhuman.performing.creature.storage import read_mapping
 from vhuman.performing.editing.logs import read_log
 from vhuman.performing.pen.handwriting import read_handwriting

@@ -9,8 +9,9 @@ import inspect
 from collections.abc import Iterable
 from typing import Any
 
-from vhuman.behaviors.behavior import Behavior, HandBehavior
-from vhuman.behaviors.catalogue import BEHAVIORS
+from vhuman.behaviors.behavior import Behavior
+from vhuman.behaviors.catalogue import shipped_behaviors
+from vhuman.behaviors.hand_behavior import HandBehavior
 from vhuman.behaviors.parameters import Parameter
 from vhuman.body.hanim import RANGES
 
@@ -43,7 +44,7 @@ def table(parameters: Iterable[Parameter[Any]]) -> str:
 def reference() -> str:
     shared = Behavior.parameters()
     parts = [HEAD, table(shared)]
-    for behavior in BEHAVIORS:
+    for behavior in shipped_behaviors():
         own = [parameter for parameter in behavior.parameters() if parameter not in shared]
         own.sort(key=lambda parameter: parameter is HandBehavior.hand)
         parts += [f"## {behavior.__name__}\n", f"{inspect.getdoc(behavior)}\n", table(own)]

@@ -10,7 +10,7 @@ import typer
 
 import vhuman
 import vhuman.imitation
-from vhuman.behaviors.catalogue import BEHAVIORS
+from vhuman.behaviors.catalogue import shipped_behaviors
 from vhuman.cli.main import app
 from vhuman.plans.database import PlanDatabase
 from vhuman.plans.variables import variables_of
@@ -60,7 +60,7 @@ def commands() -> Iterator[str]:
 
 
 def plans() -> Iterator[str]:
-    for behavior in BEHAVIORS:
+    for behavior in shipped_behaviors():
         yield f"behavior {behavior.__name__}"
         yield from (f"behavior {behavior.__name__} {name}" for p in behavior.parameters() for name in (p.name, *p.also))
     for name in (database := PlanDatabase()).names:

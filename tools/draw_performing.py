@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import vhuman as vh
-from vhuman.behaviors.social.gesture_keys import GESTURES
+from vhuman.motion.gestures.keys import GESTURES
 from vhuman.performing.creature.creature import load_creature
 from vhuman.performing.creature.mapping import find_mapping
 from vhuman.performing.creature.picture import write_mapping_picture

@@ -96,12 +96,12 @@ def main() -> None:
     parser.add_argument("numbers", type=int, nargs="*", help="Feix numbers; by default all")
     parser.add_argument("--into", type=Path, default=DATABASE)
     arguments = parser.parse_args()
-    plan_cache, hand = read_habits(arguments.gloves), fit_hand(build_human(height=1.75), "r")
+    habits, hand = read_habits(arguments.gloves), fit_hand(build_human(height=1.75), "r")
     recipes = [recipe for recipe in FEIX if recipe.number in arguments.numbers or not arguments.numbers]
-    if missing := [recipe.number for recipe in recipes if recipe.number not in plan_cache]:
+    if missing := [recipe.number for recipe in recipes if recipe.number not in habits]:
         parser.error(f"{arguments.gloves} has no subject-*.csv.gz with grasp {missing[0]}")
     for recipe in recipes:
-        fitted = write_type(arguments.into, hand, recipe, plan_cache[recipe.number])
+        fitted = write_type(arguments.into, hand, recipe, habits[recipe.number])
         print(f"{recipe.number:2} {recipe.category:24}{fitted.correction:3.0f}° RMS, gap {1000 * fitted.gap:.1f} mm")
     write_platform(arguments.into)
 

@@ -9,16 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .actor.events import Collision, Failure
+    from .actor.events import Collision
     from .scene.clip import Clip
-    from .scene.events import Event
     from .scene.grasp import Grasp
     from .scene.handles import Character, SceneObject
     from .scene.programs import MotorProgram
     from .scene.scene import Scene
-    from .scene.task import Status, Task
+    from .scene.task import Event, Status, Task
     from .scene.user_behaviors import behavior, do
     from .support.errors import InputError
+    from .support.failure import Failure
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,8 +42,8 @@ _HOMES = {
     "Character": "scene.handles",
     "Clip": "scene.clip",
     "Collision": "actor.events",
-    "Event": "scene.events",
-    "Failure": "actor.events",
+    "Event": "scene.task",
+    "Failure": "support.failure",
     "Grasp": "scene.grasp",
     "InputError": "support.errors",
     "MotorProgram": "scene.programs",

@@ -11,7 +11,7 @@ import numpy as np
 from vhuman.geometry.transforms import Y, inverse, moved
 from vhuman.geometry.tree import cast
 from vhuman.world.objects import Thing
-from vhuman.world.world import FLOOR
+from vhuman.world.supports import FLOOR
 
 from ..events import Contact, Event, joint_turns, state_of
 from ..recording.demonstration import Setting

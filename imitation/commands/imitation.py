@@ -90,7 +90,7 @@ def learn(
     """
     check_clips([], [output], list(events))
     with working("Learning"):
-        from vhuman.behaviors.style_file import MANNER
+        from vhuman.motion.style_file import MANNER
 
         from ..replay import style_learner
 

@@ -10,7 +10,7 @@ from vhuman.geometry.shape_similarity import form_of
 from vhuman.geometry.transforms import Y, rigid, rotation_vector, unit
 from vhuman.world.footprints import Footprint, view_from
 from vhuman.world.objects import Thing
-from vhuman.world.world import FLOOR
+from vhuman.world.supports import FLOOR
 
 from .model import ObjectState, Placement
 

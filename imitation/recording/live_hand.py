@@ -13,7 +13,8 @@ from vhuman.body.human import build_hand
 from vhuman.geometry.transforms import inverse, moved, rigid
 from vhuman.world.objects import Thing
 from vhuman.world.sensor_contacts import TOUCH
-from vhuman.world.world import FLOOR, World
+from vhuman.world.supports import FLOOR
+from vhuman.world.world import World
 
 from ..devices.landmarks import model_hand
 from ..devices.quantities import curls

@@ -8,7 +8,8 @@ import numpy as np
 
 from vhuman.geometry.solids import Solids, distances, pack
 from vhuman.world.objects import Thing
-from vhuman.world.world import FLOOR, World, solids_of
+from vhuman.world.supports import FLOOR
+from vhuman.world.world import World, solids_of
 
 
 class Surroundings:

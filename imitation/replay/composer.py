@@ -10,10 +10,10 @@ from vhuman.behaviors.behavior import Behavior
 from vhuman.behaviors.hand.release import Release
 from vhuman.behaviors.hand.rest import Rest
 from vhuman.behaviors.transport.lift import Lift
+from vhuman.body.hanim import HAND_NAMES
 from vhuman.plans.database import PlanDatabase
 from vhuman.plans.plan import Call, Do, Group, Plan
 from vhuman.plans.variables import variables_of
-from vhuman.scene.task_requests import HAND_NAMES
 from vhuman.support.errors import log
 from vhuman.support.xml import Value, key
 

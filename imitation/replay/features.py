@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from vhuman.animation.route import natural_time
-from vhuman.behaviors.parameters import ARCS, GAPS
 from vhuman.body.hand import LINKS
 from vhuman.body.hanim import RANGES, kind
 from vhuman.geometry.transforms import inverse, moved
 from vhuman.grasping.database import GraspDatabase, GraspType
 from vhuman.motion.grasp_hints import heading_in, line_of_sight, through
+from vhuman.motion.style import ARCS, GAPS
 from vhuman.support.errors import InputError, log
 
 from ..events import Event, Placement, posture_of, wrist_directions

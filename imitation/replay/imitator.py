@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from vhuman.behaviors.style_file import MANNER, read_style
+from vhuman.motion.style import Style
+from vhuman.motion.style_file import MANNER, read_style
 from vhuman.scene.arguments import PathLike
 from vhuman.scene.handles import Character
 from vhuman.scene.inspection import character_state, grasps_of, plans_of, world_of
-from vhuman.scene.styles import Style, current_style, set_style
+from vhuman.scene.styles import current_style, set_style
 from vhuman.scene.task import Task
 from vhuman.scene.task_requests import queue_task
 from vhuman.support.errors import InputError

@@ -10,11 +10,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from vhuman.behaviors.style_file import write_style
 from vhuman.geometry.transforms import inverse, moved
 from vhuman.grasping.database import GraspDatabase
+from vhuman.motion.style import Habit, Situation, Style
+from vhuman.motion.style_file import write_style
 from vhuman.scene.arguments import PathLike
-from vhuman.scene.styles import Habit, Situation, Style
 from vhuman.support.errors import InputError
 
 from ..events import Event, EventSequence, read_events

@@ -7,11 +7,11 @@ import pytest
 from scipy.spatial.transform import Rotation
 from staging import at_table
 
-from vhuman.actor.anatomy import Anatomy
 from vhuman.animation.chain import AXIS, LIMITS, OFFSET, Chain, velocity
 from vhuman.animation.ik import solve
 from vhuman.body.human import build_human
 from vhuman.geometry.transforms import rigid
+from vhuman.motion.anatomy import Anatomy
 
 BASE = rigid(Rotation.from_rotvec([0.1, 0.7, -0.2]).as_matrix(), (1, 0.2, -2))
 

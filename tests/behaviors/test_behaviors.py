@@ -31,7 +31,7 @@ STANDING = TOP + CAN[1] / 2
 
 
 def hollow(body, side):
-    return body._actor.arms[side].hollow()
+    return body._actor.arms[side].hollow
 
 
 @pytest.mark.parametrize(("point", "side"), [((-0.3, 1.2, 0.4), "r"), ((0.3, 1.5, 0.3), "l")])

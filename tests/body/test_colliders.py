@@ -15,7 +15,7 @@ from vhuman.geometry.surface import merged
 from vhuman.geometry.transforms import inverse, moved, rigid, rotation, unit
 from vhuman.geometry.tree import signed_distances
 from vhuman.world.objects import Thing
-from vhuman.world.state import WorldState
+from vhuman.world.swept_volume import SweptVolume
 
 WITH_AN_OBJECT = tuple((part, None) for part in SKIN)
 
@@ -63,7 +63,7 @@ def test_a_wall_of_a_millimetre_through_an_arm_is_deep_in_it():
     body = scene.add_character("Body")
     sheet = scene.add_object("Sheet", box=(0.1, 0.001, 0.3), position=(3, 1, 0), fixed=True)._thing
     middle = (body.joint("r_elbow")[0] + body.joint("r_wrist")[0]) / 2 - (0.01, 0, 0)
-    violation = scene._stage.collisions.check(WorldState(transforms={sheet: rigid(position=middle)}))
+    violation = scene._stage.collisions.check(SweptVolume.still({}, {sheet: rigid(position=middle)}))
     assert (violation.obstacle, violation.obstacle_part) == (body._actor.body, Part.RIGHT_FOREARM)
 
 
@@ -72,7 +72,7 @@ def test_a_sweep_finds_the_first_moment_and_lets_a_movement_leave_a_contact():
     scene.add_object("Wall", box=(0.1, 1, 1), position=(1, 0.5, 0), fixed=True)
     box = scene.add_object("Box", box=(0.1, 0.1, 0.1), position=(0, 0, 0), on="floor")._thing
     times = np.linspace(0, 1, 101)
-    start, collisions = WorldState(transforms={box: box.transform}).lasting(times), scene._stage.collisions
+    start, collisions = SweptVolume.still({}, {box: box.transform}).at(times), scene._stage.collisions
     through = start.moved(rigid(position=np.outer(times, (2, 0.2, 0))))
     violation = collisions.sweep(through)
     assert str(violation) == "Wall is in the way of Box" and violation.time == pytest.approx(0.45, abs=0.011)

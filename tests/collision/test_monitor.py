@@ -177,8 +177,8 @@ def test_a_newcomer_is_moved_out_of_a_hand_whatever_the_body_has_announced():
     body = scene.add_character("Body")
     scene.step(TICK)
     actor, wrist = body._actor, body.joint("r_wrist")[0].copy()
-    elsewhere = actor.state().lasting(np.zeros(1)).moved(rigid(position=(0, 0, 2))[None])
-    actor.stage.collisions.announce(actor.body, lambda times: elsewhere)
+    elsewhere = actor.state().volume().moved(rigid(position=(0, 0, 2))[None])
+    actor.intent = lambda: lambda times: elsewhere
     ball = scene.add_object("Ball", sphere=0.03, position=wrist)
     scene.step(TICK)
     assert np.linalg.norm(ball.position - wrist) > 0.03

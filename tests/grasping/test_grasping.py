@@ -74,7 +74,7 @@ def test_no_finger_is_in_another(can):
     assert hand.crossing(can._grasp.closed) < 0.003
     crossed = can._grasp.closed.copy()
     crossed[3, 0], crossed[6, 0] = -0.4, 0.4
-    assert "each other's way" in replace(can._grasp, closed=crossed).fault(1000)
+    assert "each other's way" in str(replace(can._grasp, closed=crossed).fault(1000))
 
 
 def test_another_seed_gives_another_good_grasp(can):
@@ -90,7 +90,7 @@ def test_the_proofs_pass_a_hold_and_fail_fingers_with_no_thumb(can):
     one_side = contacts.pushes @ contacts.pushes[contacts.links == contacts.links.max()][0] > 0.8
     pushing = Contacts(contacts.points[one_side], contacts.pushes[one_side], contacts.links[one_side], 0.0)
     assert quality(pushing, grasp.thing) == 0
-    assert pushing.fault(grasp.thing, 400) == "it would slip out of the fingers"
+    assert str(pushing.fault(grasp.thing, 400)) == "it would slip out of the fingers"
     assert directions_held(grasp.hand, grasp.hand.limited(grasp.type.start), grasp.wrist, pushing, grasp.thing, 400) < 3
 
 
@@ -273,4 +273,4 @@ def test_a_search_that_cannot_succeed_gives_up_within_its_budget(shape):
         scene.add_object(f"Pane{k}", box=pane, position=(0.15 * x, 1.05 + 0.15 * y, 0.45 + 0.15 * z), fixed=True)
     task = finish(scene, body.run("pick-up", object="Exhibit"))
     assert task.status is vh.Status.FAILED and "cannot grasp Exhibit" in task.reason
-    assert 3 < body._actor.search_budget.spent < 9
+    assert 3 < body._actor.context.budget.spent < 9

@@ -11,13 +11,13 @@ from staging import add_can, at_table
 
 import vhuman as vh
 from vhuman import imitation
-from vhuman.actor.style import Habit, Situation
 from vhuman.animation.route import natural_time
-from vhuman.behaviors.style_file import read_style
 from vhuman.geometry.transforms import rigid
 from vhuman.grasping.database import GraspDatabase
 from vhuman.imitation import events as ev
 from vhuman.imitation.replay.imitator import queue
+from vhuman.motion.style import Habit, Situation
+from vhuman.motion.style_file import read_style
 
 SIZES = {"sphere": (0.07, 0.07, 0.07), "cylinder": (0.06, 0.13, 0.06), "box": (0.2, 0.02, 0.15)}
 

@@ -12,10 +12,10 @@ from staging import REPOSITORY, TICK, add_can, at_table
 
 import vhuman as vh
 from vhuman.animation.gestures import weights
-from vhuman.behaviors.social.gesture_keys import GESTURES
-from vhuman.behaviors.social.gesture_prototypes import shipped_prototypes
 from vhuman.body.colliders import Part
 from vhuman.collision.world import Pairing
+from vhuman.motion.gestures.keys import GESTURES
+from vhuman.motion.gestures.prototypes import shipped_prototypes
 from vhuman.performing.pen.handwriting import Handwriting, Scribble, read_handwriting
 from vhuman.performing.pen.ink import as_lists, ink_of
 from vhuman.performing.pen.inkml import read_inkml

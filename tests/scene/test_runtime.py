@@ -11,7 +11,6 @@ from staging import REPOSITORY, TICK, add_can, at_table, pose_of, succeed
 
 import vhuman as vh
 from vhuman.rendering.frame_contents import surfaces_at
-from vhuman.support.jobs import SlicedJob, pause, pretending
 
 
 def listen(scene, *kinds):
@@ -141,21 +140,6 @@ def test_a_bake_shows_things_only_while_they_are_there(tmp_path):
     drawn = [[len(s.faces) > 0 for s in surfaces_at(clip._recording, frame)[-2:]] for frame in (0, -1)]
     assert drawn == [[True, False], [False, True]]
     assert [entry["name"] for entry in clip.report()["objects"]] == ["Table", "Can (2)"]
-
-
-def test_a_thought_hides_what_it_pretends_while_it_waits():
-    state, seen = {"x": 1}, []
-
-    def work():
-        with pretending(lambda: state["x"], lambda x: state.update(x=x)):
-            state["x"] = 99
-            pause()
-            seen.append(state["x"])
-
-    job = SlicedJob(work)
-    assert not job.proceed(0.0) and state == {"x": 1}
-    state["x"] = 2
-    assert job.proceed(0.0) and (seen, state) == ([99], {"x": 2})
 
 
 def test_a_search_is_spread_over_ticks_and_can_be_overtaken(monkeypatch):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
+from copy import copy
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,6 @@ import numpy as np
 from ..animation.arbiter import Arbiter
 from ..animation.gaze import Gaze
 from ..animation.idle import HangingArm, Relaxed
-from ..animation.limb import Limb
 from ..animation.locomotion.footing import Footing, Sinking, place_of, spots_at
 from ..animation.locomotion.gait import RATE, Walking
 from ..animation.locomotion.stance import Stance
@@ -23,30 +23,31 @@ from ..body.hanim import ROOT, SIDES
 from ..body.skeleton import SHIFT, Skeleton
 from ..collision.policy import Violation
 from ..collision.world import CollisionWorld
-from ..geometry.transforms import Y, inverse, moved
-from ..grasping.budget import SearchBudget
+from ..geometry.transforms import Y, inverse
 from ..grasping.database import GraspDatabase
 from ..grasping.pins import Pin
-from ..support.jobs import pause, pretending
+from ..motion.actor_state import ActorState, ArmState, PlanningContext
+from ..motion.anatomy import Anatomy
+from ..motion.plan_cache import PlanCache
+from ..motion.seating import place_on_seat, seated_pose
+from ..motion.style import Style
+from ..motion.trajectory import Trajectory
+from ..support.failure import Failure
 from ..world.annotation import Model
 from ..world.bodies import Body, locate
+from ..world.body_index import Forecast
 from ..world.objects import Thing
-from ..world.state import Trajectory, WorldState
+from ..world.state import WorldState
+from ..world.swept_volume import SweptVolume
 from ..world.world import World
-from .activity import Activity
-from .anatomy import Anatomy
 from .arm import Arm
 from .claims import Claims
 from .crowd import Crowd
-from .events import Failure
 from .host_edits import Changes
-from .plan_cache import PlanCache
 from .signals import Signals
-from .snapshot import Snapshot
-from .style import Style
+from .steps import Step
 
-_DEEP_CROUCH = 0.4  # hip heights
-_BEHIND = np.radians(110)
+_ARMS_LENGTH = 2.0  # metres, at the most
 
 
 @dataclass(eq=False)
@@ -62,19 +63,23 @@ class Stage:
     newcomers: list[str] = field(default_factory=list)  # added or moved by the host, and not yet tested for overlaps
     time: float = 0.0
     changes: Changes = field(default_factory=Changes)
-    claims: Claims = field(default_factory=Claims)
+    claims: Claims[Actor] = field(default_factory=Claims)
     signals: Signals = field(default_factory=Signals)
     plan_cache: PlanCache = field(default_factory=PlanCache)
     models: dict[Hashable, Model] = field(default_factory=dict)  # the latest, for things to come
 
     def __post_init__(self) -> None:
-        self.collisions = CollisionWorld(self.world)
-        self.crowd = Crowd(self.collisions)
+        self.crowd = Crowd[Actor](self.world)
+
+    @property
+    def collisions(self) -> CollisionWorld:
+        """For the world as it is now."""
+        return CollisionWorld(WorldState.of(self.world))
 
 
 class Actor:
     def __init__(self, name: str, anatomy: Anatomy, spot: np.ndarray, stage: Stage, rng: np.random.Generator) -> None:
-        self.name, self.anatomy, self.stage, self.rng = name, anatomy, stage, rng
+        self.name, self.anatomy, self.stage = name, anatomy, stage
         self.skeleton = skeleton = anatomy.figure.skeleton
         self.footing = Footing(skeleton, spot)
         self.base = self.footing.base
@@ -94,13 +99,10 @@ class Actor:
         self.walking: Walking | None = None
         self.seat: Thing | None = None
         self._seated = anatomy.rest
-        self.under_way: list[Activity] = []  # those that wait for another behavior to go first
-        self._preempting: Activity | None = None
-        self.true_sink: np.ndarray | None = None  # while it imagines another
+        self.running: list[Step] = []  # the behaviors that have started and not ended
+        self._preempting: Step | None = None
         self._sinking: Sinking | None = None
-        self._imagined: np.ndarray | None = None
-        self._limbs: dict[tuple[str, bool, bytes], Limb] = {}
-        self._true_spot: np.ndarray | None = None  # while it imagines
+        self.intent: Callable[[], Forecast | None] = lambda: None  # the movement that others are to plan around
         self.has_task: Callable[[], bool] = lambda: False
         self.is_waiting = False  # for somebody to get out of its way
         self.destination: np.ndarray | None = None  # the x and z that it is going to, or is about to
@@ -109,34 +111,27 @@ class Actor:
         self.violations = 0  # how often the monitor has stopped it
         self.mishap: Violation | None = None  # why it stopped a movement that no behavior was waiting for
         self.holds: list[MotorProgram] = []  # that keep bones where the monitor stopped them
-        self.style, self.search_budget = Style(), SearchBudget()
-        self.has_moved = False
-        self._frames: np.ndarray | None = None
+        self.style, self.has_moved = Style(), False
+        self.context = PlanningContext(stage.grasps, stage.pins, stage.plan_cache, rng, self.stance, self.hanging)
         self.cut()
-        self.arms = {side: Arm(self, side) for side in SIDES}
+        self.arms = {side: Arm(self, side, stage.world) for side in SIDES}
 
     @property
     def pose(self) -> np.ndarray:
-        return self.arbiter.pose if self._imagined is None else self._imagined
+        return self.arbiter.pose
 
     @property
     def frames(self) -> np.ndarray:
         """Each joint's, in the world. They are replaced, never changed."""
-        if self._frames is None:
-            self._frames = self.body.frames.copy()
-        return self._frames
-
-    @frames.setter
-    def frames(self, imagined: np.ndarray | None) -> None:
-        self._frames = imagined
+        return self.body.still_frames
 
     @property
-    def preempting(self) -> Activity | None:
+    def preempting(self) -> Step | None:
         """What it does outside any task, while its own tasks wait."""
         return self._preempting
 
     @preempting.setter
-    def preempting(self, behavior: Activity | None) -> None:
+    def preempting(self, behavior: Step | None) -> None:
         self._preempting = behavior
         self.wake()
 
@@ -164,92 +159,67 @@ class Actor:
         return any(program.priority >= Priority.AIDING and not program.done for program in self.arbiter.programs)
 
     @property
-    def is_elsewhere(self) -> bool:
-        """Does it imagine itself at another spot?"""
-        return self._true_spot is not None and not np.array_equal(self._true_spot, self.spot)
-
-    @property
     def can_move(self) -> bool:
         """May it step or crouch, unasked?"""
         return self.clip is None and self.seat is None
 
-    @property
-    def is_upright(self) -> bool:
-        return not self.footing.sink.any() and all(arm.is_in for arm in self.arms.values())
+    def state(self, with_forecast: bool = False) -> ActorState:
+        """As it is now, for planners. Those of other characters want its forecast too."""
+        world, rows_of = WorldState.of(self.stage.world), self.arbiter.rows_of
+        state = ActorState(
+            *(self.body, self.frames, [world[thing] for thing in self.body.load], None, world, self.anatomy),
+            *(
+                self.context,
+                self.pose,
+                self.footing.copy(),
+                {side: arm.state(world) for side, arm in self.arms.items()},
+            ),
+            rest=self.rest,
+            idle_rows=rows_of(self.stance) | rows_of(self.hanging["l"]) | rows_of(self.hanging["r"]),
+            seat=self.seat,
+            has_clip=self.clip is not None,
+            is_walking=self.walking is not None,
+            is_waiting=self.is_waiting,
+            is_stopped=bool(self.holds),
+            destination=self.destination,
+        )
+        if with_forecast:
+            state.forecast = self.intent() if self.walking is None else partial(_walked, state, copy(self.walking))
+        return state
 
-    def state(self, with_load: bool = True) -> WorldState:
-        """As it is, or as it imagines itself."""
-        return WorldState({self.body: self.frames}, {thing: thing.transform for thing in self.body.load if with_load})
+    def arm_states(self, sides: Iterable[str]) -> list[ArmState]:
+        state = self.state()
+        return [state.arms[side] for side in sides]
 
-    def faces(self, point: np.ndarray) -> bool:
-        x, _, z = moved(inverse(self.frames[self.skeleton.index[ROOT]]), point)
-        return bool(abs(np.arctan2(x, z)) < _BEHIND or np.hypot(x, z) < 0.2 * self.footing.hip_height)
+    def announce(self, trajectory: Trajectory) -> None:
+        """Let others plan around a movement that starts now."""
+        start, volume = self.stage.time, cache(trajectory.volume)
 
-    def limb(self, side: str) -> Limb:
-        """The arm and the trunk, over the legs as they are bent."""
-        limb, sink, seated = self.anatomy.limbs[side], self.footing.sink, self.seat is not None
-        if not sink.any():
-            return limb
-        if (known := (side, seated, sink.round(2).tobytes())) not in self._limbs:
-            stoop = 0.0 if seated else float(np.clip(-sink[1] / self.footing.hip_height / _DEEP_CROUCH, 0, 1))
-            pose, proxy_spheres, legs = self.rest.copy(), self.anatomy.all_proxy_spheres, self.anatomy.on_legs
-            bow = 0.0 if seated else self._most_bow(limb)
-            limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop, bow).easiest)
-            frames = self.skeleton.frames(self.stance.standing(pose))[proxy_spheres.joints[legs]]
-            centres = moved(
-                frames, proxy_spheres.spheres[legs, :3] - self.skeleton.positions[proxy_spheres.joints[legs]]
+        def intent() -> Forecast | None:
+            gone = self.stage.time - start
+            return (
+                None if gone > trajectory.times[-1] or not self.is_moving else lambda times: volume().at(gone + times)
             )
-            limb = limb.over(np.column_stack([centres, proxy_spheres.spheres[legs, 3]]), stoop, bow)
-            self._limbs[known] = limb.without_hips() if seated else limb
-        return self._limbs[known]
 
-    def _most_bow(self, limb: Limb) -> float:
-        """How far the pelvis can tip forward before the hips run out of flexion."""
-        hip, pose, angles = self.skeleton.index["l_hip"], self.rest.copy(), limb.chain.read(self.rest)
-        for angles[0] in np.linspace(limb.chain.limits[0, 1], 0, 13):
-            limb.chain.write(pose, angles)
-            if self.stance.standing(pose)[hip, 0] < self.skeleton.limits[hip, 0, 1] - 0.03:
-                break
-        return float(angles[0])
+        self.intent = intent
 
-    @contextmanager
-    def imagining(self, spot: np.ndarray, sink: np.ndarray, pose: np.ndarray | None = None) -> Iterator[None]:
-        """Be somewhere else for the purpose of planning, in that pose or the present one, with what is held."""
-        footing, load = self.footing, self.body.load
-
-        def read() -> tuple[Any, ...]:
-            feet = footing.spot, footing.sink, footing.shift, footing.soles, footing.rolls, self.base.copy()
-            return feet, (self._imagined, self.frames, self.true_sink, self._true_spot), [t.transform for t in load]
-
-        def write(state: tuple[Any, ...]) -> None:
-            footing.spot, footing.sink, footing.shift, footing.soles, footing.rolls, self.base[:] = state[0]
-            self._imagined, self.frames, self.true_sink, self._true_spot = state[1]
-            for thing, transform in zip(load, state[2], strict=True):
-                thing.transform = transform
-
-        pause()
-        with pretending(read, write):
-            self.true_sink = footing.sink if pose is None else np.zeros(3)
-            self._true_spot = footing.spot if self._true_spot is None else self._true_spot
-            footing.stand(spot, sink)
-            self._imagined = self.stance.standing((self.pose if pose is None else pose).copy())
-            for side, hanging in self.hanging.items():
-                if (
-                    pose is not None
-                    and self.arms[side].grip is None
-                    and np.array_equal(pose[hanging.scope], self.rest[hanging.scope])
-                ):
-                    self._imagined[hanging.scope] = hanging.hanging(self._imagined)
-            self.frames = self.skeleton.frames(self._imagined, self.base)
-            for arm in self.arms.values():
-                arm.bring_load()
-            yield
+    def rival_for(self, thing: Thing) -> Actor | None:
+        """Somebody else who has claimed a thing, or has a hand in place around it. Furniture is there for everybody."""
+        if thing.fixed and (thing.link is None or thing.link.guide is None):
+            return None
+        rivals = [*self.stage.claims.on(thing)]
+        for other in self.stage.crowd.near(thing.box(), _ARMS_LENGTH):
+            wanted = (
+                arm.grasp.thing for arm in other.arms.values() if arm.grasp and arm.pursuit and not arm.pursuit.lost
+            )
+            rivals += [other for own in wanted if (own.link or own) is (thing.link or thing)]
+        return next((other for other in rivals if other is not self), None)
 
     def step_preempting_behavior(self, dt: float) -> bool:
         """Advance the behavior that has pre-empted its tasks, if any. Returns whether they must still wait."""
         if (preempting := self._preempting) is not None and dt:
             try:
-                done = preempting.tick(dt)
+                done = preempting.update(dt)
             except Failure:
                 preempting.stop()
                 done = True
@@ -258,15 +228,16 @@ class Actor:
         return self._preempting is not None
 
     def walk(self, walking: Walking) -> None:
+        """Set off on a walk, which may have been planned from a state."""
+        self.walking, walking.footing = walking, self.footing
         self.arbiter.start(walking)
-        self.walking = walking
+        self.stage.world.bodies.set_path(self.body, np.insert(walking.gait.places[:, :2], 1, self.spot[1, 3], axis=1))
 
-        def intent(times: np.ndarray) -> Trajectory | None:
-            samples = np.minimum(walking.sample + np.rint(times * RATE).astype(int), len(walking.gait.places) - 1)
-            return Snapshot.of(self).walking(walking, samples) if self.walking is walking else None
-
-        way = np.insert(walking.gait.places[:, :2], 1, self.spot[1, 3], axis=1)
-        self.stage.collisions.announce(self.body, intent, way)
+    def end_walk(self) -> None:
+        if self.walking is not None:
+            self.arbiter.stop(self.walking)
+        self.walking, self.intent = None, lambda: None
+        self.stage.world.bodies.set_path(self.body, None)
 
     def sink(self, to: np.ndarray, duration: float) -> Sinking:
         if self._sinking is not None:
@@ -276,18 +247,22 @@ class Actor:
         self.arbiter.start(self._sinking)
         return self._sinking
 
-    def seated_pose(self, sink: np.ndarray) -> np.ndarray:
-        """The relaxed pose on a seat that has the hips there."""
-        with self.imagining(self.spot, sink, self.anatomy.rest):
-            thighs = self.pose[self.skeleton.index["l_hip"]]
-        return self.anatomy.seated(thighs)
-
     def take_seat(self, seat: Thing | None, sink: np.ndarray | None = None) -> None:
         """`sink` is where the hips will be on it."""
-        self.seat, self._seated = seat, self.anatomy.rest if seat is None or sink is None else self.seated_pose(sink)
+        self.seat, self._seated = (
+            seat,
+            self.anatomy.rest if seat is None or sink is None else seated_pose(self.state(), sink),
+        )
         for hanging in self.hanging.values():
             hanging.lay(None if seat is None else self.rest)
         self.wake()
+
+    def start_seated(self, seat: Thing) -> None:
+        """Put a new character on a seat, facing the way that it does now. Raises `Failure` if it does not fit."""
+        place, sink = place_on_seat(self.state(), seat.state, place_of(self.spot)[2])
+        self.footing.stand(spots_at(place, self.spot[1, 3]), sink)
+        self.take_seat(seat, sink)
+        self.cut()
 
     def leave_clip(self) -> None:
         """Stop the clip, and stand where it has brought the body."""
@@ -307,9 +282,7 @@ class Actor:
     def follow_through(self, dt: float) -> None:
         """Once the tick's pose is known."""
         if self.walking is not None and self.walking.done:
-            self.arbiter.stop(self.walking)
-            self.walking = None
-            self.stage.collisions.announce(self.body, None)
+            self.end_walk()
         self.has_moved = True
         for arm in self.arms.values():
             if arm.grip is not None:
@@ -339,9 +312,13 @@ class Actor:
 
     def locate(self) -> None:
         """After a change of pose or place between ticks."""
-        locate([self.body], self.stage.collisions.bodies.address)
-        self._frames = None
+        locate([self.body], self.stage.world.bodies.grid.address)
         self.wake()
 
     def wake(self) -> None:
         self.stage.crowd.wake(self)
+
+
+def _walked(body: ActorState, walking: Walking, times: np.ndarray) -> SweptVolume:
+    samples = np.minimum(walking.sample + np.rint(times * RATE).astype(int), len(walking.gait.places) - 1)
+    return Trajectory.of_walk(body, walking, samples).volume()

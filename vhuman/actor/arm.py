@@ -3,51 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from copy import copy
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
+from ..animation.arbiter import Arbiter
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Interpolation, Keys
-from ..animation.limb import Limb
+from ..animation.locomotion.footing import Footing
 from ..animation.program import Priority
 from ..animation.pursuit import Pursuit
+from ..body.colliders import HANDS
 from ..body.hand import Hand
+from ..body.hanim import HAND_NAMES, OTHER_SIDE
 from ..geometry.transforms import inverse, moved, rigid
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
-from ..grasping.hold_test import Contacts, find_contacts, strength_of, target_of
-from ..world.bodies import fingers_differ
+from ..grasping.hold_test import Contacts, strength_of
+from ..motion.actor_state import HandState, PlanningContext
+from ..motion.anatomy import Anatomy
+from ..motion.grip import Grip, contacts_of, grasp_as_it_is
+from ..support.failure import Failure
+from ..world.bodies import Body, fingers_differ
 from ..world.objects import Thing
 from ..world.ports.port import Port
-from .activity import Activity
-from .events import HAND_NAMES, Collision
+from ..world.state import WorldState
+from ..world.world import World
+from .events import Collision
 from .placement_goal import Placement
-from .plan_cache import facing, key_of
-
-if TYPE_CHECKING:
-    from .actor import Actor
+from .steps import Step
 
 _RETEST_TILT = np.cos(np.radians(4))
 _RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again
 
 
-@dataclass(eq=False)
-class Grip:
-    """A thing in a hand."""
+class Owner(Protocol):
+    """What an arm knows of its actor."""
 
-    thing: Thing
-    type: GraspType
-    offset: np.ndarray  # the thing's transform in the wrist's frame
-    taken_from: np.ndarray  # its transform when it was grasped
-    taken_at: np.ndarray  # and the body's spot
-    contacts: Contacts
+    name: str
+    body: Body
+    arbiter: Arbiter
+    footing: Footing
+    anatomy: Anatomy
+    context: PlanningContext
+    arms: dict[str, Arm]
+
+    def wake(self) -> None: ...
+
+
+@dataclass(eq=False)
+class TrackedGrip(Grip):
+    """A grip in the scene, with what it takes to test the hold as things change."""
+
     posture: np.ndarray  # the fingers, and
     up: np.ndarray  # the world's up in the thing's space, when the hold was last tested
     fellow: Arm | None = None  # another hand that took hold of it too
-    bound_for: float | None = None  # the height of the support that it is being carried to
     mass: float = 0.0  # with its cargo, when the hold was last tested
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
 
@@ -58,36 +69,31 @@ class Grip:
         before, after, seconds = self.stride
         return np.asarray((moved(after, self.thing.shape.centre) - moved(before, self.thing.shape.centre)) / seconds)
 
-    def fling(self, velocity: np.ndarray) -> None:
-        self.stride = np.eye(4), rigid(position=velocity), 1.0
-
 
 class Arm:
-    def __init__(self, actor: Actor, side: str) -> None:
-        self.actor, self.side, self.world = actor, side, actor.stage.world
+    def __init__(self, actor: Owner, side: str, world: World) -> None:
+        self.actor, self.side, self.world = actor, side, world
         self.hand: Hand = actor.anatomy.hands[side]
         self.sensor_arrays, self._live_wrist = actor.body.sensor_arrays[side], actor.body.frames[self.hand.joints[0]]
         self.grasp: Grasp | None = None  # the one that it is reaching for, or has, or has just let go of
-        self._grip: Grip | None = None
+        self._grip: TrackedGrip | None = None
         self.motion: InverseKinematics | None = None  # None while it hangs
         self.drawn_in: InverseKinematics | None = None  # the last motion that brought what it holds to the body
         self.pursuit: Pursuit | None = None
         self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
-        self.reach_again: Callable[[], Activity] | None = None  # makes a reach for another grasp of the same thing
-        self.keep_clear: tuple[Thing, ...] = ()  # stand-ins for a hand that it is meeting, which its routes go around
-        self.astride: Thing | None = None  # what it is looking for a place to take with both hands
+        self.reach_again: Callable[[], Step] | None = None  # makes a reach for another grasp of the same thing
         self.placement: Placement | None = None  # where it has set down what it holds
         self.touching: set[tuple[int, Thing]] = set()
 
     def __str__(self) -> str:
-        return f"the {'left' if self.side == 'l' else 'right'} hand"
+        return str(HANDS[self.side])
 
     @property
-    def grip(self) -> Grip | None:
+    def grip(self) -> TrackedGrip | None:
         return self._grip
 
     @grip.setter
-    def grip(self, grip: Grip | None) -> None:
+    def grip(self, grip: TrackedGrip | None) -> None:
         self._grip, thing = grip, None if grip is None else grip.thing
         self.actor.body.hold(self.side, thing, -1 if thing is None else self.world.index.grid.slots[thing])
 
@@ -97,7 +103,7 @@ class Arm:
 
     @property
     def other(self) -> Arm:
-        return self.actor.arms["l" if self.side == "r" else "r"]
+        return self.actor.arms[OTHER_SIDE[self.side]]
 
     @property
     def fellow(self) -> Arm | None:
@@ -122,16 +128,6 @@ class Arm:
         return right is not None and left is not None and right.second is left
 
     @property
-    def limb(self) -> Limb:
-        """With the trunk, unless the other arm is moving that. A clip keeps the hips, since it has the legs."""
-        limb = self.actor.limb(self.side)
-        return limb.without_trunk() if self.other.moves_trunk else limb.without_hips() if self.actor.clip else limb
-
-    @property
-    def base(self) -> np.ndarray:
-        return self.limb.chain.base(self.actor.base, self.actor.pose)
-
-    @property
     def is_busy(self) -> bool:
         return self.motion is not None and not self.motion.done
 
@@ -143,29 +139,37 @@ class Arm:
         return self.motion is None or (self.motion is self.drawn_in and self.motion.progress > 1 - 1e-9)
 
     @property
-    def moves_trunk(self) -> bool:
-        motion, trunk = self.motion, self.actor.anatomy.limbs[self.side].trunk
-        return motion is not None and not motion.done and bool(motion.mobility[trunk].any())
-
-    @property
-    def angles(self) -> np.ndarray:
-        return self.limb.chain.read(self.actor.pose)
-
-    @property
-    def coming_angles(self) -> np.ndarray:
-        """The same, with the trunk where the other arm is taking it."""
-        angles, trunk = self.angles, self.limb.trunk
-        if self.other.motion is not None and self.other.moves_trunk:
-            angles[trunk] = self.other.motion.route.control[-1, : trunk.sum()]
-        return angles
+    def lingers(self) -> bool:
+        """Is it still where it let go of something?"""
+        return (
+            self.grip is None
+            and self.grasp is not None
+            and self.pursuit is None
+            and bool(self.motion and self.motion.done)
+        )
 
     @property
     def posture(self) -> np.ndarray:
-        return self.hand.posture(self.actor.pose)
+        return self.hand.posture(self.actor.arbiter.pose)
 
     @property
     def wrist(self) -> np.ndarray:
-        return np.asarray(self.actor.frames[self.hand.joints[0]])
+        return np.asarray(self.actor.body.still_frames[self.hand.joints[0]])
+
+    def state(self, world: WorldState) -> HandState:
+        grip, grasp, motion, trunk = self.grip, self.grasp, self.motion, self.actor.anatomy.limbs[self.side].trunk
+        moves_trunk = motion is not None and not motion.done and motion.mobility[trunk].any()
+        return HandState(
+            grip and grip.on(world[grip.thing]),
+            grasp and replace(grasp, thing=world[grasp.thing]),
+            *(motion is not None, self.is_in, self.is_busy, self.fellow is not None, self.bears, self.leads),
+            motion.route.control[-1, trunk] if motion and moves_trunk else None,
+        )
+
+    def give_up_reaching(self) -> None:
+        self.opening = None
+        if self.pursuit is not None:
+            self.pursuit.stop()
 
     def replace_motion(self, motion: InverseKinematics) -> None:
         if self.motion is not None:
@@ -178,14 +182,9 @@ class Arm:
         return Interpolation(self.hand.rows, priority, duration, keys)
 
     def contacts(self, thing: Thing) -> Contacts:
-        hand, posture, wrist, turn = self.hand, self.posture, self.wrist, facing(thing, self.wrist)
+        return contacts_of(self.actor.context.cache, self.hand, self.posture, self.wrist, thing)
 
-        def find() -> Contacts:
-            return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing)).turned(turn.T)
-
-        return self.actor.stage.plan_cache.of(key_of(("contacts", hand), wrist, [thing], posture), find).turned(turn)
-
-    def take(self, thing: Thing, grasp_type: GraspType) -> str | None:
+    def take(self, thing: Thing, grasp_type: GraspType) -> Failure | None:
         """Hold the thing if the fingers do. If they do not, returns why."""
         self.world.weigh(thing)
         contacts = self.contacts(thing)
@@ -200,7 +199,8 @@ class Arm:
     def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> None:
         """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""
         offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
-        self.grip = Grip(thing, grasp_type, offset, thing.transform, self.actor.spot, contacts, self.posture, up)
+        taken = thing.transform, self.actor.footing.spot
+        self.grip = TrackedGrip(thing, grasp_type, offset, *taken, contacts, None, self.posture, up)
         self.actor.wake()
         if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
             for giver in holders_of(thing):  # more than two hands do not share a thing, so it passes at once
@@ -214,11 +214,12 @@ class Arm:
 
     def taken(self, thing: Thing, grasp_type: GraspType, port: Port | None) -> Grasp:
         """The grasp that the hand has on a thing now."""
-        wrist, posture, approach = inverse(thing.transform) @ self.wrist, self.posture, self.hand.directions[2]
-        contacts = self.contacts(thing)
-        return Grasp(
-            self.hand, copy(thing), grasp_type, port, wrist, approach, posture, posture, posture, posture, contacts
-        )
+        return grasp_as_it_is(self.actor.context.cache, self.hand, self.posture, self.wrist, thing, grasp_type, port)
+
+    def throw(self, velocity: np.ndarray) -> None:
+        if self.grip is not None:
+            self.grip.stride = np.eye(4), rigid(position=velocity), 1.0
+        self.let_go()
 
     def let_go(self) -> None:
         """A fellow keeps the thing, if it can hold it alone."""
@@ -244,7 +245,7 @@ class Arm:
             for thing, transform in grip.thing.with_cargo(self.wrist @ grip.offset).items():
                 thing.transform = transform
 
-    def carry(self, grip: Grip, dt: float) -> None:
+    def carry(self, grip: TrackedGrip, dt: float) -> None:
         """Bring the held thing along, for as long as the contacts hold it."""
         thing = grip.thing
         if thing.holder is not self:
@@ -271,11 +272,11 @@ class Arm:
         ).fault(thing, self.strength + fellow.strength, leeway=1.25):
             (self if grip.contacts.fault(thing, self.strength, leeway=1.25) else fellow).let_go()
 
-    def _touch_again(self, grip: Grip) -> bool:
+    def _touch_again(self, grip: TrackedGrip) -> bool:
         """Find the contacts anew if the fingers have moved, or the hand has on the thing. Have they?"""
         thing = grip.thing
         shifted = thing.holder is not self and (
-            np.linalg.norm(moved(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow())
+            np.linalg.norm(moved(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow)
             > _RETEST_SHIFT
         )
         if not shifted and not fingers_differ(self.actor.body.address, self.hand.joints, grip.posture, 1e-3):
@@ -292,6 +293,7 @@ class Arm:
         self.touching = {(touch.sensor, touch.thing) for touch in touches}
         return [Collision(self.actor.name, self.name, sensors.names[t.sensor], t.thing.name, t.point) for t in fresh]
 
+    @property
     def hollow(self) -> np.ndarray:
         """The point in the world that the hand would close around."""
         return moved(self.wrist, self.hand.hollow)

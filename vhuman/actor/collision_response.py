@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..animation.ik_program import InverseKinematics
@@ -15,12 +13,9 @@ from ..collision.policy import Collider, Violation
 from ..support.errors import log
 from ..world.bodies import Body
 from ..world.objects import Thing
+from .actor import Actor, Stage
 from .arm import Arm
-from .events import ran_into
-from .walk_stop import brake
-
-if TYPE_CHECKING:
-    from .actor import Actor, Stage
+from .walk_execution import brake
 
 
 def take_back(stage: Stage) -> None:
@@ -113,7 +108,7 @@ def _recoil(actor: Actor, violation: Violation) -> None:
         if actor.has_task():
             actor.mishap = violation
         else:
-            log.warning(f"{actor.name} has stopped, since {ran_into(violation)}.")
+            log.warning(f"{actor.name} has stopped, since {violation.collision}.")
     _hold(actor, np.flatnonzero(held))
 
 
@@ -136,17 +131,16 @@ def _hold(actor: Actor, rows: np.ndarray) -> None:
     actor.arbiter.start(hold)
     for arm in actor.arms.values():
         if np.isin(actor.hanging[arm.side].scope, rows).any() and (arm.leads or not arm.bears):
-            _leave_out(arm)
+            _leave_out(actor, arm)
 
 
-def _leave_out(arm: Arm) -> None:
+def _leave_out(actor: Actor, arm: Arm) -> None:
     """Note that an arm is neither hanging nor drawn in, so that it is put to rest before a walk."""
     if arm.pursuit is not None:
         arm.pursuit.stop()
-    limb = arm.limb
-    still = InverseKinematics(
-        Route.still(limb.chain, arm.base, arm.angles), arm.actor.base, Priority.KEPT, limb.mobility, 0.0
-    )
+    state = actor.state().arms[arm.side]
+    route = Route.still(state.limb.chain, state.base, state.angles)
+    still = InverseKinematics(route, actor.base, Priority.KEPT, state.limb.mobility, 0.0)
     still.done, still.progress = True, 1.0
     arm.replace_motion(still)
     arm.opening = None

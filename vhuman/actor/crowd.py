@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -11,20 +12,27 @@ from ..body.colliders import SKIN
 from ..collision.monitor import Monitor
 from ..collision.policy import Violation
 from ..collision.proximity import spheres_near
-from ..collision.world import CollisionWorld
 from ..world.bodies import Body, locate
+from ..world.body_index import BodyState
 from ..world.sensor_contacts import feel
+from ..world.world import World
+from .arm import Owner
 from .events import Collision
 
-if TYPE_CHECKING:
-    from .actor import Actor
+
+class Member(Owner, Protocol):
+    def state(self, with_forecast: bool = False) -> BodyState: ...
+    def locate(self) -> None: ...
+    def follow_through(self, dt: float) -> None: ...
 
 
-class Crowd:
-    def __init__(self, collisions: CollisionWorld) -> None:
+Actor = TypeVar("Actor", bound=Member)
+
+
+class Crowd(Generic[Actor]):
+    def __init__(self, world: World) -> None:
         self.actors: dict[Body, Actor] = {}
-        self._collisions, self._grid, self._world = collisions, collisions.bodies, collisions.world
-        self._monitor = Monitor(collisions)
+        self._world, self._grid, self._monitor = world, world.bodies.grid, Monitor(world)
         self._awake: set[Actor] = set()
         self._in_order: list[Actor] | None = []
 
@@ -37,14 +45,14 @@ class Crowd:
         return self._in_order
 
     def add(self, actor: Actor) -> None:
-        self._collisions.add(actor.body)
+        self._world.bodies.add(actor.body, partial(actor.state, with_forecast=True))
         self.actors[actor.body] = actor
         for _ in range(2):  # the second time, so that it has not moved since the one before
             actor.locate()
 
     def remove(self, actor: Actor) -> None:
         self.let_sleep(actor)
-        self._collisions.remove(actor.body)
+        self._world.bodies.remove(actor.body)
         del self.actors[actor.body]
 
     def near(self, points: np.ndarray, reach: float, but: Actor | None = None) -> list[Actor]:
@@ -67,8 +75,6 @@ class Crowd:
                 actor.footing.remember()
             step_all([actor.arbiter for actor in actors], dt)
             locate([actor.body for actor in actors], self._grid.address)
-            for actor in actors:
-                actor.frames = None  # first for all, since a hand may share a thing with somebody else's
             for actor in actors:
                 actor.follow_through(dt)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..world.objects import Thing
+from ..world.supports import FLOOR
 from ..world.vessels import contains
-from ..world.world import FLOOR, World
+from ..world.world import World
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,29 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ..support.xml import key
-
-if TYPE_CHECKING:
-    from .actor import Actor
 
 
 class Signals:
     """Each character keeps those that it is sent until it takes them, so it does not matter who is first."""
 
     def __init__(self) -> None:
-        self.fresh: list[tuple[str, Actor | None]] = []  # names and senders, until the scene has told of them
-        self._kept: WeakKeyDictionary[Actor, Counter[str]] = WeakKeyDictionary()
+        self.fresh: list[
+            tuple[str, str | None]
+        ] = []  # their names and their senders', until the scene has told of them
+        self._kept: WeakKeyDictionary[object, Counter[str]] = WeakKeyDictionary()
 
-    def send(self, name: str, sender: Actor | None, receivers: Iterable[Actor]) -> None:
+    def send(self, name: str, sender: str | None, receivers: Iterable[object]) -> None:
         self.fresh.append((name, sender))
         for actor in receivers:
             self._kept.setdefault(actor, Counter())[key(name)] += 1
 
-    def has(self, actor: Actor, name: str) -> bool:
+    def has(self, actor: object, name: str) -> bool:
         return key(name) in self._kept.get(actor, ())
 
-    def take(self, actor: Actor, name: str) -> None:
+    def take(self, actor: object, name: str) -> None:
         self._kept[actor] -= Counter([key(name)])

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..geometry.solids import Solids
+from ..geometry.transforms import Y, across, between, inverse, moved, rigid
 from .chain import Chain
-from .clearance_constraint import bezier
+from .constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, RelativeFrameConstraint
 from .ik import solve
 from .ik_program import InverseKinematics
 from .limb import Limb
 from .program import Kernel, Priority
-from .route import Route
+from .route import Route, Trip
+from .trajectory_optimiser import CONTROL_POINTS, SAMPLES, Curve, bezier, optimise
 
 _BOWS = (1.0, 1.3, 0.6, 1.7)  # times the bend of the trunk that the two arms ask for on average
 _PRESSING = 3000.0  # the cost of a metre of forearm in the trunk
 _SPARE = 0.04  # radians that the second arm keeps from its limits, to make up for the sway of a walk
+_DETOURS = ((0, 0), (0.08, 0.06), (0.18, 0.02), (0.05, 0.18), (0.1, -0.1), (0.3, 0.05))  # metres up and ahead
+_LEVEL_GUIDE = np.array([2.0, 6.0])  # times one hand's weights of the guide: a tray must not tip
+_SLOWER = 1.15  # than one hand
 
 
 class Pair(NamedTuple):
@@ -58,27 +64,41 @@ def _at_limits(limb: Limb, angles: np.ndarray) -> int:
     return int((np.abs(limb.chain.limits - angles[:, None]).min(1) < _SPARE)[limb.free].sum())
 
 
-def traced(limb: Limb, base: np.ndarray, wrists: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
-    """The control points of a curve of angles that takes a wrist through frames at even steps of its parameter.
+def routes_for_both(
+    limbs: Sequence[Limb], base: np.ndarray, trips: Sequence[Trip], middle: np.ndarray, solids: Solids, held: Solids
+) -> Iterator[Route]:
+    """Routes on which the wrists keep their places on a thing, the most direct first. The caller proves one.
 
-    The trunk, and the first and last angles, are those of the seeds. None if a frame is out of reach.
+    The thing turns evenly, and its `middle` goes along a curve that leaves and arrives as the first trip asks.
+    `middle` and `held`, the thing's solids, are in the first wrist's frame.
     """
-    mobility, angles = limb.without_trunk().mobility, seeds.copy()
-    for k in range(1, len(seeds) - 1):
-        angles[k], reached, _ = solve(limb.chain, base, wrists[k], seeds[k], mobility=mobility)
-        if not reached:
-            return None
-    shares = bezier(np.linspace(0, 1, len(seeds)))
-    inner = np.linalg.lstsq(shares[:, 1:-1], angles - shares[:, [0, -1]] @ angles[[0, -1]], rcond=None)[0]
-    return np.vstack([angles[0], inner, angles[-1]])
-
-
-@dataclass(frozen=True, eq=False)
-class PairedRoute(Route):
-    second: np.ndarray  # the other arm's control points
-
-    def second_at(self, t: float | np.ndarray) -> np.ndarray:
-        return replace(self, control=self.second).at(t)
+    limb, trip, own = limbs[0], trips[0], ~limbs[1].trunk
+    count = len(limb.chain)
+    columns = np.where(own, count + np.cumsum(own) - 1, np.arange(len(own)))
+    arms = Linkage(limb.chain, base), Linkage(limbs[1].chain, base, columns)
+    curve, ends = Curve.of(limb).joined(Curve.of(limbs[1]), own), [np.array([t.start, t.goal]) for t in trips]
+    first, last = (limb.chain.tip(base, angles) for angles in ends[0])
+    offset = inverse(first) @ limbs[1].chain.tip(base, trips[1].start)
+    clearances = [
+        ClearanceConstraint.between(arms[k], limbs[k], ends[k], trips[k].load, solids, held=(held, to_first))
+        for k, to_first in enumerate((np.eye(4), offset))
+    ]
+    together = RelativeFrameConstraint(*arms, offset, EXACTLY)
+    both = np.hstack([ends[0], ends[1][:, own]])
+    straight = np.linspace(both[0], both[1], CONTROL_POINTS)
+    start, end = moved(first, middle), moved(last, middle)
+    turns, chord = between(first, last, SAMPLES**2 * (3 - 2 * SAMPLES))[:, :3, :3], end - start
+    for up, ahead in _DETOURS:
+        bulge = up * Y + ahead * across(base[:3, 2], Y)
+        second = start + (trip.leave if trip.leave.any() else chord / 3 + bulge * (1 - Y)) + bulge * Y
+        third = end - (trip.arrive if trip.arrive.any() else chord / 3 - bulge * (1 - Y)) + bulge * Y
+        path = bezier(SAMPLES, 5) @ np.array([start, second, (second + third) / 2 + bulge, third, end])
+        guide = FrameConstraint(arms[0], rigid(turns, path - turns @ middle), _LEVEL_GUIDE * trip.guide_weights)
+        control = optimise(curve, straight, [guide, together])
+        for push in PUSHES:
+            control = optimise(curve, control, [guide, together, *(own.timed(SAMPLES, push) for own in clearances)])
+            route = Route.through(limb.chain, base, control[:, :count].copy())
+            yield replace(route, duration=_SLOWER * route.duration, second=control[:, columns])
 
 
 class Following(InverseKinematics):
@@ -110,10 +130,10 @@ class Following(InverseKinematics):
         chain, motion = self.route.chain, self._motion()
         if (offset := self._offset()) is None:
             return np.asarray(pose[self.scope])
-        if motion is not None and isinstance(motion.route, PairedRoute):
+        if motion is not None and (second := motion.route.second) is not None:
             if motion is not self._guide:
-                self._guide, self._departure = motion, chain.read(pose) - motion.route.second_at(0.0)
-            self._seed = motion.route.second_at(motion.progress)
+                self._guide, self._departure = motion, chain.read(pose) - motion.route.at(0.0, second)
+            self._seed = motion.route.at(motion.progress, second)
         base, given = chain.base(self.place, pose), ~mine[chain.joints] | (self.mobility == 0)
         wanted = self._leader.tip(base, self._leader.read(pose)) @ offset
         start = np.where(given, chain.read(pose), np.clip(self._seed + 0.97 * self._departure, *chain.limits.T))

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..body.hanim import kind
 from ..body.skeleton import SHIFT, Skeleton
-from ..geometry.vectors import Vec, add, cross, descend, origin, rotate, set_frame, spin, sub, times
+from ..geometry.vectors import Vec, add, cross, descend, dot, origin, rotate, set_frame, spin, sub, times
 from ..support.jit import leaf
 
-# Rows of a hinge's entry in `Chain.hinges`.
+# Rows of a hinge's entry in `Chain.hinges`. One with no axis only slides.
 OFFSET, AXIS, SLIDE, LIMITS = range(4)
 
 
@@ -21,7 +21,7 @@ class Chain:
     """Its *frames* are (n + 2, 4, 4): the base, the frame after each hinge, and the tip."""
 
     hinges: np.ndarray  # (n + 1, 4, 3); the last entry holds only the tip's offset
-    joints: np.ndarray  # (n,) the pose row of each hinge
+    joints: np.ndarray  # (n,) the pose row of each hinge; -1 for the root's place
     columns: np.ndarray  # (n,)
 
     @staticmethod
@@ -43,6 +43,13 @@ class Chain:
         hinges[:, OFFSET] = np.diff(np.vstack([start, skeleton.positions[joints], skeleton.positions[tip]]), axis=0)
         hinges[:-1, AXIS], hinges[:-1, LIMITS, :2] = skeleton.axes[joints, columns], skeleton.limits[joints, columns]
         return Chain(hinges, joints, columns)
+
+    def with_root(self) -> Chain:
+        """With three more hinges in front, which move the whole body over the floor: its x, its z and its heading."""
+        root, unposed = np.zeros((3, 4, 3)), np.full(3, -1)
+        root[0, SLIDE, 0] = root[1, SLIDE, 2] = root[2, AXIS, 1] = 1.0
+        root[:, LIMITS, :2] = -np.inf, np.inf
+        return Chain(np.vstack([root, self.hinges]), np.r_[unposed, self.joints], np.r_[unposed, self.columns])
 
     def __len__(self) -> int:
         return len(self.joints)
@@ -92,7 +99,9 @@ def pose_chain(hinges: np.ndarray, frames: np.ndarray, base: np.ndarray, angles:
     for k in range(len(angles)):
         slide = times(hinge_vector(hinges, k, SLIDE), angles[k])
         descend(frames, k, k + 1, add(hinge_vector(hinges, k, OFFSET), slide))
-        spin(frames, k + 1, hinge_vector(hinges, k, AXIS), angles[k])
+        axis = hinge_vector(hinges, k, AXIS)
+        if dot(axis, axis) > 0.0:
+            spin(frames, k + 1, axis, angles[k])
     descend(frames, len(angles), len(angles) + 1, hinge_vector(hinges, len(angles), OFFSET))
 
 

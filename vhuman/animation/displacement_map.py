@@ -8,11 +8,12 @@ import numpy as np
 
 from ..geometry.solids import Solids
 from ..geometry.transforms import rigid, rotation, rotation_vector
-from .clearance_constraint import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
+from .constraints import PUSHES, ClearanceConstraint, FrameConstraint, Linkage, Load
 from .limb import Limb
-from .trajectory_optimiser import bend
+from .trajectory_optimiser import CONTROL_POINTS, SAMPLES, Curve, bezier, optimise
 
 _RISES = (0.0, 0.06, 0.15)  # metres by which the middle of the way is raised, in turn, if something is in it
+_GUIDE_WEIGHTS = np.array([40.0, 8.0])  # for a metre, and for a radian
 
 
 def displace(
@@ -46,13 +47,14 @@ def displace(
     path = wrists[at, :3, 3] + moves[0] + share * (moves[1] - moves[0]) + 0.3 * (near_start * leave - near_end * arrive)
     orientations = wrists[at, :3, :3] @ rotation(turns[0] + share * (turns[1] - turns[0]))
 
-    corridor = Corridor(limb, bases[[0, -1]], ends, load, solids)
-    pull = np.tile([40.0, 8.0], (len(SAMPLES), 1))
+    arm, curve = Linkage(chain, bases[at]), Curve.of(limb, under=recorded[at])
+    clearance = ClearanceConstraint.between(arm, limb, ends, load, solids, bases[[0, -1]])
     straight = np.linspace(ends[0] - recorded[0], ends[1] - recorded[-1], CONTROL_POINTS)
     for rise in _RISES:
         guide = rigid(orientations, path + np.sin(np.pi * SAMPLES)[:, None] * [0, rise, 0])
-        problem, control = corridor.problem(bases[at], recorded[at], moments[at], guide, pull), straight
-        for push in (0.0, *PUSHES):
-            control = bend(problem._replace(push=push), solids, control, 25)
+        near_guide = FrameConstraint(arm, guide, _GUIDE_WEIGHTS)
+        control = optimise(curve, straight, [near_guide])
+        for push in PUSHES:
+            control = optimise(curve, control, [near_guide, clearance.timed(moments[at], push)])
             if push > PUSHES[0]:
                 yield recorded + bezier(way) @ control

@@ -8,19 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
 from ..geometry.solids import Solids
 from ..geometry.transforms import Y, across, between, unit
 from ..support.jit import leaf
-from ..support.threads import aside
 from .chain import Chain
-from .clearance_constraint import CONTROL_POINTS, PUSHES, SAMPLES, Corridor, Load, bezier
+from .constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, Load
 from .limb import Limb
 from .timing import minimum_jerk, time_of
-from .trajectory_optimiser import bend
+from .trajectory_optimiser import CONTROL_POINTS, SAMPLES, Curve, bezier, optimise
 
 _CHECKS = 97  # samples for timing a route and for proving it clear
 _FASTEST = np.radians(330)  # a second, for any hinge
@@ -42,6 +40,7 @@ class Route:
     control: np.ndarray  # (C, n)
     ways: np.ndarray  # the share of the way at even steps of the curve's parameter
     duration: float  # seconds, at a natural pace
+    second: np.ndarray | None = None  # the other arm's control points, where both hands hold one thing
 
     @staticmethod
     def through(chain: Chain, base: np.ndarray, control: np.ndarray) -> Route:
@@ -57,10 +56,10 @@ class Route:
     def still(chain: Chain, base: np.ndarray, angles: np.ndarray) -> Route:
         return Route(chain, base, np.tile(angles, (CONTROL_POINTS, 1)), np.linspace(0, 1, _CHECKS), 0.0)
 
-    def at(self, t: float | np.ndarray) -> np.ndarray:
-        """The angles at a share of the time."""
+    def at(self, t: float | np.ndarray, control: np.ndarray | None = None) -> np.ndarray:
+        """The angles at a share of the time. `control` is by default the first arm's."""
         u = np.interp(minimum_jerk(np.asarray(t, float)), self.ways, np.linspace(0, 1, len(self.ways)))
-        return np.asarray(bezier(np.asarray(u)) @ self.control)
+        return np.asarray(bezier(np.asarray(u)) @ (self.control if control is None else control))
 
 
 @leaf
@@ -92,24 +91,37 @@ class Trip:
     level: bool = False  # turn the hand evenly, and no more than it must: it carries something
     arc: float | None = None  # the path's height above the straight line, as a share of its length, if there is room
 
+    @property
+    def guide_weights(self) -> np.ndarray:
+        """(K, 2) of the wrist's position and orientation. They are highest where it must leave or arrive straight."""
+        u = SAMPLES
+        near_end = np.maximum(0, 1 - 3 * u) ** 2 * self.leave.any() + np.maximum(0, 3 * u - 2) ** 2 * self.arrive.any()
+        return np.column_stack([22 + 150 * near_end, (30.0 if self.level else 0.0) + 8 * near_end])
+
+
+def straight_route(limb: Limb, base: np.ndarray, start: np.ndarray, goal: np.ndarray) -> Route:
+    """For a short move that must not stray from the line between its ends."""
+    guide = between(limb.chain.tip(base, start), limb.chain.tip(base, goal), SAMPLES)
+    on_line = FrameConstraint(Linkage(limb.chain, base), guide, EXACTLY)
+    control = optimise(Curve.of(limb), np.linspace(start, goal, CONTROL_POINTS), [on_line])
+    return Route.through(limb.chain, base, control)
+
 
 def candidate_routes(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Iterator[Route]:
     """Routes that have been bent away from the solids, the most direct first. It is for the caller to prove one."""
     chain, u = limb.chain, SAMPLES
     straight = np.linspace(trip.start, trip.goal, CONTROL_POINTS)
     first, last = chain.tip(base, trip.start), chain.tip(base, trip.goal)
-    corridor = Corridor(limb, base, np.array([trip.start, trip.goal]), trip.load, solids)
-    near_end = np.maximum(0, 1 - 3 * u) ** 2 * trip.leave.any() + np.maximum(0, 3 * u - 2) ** 2 * trip.arrive.any()
-    usual = np.column_stack([22 + 150 * near_end, (30.0 if trip.level else 0.0) + 8 * near_end])
+    arm, curve, usual = Linkage(chain, base), Curve.of(limb), trip.guide_weights
+    clearance = ClearanceConstraint.between(arm, limb, np.array([trip.start, trip.goal]), trip.load, solids)
     tries = [(_bulge(limb, base, detour), usual) for detour in _DETOURS]
     if trip.arc is not None:
         tries.insert(0, (_arching(first, last, trip, trip.arc), usual + np.array([_ARC_PULL, 0])))
     for bulge, pull in tries:
         guide, times = _guide(first, last, trip, u, bulge), time_of(u)
-        control = aside(partial(bend, corridor.problem(base, np.zeros(1), times, guide, 3 * pull), solids, straight, 8))
+        control = optimise(curve, straight, [FrameConstraint(arm, guide, 3 * pull)], rounds=8)
         for push in PUSHES:
-            problem = corridor.problem(base, np.zeros(1), times, guide, pull)._replace(push=push)
-            control = aside(partial(bend, problem, solids, control, 25))
+            control = optimise(curve, control, [FrameConstraint(arm, guide, pull), clearance.timed(times, push)])
             route = Route.through(chain, base, control)
             times = time_of(np.interp(u, np.linspace(0, 1, _CHECKS), route.ways))
             if push > PUSHES[0]:

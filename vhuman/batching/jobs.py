@@ -15,7 +15,7 @@ import numpy as np
 
 from ..formats.recording import Recording
 from ..geometry.transforms import quaternion
-from ..scene.character_loader import Anatomy
+from ..motion.anatomy import Anatomy
 from ..scene.clip import Clip, clip_recording, write_clip
 from ..scene.editing import add_body
 from ..scene.inspection import character_state

@@ -2,129 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 import numpy as np
 
-from ..actor.actor import Actor
-from ..actor.arm import Arm
-from ..actor.events import Failure, Hopeless
-from ..animation.locomotion.footing import place_of, spots_at
-from ..motion.retreat import carrying_pose
-from ..motion.stance_selection import EASY, StanceOption, stance_options, strain
+from ..actor.generator_step import GeneratorStep, Script, Subtask
+from ..actor.steps import Step, Until
+from ..actor.turn_taking import TurnTaking, at_work_near
+from ..animation.locomotion.footing import place_of
+from ..motion.actor_state import ArmState
+from ..motion.stance_planner import Attempt, plan_from_a_stance
+from ..motion.stance_selection import StanceOption
+from ..support.failure import Failure
 from ..world.objects import Thing
 from . import parameters
-from .behavior import Behavior
+from .hand_behavior import ArmBehavior
 from .locomotion.path_following import PathFollowing
 from .parameters import Parameter
-from .social.turn_taking import TurnTaking, WaitingItsTurn, at_work_near
-from .trajectory_execution import TrajectoryExecution
 
 T = TypeVar("T")
 
-_MOST_STANCES, _MOST_FOR_BOTH = 4, 10
+SEVERAL_MOVEMENTS = "is several movements. Give a tempo in place of the end."
 
 
-class Approach(TrajectoryExecution):
+class Approaching(ArmBehavior):
+    """A behavior that may walk or crouch first."""
+
     walk = Parameter(parameters.flag, "false to stay on the spot. By default it walks there if it has to.")
 
-    _stance: StanceOption | None = None  # the one that it has gone to
-    _rehearsed: object = None  # what the attempt returned for that one
-    _moves = 0
-    _has_waited = False
+    @property
+    def is_approaching(self) -> bool:
+        return any(isinstance(step, GeneratorStep) for step in self.current())
 
-    def from_somewhere(
-        self, arms: list[Arm], point: np.ndarray, attempt: Callable[[list[Arm]], T], target: Thing | None = None
-    ) -> T | None:
-        """What `attempt` returns, if it works from where the feet are. Otherwise None: the body is on its way to
-        a stance from which it worked when planned, and `start` will be called again there.
+    def approach(
+        self, sides: str, point: np.ndarray, attempt: Attempt[T], target: Thing | None = None
+    ) -> Generator[Step, None, T]:
+        """Go to where `attempt` works with one of those hands, and return its plan."""
+        approach = Approach(self)
+        return until_planned(lambda: approach.plan(self.actor.arm_states(sides), point, attempt, target))
 
-        `attempt` plans and must change nothing. `target` is the thing at the point, if there is one.
-        """
-        actor = self.actor
-        if _on_the_move(actor):
-            self.first(self.spawn(_UntilStanding))
-            return None
-        if self._stance is None and not self._has_waited and (rivals := at_work_near(actor, point)):
-            waiting, self._has_waited = self.spawn(WaitingItsTurn), True
-            waiting.turn = TurnTaking(actor, rivals, point)
-            self.first(waiting)
-            return None
+
+def until_planned(plan: Callable[[], T | Step]) -> Generator[Step, None, T]:
+    """Run the steps that `plan` asks for first, until it gives something else."""
+    while isinstance(found := plan(), Step):
+        yield found
+    return found
+
+
+class Approach:
+    """One behavior's search for a stance, over the waits and walks that it takes."""
+
+    def __init__(self, behavior: Approaching) -> None:
+        self.stance: StanceOption | None = None  # the one that it has gone to
+        self.rehearsed: object = None  # what the attempt returned for that one
+        self.moves, self._behavior, self._has_waited = 0, behavior, False
+
+    def plan(self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None) -> T | Step:
+        """What `attempt` returns, if it works from where the feet are. Otherwise a step to run before asking again."""
+        actor, stance = self._behavior.actor, self.stance
+        if self._is_on_the_move():
+            return Subtask("Stopping", _run(Until(lambda: not self._is_on_the_move())))
+        if stance is None and not self._has_waited and (rivals := at_work_near(actor, point)):
+            self._has_waited = True
+            return Subtask("WaitingItsTurn", _run(TurnTaking(actor, rivals, point)))
         self._has_waited = False
-        done = self._from_somewhere(arms, point, attempt, target)
-        place = place_of(actor.spot) if self._stance is None else self._stance.place
+        found, self.stance = self._search(arms, point, attempt, target)
+        place = place_of(actor.spot) if self.stance is None else self.stance.place
         actor.workspace = np.array([[place[0], point[1], place[1]], point])
-        return done
+        if self.stance is None:
+            return found
+        self.rehearsed, self.moves = found, self.moves + 1
+        return self._behavior.spawn(PathFollowing, place=None if np.allclose(place, place_of(actor.spot)) else place)
 
-    def _from_somewhere(
-        self, arms: list[Arm], point: np.ndarray, attempt: Callable[[list[Arm]], T], target: Thing | None
-    ) -> T | None:
-        actor = self.actor
-        if (stance := self._stance) is not None:
-            self._stance = None
+    def _search(
+        self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None
+    ) -> tuple[T, StanceOption | None]:
+        body, stance, self.stance = arms[0].actor, self.stance, None
+        if stance is not None:
             try:
-                with actor.imagining(actor.spot, stance.sink):
-                    return attempt([stance.arm])
+                return attempt([body.standing_at(body.spot, stance.sink).arms[stance.side]]), None
             except Failure:
-                if self._moves > 1:
+                if self.moves > 1:
                     raise
-        if not actor.can_move or any(arm.is_busy for arm in actor.arms.values() if arm not in arms):
-            return attempt(arms)
+        return plan_from_a_stance(arms, point, attempt, target, self._behavior.walk is not False)
 
-        reasons: list[Failure] = []
-        easy = any(strain(arm, point)[0] < EASY for arm in arms) and actor.faces(point)
-        if easy and (done := _tried(attempt, arms, reasons)):
-            return done[0]
-        if easy and any(
-            not arm.is_in and arm.grip is None and arm.grasp is None for arm in actor.arms.values() if arm not in arms
-        ):
-            raise reasons[0]  # the other hand has been put somewhere, and a step would undo that
-        found = stance_options(arms, point, target, self.walk is not False)
-        here, pose = place_of(actor.spot), carrying_pose(actor)
-        both = arms[0].bears or arms[0].astride is not None
-        elsewhere = (
-            s for s in found if not (easy and np.allclose(s.place, here) and np.allclose(s.sink, actor.footing.sink))
-        )
-        for stance in islice(elsewhere, _MOST_FOR_BOTH if both else _MOST_STANCES - 2 * easy):
-            if reasons and not actor.search_budget.allows():
-                break
-            stays = np.allclose(stance.place, here)
-            ready = stays and (np.allclose(stance.sink, actor.footing.sink) or actor.is_upright)
-            spot = actor.spot if stays else spots_at(stance.place, actor.spot[1, 3])
-            with actor.imagining(spot, stance.sink, None if ready else pose):
-                done = _tried(attempt, [stance.arm], reasons)
-            if done and ready:
-                return done[0]
-            if done:
-                going = self.spawn(PathFollowing)
-                going.place = None if stays else stance.place
-                self._stance, self._rehearsed, self._moves = stance, done[0], self._moves + 1
-                self.first(going)
-                return None
-        if not easy and (done := _tried(attempt, arms, reasons)):
-            return done[0]
-        raise reasons[0]
+    def _is_on_the_move(self) -> bool:
+        actor = self._behavior.actor
+        return actor.is_shifting or any(isinstance(step, PathFollowing) for step in actor.running)
 
 
-def _tried(attempt: Callable[[list[Arm]], T], arms: list[Arm], reasons: list[Failure]) -> tuple[T] | None:
-    try:
-        return (attempt(arms),)
-    except Hopeless:
-        raise
-    except Failure as failure:
-        reasons.append(failure)
-        return None
-
-
-class _UntilStanding(Behavior):
-    def start(self) -> None:
-        pass
-
-    def update(self, dt: float) -> bool:
-        return not _on_the_move(self.actor)
-
-
-def _on_the_move(actor: Actor) -> bool:
-    return actor.is_shifting or any(isinstance(behavior, PathFollowing) for behavior in actor.under_way)
+def _run(step: Step) -> Script:
+    yield step

@@ -1,30 +1,26 @@
-"""What every behavior shares."""
+"""What every behavior shares: declared parameters, one generator, and a goal."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, ClassVar, TypeVar
 
-import numpy as np
-
 from ..actor.actor import Actor
 from ..actor.arm import Arm
-from ..actor.events import Collision, Failure, Obstructed, ran_into
-from ..animation.program import MotorProgram, TimedProgram
-from ..collision.policy import Violation
+from ..actor.generator_step import GeneratorStep, Script
+from ..actor.trajectory_execution import Movement
 from ..grasping.grasp import Grasp
 from ..support.errors import InputError, unknown
+from ..support.failure import Code, Failure
 from ..support.xml import Value
 from ..world.objects import Thing
-from ..world.state import Trajectory
 from . import parameters
-from .parameters import Parameter
+from .parameters import Parameter, Required
 
-Program = TypeVar("Program", bound=TimedProgram)
 Kind = TypeVar("Kind", bound="Behavior")
 
 
@@ -47,30 +43,39 @@ class _Branch(ChainMap[Actor, Arm]):
             arms[actor] = arm
 
 
-class Behavior(ABC):
-    """Starts motor programs, and ends when they do. It raises `Failure` when it cannot do its job."""
+class Behavior(GeneratorStep):
+    """`run` calls planners, and yields movements, other behaviors and waits. It raises `Failure` if it cannot go on."""
 
     begin = Parameter(parameters.seconds, "Seconds from the step's turn until it starts.", also=("begin-time",))
     end = Parameter(parameters.seconds, "Seconds from the step's turn until it ends.", also=("end-time",))
 
-    prelude: Behavior | None = None
-    inner: Any = None  # the step of a plan, for a behavior that runs one
+    is_internal: ClassVar[bool] = False  # only other behaviors run it
+    no_end: ClassVar[str] = ""  # why it takes no `end`, if it does not
     follows = False  # it keeps up with a target that the host moves; otherwise it is started again
     replans = True  # it starts again if the monitor stops it, or once somebody has got out of its way
-    is_brief = False  # an interruption waits for it, since it could not be taken up again
+    later: Iterable[Behavior] = ()  # the actor's behaviors that come after this one in the plan
+    invariant: Callable[[], None] | None = None  # called at every tick, to raise `Failure`
 
     def __init__(self, actor: Actor, given: Mapping[str, Value], notes: Notes, where: str, **known: object) -> None:
-        """Checks the arguments against the scene, and raises `InputError` before anything moves."""
-        self.actor, self.notes, self.where = actor, notes, where
+        """Checks the arguments against the scene, and raises `InputError` before anything moves.
+
+        `known` are parameters that need no parsing, and any other attributes.
+        """
+        self.actor, self.notes, self.where, self.label = actor, notes, where, type(self).__name__
         self.world, notes.cast[actor.name] = actor.stage.world, None
-        self.arguments: dict[str, Any] = {name.replace("_", "-"): value for name, value in known.items()}
-        self.programs: list[TimedProgram] = []
-        self.watched: list[MotorProgram] = []  # others than those, which it answers for if the monitor stops them
-        self._violations = actor.violations
-        self.later: Iterable[Behavior] = ()  # the actor's behaviors that come after this one in the plan
+        self.arguments: dict[str, Any] = {}
+        self.needs: list[Thing | Actor] = [actor]  # besides its arguments: it fails if the host removes one
+        self._movements: list[Movement] = []
         for name, value in given.items():
             parameter = self.parameter(name, value.where)
             self.arguments[parameter.name] = parameter.parse(value, actor)
+        for name, parsed in known.items():
+            setattr(self, name, parsed)
+        for parameter in self.parameters():
+            if isinstance(parameter, Required) and self.arguments.get(parameter.name) is None:
+                raise InputError(f"{self.label} needs the parameter {parameter.name!r}. Give it.", where)
+        if self.end is not None and self.no_end:
+            raise InputError(f"{self.label} {self.no_end}", where)
         if self.end is not None and self.end <= (self.begin or 0):
             raise InputError(f"end ({self.end:g} s) must be later than begin ({self.begin or 0:g} s).", where)
         self.check()
@@ -85,146 +90,68 @@ class Behavior(ABC):
         for parameter in cls.parameters():
             if parameter.answers_to(name):
                 return parameter
-        raise InputError(
-            f"for {cls.__name__}, " + unknown("parameter", name, [p.name for p in cls.parameters()]), where
-        )
+        choices = unknown("parameter", name, [parameter.name for parameter in cls.parameters()])
+        raise InputError(f"for {cls.__name__}, {choices}", where)
 
-    def check(self) -> None:  # noqa: B027 - most behaviors have nothing more to check
+    def check(self) -> None:
         """Refuse arguments that do not go together."""
 
     @abstractmethod
-    def start(self) -> None: ...
+    def run(self) -> Script: ...
 
-    def update(self, dt: float) -> bool:
-        """Called once a tick, after every behavior that starts in that tick has. Is it done?"""
-        for program in self.programs:
-            if not program.done:
-                return False
-        return not any(self.actor.arbiter.blending(program.scope) for program in self.programs)
-
-    def shortfall(self) -> str | None:
+    def unmet_goal(self) -> str | None:
         """Its goal, which is checked in the world when it ends: what is not so, or None if all is."""
         return None
 
-    def on_collision(self, collision: Collision) -> None:  # noqa: B027 - most behaviors do not mind
-        """Told of each of its actor's sensors that begins to touch something."""
+    @property
+    def is_approaching(self) -> bool:
+        """Is it still getting to where it can start its own movement?"""
+        return False
 
-    def halt(self) -> None:
-        for program in self.programs:
-            program.halt()
+    def spawn(self, kind: type[Kind], **known: object) -> Kind:
+        """Another behavior of the same actor and task."""
+        return kind(self.actor, {}, self.notes, self.where, **known)
 
-    def spawn(self, kind: type[Kind], **arguments: object) -> Kind:
-        """Another behavior of the same actor and task, with its arguments as they are once parsed."""
-        return kind(self.actor, {}, self.notes, self.where, **arguments)
-
-    def targets(self) -> Iterable[object]:
-        """Among these are all the things and actors that it cannot do without."""
-        return (*self.arguments.values(), *vars(self).values())
+    def movement(self, actor: Actor | None = None) -> Movement:
+        """A new one, which is halted with this behavior."""
+        self._movements = [
+            *(own for own in self._movements if not own.is_over),
+            Movement(actor or self.actor, self.label),
+        ]
+        return self._movements[-1]
 
     def claim(self, thing: Thing) -> None:
         """Keep other characters from going for a thing while this runs. Taking one from a hand is no accident."""
-        claims = self.actor.stage.claims
-        if thing.holder is None and (rival := claims.rival(self.actor, thing)) is not None:
-            raise Failure(f"{rival.name} is already going for {thing.name}")
-        claims.add(self, thing)
-
-    def first(self, prelude: Behavior) -> None:
-        """Have another behavior run in this one's place. When it is done, `start` is called again."""
-        self.prelude = prelude
-        self.actor.under_way.append(self)
-        prelude.start()
-
-    # The interpreter calls these three, which go to the prelude if there is one.
-
-    def tick(self, dt: float) -> bool:
-        if self._violations != self.actor.violations:
-            self._answer_for_violation()
-        if self.prelude is not None:
-            if not self.prelude.tick(dt):
-                return False
-            self._end_prelude()
-            self.start()
-            if self.prelude is not None:
-                return False
-        if done := self.update(dt):
-            self.actor.stage.claims.drop(self)
-            if (shortfall := self.shortfall()) is not None:
-                raise Failure(shortfall)
-        return done
-
-    def feel(self, collision: Collision) -> None:
-        if self.prelude is None:
-            self.on_collision(collision)
-        else:
-            self.prelude.feel(collision)
-
-    def stop(self) -> None:
-        if self.prelude is not None:
-            self.prelude.stop()
-            self._end_prelude()
-        self.actor.stage.claims.drop(self)
-        self.halt()
-
-    def _answer_for_violation(self) -> None:
-        actor = self.actor
-        self._violations, (mishap, actor.mishap) = actor.violations, (actor.mishap, None)
-        if mishap is not None:
-            raise Failure(ran_into(mishap))
-        for program in (*self.programs, *self.watched):
-            if isinstance(violation := program.violation, Violation) and self.prelude is None:
-                raise Obstructed(ran_into(violation))
-
-    def announce(self, trajectory: Trajectory) -> None:
-        """Let others plan around a movement that starts now."""
-        stage, start = self.actor.stage, self.actor.stage.time
-
-        def intent(times: np.ndarray) -> Trajectory | None:
-            is_over = stage.time - start > trajectory.times[-1] or not self.actor.is_moving
-            return None if is_over else trajectory.at(stage.time - start + times)
-
-        if self.actor.walking is None:
-            stage.collisions.announce(self.actor.body, intent)
-
-    def _end_prelude(self) -> None:
-        self.prelude = None
-        self.actor.under_way.remove(self)
+        if thing.holder is None and (rival := self.actor.rival_for(thing)) is not None:
+            raise Failure(f"{rival.name} is already going for {thing.name}", Code.BUSY)
+        self.actor.stage.claims.add(self, self.actor, thing)
 
     def lasting(self, natural: float) -> float:
         """The seconds that it has: those between `begin` and `end`, or else the natural ones."""
         return natural if self.end is None else self.end - (self.begin or 0)
 
-    def run(self, program: Program) -> Program:
-        self.programs.append(program)
-        program.title = program.title or f"{type(program).__name__}, for {type(self).__name__.lstrip('_')}"
-        self.actor.arbiter.start(program)
-        return program
+    def script(self) -> Script:
+        self.actor.running.append(self)
+        try:
+            yield from self.run()
+        finally:
+            self.actor.running.remove(self)
+            self.actor.stage.claims.drop(self)
+        if (unmet := self.unmet_goal()) is not None:
+            raise Failure(unmet, Code.GOAL_NOT_MET)
 
+    def update(self, dt: float) -> bool:
+        if (mishap := self.actor.mishap) is not None:
+            self.actor.mishap, self.replans = None, False  # the movement was not its own to plan again
+            raise mishap.collision
+        for movement in self._movements:
+            if not movement.is_over:
+                movement.check()
+        if self.invariant is not None:
+            self.invariant()
+        return super().update(dt)
 
-class Script(Behavior):
-    """A behavior that is a series of others, each decided on when the last is done."""
-
-    _steps: Iterator[Behavior] | None = None
-
-    @abstractmethod
-    def steps(self) -> Iterator[Behavior]: ...
-
-    def start(self) -> None:
-        self._steps = self._steps or self.steps()
-        if (step := next(self._steps, None)) is not None:
-            self.first(step)
-
-
-class HandBehavior(Behavior):
-    suits_both_hands: ClassVar[bool] = False  # it works as well on a thing that two hands hold
-
-    hand = Parameter(parameters.side, "RightHand or LeftHand. By default, the one that the task used last.")
-
-    arm: Arm
-
-    def choose_arm(self, holding: bool = False) -> Arm:
-        """The hand that was named; else the one in use, the one that holds or is at something, or the right."""
-        arms = [self.actor.arms[side] for side in (self.hand or "rl")]
-        last = self.notes.arms.get(self.actor)
-        self.arm = max(arms, key=lambda a: (holding and a.grip is not None, a is last, a.grasp is not None))
-        self.notes.arms[self.actor] = self.arm
-        return self.arm
+    def stop(self) -> None:
+        super().stop()
+        for movement in self._movements:
+            movement.stop()

@@ -1,78 +1,32 @@
-"""The behaviors that a plan can name."""
+"""The behaviors that a plan can name: every one in this package, and users' own."""
 
 from __future__ import annotations
 
+import inspect
 from functools import cache
+from importlib import import_module
 from importlib.metadata import entry_points
+from pathlib import Path
+from pkgutil import walk_packages
 
 from ..support.errors import InputError, log, unknown
 from ..support.xml import Value, key
 from .behavior import Behavior
-from .hand.grasp_close import GraspClose
-from .hand.grasp_open import GraspOpen
-from .hand.reach import Reach
-from .hand.regrip import Regrip
-from .hand.release import Release
-from .hand.rest import Rest
-from .locomotion.sit import Sit
-from .locomotion.stand import Stand
-from .locomotion.steer import Steer
-from .locomotion.walk import Walk
-from .playback.grasp_in_clip import GraspInClip
-from .playback.play import Play
-from .playback.posture import Posture
-from .social.gesture import Gesture
-from .social.hand_over import HandOver, SwitchHands
-from .social.look_at import LookAt
-from .social.point import Point
-from .tools.drink import Drink
-from .tools.operate import Operate
-from .tools.pour import Pour
-from .tools.press import Press
-from .tools.use import Use
-from .transport.drop import Drop
-from .transport.lift import Lift
-from .transport.move import Move
-from .transport.place import Place
-from .transport.stack import Stack
-from .transport.throw import Throw
-from .wait import Wait
 
-BEHAVIORS: tuple[type[Behavior], ...] = (
-    Reach,
-    GraspOpen,
-    GraspClose,
-    Lift,
-    Move,
-    Place,
-    Release,
-    HandOver,
-    SwitchHands,
-    Rest,
-    Pour,
-    Drink,
-    Regrip,
-    Stack,
-    Drop,
-    Throw,
-    Use,
-    Press,
-    LookAt,
-    Point,
-    Gesture,
-    Operate,
-    Walk,
-    Steer,
-    Sit,
-    Stand,
-    Posture,
-    Wait,
-    Play,
-    GraspInClip,
-)
 ENTRY_POINTS = "vhuman.behaviors"
 
 _added: dict[str, type[Behavior]] = {}
+
+
+@cache
+def shipped_behaviors() -> list[type[Behavior]]:
+    """In the order of their files."""
+    modules = (import_module(found.name) for found in walk_packages([str(Path(__file__).parent)], f"{__package__}."))
+    classes = dict.fromkeys(own for module in modules for own in vars(module).values() if inspect.isclass(own))
+    behaviors = (
+        own for own in classes if issubclass(own, Behavior) and not (inspect.isabstract(own) or own.is_internal)
+    )
+    return sorted(behaviors, key=lambda behavior: behavior.__module__)
 
 
 def add_behavior(behavior: type[Behavior]) -> None:
@@ -82,12 +36,12 @@ def add_behavior(behavior: type[Behavior]) -> None:
 
 def all_behaviors() -> list[type[Behavior]]:
     _load_packages()
-    return [*BEHAVIORS, *_added.values()]
+    return [*shipped_behaviors(), *_added.values()]
 
 
 def find_behavior(name: Value) -> type[Behavior]:
     """Other packages are imported only for a name that is not one of ours."""
-    for behaviors in (lambda: BEHAVIORS, all_behaviors):
+    for behaviors in (shipped_behaviors, all_behaviors):
         for behavior in behaviors():
             if key(behavior.__name__) == key(name.text):
                 return behavior

@@ -4,35 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
+from typing import Any, Generic, Protocol, TypeVar, cast, overload
 
 import numpy as np
 
 from ..actor.actor import Actor
-from ..animation.locomotion.footing import standing_place
-from ..animation.playback import Playback
-from ..animation.program import Priority
-from ..body.colliders import SKIN
 from ..body.hand import LINKS
 from ..body.hanim import ROOT, angle_names
-from ..body.skeleton import SHIFT
-from ..collision.world import Pairing
 from ..geometry.transforms import unit
 from ..grasping.database import GraspType
+from ..motion.style import ARCS, GAPS, TEMPOS
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.annotation import read_opening
+from ..world.buttons import LONGEST_STROKE, length_of_stroke
 from ..world.objects import Thing
 from ..world.ports.port import Port
-from ..world.world import FLOOR
-
-if TYPE_CHECKING:
-    from .behavior import Behavior
+from ..world.supports import FLOOR
 
 T = TypeVar("T")
 SIDE_NAMES = {"RightHand": "r", "LeftHand": "l", "right": "r", "left": "l"}
-_MOST_RAISED = 0.1  # hip heights
+_ORIENTATIONS = ("upright", "upside-down", "on-side")
 LONGEST = 3600.0  # seconds, of any one time in a plan
+
+
+class _Owner(Protocol):
+    arguments: dict[str, Any]
 
 
 class Parameter(Generic[T]):
@@ -56,9 +53,19 @@ class Parameter(Generic[T]):
     @overload
     def __get__(self, behavior: None, owner: type) -> Parameter[T]: ...
     @overload
-    def __get__(self, behavior: Behavior, owner: type) -> T | None: ...
-    def __get__(self, behavior: Behavior | None, owner: type) -> Any:
+    def __get__(self, behavior: _Owner, owner: type) -> T | None: ...
+    def __get__(self, behavior: _Owner | None, owner: type) -> Any:
         return self if behavior is None else cast("T | None", behavior.arguments.get(self.name))
+
+    def __set__(self, behavior: _Owner, value: T | None) -> None:
+        behavior.arguments[self.name] = value
+
+
+class Required(Parameter[T]):
+    """One that a plan must give."""
+
+    def __get__(self, behavior: _Owner | None, owner: type) -> T:  # type: ignore[override]
+        return cast(T, self if behavior is None else behavior.arguments[self.name])
 
 
 def text(value: Value, actor: Actor) -> Value:
@@ -85,6 +92,17 @@ def character(value: Value, actor: Actor) -> Actor:
     return actor.stage.actors[value.text]
 
 
+def button(value: Value, actor: Actor) -> Thing:
+    """The object, or else its one part on a short slider."""
+    named = thing(value, actor)
+    links = named.link.children if named.link is not None and named.link.guide is None else []
+    parts = [next(iter(link.parts)) for link in links if link.parts and 0 < length_of_stroke(link) <= LONGEST_STROKE]
+    if len(parts) > 1:
+        names = ", ".join(part.name for part in parts)
+        raise InputError(f"{named.name} has {len(parts)} buttons. Name one of: {names}.", value.where)
+    return parts[0] if parts else named
+
+
 def support(value: Value, actor: Actor) -> Thing:
     return FLOOR if key(value.text) == FLOOR.name else thing(value, actor)
 
@@ -94,29 +112,6 @@ def port_of(owner: Thing | None, name: Value | None) -> Port | None:
     if name is not None and key(name.text) not in ports:
         raise InputError(unknown("port", name.text, [port.name for port in ports.values()]), name.where)
     return ports[key(name.text)] if name else None
-
-
-def clip_of(actor: Actor, file: Value, animation: Value | None, loop: bool = False) -> Playback:
-    try:
-        poses, moved = actor.stage.read_clip(file.path, actor.skeleton, animation.text if animation else None)
-    except InputError as error:
-        raise InputError(str(error), file.where) from None
-    poses[:, SHIFT] -= standing_place(actor.skeleton)[:3, 3]
-    poses[:, SHIFT, 1] += _out_of_the_floor(actor, poses, moved)
-    return Playback(poses, np.flatnonzero(moved), Priority.CLIP, loop)
-
-
-def _out_of_the_floor(actor: Actor, poses: np.ndarray, moved: np.ndarray) -> np.ndarray:
-    """How far to raise each pose. Another body's shoes dip into the floor; a clip that is deep in it stays so."""
-    from scipy.ndimage import gaussian_filter1d, maximum_filter1d
-
-    base, body, sunk = standing_place(actor.skeleton), actor.body, []
-    for stretch in np.array_split(np.where(moved[:, None], poses, actor.anatomy.rest), 1 + len(poses) // 500):
-        frames = np.array([actor.skeleton.frames(pose, base) for pose in stretch])
-        pairing = Pairing(body, frames, FLOOR, FLOOR.transform[None, None], tuple((part, None) for part in SKIN))
-        sunk.append(-pairing.gaps(np.zeros(len(SKIN)), precision=0.001).min(0))
-    depths = np.clip(np.concatenate(sunk) - 0.001, 0, _MOST_RAISED * actor.footing.hip_height)
-    return np.asarray(gaussian_filter1d(maximum_filter1d(depths, 9, mode="nearest"), 2.5, mode="nearest"))
 
 
 def opening(value: Value, actor: Actor) -> float:
@@ -170,9 +165,18 @@ def _between(low: float, high: float) -> Callable[[Value, Actor], float]:
     return parse
 
 
-TEMPOS, ARCS, GAPS = (0.2, 2.0), (0.0, 1.0), (0.0, 1.0)
 tempo, arc, gap = _between(*TEMPOS), _between(*ARCS), _between(*GAPS)
-pace, share = _between(0.3, 1.6), _between(0, 1)
+pace, share, factor = _between(0.3, 1.6), _between(0, 1), _between(0.1, 10)
+
+
+def tilt(value: Value, actor: Actor) -> float:
+    if not 30 <= value.number() <= 150:
+        raise value.error(f"must be from 30 to 150 degrees, but is {value.text}.")
+    return angle(value, actor)
+
+
+def orientation(value: Value, actor: Actor) -> str:
+    return value.choice(_ORIENTATIONS)
 
 
 def seconds(value: Value, actor: Actor) -> float:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ..actor.generator_step import Script
+from ..actor.steps import Pause
 from . import parameters
 from .behavior import Behavior
 from .parameters import Parameter
@@ -12,9 +14,5 @@ class Wait(Behavior):
 
     duration = Parameter(parameters.seconds, "Seconds. By default 1.", also=("seconds",))
 
-    def start(self) -> None:
-        self._left = self.lasting(1.0 if self.duration is None else self.duration)
-
-    def update(self, dt: float) -> bool:
-        self._left -= dt
-        return self._left < -dt / 2
+    def run(self) -> Script:
+        yield Pause(self.lasting(1.0 if self.duration is None else self.duration))

@@ -16,6 +16,8 @@ from ..geometry.transforms import X, Y, Z, across, unit
 from .skeleton import Follower, Skeleton
 
 ROOT = "HumanoidRoot"
+HAND_NAMES = {"l": "LeftHand", "r": "RightHand"}
+OTHER_SIDE = {"l": "r", "r": "l"}
 SIDES = ("l", "r")
 SIDE_WORDS = {"l": "left", "r": "right"}
 DIGITS = ("thumb", "index", "middle", "ring", "pinky")

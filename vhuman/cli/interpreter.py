@@ -12,12 +12,13 @@ from pathlib import Path
 from ..behaviors import parameters
 from ..behaviors.catalogue import all_behaviors
 from ..plans.variables import variables_of
-from ..scene.events import ENDINGS, Event
+from ..scene.events import ENDINGS
 from ..scene.handles import Character, plan_arguments
 from ..scene.inspection import character_named, grasps_of, insights_of, members_of, plans_of
 from ..scene.scene import Scene
 from ..scene.scene_file import CHARACTER, OBJECT, Readers
 from ..scene.stepping import is_busy
+from ..scene.task import Event
 from ..scene.task_requests import queue_task
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key

@@ -37,7 +37,7 @@ def run(
     with working("Loading"):
         loaded = load_scene(scene, seed, plans, grasps)
         if style is not None:
-            from ..behaviors.style_file import read_style
+            from ..motion.style_file import read_style
             from ..scene.inspection import grasps_of
             from ..scene.styles import set_style
 

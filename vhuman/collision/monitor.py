@@ -15,10 +15,11 @@ from ..support.jit import kernel
 from ..world.bodies import COLLIDER, HELD, IMPROVISES, SLOT, STEPPED, Body, open_body
 from ..world.index import SOLID, SPHERES, fact_of, open_places
 from ..world.objects import Thing
-from ..world.world import FLOOR
+from ..world.supports import FLOOR
+from ..world.world import World
 from .policy import ARM_AND_ARM, ARM_AND_CORE, OBJECT, Collider, Violation, tolerance_between
 from .proximity import gap_between, gap_to_solid, new_scratch, solid_of, spheres_of
-from .world import CollisionWorld, Pairing
+from .world import Pairing
 
 _DEEPER = 0.0003  # metres by which a contact that is already too deep may waver
 _ROUGHLY = 1.0  # a precision with which a query ends at the first leaf that is too deep
@@ -32,8 +33,8 @@ _BODY_AND_THING, _BODIES, _THINGS = range(3)
 
 
 class Monitor:
-    def __init__(self, collisions: CollisionWorld) -> None:
-        self._collisions, self._world = collisions, collisions.world
+    def __init__(self, world: World) -> None:
+        self._world = world
 
     def violations(self, bodies: Sequence[Body], things: Mapping[Thing, np.ndarray]) -> list[Violation]:
         """The contacts that are past their limit, and deeper than before the tick.
@@ -41,12 +42,12 @@ class Monitor:
         `bodies` are those that may have moved, and `things` those that were moved, with where they were. What is in
         free motion is the physics' to keep out.
         """
-        index, grid = self._world.index, self._collisions.bodies
+        index, grid = self._world.index, self._world.bodies.grid
         addresses = np.array([body.address for body in bodies], np.int64)
         slots = np.array([index.grid.slots[thing] for thing in things], np.int64)
         places, floor = index.address, index.grid.slots[FLOOR]
         suspects = _screen(
-            addresses, slots, self._collisions.addresses, grid.address, places, index.grid.address, floor
+            addresses, slots, self._world.bodies.addresses, grid.address, places, index.grid.address, floor
         )
         pairs: dict[frozenset[Collider], tuple[Collider, Collider]] = {}
         for kind, first, second in suspects:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..body.colliders import HANDS, SKIN, Part
+from ..support.failure import Code, Failure
 from ..world.bodies import Body
 from ..world.objects import Thing
-from ..world.state import WorldState
 
 Collider = Body | Thing
 
@@ -30,7 +30,6 @@ CHARACTER = Tolerance(0.004, 0.001, 0.005)  # two characters
 BOTH_HANDS = Tolerance(0.0, 0.002, 0.004)  # two hands, whoever's
 SELF = Tolerance(-0.008, 0.008, 0.011)  # a hand or a forearm's bone, and the rest of its own body
 
-_AS_IT_IS = WorldState()
 _BONES = {Part.LEFT_HAND: Part.LEFT_BONE, Part.RIGHT_HAND: Part.RIGHT_BONE}
 _CORE = (Part.TRUNK, Part.HEAD, Part.LEFT_LEG, Part.RIGHT_LEG)
 # The pairs of one body's parts that can meet. The rest are neighbours, whose skins are joined.
@@ -61,7 +60,6 @@ class ContactPolicy:
     held: Collection[tuple[Part | Thing, Thing]] = ()  # pairs that move as one, and are not tested
     ignored: Collection[Collider] = ()  # those that will not be there
     phantoms: Collection[tuple[Part, Thing]] = ()  # obstacles that are not in the scene, each for one part
-    supposed: WorldState = _AS_IT_IS  # where some of the obstacles will be
     parts: Collection[Part] = SKIN  # those of its bodies that are tested
     self_collision: bool = True  # whether its arms are tested against their own body
     foresees: bool = True  # whether other bodies are taken where they have announced they will be
@@ -97,6 +95,16 @@ class Violation(NamedTuple):
 
     def reversed(self) -> Violation:
         return Violation(self.obstacle, self.obstacle_part, self.mover, self.part, self.gap, self.time)
+
+    @property
+    def blockage(self) -> Failure:
+        """For a planner that has found it."""
+        return Failure(str(self), Code.BLOCKED)
+
+    @property
+    def collision(self) -> Failure:
+        """For a movement that the monitor has stopped."""
+        return Failure(f"{self.mover_name} ran into {self.obstacle_name}", Code.COLLISION)
 
     def __str__(self) -> str:
         return f"{self.obstacle_name} is in the way of {self.mover_name}"

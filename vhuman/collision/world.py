@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, MutableSet
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, product
@@ -10,23 +10,21 @@ from itertools import combinations, product
 import numpy as np
 
 from ..body.colliders import ARMS, SKIN, Part
-from ..geometry.grid import Grid, box_around, file_box
 from ..geometry.transforms import moved
 from ..support.jobs import pause
 from ..world.bodies import Body, box_over_time
 from ..world.objects import Thing
-from ..world.state import Trajectory, WorldState
-from ..world.world import FLOOR, World
+from ..world.state import WorldState
+from ..world.supports import FLOOR
+from ..world.swept_volume import SweptVolume
 from .policy import ARM_AND_ARM, ARM_AND_CORE, OBJECT, Collider, ContactPolicy, Violation, tolerance_between
 from .proximity import gaps_over_time, solid_of, spheres_of
 
 _DRIFT = 0.0008  # metres by which a pair may come closer on the way than it is at an end
 _PRECISION = 0.0002  # metres
-_LEANING = 0.8  # metres by which somebody who stands may come nearer
 _ANYTHING = ContactPolicy()
 _WITH_BONES = {Part.LEFT_BONE: ARMS["l"][1], Part.RIGHT_BONE: ARMS["r"][1]}
 
-Intent = Callable[[np.ndarray], Trajectory | None]  # as `CollisionWorld.forecast`
 Parts = tuple[tuple[Part | None, Part | None], ...]
 
 
@@ -41,7 +39,7 @@ class Pairing:
     parts: Parts
 
     def __post_init__(self) -> None:
-        table = _table(self.parts, self.obstacle is FLOOR, self.obstacle is self.mover)
+        table = _table(self.parts, self.obstacle == FLOOR, self.obstacle is self.mover)
         self._roots, (self.clearance, self.contact, self.limit) = table
 
     def gaps(
@@ -69,74 +67,42 @@ def _table(parts: Parts, is_floor: bool, is_own: bool) -> tuple[np.ndarray, np.n
 
 
 class CollisionWorld:
-    """Every body and every object is a collider. Those that a state or a trajectory lists are tested against the rest,
-    and against one another. Others who are on the move are taken to be where they will be by then.
+    """Every body and every object is a collider. Those that a swept volume lists are tested against the rest of a
+    world, and against one another. Others who are on the move are taken to be where they will be by then.
     """
 
-    def __init__(self, world: World) -> None:
-        self.world, self.bodies = world, Grid[Body]()
-        self.addresses = np.zeros(0, np.int64)  # of the bodies, by their slots
-        self._walks = Grid[Body]()  # by the boxes around their ways
-        self._intents: dict[Body, Intent] = {}
+    def __init__(self, world: WorldState, hindrances: MutableSet[Collider] | None = None) -> None:
+        """`hindrances` gains whatever is found in the way."""
+        self.world, self._hindrances = world, hindrances
 
-    def add(self, body: Body) -> None:
-        if (slot := self.bodies.add(body)) >= len(self.addresses):
-            self.addresses = np.resize(self.addresses, self.bodies.capacity)
-        self.addresses[slot] = body.address
-        body.file_under(slot)
-
-    def remove(self, body: Body) -> None:
-        body.file_under(-1)
-        self.bodies.remove(body)
-        self.announce(body, None)
-
-    def announce(self, body: Body, intent: Intent | None, way: np.ndarray | None = None) -> None:
-        """Say how a body is about to move. `way` has points along it, if it walks."""
-        self._intents.pop(body, None)
-        if body in self._walks.slots:
-            self._walks.remove(body)
-        if intent is not None:
-            self._intents[body] = intent
-        if way is not None:
-            slot, (low, high) = self._walks.add(body), box_around(np.array(way, order="C"), 2 * _LEANING)
-            file_box(self._walks.address, slot, low, high)
-
-    def forecast(self, body: Body, times: np.ndarray) -> Trajectory | None:
-        """Where it will be after those seconds. None if it is not known to move."""
-        return self._intents[body](times) if body in self._intents else None
-
-    def bodies_near(self, points: np.ndarray, reach: float) -> list[Body]:
-        """Those that are near the box around the points, or may come there."""
-        return list(dict.fromkeys([*self.bodies.near(points, reach + _LEANING), *self._walks.near(points, reach)]))
-
-    def check(self, state: WorldState, policy: ContactPolicy = _ANYTHING, time: float = 0.0) -> Violation | None:
-        """The contact that is deepest beyond what a plan may end in, and deeper than it is now. `time` is from now."""
+    def check(self, volume: SweptVolume, policy: ContactPolicy = _ANYTHING) -> Violation | None:
+        """The contact that is deepest beyond what a plan may end in, and deeper than it is now. For one sample."""
         worst, found = 0.0, None
-        for pairing in self.pairings(state.lasting(np.array([time])), policy, 0.0):
+        for pairing in self.pairings(volume, policy, 0.0):
             gaps = pairing.gaps(-pairing.contact)[:, 0]
             if (gaps < -pairing.contact).any():
-                now = replace(pairing, frames=_live(pairing.mover), their_frames=_live(pairing.obstacle))
+                now = replace(pairing, frames=self._now(pairing.mover), their_frames=self._now(pairing.obstacle))
                 excess = np.minimum(-pairing.contact, now.gaps(-pairing.contact + _DRIFT)[:, 0] - _DRIFT) - gaps
-                if excess.max() > worst:
-                    worst, found = excess.max(), pairing.violation(int(excess.argmax()), gaps[excess.argmax()], time)
-        return _noted(found, state.frames)
+                if excess[pair := int(excess.argmax())] > worst:
+                    worst, found = excess[pair], pairing.violation(pair, gaps[pair], volume.times[0])
+        return self._noted(found)
 
     def overlap(
-        self, state: WorldState, policy: ContactPolicy = _ANYTHING, is_planned: bool = False
+        self, volume: SweptVolume, policy: ContactPolicy = _ANYTHING, is_planned: bool = False
     ) -> Violation | None:
         """A contact that is past its limit, or past what a plan may end in, with the other bodies as they are now."""
-        for pairing in self.pairings(state.lasting(np.zeros(1)), replace(policy, foresees=False), -OBJECT.contact):
+        for pairing in self.pairings(volume, replace(policy, foresees=False), -OBJECT.contact):
             deepest = -(pairing.contact if is_planned else pairing.limit)
             if (excess := deepest - (gaps := pairing.gaps(deepest, precision=1.0)[:, 0])).max() > 0:
                 return pairing.violation(int(excess.argmax()), gaps[excess.argmax()])
         return None
 
-    def sweep(self, trajectory: Trajectory, policy: ContactPolicy = _ANYTHING) -> Violation | None:
+    def sweep(self, volume: SweptVolume, policy: ContactPolicy = _ANYTHING) -> Violation | None:
         """The first moment at which a movement lacks clearance. A pair may be as close all the way as it is at the
         start, or at an end that is itself a sound contact.
         """
         found: Violation | None = None
-        for pairing in self.pairings(trajectory, policy, max(policy.margin, policy.personal_space) + 0.01):
+        for pairing in self.pairings(volume, policy, max(policy.margin, policy.personal_space) + 0.01):
             wanted = self._wanted(pairing, policy)
             ends = pairing.gaps(wanted + _DRIFT, [0, -1])
             last = np.maximum(ends[:, -1] - _DRIFT, -pairing.contact) if policy.ends_close else wanted
@@ -144,17 +110,17 @@ class CollisionWorld:
             gaps = pairing.gaps(wanted, precision=1.0)
             if (lacking := gaps < wanted[:, None]).any():
                 sample = int(lacking.any(0).argmax())
-                if found is None or trajectory.times[sample] < found.time:
+                if found is None or volume.times[sample] < found.time:
                     pair = int((gaps[:, sample] - wanted).argmin())
-                    found = pairing.violation(pair, gaps[pair, sample], trajectory.times[sample])
-        return _noted(found, trajectory.frames)
+                    found = pairing.violation(pair, gaps[pair, sample], volume.times[sample])
+        return self._noted(found)
 
     def clearance(
-        self, trajectory: Trajectory, within: float, policy: ContactPolicy = _ANYTHING, precision: float = 0.002
+        self, volume: SweptVolume, within: float, policy: ContactPolicy = _ANYTHING, precision: float = 0.002
     ) -> np.ndarray:
         """The least gap at each sample, up to `within`. Feet on the floor, and a body against itself, do not count."""
-        least = np.full(len(trajectory.times), within)
-        for pairing in self.pairings(trajectory, policy, within):
+        least = np.full(len(volume.times), within)
+        for pairing in self.pairings(volume, policy, within):
             limits = np.where(pairing.clearance < 0, -np.inf, within)
             gaps = pairing.gaps(limits, precision=precision)[pairing.clearance >= 0]
             least = np.minimum(least, gaps.min(0, initial=within))
@@ -163,19 +129,19 @@ class CollisionWorld:
     def _wanted(self, pairing: Pairing, policy: ContactPolicy) -> np.ndarray:
         mover, obstacle = pairing.mover, pairing.obstacle
         further = policy.personal_space if isinstance(obstacle, Body) else policy.margin
-        wanted = pairing.clearance + further * (obstacle is not mover and obstacle is not FLOOR)
+        wanted = pairing.clearance + further * (obstacle is not mover and obstacle != FLOOR)
         wanted = np.maximum(wanted, -pairing.contact)
         if policy.intended:
             meant = [(mover if part is None else part, obstacle) in policy.intended for part, _ in pairing.parts]
             wanted = np.where(meant, -pairing.contact, wanted)
         return np.asarray(wanted)
 
-    def pairings(self, trajectory: Trajectory, policy: ContactPolicy, reach: float) -> Iterator[Pairing]:
+    def pairings(self, volume: SweptVolume, policy: ContactPolicy, reach: float) -> Iterator[Pairing]:
         """The broad phase: each mover with each collider that may come within `reach` of it."""
         pause()
-        movers = _tracks(trajectory)
+        movers = _tracks(volume)
         boxes = {mover: _box(mover, frames) for mover, frames in movers.items()}
-        others = self._others(trajectory.times, np.vstack(list(boxes.values())), reach, movers, policy)
+        others = self._others(volume.times, np.vstack(list(boxes.values())), reach, movers, policy)
         candidates = [*combinations(movers, 2), *product(movers, others)]
         boxes |= {other: _box(other, frames) for other, frames in others.items()}
         tracks = others | movers
@@ -184,12 +150,12 @@ class CollisionWorld:
             is_near = (low - reach < their_high).all() and (high + reach > their_low).all()
             if is_near and (parts := _tested(mover, other, policy)):
                 yield Pairing(mover, tracks[mover], other, tracks[other], parts)
-        for body, frames in trajectory.frames.items():
+        for body, frames in volume.frames.items():
             own = (*ARM_AND_ARM, *ARM_AND_CORE) if policy.self_collision else ARM_AND_ARM
             if parts := tuple(pair for pair in own if all(_WITH_BONES.get(p, p) in policy.parts for p in pair)):
                 yield Pairing(body, frames, body, frames, parts)
             for part, phantom in policy.phantoms:
-                yield Pairing(body, frames, phantom, _live(phantom), ((part, None),))
+                yield Pairing(body, frames, phantom, phantom.transform[None, None], ((part, None),))
 
     def _others(
         self,
@@ -201,31 +167,32 @@ class CollisionWorld:
     ) -> dict[Collider, np.ndarray]:
         things = self.world.near(box, reach)
         others: dict[Collider, np.ndarray] = {thing: thing.transform[None, None] for thing in things}
-        for body in self.bodies_near(box, reach):
+        for body in self.world.bodies_near(box, reach):
             if body in policy.ignored:
-                others = {other: track for other, track in others.items() if other not in body.load}
+                load = self.world.body(body).load
+                others = {other: track for other, track in others.items() if other not in load}
             elif body not in movers:
-                coming = self.forecast(body, times) if policy.foresees else None
-                others |= {body: body.frames[None]} if coming is None else _tracks(coming)
-        others |= _tracks(policy.supposed.lasting(times[:1]))
+                state = self.world.body(body)
+                forecast = state.forecast if policy.foresees else None
+                others |= {body: state.frames[None]} if forecast is None else _tracks(forecast(times))
         return {other: track for other, track in others.items() if other not in movers and other not in policy.ignored}
 
+    def _now(self, collider: Collider) -> np.ndarray:
+        if isinstance(collider, Body):
+            return self.world.body(collider).frames[None]
+        return self.world[collider].transform[None, None]
 
-def _noted(violation: Violation | None, bodies: Iterable[Body]) -> Violation | None:
-    """Let those who planned know what stood in their way."""
-    if violation is not None:
-        for body in bodies:
-            body.hindrances[violation.obstacle] = None
-    return violation
+    def _noted(self, violation: Violation | None) -> Violation | None:
+        if violation is not None and self._hindrances is not None:
+            self._hindrances.add(
+                violation.obstacle.live if isinstance(violation.obstacle, Thing) else violation.obstacle
+            )
+        return violation
 
 
-def _live(collider: Collider) -> np.ndarray:
-    return collider.frames[None] if isinstance(collider, Body) else collider.transform[None, None]
-
-
-def _tracks(trajectory: Trajectory) -> dict[Collider, np.ndarray]:
-    tracks: dict[Collider, np.ndarray] = dict(trajectory.frames.items())
-    return tracks | {thing: transforms[:, None] for thing, transforms in trajectory.transforms.items()}
+def _tracks(volume: SweptVolume) -> dict[Collider, np.ndarray]:
+    tracks: dict[Collider, np.ndarray] = dict(volume.frames.items())
+    return tracks | {thing: transforms[:, None] for thing, transforms in volume.transforms.items()}
 
 
 def _box(collider: Collider, frames: np.ndarray) -> np.ndarray:

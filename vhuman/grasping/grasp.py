@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..animation.timing import minimum_jerk
 from ..body.hand import Hand
 from ..body.hanim import DIGITS
 from ..geometry.transforms import inverse, rigid
+from ..support.failure import Code, Failure
 from ..world.objects import Thing
 from ..world.ports.port import Port
 from .choices import Choice
@@ -58,6 +60,11 @@ class Grasp:
     def wrist_in_world(self) -> np.ndarray:
         return np.asarray(self.thing.transform @ self.wrist)
 
+    @cached_property
+    def live(self) -> Grasp:
+        """On the thing in the scene, in place of the state of it that was planned with."""
+        return replace(self, thing=self.thing.live, second=self.second and self.second.live)
+
     @property
     def _meant(self) -> set[int]:
         return {(link - 1) // 3 for name in self.type.touches if (link := self.hand.link(name))}
@@ -66,10 +73,13 @@ class Grasp:
         """Those that its type wants on the thing, and that are not. The little finger is let off: it is often short."""
         return [DIGITS[digit] for digit in sorted(self._meant - {4} - set((self.contacts.links - 1) // 3))]
 
-    def fault(self, strength: float) -> str | None:
+    def fault(self, strength: float) -> Failure | None:
         """Why it does not hold, or is not of its type; None if all is well."""
         if fault := self.contacts.fault(self.thing, strength):
             return fault
+        return None if (flaw := self._flaw()) is None else Failure(flaw, Code.NO_GRASP)
+
+    def _flaw(self) -> str | None:
         missing = self.missing_digits()
         if "thumb" in missing or len(self._meant) - len(missing) < min(2, len(self._meant)):
             return f"the digits of a {self.type.category} grasp do not meet it"

@@ -10,8 +10,9 @@ import numpy as np
 from ..body.hand import LINKS, Hand, skin_points
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import Y, inverse, unit
+from ..support.failure import Code, Failure
+from ..world.gravity import GRAVITY
 from ..world.objects import Thing
-from ..world.physics import GRAVITY
 from .balance import FRICTION, squeeze
 from .contact_refinement import Target, probe
 
@@ -34,10 +35,6 @@ def target_of(thing: Thing, obstacles: Sequence[Thing] = ()) -> Target:
 def strength_of(hand: Hand, strength: float) -> float:
     """Muscle goes by its cross-section."""
     return strength * (hand.length / _ADULT_HAND) ** 2
-
-
-class TooHeavy(str):
-    """The fault of a hold that would do, if the hand were stronger."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,24 +75,22 @@ class Contacts:
         halves = (Contacts(self.points[k::2], self.pushes[k::2], self.links[k::2], self.depth) for k in (0, 1))
         return all(half.squeeze(thing) < 1.4 * MOST_SQUEEZE for half in halves)
 
-    def fault(self, thing: Thing, strength: float, leeway: float = 1.0) -> str | None:
+    def fault(self, thing: Thing, strength: float, leeway: float = 1.0) -> Failure | None:
         """Why they do not hold the thing, or None if they do. `strength` is in newtons.
 
         `leeway` stretches the limits for a grip that has passed, so that one near a limit does not flicker.
         """
         if not len(self.points):
-            return "the fingers do not touch it"
+            return Failure("the fingers do not touch it", Code.NO_GRASP)
         if self.depth > DEEPEST:
-            return f"the hand is {1000 * self.depth:.0f} mm inside it"
+            return Failure(f"the hand is {1000 * self.depth:.0f} mm inside it", Code.NO_GRASP)
         needed = self.squeeze(thing) / leeway
         if needed > MOST_SQUEEZE or (needed > _FIRM and leeway == 1 and not self._holds_by_halves(thing)):
-            return "it would slip out of the fingers"
+            return Failure("it would slip out of the fingers", Code.NO_GRASP)
         force, strength = needed * thing.laden_mass * GRAVITY, _AT_A_STRAIN * strength
         if force > strength and not thing.fixed:
-            mass = thing.laden_mass
-            return TooHeavy(
-                f"it is too heavy: {mass:.3g} kg needs a grip of {force:.0f} N, and this one has {strength:.0f} N"
-            )
+            needs = f"{thing.laden_mass:.3g} kg needs a grip of {force:.0f} N"
+            return Failure(f"it is too heavy: {needs}, and this one has {strength:.0f} N", Code.WEAK_GRASP)
         return None
 
 

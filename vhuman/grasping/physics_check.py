@@ -16,8 +16,8 @@ from ..body.hand import Hand
 from ..geometry.transforms import from_quaternion, rotation_vector
 from ..geometry.tree import cast, signed_distances
 from ..world.bullet import Bullet
+from ..world.gravity import GRAVITY
 from ..world.objects import Thing
-from ..world.physics import GRAVITY
 from .balance import FRICTION, LEVER
 from .grasp import Grasp
 from .hold_test import SIX_WAYS, Contacts

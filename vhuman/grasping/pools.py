@@ -15,8 +15,8 @@ from ..geometry.surface import Material
 from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
 from ..support.jobs import pause
 from ..support.threads import aside
+from ..world.gravity import GRAVITY
 from ..world.objects import Thing
-from ..world.physics import GRAVITY
 from ..world.ports.port import Port
 from .balance import LEVER
 from .choices import Choice, Reacher, natural_reach

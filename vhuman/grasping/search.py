@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -81,7 +80,7 @@ def search(
         imagined = Imagined._make([found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]])
         budget.spent += SETTLING
         at = choice.ports[port] if port >= 0 else None
-        grasp = replace(aside(partial(settle, reacher.hand, copy(thing), choice, at, target, imagined)), thing=thing)
+        grasp = aside(partial(settle, reacher.hand, thing, choice, at, target, imagined))
         yield Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
 
 
@@ -94,7 +93,7 @@ def work_of(pools: int, thoroughness: int) -> float:
 def _finalists(
     reachers: Sequence[Reacher], thing: Thing, choices: Sequence[Choice], solids: Solids, seed: int, thoroughness: int
 ) -> Arrays:
-    rng, sites = np.random.default_rng(seed), cache(lambda port: aside(partial(find_sites, copy(thing), port)))
+    rng, sites = np.random.default_rng(seed), cache(lambda port: aside(partial(find_sites, thing, port)))
     pools = [Pool(r, choice, thing, sites, thoroughness, rng) for r in reachers for choice in choices]
     run_all([job for pool in pools for job in pool.improve(solids, len(pool.costs), 0, 0.0)])
     more, tried = thoroughness**0.5, sum(len(pool.costs) for pool in pools)  # placements, and nudges for each

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..actor.actor import Actor
-from ..actor.events import Failure, Hopeless
 from ..animation.bimanual_route import Pair, reach_both
 from ..animation.interpolation import Keys
 from ..animation.locomotion.footing import place_of
@@ -21,11 +18,14 @@ from ..grasping.bimanual import Girth, Manner, clasped, manners, paired, placed,
 from ..grasping.budget import SETTLING, TWO_HANDED_GUESS
 from ..grasping.grasp import Grasp
 from ..grasping.hold_test import MOST_SQUEEZE, strength_of, target_of
+from ..support.failure import Code, Failure, Reasons
+from ..world.gravity import GRAVITY
 from ..world.objects import Thing
-from ..world.physics import GRAVITY
 from ..world.world import solids_of
-from .grasp_planner import GraspPlan
+from .actor_state import ActorState
+from .grasp_planner import GraspPlan, GraspRequest
 from .motion_request import MotionRequest, approach_of
+from .trajectory import hand_alone
 
 _GUESSES = 110
 _ENOUGH, _MOST_SETTLED, _MOST_ROUTES = 16, 60, 5
@@ -51,7 +51,7 @@ class Clasp:
     manner: Manner
 
 
-def wants_both(actor: Actor, thing: Thing) -> bool:
+def wants_both(actor: ActorState, thing: Thing) -> bool:
     """Is it a wide dish or a tray, or a plain solid that is wider every way than a hand is long?"""
     size = actor.arms["r"].hand.length
     if 2 * thing.shape.radius < 0.8 * size:
@@ -61,27 +61,36 @@ def wants_both(actor: Actor, thing: Thing) -> bool:
     return dish or (thing.shape.form is not None and min(girth.narrowest, girth.height) > 0.85 * size)
 
 
+def prefers_both(actor: ActorState, request: GraspRequest) -> bool:
+    """The same, unless somebody has said how one hand is to take it."""
+    hint, thing = request.hint, request.thing
+    return not (hint.side or hint.type or hint.hold or thing.ports or actor.context.pins.get(thing)) and wants_both(
+        actor, thing
+    )
+
+
 def plan_bimanual_grasp(
-    actor: Actor, thing: Thing, heights: tuple[float, float], most_effort: float, known: Manner | None = None
+    actor: ActorState, thing: Thing, heights: tuple[float, float], most_effort: float, known: Manner | None = None
 ) -> Clasp:
     """`heights` are the least and the greatest at which its middle will be held. `known` is a manner to try first."""
-    arms, reasons = (actor.arms["r"], actor.arms["l"]), Counter[str]()
+    arms, reasons = (actor.arms["r"], actor.arms["l"]), Reasons()
     hands_on = [(hand, thing) for hand in HANDS.values()]
-    requests = [MotionRequest.now(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
+    requests = [MotionRequest.of(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
     for manner, grasps, pair in _holds(requests, thing, heights, most_effort, known, reasons):
         try:
             return Clasp(*_routes(requests, grasps, pair), manner)
         except Failure as failure:
-            reasons[str(failure)] += 100
-    raise Failure(reasons.most_common(1)[0][0] if reasons else "it is out of reach")
+            reasons.add(failure, 100)
+    raise reasons.commonest() or Failure("it is out of reach", Code.OUT_OF_REACH)
 
 
-def refuse_the_hopeless(actor: Actor, thing: Thing) -> None:
-    strength = 2 * strength_of(actor.arms["r"].hand, two_handed(actor.stage.grasps).strength)
+def refuse_the_hopeless(actor: ActorState, thing: Thing) -> None:
+    strength = 2 * strength_of(actor.arms["r"].hand, two_handed(actor.context.grasps).strength)
     if thing.laden_mass * GRAVITY > strength:
-        raise Hopeless(f"it is too heavy: {thing.laden_mass:.3g} kg, and they lift at most {strength / GRAVITY:.0f} kg")
+        most = f"they lift at most {strength / GRAVITY:.0f} kg"
+        raise Failure(f"it is too heavy: {thing.laden_mass:.3g} kg, and {most}", Code.TOO_HEAVY)
     if (narrowest := Girth(thing).narrowest) > _WIDEST * actor.footing.hip_height:
-        raise Hopeless(f"it is too wide: {100 * narrowest:.0f} cm")
+        raise Failure(f"it is too wide: {100 * narrowest:.0f} cm", Code.UNSUITABLE)
 
 
 def _holds(
@@ -90,13 +99,13 @@ def _holds(
     heights: tuple[float, float],
     most_effort: float,
     known: Manner | None,
-    reasons: Counter[str],
+    reasons: Reasons,
 ) -> Iterator[tuple[Manner, list[Grasp], Pair]]:
     """Those that hold and that the arms get to, the best first."""
     actor, hands = requests[0].arm.actor, [request.arm.hand for request in requests]
-    kind, girth, own = two_handed(actor.stage.grasps), Girth(thing), solids_of([thing])
-    limbs, base, budget = [request.limb for request in requests], requests[0].base, actor.search_budget
-    target = target_of(thing, [other for other in requests[0].obstacles if other is not thing])
+    kind, girth, own = two_handed(actor.context.grasps), Girth(thing), solids_of([thing])
+    limbs, base, budget = [request.limb for request in requests], requests[0].base, actor.context.budget
+    target = target_of(thing, [other for other in requests[0].obstacles if other != thing])
     strength = sum(strength_of(hand, kind.strength) for hand in hands)
     easy = [limb.ease(request.angles) for limb, request in zip(limbs, requests, strict=True)]
     (lowest, highest), carried_at = heights, actor.spot[1, 3] + _CARRIED_AT * actor.footing.hip_height
@@ -111,8 +120,8 @@ def _holds(
         if len(wrists) < 2 or not (pair := reach_both(limbs, base, wrists, easy)) or pair.effort > most_effort:
             return None
         for request, angles, ready in zip(rough, pair[1:], postures, strict=True):
-            if (culprit := request.in_the_way(angles, ready)) is not None:
-                reasons[f"{culprit} is in the way"] += 1
+            if blocked := request.in_the_way(angles, ready):
+                reasons.add(blocked)
                 return None
         if not (lifted := reach_both(limbs, base, [_LIFT @ wrist for wrist in wrists], pair[1:])):
             return None
@@ -132,7 +141,7 @@ def _holds(
         found = (clasped(hand, kind, manner, wrist, thing, target) for hand, wrist in zip(hands, wrists, strict=True))
         grasps = [grasp for grasp in found if grasp is not None and len(grasp.contacts.parts) > 1]
         if len(grasps) < 2 or any(g.hand.crossing(g.closed) > _MOST_CROSSING * g.hand.length for g in grasps):
-            reasons["the fingers find no hold on it"] += 1
+            reasons.add(Failure("the fingers find no hold on it", Code.NO_GRASP))
             return None
         contacts = grasps[0].contacts.joined(grasps[1].contacts)
         if any(region.outside(contacts.points).min() == 0 for region in thing.keep_off):
@@ -140,7 +149,7 @@ def _holds(
         if any(map(_presses_on_another, requests, grasps)):
             return None
         if fault := contacts.fault(thing, strength):
-            reasons[fault] += 3
+            reasons.add(fault, 3)
             return None
         if not (pair := reach_both(limbs, base, [grasp.wrist_in_world for grasp in grasps], guessed[1:])):
             return None
@@ -152,16 +161,9 @@ def _holds(
     if known is not None and (guessed := guess(known)) and (settled := settle(*guessed)):
         yield known, settled[1], settled[2]
     for usual in (True, False):
-        guesses = map(guess, manners(girth, place_of(actor.spot)[2], hands[0].length, _GUESSES, actor.rng, usual))
-        if thing.holder is not None:
-            guesses = map(
-                guess,
-                _nearer(
-                    manners(girth, place_of(actor.spot)[2], hands[0].length, 2 * _GUESSES, actor.rng, usual),
-                    girth,
-                    actor,
-                ),
-            )
+        count = _GUESSES * (1 if thing.holder is None else 2)
+        drawn = manners(girth, place_of(actor.spot)[2], hands[0].length, count, actor.context.rng, usual)
+        guesses = map(guess, drawn if thing.holder is None else _nearer(drawn, girth, actor))
         sound = []
         for guessed in sorted(filter(None, guesses), key=lambda entry: entry[2].effort)[:_MOST_SETTLED]:
             if settled := settle(*guessed):
@@ -173,25 +175,23 @@ def _holds(
             return
 
 
-def _nearer(found: list[Manner], girth: Girth, actor: Actor) -> Iterator[Manner]:
+def _nearer(found: list[Manner], girth: Girth, actor: ActorState) -> Iterator[Manner]:
     """Anywhere on the near half of a thing, and at any height, since somebody else's hands are on it."""
     half = float(np.ptp(girth.points @ actor.spot[:3, 2])) / 2 / actor.arms["r"].hand.length
     for manner in found:
-        rise = manner.rise if manner.by_edge else actor.rng.uniform(-0.45, 0.45)
-        yield replace(manner, advance=manner.advance - actor.rng.uniform(0, half), rise=rise)
+        rise = manner.rise if manner.by_edge else actor.context.rng.uniform(-0.45, 0.45)
+        yield replace(manner, advance=manner.advance - actor.context.rng.uniform(0, half), rise=rise)
 
 
 def _presses_on_another(request: MotionRequest, grasp: Grasp) -> bool:
     """Is the closed hand in the support, or in anything else? It could then not set the thing down again."""
-    hand = request.snapshot.hand_alone(request.arm.side, grasp.wrist_in_world[None], [grasp.closed])
+    hand = hand_alone(request.body, request.arm.side, grasp.wrist_in_world[None], [grasp.closed])
     policy = ContactPolicy(ignored=[grasp.thing], parts=[HANDS[request.arm.side]])
-    return bool(
-        request.arm.actor.stage.collisions.clearance(hand, -HAND.contact / 2, policy, 1.0)[0] < -HAND.contact / 2
-    )
+    return bool(request.arm.actor.collisions.clearance(hand, -HAND.contact / 2, policy, 1.0)[0] < -HAND.contact / 2)
 
 
 def _held_out(
-    actor: Actor, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float, bending: bool
+    actor: ActorState, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float, bending: bool
 ) -> float:
     """The effort of standing, and holding the thing out at that height."""
     limbs, base = [actor.anatomy.limbs[side] for side in "rl"], actor.footing.base_at(actor.spot, np.zeros(3))
@@ -208,18 +208,14 @@ def _held_out(
 
 def _routes(requests: list[MotionRequest], grasps: list[Grasp], pair: Pair) -> tuple[GraspPlan, GraspPlan]:
     """Each arm is planned over a trunk that bends evenly, and both keep one pace, so they agree about the trunk."""
-    grasp_plans: list[GraspPlan] = []
-    for request, grasp, angles in zip(requests, (paired(*grasps), grasps[1]), pair[1:], strict=True):
-        alone = replace(request, limb=request.limb.without_trunk())
+    motions = []
+    for request, grasp, angles in zip(requests, grasps, pair[1:], strict=True):
         fingers = Keys((0, _SHAPED_AT, 1), (request.arm.posture, grasp.ready, grasp.ready))
-        route = alone.route(angles, fingers, approach_of(grasp, grasp.wrist_in_world))
-        grasp_plans.append(GraspPlan(alone if grasp_plans else request, grasp, route, fingers))
-    ways, duration = np.mean([d.route.ways for d in grasp_plans], axis=0), max(d.route.duration for d in grasp_plans)
-    right, left = (replace(d, route=replace(d.route, ways=ways, duration=duration)) for d in grasp_plans)
-    shares = np.linspace(0, 1, 61)
-    poses = left.request.poses(left.route.at(shares), [left.fingers.at(share) for share in shares])
-    poses = right.request.poses(right.route.at(shares), [right.fingers.at(share) for share in shares], poses)
-    right.request.sweep(
-        right.request.trajectory(shares * duration, poses, right.request.shifts(shares), both=True), parts=SKIN
-    )
-    return right, left
+        alone = replace(request, limb=request.limb.without_trunk())
+        motions.append(alone.plan(angles, fingers, approach_of(grasp, grasp.wrist_in_world)))
+    ways, duration = np.mean([own.route.ways for own in motions], axis=0), max(own.route.duration for own in motions)
+    right, left = (replace(own, route=replace(own.route, ways=ways, duration=duration)) for own in motions)
+    request, shares = requests[0], np.linspace(0, 1, 61)
+    poses = right.poses(shares, left.poses(shares))
+    request.sweep(request.trajectory(shares * duration, poses, request.shifts(shares), both=True).volume(), parts=SKIN)
+    return GraspPlan(replace(right, request=request), paired(*grasps)), GraspPlan(left, grasps[1])

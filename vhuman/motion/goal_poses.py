@@ -6,12 +6,20 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..actor.arm import Arm
-from ..geometry.transforms import Y, rigid, rotation
+from ..geometry.transforms import Y, inverse, moved, rigid, rotation
 from ..support.jobs import pause
+from .actor_state import ArmState
 from .bimanual_carry import easiest_for_both
 
+UNSUITABLE = 100.0  # the cost of a grasp with which a task cannot be done
+_RIGHT_HANDED = 0.05  # metres to the left of the body's middle that the right hand still takes
+
 Ends = list[tuple[np.ndarray, float]]  # transforms to choose from, each with a cost of its own
+
+
+def nearer_first(arms: list[ArmState], point: np.ndarray) -> list[ArmState]:
+    left = moved(inverse(arms[0].actor.frames[0]), point)[0] > _RIGHT_HANDED
+    return sorted(arms, key=lambda arm: (arm.side == "l") != left)
 
 
 def turned_about(transform: np.ndarray, pivot: np.ndarray, heading: float) -> np.ndarray:
@@ -20,16 +28,16 @@ def turned_about(transform: np.ndarray, pivot: np.ndarray, heading: float) -> np
     return np.asarray(rigid(turn, pivot - turn @ pivot) @ transform)
 
 
-def headings(arm: Arm, start: np.ndarray, end: np.ndarray) -> list[tuple[float, float]]:
+def headings(arm: ArmState, start: np.ndarray, end: np.ndarray) -> list[tuple[float, float]]:
     """Turns about the upright for a thing carried between two points, with costs. The first goes with the arm."""
-    shoulder = arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
+    shoulder = arm.joint("shoulder")
     (x0, _, z0), (x1, _, z1) = start - shoulder, end - shoulder
     swing = 0.7 * np.arctan2(z0 * x1 - x0 * z1, x0 * x1 + z0 * z1)
     return [(turn, (turn / 0.6) ** 2) for turn in swing + np.array([0, -0.3, 0.3, -0.6, 0.6, -1.0, 1.0, -swing])]
 
 
 def easiest_first(
-    arm: Arm, wrists: Iterable[tuple[np.ndarray, float]], start: np.ndarray
+    arm: ArmState, wrists: Iterable[tuple[np.ndarray, float]], start: np.ndarray
 ) -> list[tuple[float, np.ndarray]]:
     """Of wrist frames, each with a cost of its own, the angles for those within reach, and their whole cost."""
     if arm.bears:

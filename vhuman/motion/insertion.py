@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..geometry.transforms import Y, rigid, rotation
-from ..world.objects import Thing, resting
+from ..world.objects import Thing
+from ..world.supports import resting
 from ..world.vessels import contains, mouth_in_world
 from .goal_poses import Ends
 
@@ -21,7 +20,7 @@ def ends_in(vessel: Thing, thing: Thing, start: np.ndarray, turns: list[tuple[fl
     mouth, ends = mouth_in_world(vessel), []
     for turn, cost in turns:
         end = resting(thing.shape, rotation(turn * Y) @ start[:3, :3], mouth + vessel.shape.radius * Y, vessel)
-        if end is None or not contains(vessel, replace(thing, transform=end)):
+        if end is None or not contains(vessel, thing.at(end)):
             continue
         depth = mouth[1] - (thing.shape.extremes @ end[1, :3]).min() - end[1, 3]
         inside = np.arange(0, 0 if aloft else depth, max(_STEP, depth / 6))

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ..actor.arm import Arm
-from ..actor.snapshot import Snapshot
 from ..animation.playback import RATE
 from ..body.colliders import ARMS
 from ..geometry.transforms import moved
+from .actor_state import ActorState, ArmState
 
 _PAUSE_WEIGHT = 0.3  # seconds: a metre a second of speed counts as 30 cm of distance
 _SLOW = 0.12  # of a movement's peak speed
@@ -21,7 +19,7 @@ _SHORTEST_MOVE = round(0.3 * RATE)
 class Mime:
     """One arm's part in a clip. Moments are frame numbers."""
 
-    def __init__(self, arm: Arm, poses: np.ndarray) -> None:
+    def __init__(self, arm: ArmState, poses: np.ndarray) -> None:
         self.arm, self.limb = arm, arm.actor.anatomy.limbs[arm.side].without_trunk()
         self.poses, chain = poses, self.limb.chain
         self.terms = {"parts": ARMS[arm.side]}  # of a contact policy: the rest of the body is as the clip has it
@@ -32,8 +30,8 @@ class Mime:
     def __len__(self) -> int:
         return len(self.angles)
 
-    def body_at(self, moment: int) -> Snapshot:
-        return replace(Snapshot.of(self.arm.actor), pose=self.poses[moment])
+    def body_at(self, moment: int) -> ActorState:
+        return self.arm.actor.posed(self.poses[moment])
 
     @cached_property
     def hollows(self) -> np.ndarray:

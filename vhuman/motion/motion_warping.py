@@ -6,28 +6,31 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..actor.events import Failure
 from ..animation.displacement_map import displace
 from ..animation.ik import solve
 from ..animation.interpolation import Keys
 from ..animation.limb import Limb
 from ..animation.playback import RATE
-from ..body.colliders import HANDS
 from ..body.skeleton import SHIFT
 from ..geometry.transforms import Y, inverse, moved, rotation, rotation_vector
+from ..grasping.choices import Reacher
 from ..grasping.grasp import Grasp
-from ..world.objects import resting, supposing
+from ..support.failure import Code, Failure
+from ..world.supports import resting
+from .actor_state import ArmState
+from .grasp_planner import GraspRequest, first_that_works
 from .mimed_reach import Mime
 from .motion_request import LIFT_OFF, MotionRequest, approach_of, steady
 
 PAUSE = round(0.15 * RATE)  # frames for which the wrist is still on each side of a grasp or a release
 _CATCH_UP = round(0.7 * RATE)  # frames in which the arm makes up for that
 _WITHDRAWAL = round(1.1 * RATE)
+_FARTHEST = 0.35  # metres by which a reach may be bent
 _NEARLY_DOWN = 0.09  # metres: a pause with the thing this near to a surface sets it down
 
 
 @dataclass(frozen=True, eq=False)
-class Bent:
+class Warp:
     """An arm's new angles through a whole clip, and the frames at which things happen."""
 
     angles: np.ndarray
@@ -39,19 +42,43 @@ class Bent:
     end: int
 
 
-def like_the_clip(mime: Mime, moment: int) -> Limb:
+def plan_warp(
+    arms: list[ArmState], poses: np.ndarray, request: GraspRequest, grasped: int | None, released: int | None
+) -> Warp:
+    """For the arm that pauses nearest the thing. `grasped` and `released` are frames, if they are known."""
+    thing, mimes = request.thing, [Mime(arm, poses) for arm in arms]
+    if grasped is None:
+        (_, grasped), mime = min(((mime.closest(thing.centre), mime) for mime in mimes), key=lambda pair: pair[0])
+    else:
+        mime = mimes[np.argmin([np.linalg.norm(mime.hollows[grasped] - thing.centre) for mime in mimes])]
+    arm, moment = mime.arm, min(grasped, len(mime) - 1 - PAUSE)
+    if (gap := np.linalg.norm(mime.hollows[moment] - thing.centre)) > _FARTHEST + thing.shape.radius:
+        x, y, z = mime.hollows[moment]
+        nearest = f"its best is {100 * gap:.0f} cm away, at {x:.2f} {y:.2f} {z:.2f} after {moment / RATE:.2f} s"
+        advice = "Move the object or the character"
+        raise Failure(f"the clip does not reach for {thing.name}: {nearest}. {advice}", Code.OUT_OF_REACH)
+    if arm.grip is not None:
+        raise Failure(f"{arm} holds {arm.grip.thing.name}", Code.BUSY)
+    if released is not None and released < moment + 2.5 * PAUSE:
+        late = f"the clip reaches {thing.name} at {moment / RATE:.2f} s, too late for that release-time"
+        raise Failure(late, Code.INVALID)
+    reacher = Reacher(arm.hand, _like_the_clip(mime, moment), mime.bases[moment], mime.angles[moment].copy())
+    request = replace(request, body=mime.body_at(moment), terms=mime.terms)
+    return first_that_works({reacher: arm}, request, lambda _, grasp, goal: _warp(mime, grasp, moment, goal, released))
+
+
+def _like_the_clip(mime: Mime, moment: int) -> Limb:
     """The limb, finding easiest what the animator chose."""
     return replace(mime.limb, easiest=mime.angles[moment].copy())
 
 
-def bend_mime(
-    mime: Mime, grasp: Grasp, grasped: int, goal: np.ndarray, released: int | None, resting_hand: np.ndarray
-) -> Bent:
+def _warp(mime: Mime, grasp: Grasp, grasped: int, goal: np.ndarray, released: int | None) -> Warp:
     """`goal` is the arm's angles at the grasp. Raises `Failure` if something is in the way."""
     thing, angles, still = grasp.thing, mime.angles.copy(), np.zeros(3)
     start, end, offset = mime.reach_start(grasped), len(mime) - 1, inverse(grasp.wrist)
+    resting_hand = mime.arm.hand.posture(mime.poses[start])
     free = MotionRequest(mime.arm, mime.limb, mime.bases[grasped], goal, None, mime.body_at(grasped))
-    free = free.declaring(intended=[(HANDS[mime.arm.side], thing)], **mime.terms)
+    free = free.touching([thing]).declaring(**mime.terms)
 
     def stretch(
         request: MotionRequest, first: int, last: int, ends: list[np.ndarray], fingers: Keys, *ways: np.ndarray
@@ -64,7 +91,7 @@ def bend_mime(
             poses = request.poses(angles[span], postures, mime.poses[span])
             poses[:, SHIFT] = mime.poses[span, SHIFT]
             try:
-                return request.sweep(request.trajectory(np.arange(first, last + 1) / RATE, poses, both=True))
+                return request.sweep(request.trajectory(np.arange(first, last + 1) / RATE, poses, both=True).volume())
             except Failure as failure:
                 reasons.append(failure)
         raise reasons[0]
@@ -89,10 +116,10 @@ def bend_mime(
     last = end if released is None else released
     if last > grasped:
         wrist = carried[last] if down is None else down @ grasp.wrist
-        limb = like_the_clip(mime, last)
+        limb = _like_the_clip(mime, last)
         there, reached, _ = limb.reach(mime.bases[last], wrist, mime.angles[last])
         if not reached and down is not None:
-            raise Failure(f"{mime.arm} cannot set {thing.name} down where the clip does")
+            raise Failure(f"{mime.arm} cannot set {thing.name} down where the clip does", Code.OUT_OF_REACH)
         arrive = still if down is None else -LIFT_OFF * Y
         stretch(
             replace(free, carried=(thing, offset)),
@@ -104,20 +131,12 @@ def bend_mime(
             arrive,
         )
     if released is not None:
-        end, now = min(end, released + _WITHDRAWAL), thing.transform
-        relaxing = Keys((0, 0.3, 1), (grasp.ready, grasp.ready, resting_hand))
-        with supposing({thing: now if down is None else down}):
-            stretch(
-                free,
-                released,
-                end,
-                [angles[released].copy(), mime.angles[end]],
-                relaxing,
-                -approach_of(grasp, wrist),
-                still,
-            )
+        end, relaxing = min(end, released + _WITHDRAWAL), Keys((0, 0.3, 1), (grasp.ready, grasp.ready, resting_hand))
+        free = free if down is None else free.within(free.body.world.with_things({thing: down}))
+        ends = [angles[released].copy(), mime.angles[end]]
+        stretch(free, released, end, ends, relaxing, -approach_of(grasp, wrist), still)
     pauses = [grasped] if released is None else [grasped, released]
-    return Bent(_paused(mime, angles, pauses), grasp, fingers, start, grasped, released, end)
+    return Warp(_paused(mime, angles, pauses), grasp, fingers, start, grasped, released, end)
 
 
 def _set_down(

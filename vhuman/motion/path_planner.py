@@ -10,8 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from ..actor.actor import Actor
-from ..actor.snapshot import Snapshot
 from ..animation.locomotion.footing import place_of, spots_at
 from ..animation.locomotion.footsteps import offset, seen_from
 from ..animation.locomotion.gait import Walking
@@ -20,8 +18,9 @@ from ..collision.policy import Collider, ContactPolicy, Violation
 from ..collision.proximity import outermost
 from ..geometry.transforms import inverse, moved
 from ..world.floor_plan import FloorPlan, Ways
-from ..world.state import Trajectory, WorldState
-from ..world.world import FLOOR
+from ..world.supports import FLOOR
+from ..world.swept_volume import SweptVolume
+from .actor_state import ActorState
 from .walk_validation import plan_steps, prove_walk
 
 _SHUFFLE = 0.7  # metres that a body moves without turning to face its way
@@ -43,25 +42,24 @@ _DOORSTEPS = np.array(
 class PathPlanner:
     """A *way* is a line of places. It backs out of a tight spot before it turns, and comes into one head on."""
 
-    def __init__(self, actor: Actor, toward: np.ndarray, pace: float = 1.0) -> None:
-        """`toward` is an x and z near the end. It keeps the actor's pose and load as they are now."""
+    def __init__(self, actor: ActorState, toward: np.ndarray, pace: float = 1.0) -> None:
+        """`toward` is an x and z near the end. The body keeps the pose and the load that it has."""
         self.actor, self.toward, self.floor = actor, toward, float(actor.spot[1, 3])
-        self.start, self.pace, self._collisions = place_of(actor.spot), pace, actor.stage.collisions
-        self._body, self._state, self._from_spot = Snapshot.of(actor), actor.state(), inverse(actor.spot)
+        self.start, self.pace, self._collisions = place_of(actor.spot), pace, actor.collisions
+        self._body, self._volume, self._from_spot = actor, actor.volume(), inverse(actor.spot)
         ends = np.array([[*self.start[:2]], toward])[:, [0, 0, 1]] * [1, 0, 1] + [0, self.floor, 0]
-        bodies = [body for body in self._collisions.bodies_near(ends, _NOTICED) if body is not actor.body]
-        self.others = [actor.stage.crowd.actors[body] for body in bodies]
-        carried = {thing for body in (actor.body, *bodies) for thing in body.load}
-        near = [thing for thing in actor.stage.world.near(ends, _NOTICED) if thing not in carried]
+        self.others = actor.others_near(ends, _NOTICED)
+        carried = {thing for body in (actor, *self.others) for thing in body.load}
+        near = [thing for thing in actor.world.near(ends, _NOTICED) if thing not in carried]
         self.things = [thing for thing in near if thing.box()[1, 1] > self.floor + 0.01]
         self._underfoot = [thing for thing in near if thing not in self.things]
-        self.leaving: list[Actor] = []  # those who stand where it is to go, and will have left by then
+        self.leaving: list[ActorState] = []  # those who stand where it is to go, and will have left by then
         self.obstruction: Violation | None = None  # why the last walk that it tried would not do
         self._plans: dict[float, tuple[FloorPlan, np.ndarray, Ways] | None] = {}
 
     @cached_property
     def _outline(self) -> np.ndarray:
-        return moved(self._from_spot, _outline(self._state))
+        return moved(self._from_spot, _outline(self._volume))
 
     @cached_property
     def _radii(self) -> tuple[float, float]:
@@ -78,10 +76,9 @@ class PathPlanner:
             if np.linalg.norm(other.spot[::2, 3] - self.toward) > 1
         ]
 
-    def _disc(self, other: Actor, time: np.ndarray) -> np.ndarray:
+    def _disc(self, other: ActorState, time: np.ndarray) -> np.ndarray:
         """The x, z and radius of somebody, that many seconds from now."""
-        coming = self._collisions.forecast(other.body, time)
-        points = _outline(other.state() if coming is None else coming.state(0))[:, ::2]
+        points = _outline(other.volume() if other.forecast is None else other.forecast(time))[:, ::2]
         middle = (points.min(0) + points.max(0)) / 2
         return np.append(middle, np.percentile(np.linalg.norm(points - middle, axis=1), 95))
 
@@ -91,7 +88,7 @@ class PathPlanner:
         return self._plans[radius]
 
     def _ways(self, radius: float, avoided: Sequence[np.ndarray] = ()) -> tuple[FloorPlan, np.ndarray, Ways] | None:
-        things = [*self.things, *(thing for thing in self._underfoot if thing is not FLOOR)]
+        things = [*self.things, *(thing for thing in self._underfoot if thing != FLOOR)]
         discs, height = np.array([*self._discs, *avoided]), float(self._outline[:, 1].max())
         plan = FloorPlan(things, discs, self.floor, height, radius + _SPARE)
         out = self._doorstep(plan, self.start)
@@ -99,25 +96,25 @@ class PathPlanner:
 
     def _policy(self, **terms: Any) -> ContactPolicy:
         """For the body as a whole, off its feet."""
-        ignored = [*self._underfoot, *self.actor.body.load, *(other.body for other in self.leaving)]
+        ignored = [*self._underfoot, *self.actor.load, *(other.body for other in self.leaving)]
         return self._body.policy(self_collision=False, ignored=ignored, **terms)
 
-    def _at(self, places: np.ndarray, state: WorldState | None = None) -> Trajectory:
+    def _at(self, places: np.ndarray, volume: SweptVolume | None = None) -> SweptVolume:
         """The body at each place, once the others have got to where they are going."""
         times = np.full(len(places), _AT_LAST)
-        return (state or self._state).lasting(times).moved(spots_at(places, self.floor) @ self._from_spot)
+        return (volume or self._volume).at(times).moved(spots_at(places, self.floor) @ self._from_spot)
 
     def room(
-        self, places: np.ndarray, within: float, state: WorldState | None = None, parts: Sequence[Part] = SKIN
+        self, places: np.ndarray, within: float, volume: SweptVolume | None = None, parts: Sequence[Part] = SKIN
     ) -> np.ndarray:
-        """The body's clearance at each place. `state` has it in another pose, on its own spot."""
-        trajectory, policy = self._at(places, state), self._policy(parts=parts)
-        policy = replace(policy, held={*policy.held, *product(SKIN, trajectory.transforms)})
-        return self._collisions.clearance(trajectory, within, policy, precision=within / 8)
+        """The body's clearance at each place. `volume` has it in another pose, on its own spot."""
+        there, policy = self._at(places, volume), self._policy(parts=parts)
+        policy = replace(policy, held={*policy.held, *product(SKIN, there.transforms)})
+        return self._collisions.clearance(there, within, policy, precision=within / 8)
 
     def occupant(self, place: np.ndarray) -> Collider | None:
         """What the body would be in at a place."""
-        violation = self._collisions.check(self._at(place[None]).state(0), self._policy(), _AT_LAST)
+        violation = self._collisions.check(self._at(place[None]), self._policy())
         return violation and violation.obstacle
 
     def _is_clear(self, places: np.ndarray) -> bool:
@@ -158,6 +155,12 @@ class PathPlanner:
                 found = self._ways(radius, avoided := avoided + more)
         return None
 
+    def why_no_way(self, place: np.ndarray) -> str:
+        if (occupant := self.occupant(np.nan_to_num(place))) is not None:
+            return f"{occupant.name} is where {self.actor.name} is to stand"
+        cause = "" if self.obstruction is None else f": {self.obstruction}"
+        return f"{self.actor.name} finds no way to x = {place[0]:.2f}, z = {place[1]:.2f}{cause}"
+
     def _is_taken(self, place: np.ndarray) -> bool:
         """Will somebody else stand there, whichever way it faces?"""
         if not any(np.linalg.norm(disc[:2] - place[:2]) < disc[2] + self._radii[1] for disc in self._discs):
@@ -169,7 +172,7 @@ class PathPlanner:
         """Discs along the way of the walker that the last try ran into, around that time."""
         if (violation := self.obstruction) is None or self._body.delay:
             return []
-        met = (o for o in self.others if o.walking is not None and violation.obstacle in (o.body, *o.body.load))
+        met = (o for o in self.others if o.is_walking and violation.obstacle in (o.body, *o.load))
         discs = [self._disc(other, np.maximum([violation.time + after], 0)) for other in met for after in _ENCOUNTER]
         ends, least = np.array([self.start[:2], place[:2]]), self._radii[0] + 2 * _SPARE
         return [disc for disc in discs if (np.linalg.norm(ends - disc[:2], axis=1) > disc[2] + least).all()]
@@ -192,7 +195,7 @@ class PathPlanner:
             self.obstruction = prove_walk(self._body, walking, [other.body for other in self.leaving])
             if self.obstruction is None:
                 return walking
-            if self.obstruction.obstacle not in self.actor.body.load:
+            if self.obstruction.obstacle not in self.actor.load:
                 break
         return None
 
@@ -204,10 +207,10 @@ class PathPlanner:
         return next((p for p in places[roomy][:25] if self._is_clear(np.linspace(place, p, 8))), None)
 
 
-def _outline(state: WorldState) -> np.ndarray:
-    """The outermost points of the bodies and the things in a state."""
-    skins = [outermost(body.collider, frames, len(SKIN)) for body, frames in state.frames.items()]
-    return np.vstack([*skins, *(moved(at, thing.shape.extremes) for thing, at in state.transforms.items())])
+def _outline(volume: SweptVolume) -> np.ndarray:
+    """The outermost points of the bodies and the things at the first sample."""
+    skins = [outermost(body.collider, frames[0], len(SKIN)) for body, frames in volume.frames.items()]
+    return np.vstack([*skins, *(moved(at[0], thing.shape.extremes) for thing, at in volume.transforms.items())])
 
 
 def _wrapped(angles: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from ..geometry.transforms import inverse, moved, rigid
 from ..geometry.tree import cast
 from ..world.footprints import Footprint
 from ..world.objects import Thing
-from ..world.world import FLOOR, World
+from ..world.supports import FLOOR, Surroundings
 from .motion_request import MotionRequest, approach_of
 
 CLEAR = 0.012  # metres that a thing is kept from those that it is not meant to be beside
@@ -35,7 +35,9 @@ class Surface:
     taken: dict[Thing, Footprint]
 
     @staticmethod
-    def of(world: World, support: Thing, thing: Thing, height: float, around: np.ndarray | None = None) -> Surface:
+    def of(
+        world: Surroundings, support: Thing, thing: Thing, height: float, around: np.ndarray | None = None
+    ) -> Surface:
         """For a thing of that height. What bears the support, or rides on the thing, takes up no room.
 
         With `around`, an x and z, only what is near there counts.
@@ -58,7 +60,7 @@ class Surface:
             play = max(self.outline.reach(way) - own.reach(way), 0.4 * self.outline.reach(way))
             if (own.middle - self.outline.middle) @ way > play + 1e-6:
                 return False
-        return all(own.gap(other) >= CLEAR for thing, other in self.taken.items() if thing is not neighbour)
+        return all(own.gap(other) >= CLEAR for thing, other in self.taken.items() if thing != neighbour)
 
     def handy(self, own: Footprint, wished: np.ndarray) -> Iterator[np.ndarray]:
         """Spots that are well on the support and well clear of the others, the nearest to a point first."""
@@ -105,15 +107,19 @@ def spread(spots: Iterator[tuple[np.ndarray, float]], count: int) -> list[tuple[
     return kept
 
 
-def nearest_surface(world: World, thing: Thing, within: float, seat: Thing | None) -> Thing | None:
+def nearest_surface(world: Surroundings, thing: Thing, within: float, seat: Thing | None) -> Thing | None:
     """The nearest furniture whose top is wide enough for a held thing, and not far above or below it."""
 
     def distance(support: Thing) -> float:
         (low, high), at = support.box(), thing.centre
         suits = support.fixed and (high - low)[::2].min() > 2.5 * thing.shape.radius and -0.6 < high[1] - at[1] < 0.2
-        return float(np.linalg.norm(np.clip(at, low, high) - at)) if suits and support is not seat else np.inf
+        return float(np.linalg.norm(np.clip(at, low, high) - at)) if suits and support != seat else np.inf
 
-    return min((other for other in world.things.values() if distance(other) < within), key=distance, default=None)
+    return min(
+        (other for other in world.near(thing.centre[None], within) if other != FLOOR and distance(other) < within),
+        key=distance,
+        default=None,
+    )
 
 
 def roomy_first(request: MotionRequest, options: list[np.ndarray]) -> Iterator[np.ndarray]:

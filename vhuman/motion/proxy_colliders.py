@@ -6,61 +6,58 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..actor.actor import Actor
-from ..actor.arm import Arm
 from ..body.hand import Hand
 from ..geometry.primitives import primitive
 from ..geometry.shape import Shape
 from ..geometry.surface import Material
 from ..geometry.transforms import moved, rigid
+from ..world.body_index import LEANING
 from ..world.objects import Thing
+from .actor_state import ActorState, ArmState
 
 _CLOSE = 1.2  # hand lengths between two hands' hollows, within which each counts finger by finger
 _FOREARM = 0.18  # its radius, in hand lengths
 
 
-def hands_around(arm: Arm) -> list[Thing]:
+def hands_around(arm: ArmState) -> list[Thing]:
     """What an arm's routes go around: the hand that it meets or has just met, and its own other if that is put out."""
-    if arm.keep_clear:
-        return list(arm.keep_clear)
-    if arm.astride or arm.other.astride:  # both are about to move
-        return []
+    if arm.actor.meeting or arm.actor.two_handed:  # two hands of its own are both about to move
+        return list(arm.actor.meeting)
     found: list[Thing] = []
-    actors = [arm.actor, *arm.actor.stage.crowd.near(arm.wrist[None, :3, 3], 3 * arm.hand.length, but=arm.actor)]
+    actors = [arm.actor, *arm.actor.others_near(arm.wrist[None, :3, 3], 0.0)]
     for other in (other for actor in actors for other in actor.arms.values()):
-        if other is arm or other.motion is None or not other.motion.done or other is arm.fellow is arm.other:
+        shares_with_it = other is arm.other and arm.shares and other.shares and arm.held.thing == other.held.thing
+        if other is arm or not other.is_out or other.is_busy or shares_with_it:
             continue
         if _has_met(arm, other):
-            found += likeness(other, other.posture, other.wrist, _elbow(other), 0.0)
+            found += likeness(other, other.wrist, other.joint("elbow"), 0.0)
         elif other is arm.other:
             found += _balls(other, str(other))
     return found
 
 
-def bystanders(arm: Arm, points: np.ndarray, reach: float) -> list[Thing]:
+def bystanders(arm: ArmState, points: np.ndarray, reach: float) -> list[Thing]:
     """Those parts of others who do not walk that are within reach of the points' box."""
-    if arm.keep_clear or arm.fellow is not None:  # it is meant to meet somebody
+    if arm.actor.meeting or arm.shares:  # it is meant to meet somebody
         return []
     found, low, high = list[Thing](), points.min(0), points.max(0)
 
     def gap(point: np.ndarray) -> float:
         return float(np.linalg.norm(point - np.clip(point, low, high)))
 
-    for other in arm.actor.stage.crowd.near(points, reach, but=arm.actor):
-        if other.walking is not None:
+    for other in arm.actor.others_near(points, reach - LEANING):
+        if other.is_walking:
             continue
-        for sphere in _bulk_spheres(other):
-            if gap(sphere[:3]) < reach + sphere[3]:
-                found.append(
-                    Thing(other.name, _ball(max(round(sphere[3], 2), 0.01)), rigid(position=sphere[:3]), 0, True)
-                )
+        for *centre, radius in _bulk_spheres(other):
+            if gap(np.array(centre)) < reach + radius:
+                found.append(Thing(other.name, _ball(max(round(radius, 2), 0.01)), rigid(position=centre), 0, True))
         for theirs in other.arms.values():
-            if gap(theirs.hollow()) < reach and not _has_met(arm, theirs):
+            if gap(theirs.hollow) < reach and not _has_met(arm, theirs):
                 found += _balls(theirs, f"{theirs} of {other.name}")
     return found
 
 
-def _bulk_spheres(actor: Actor) -> np.ndarray:
+def _bulk_spheres(actor: ActorState) -> np.ndarray:
     proxy_spheres = actor.anatomy.proxy_spheres
     centres = moved(
         actor.frames[proxy_spheres.joints],
@@ -69,29 +66,25 @@ def _bulk_spheres(actor: Actor) -> np.ndarray:
     return np.column_stack([centres, proxy_spheres.spheres[:, 3]])
 
 
-def _has_met(arm: Arm, other: Arm) -> bool:
+def _has_met(arm: ArmState, other: ArmState) -> bool:
     """Are two hands on one thing, or just off it?"""
-    shared = other.grasp is not None and arm.grasp is not None and other.grasp.thing is arm.grasp.thing
-    return shared and bool(np.linalg.norm(other.hollow() - arm.hollow()) < _CLOSE * arm.hand.length)
+    shared = other.grasp is not None and arm.grasp is not None and other.grasp.thing == arm.grasp.thing
+    return shared and bool(np.linalg.norm(other.hollow - arm.hollow) < _CLOSE * arm.hand.length)
 
 
-def likeness(arm: Arm, posture: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, margin: float) -> list[Thing]:
+def likeness(arm: ArmState, wrist: np.ndarray, elbow: np.ndarray, margin: float) -> list[Thing]:
     """A solid for each link of a hand, larger by the margin, and balls along the forearm."""
-    frames, name = arm.hand.frames(posture, wrist), f"{arm} of {arm.actor.name}"
+    frames, name = arm.hand.frames(arm.posture, wrist), f"{arm} of {arm.actor.name}"
     solids = [(shape, frames[link] @ place) for link, shape, place in _links(arm.hand, margin)]
     ball = _ball(_FOREARM * arm.hand.length)
     solids += [(ball, rigid(position=at)) for at in np.linspace(elbow, wrist[:3, 3], 6)[1:]]
     return [Thing(name, shape, transform, 0, True) for shape, transform in solids]
 
 
-def _elbow(arm: Arm) -> np.ndarray:
-    return np.asarray(arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_elbow"], :3, 3])
-
-
-def _balls(arm: Arm, name: str) -> list[Thing]:
+def _balls(arm: ArmState, name: str) -> list[Thing]:
     digits = arm.hand.frames(arm.posture, arm.wrist)[[2, 3, 5, 6, 11, 12], :3, 3]
     size, palm = arm.hand.length, moved(arm.wrist, 0.3 * arm.hand.length * arm.hand.directions[0])
-    balls = [(at, _FOREARM * size) for at in (*np.linspace(_elbow(arm), arm.wrist[:3, 3], 5)[1:], palm)]
+    balls = [(at, _FOREARM * size) for at in (*np.linspace(arm.joint("elbow"), arm.wrist[:3, 3], 5)[1:], palm)]
     balls += [(at, 0.14 * size) for at in digits]
     return [Thing(name, _ball(radius), rigid(position=at), 0, True) for at, radius in balls]
 

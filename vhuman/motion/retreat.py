@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from ..actor.actor import Actor
-from ..actor.arm import Arm
-from ..actor.events import Failure
-from ..animation.route import Route
+from ..body.colliders import HANDS
 from ..geometry.transforms import Y, across, rigid
+from ..support.failure import Failure, first_feasible
+from .actor_state import ActorState, ArmState
 from .bimanual_carry import carries
 from .goal_poses import easiest_first, headings, turned_about
-from .motion_request import MotionRequest, approach_of, steady
+from .motion_request import ArmMotion, MotionRequest, approach_of
 
 # Where a load is carried, in hip heights out, up and back from the arm's easiest reach, and what each costs.
 _CARRIES = {
     (0, 0.08, 0.05): 0, (0, 0, 0): 1, (0, 0.2, 0.03): 2, (0, 0.1, -0.08): 3, (0, 0.1, 0.13): 5, (0, -0.15, 0.08): 6,
 }  # fmt: skip
 _CARRIES_IN_A_GAP = {(0.2, 0.05, 0.2): 9, (0.15, -0.2, 0.25): 10, (0, 0.35, 0.08): 11, (0.25, 0.3, 0.2): 12}
+# Metres by which a thing is drawn toward the body as it is lifted, and their costs.
+DRAWS = [(draw, (draw / 0.09) ** 2) for draw in (0.0, 0.04, 0.08, 0.12, 0.17)]
 _TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
 
 
-def way_out(arm: Arm) -> tuple[MotionRequest, Route] | None:
+def way_out(arm: ArmState) -> ArmMotion | None:
     """A short route to where the hand has more room: back the way it came, and up, aside or toward the body."""
     wrist, size = arm.wrist, arm.hand.length
     back = -approach_of(arm.grasp, wrist) if arm.grasp is not None and arm.grip is None else np.zeros(3)
@@ -37,17 +39,30 @@ def way_out(arm: Arm) -> tuple[MotionRequest, Route] | None:
     if arm.actor.footing.sink[1] < 0:  # or out from between the knees
         shifts += [size * (up * Y - far * inward) for up, far in product((0.5, 1.2), (0.4, 0.9))]
     wrists = [(rigid(position=shift) @ wrist, -40 * float(shift @ inward) / size) for shift in shifts if shift.any()]
-    request = MotionRequest.now(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
+    request = MotionRequest.of(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
     free = [
         angles for _, angles in easiest_first(arm, wrists, arm.angles) if not request.in_the_way(angles, arm.posture)
     ]
     for angles in free[:: 1 + len(free) // 6]:
         with suppress(Failure):
-            return request, request.route(angles, steady(arm.posture))
+            return request.plan(angles)
     return None
 
 
-def carrying_pose(actor: Actor) -> np.ndarray:
+def heels_down(arm: ArmState) -> ArmMotion | None:
+    """From tiptoe, with the load kept up. None if that cannot be done."""
+    inward = across(arm.actor.base[:3, 3] - arm.wrist[:3, 3], Y)
+    wrists = [(rigid(position=draw * inward) @ arm.wrist, cost) for draw, cost in DRAWS]
+    flat = arm.actor.standing_at(arm.actor.spot, np.zeros(3)).arms[arm.side]
+    request = MotionRequest.of(flat).toward(arm.wrist[None, :3, 3])
+    with suppress(Failure):
+        return first_feasible(
+            request.plan, (angles for _, angles in easiest_first(flat, wrists, flat.angles)), Failure()
+        )
+    return None
+
+
+def carrying_pose(actor: ActorState) -> np.ndarray:
     """The pose in which it would walk, with what it holds now."""
     pose = actor.anatomy.rest.copy()
     for arm in (arm for arm in actor.arms.values() if arm.grip is not None):
@@ -56,22 +71,23 @@ def carrying_pose(actor: Actor) -> np.ndarray:
         pose[arm.hand.rows] = actor.pose[arm.hand.rows]
     for arm in (arm for arm in actor.arms.values() if arm.grip is None and arm.is_in):  # a fist hangs farther out
         pose[arm.hand.rows] = actor.pose[arm.hand.rows]
-        if actor.seat is None and actor.clip is None:
-            pose[actor.hanging[arm.side].scope] = actor.hanging[arm.side].hanging(pose)
+        if actor.seat is None and not actor.has_clip:
+            pose[actor.context.hanging[arm.side].scope] = actor.context.hanging[arm.side].hanging(pose)
     return pose
 
 
-def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
+def carrying_angles(arm: ArmState, upright: bool) -> list[np.ndarray]:
     """Ways to hold the load near the body, as level as it is now. First come the easiest with room to walk off."""
     if arm.bears:
         lead = arm if arm.leads else arm.other
-        pairs, request = carries(lead, upright), MotionRequest.now(lead)
+        pairs, request = carries(lead, upright), MotionRequest.of(lead)
         free = next((k for k, pair in enumerate(pairs) if not request.in_the_way(pair.first, lead.posture)), 0)
         return [pair.first if arm.leads else pair.second for pair in (*pairs[free:], *pairs[:free])]
     limb, base, here = arm.limb.without_trunk(), arm.base, arm.wrist[:3, 3]
     start = limb.ease(np.where(limb.trunk & upright, 0, arm.coming_angles))
     easy, found = limb.chain.tip(base, start)[:3, 3], list[tuple[float, float, np.ndarray]]()
-    request, axes = MotionRequest.now(arm).toward(easy[None]), base[:3, :3] * [1 if arm.side == "l" else -1, 1, -1]
+    request, axes = MotionRequest.of(arm).toward(easy[None]), base[:3, :3] * [1 if arm.side == "l" else -1, 1, -1]
+    of_hand = replace(request.policy, parts=[HANDS[arm.side]])
     for places in (_CARRIES, _CARRIES_IN_A_GAP):
         for shift, cost in places.items():
             spot = easy + axes @ shift * arm.actor.footing.hip_height
@@ -79,7 +95,8 @@ def carrying_angles(arm: Arm, upright: bool) -> list[np.ndarray]:
                 wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
                 angles, reached, _ = limb.reach(base, wrist, start)
                 if reached:
-                    room = request.room_for_load(angles, arm.posture, _TO_SWAY)
+                    there = request.arrived(angles, arm.posture)
+                    room = float(arm.actor.collisions.clearance(there, _TO_SWAY, of_hand, _TO_SWAY / 10)[0])
                     cramped = _CRAMPED * min(max(1 - room / _TO_SWAY, 0), 1)
                     found.append((cost + 0.3 * turning + limb.effort(angles) + cramped, room, angles))
         if sum(room > _TO_SWAY / 2 for _, room, _ in found) > 2:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..actor.arm import Arm
 from ..animation.locomotion.footing import place_of, spots_at
 from ..animation.locomotion.footsteps import offset
 from ..animation.locomotion.stance import tiptoe_rise
@@ -20,8 +19,8 @@ from ..grasping.bimanual import Girth
 from ..grasping.choices import Reacher, natural_reach
 from ..world.objects import Thing
 from ..world.world import solids_of
+from .actor_state import ArmState
 from .path_planner import PathPlanner
-from .retreat import carrying_pose
 
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
@@ -43,7 +42,7 @@ _PAST = 0.03  # the hand must get this much farther than the point, to have a ch
 class StanceOption:
     place: np.ndarray
     sink: np.ndarray
-    arm: Arm
+    side: str
     cost: float
     ahead: float = 0.0  # how far the point is
 
@@ -51,7 +50,7 @@ class StanceOption:
 class _Ring(NamedTuple):
     """The places all round a point from which one posture reaches it."""
 
-    arm: Arm
+    arm: ArmState
     sink: np.ndarray
     angles: np.ndarray
     ahead: float
@@ -60,9 +59,9 @@ class _Ring(NamedTuple):
     costs: np.ndarray
 
 
-def strain(arm: Arm, point: np.ndarray) -> tuple[float, np.ndarray]:
+def strain(arm: ArmState, point: np.ndarray) -> tuple[float, np.ndarray]:
     """The effort of reaching a point as the body stands, and the angles. Infinite if the hand does not get there."""
-    shoulder = arm.actor.frames[arm.actor.skeleton.index[f"{arm.side}_shoulder"], :3, 3]
+    shoulder = arm.joint("shoulder")
     aim = point + _PAST * (point - shoulder) / (np.linalg.norm(point - shoulder) + 1e-9)
     reacher = Reacher(arm.hand, arm.limb, arm.base, arm.coming_angles)
     angles = natural_reach(reacher, aim)
@@ -71,36 +70,35 @@ def strain(arm: Arm, point: np.ndarray) -> tuple[float, np.ndarray]:
 
 
 def stance_options(
-    arms: list[Arm], point: np.ndarray, target: Thing | None, walk: bool = True
+    arms: list[ArmState], point: np.ndarray, target: Thing | None, pose: np.ndarray, walk: bool = True
 ) -> Iterator[StanceOption]:
-    """The best first, each unlike those before it. There is a way to every one. `arms` are in the order preferred."""
+    """The best first, each unlike those before it. There is a way to every one.
+
+    `arms` are in the order preferred, and `pose` is the one in which the body would walk.
+    """
     actor, size = arms[0].actor, arms[0].actor.footing.hip_height
-    here, pose, rings = place_of(actor.spot), carrying_pose(actor), list[_Ring]()
+    here, rings = place_of(actor.spot), list[_Ring]()
     origin = rigid(position=(0, actor.spot[1, 3], 0))
-    with actor.imagining(actor.spot, np.zeros(3), pose):
-        path_planner = PathPlanner(actor, point[::2])
+    path_planner = PathPlanner(actor.standing_at(actor.spot, np.zeros(3), pose), point[::2])
     height, seen = point[1] - path_planner.floor, moved(inverse(actor.spot), point)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
     sinks = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
     rise = tiptoe_rise(actor.anatomy.legs, actor.skeleton.positions[actor.skeleton.index["l_ankle"], 1])
     tiptoe = min(rise, _TIPTOE[1] * size) * np.array([0, 1, 0.45])
-    if is_high := height > _HIGH * size and rise > _TIPTOE[0] * size and not (arms[0].bears or arms[0].astride):
+    if is_high := height > _HIGH * size and rise > _TIPTOE[0] * size and not arms[0].uses_both:
         sinks.append((tiptoe, _ON_TIPTOE))
-    others = solids_of([thing for thing in path_planner.things if thing is not target])
+    others = solids_of([thing for thing in path_planner.things if thing != target])
     for (rank, arm), (sink, stooping) in product(enumerate(arms), sinks):
-        out = 1 if arm.side == "l" else -1
+        out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, sink, pose).arms[arm.side]
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
-        if load := arm.grip.thing if arm.grip and arm.bears else arm.astride:  # straight ahead, and past the knees
+        if load := arm.grip.thing if arm.grip and arm.bears else actor.two_handed:  # straight ahead, and past the knees
             least = 0.14 * size - 0.55 * sink[1] + Girth(load).narrowest / 2
             offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
-            with actor.imagining(origin, sink, pose):
-                effort, angles = (
-                    strain(arm, np.array([x, path_planner.floor + height, z])) if z >= 0 else (np.inf, pose)
-                )
-                if not np.isfinite(effort):
-                    continue
-                shoulder = arm.limb.chain.frames(arm.base, angles)[arm.limb.trunk.sum() + 3, :3, 3] - origin[:3, 3]
+            effort, angles = strain(there, np.array([x, path_planner.floor + height, z])) if z >= 0 else (np.inf, pose)
+            if not np.isfinite(effort):
+                continue
+            shoulder = there.limb.chain.frames(there.base, angles)[there.limb.trunk.sum() + 3, :3, 3] - origin[:3, 3]
             places = (
                 here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
             )
@@ -116,8 +114,8 @@ def stance_options(
                 rings.append(_Ring(arm, sink, angles, z, k == 0, places[reachable], costs[reachable]))
 
     offered: list[StanceOption] = []
-    for stance in islice(_cheapest_first(path_planner, rings, pose), 600 if arms[0].bears or arms[0].astride else 150):
-        if not any(_alike(stance, other, size) for other in offered):
+    for stance in islice(_cheapest_first(path_planner, rings, pose), 600 if arms[0].uses_both else 150):
+        if not any(_alike(stance, other, size, arms[0].uses_both) for other in offered):
             offered.append(stance)
             if np.array_equal(stance.place, here) or path_planner.way_to(stance.place, among_walkers=False) is not None:
                 yield stance
@@ -134,7 +132,7 @@ def _cheapest_first(path_planner: PathPlanner, rings: list[_Ring], pose: np.ndar
         room = _room(path_planner, ring, pose)
         costs, fits = ring.costs + 4 * (1 - room / _ROOMY), room > _ROOM
         found += [
-            StanceOption(at, ring.sink, ring.arm, cost, ring.ahead)
+            StanceOption(at, ring.sink, ring.arm.side, cost, ring.ahead)
             for at, cost in zip(ring.places[fits], costs[fits], strict=True)
         ]
         found.sort(key=lambda stance: stance.cost)
@@ -144,7 +142,7 @@ def _cheapest_first(path_planner: PathPlanner, rings: list[_Ring], pose: np.ndar
 def _room(path_planner: PathPlanner, ring: _Ring, pose: np.ndarray) -> np.ndarray:
     """The clearance at each place: as the body arrives, crouches and bends, and lets its arms down afterwards."""
     actor, arm, bent = path_planner.actor, ring.arm, pose.copy()
-    at_work = [*ARMS[arm.side], *(ARMS[arm.other.side] if arm.bears or arm.astride else ())]
+    at_work = [*ARMS[arm.side], *(ARMS[arm.other.side] if arm.uses_both else ())]
     rest = [part for part in SKIN if part not in at_work]
     arm.limb.chain.write(bent, ring.angles)
     stages = [(ring.sink, bent, rest)] + [(ring.sink, pose, list(SKIN))] * bool(ring.sink.any() or ring.is_here)
@@ -153,21 +151,20 @@ def _room(path_planner: PathPlanner, ring: _Ring, pose: np.ndarray) -> np.ndarra
     room = np.full(len(ring.places), _ROOMY) if ring.is_here else path_planner.room(ring.places, _ROOMY)
     for sink, posed, parts in stages:
         if (open_ := room > _ROOM).any():
-            with actor.imagining(actor.spot, sink, posed):
-                state = actor.state(with_load=posed is pose)
-            room[open_] = np.minimum(room[open_], path_planner.room(ring.places[open_], _ROOMY, state, parts))
+            volume = actor.standing_at(actor.spot, sink, posed).volume(with_load=posed is pose)
+            room[open_] = np.minimum(room[open_], path_planner.room(ring.places[open_], _ROOMY, volume, parts))
     return room
 
 
-def _askew(arm: Arm, headings: np.ndarray, aside: float) -> np.ndarray:
+def _askew(arm: ArmState, headings: np.ndarray, aside: float) -> np.ndarray:
     """The cost, for two hands, of a point off to one side, and of a thing whose sides are not square to the body."""
-    widths, slants = Girth(arm.astride).across(headings) if arm.astride else (0 * headings, 0 * headings)
+    widths, slants = Girth(thing).across(headings) if (thing := arm.actor.two_handed) else (0 * headings, 0 * headings)
     return np.asarray(_ASKEW * (abs(aside) + slants**2 + np.maximum(0, widths - 0.5)))
 
 
-def _alike(a: StanceOption, b: StanceOption, size: float) -> bool:
+def _alike(a: StanceOption, b: StanceOption, size: float, uses_both: bool) -> bool:
     turn = np.abs((a.place[2] - b.place[2] + np.pi) % (2 * np.pi) - np.pi)
-    if a.arm.bears or a.arm.astride:  # two arms have less choice of distance and depth than of heading
+    if uses_both:  # two arms have less choice of distance and depth than of heading
         return bool(np.array_equal(a.sink, b.sink) and a.ahead == b.ahead and turn < 2.0)
     near = np.linalg.norm(a.place[:2] - b.place[:2]) < 0.15 * size and abs(a.sink[1] - b.sink[1]) < 0.13 * size
-    return bool(near and turn < 0.5 and a.arm is b.arm)
+    return bool(near and turn < 0.5 and a.side == b.side)

@@ -46,6 +46,11 @@ def tips(grasp: Grasp, towards: Iterable[tuple[np.ndarray, float]], room: float)
     return [Tip(lip, side, toward, a + b) for toward, a in towards for lip, side, b in free]
 
 
+def is_wide_open(vessel: Thing) -> int:
+    """1 for a cup or a bowl, and 0 for a bottle."""
+    return int(mouth_of(vessel.shape).radius > 0.025)
+
+
 def covers_mouth(grasp: Grasp) -> bool:
     mouth, spheres = mouth_of(grasp.thing.shape), grasp.hand.arrays.spheres
     x, y, z = (grasp.hand.sphere_centres(grasp.closed, grasp.wrist) - mouth.centre).T

@@ -4,57 +4,88 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
-from ..actor.actor import Actor
-from ..actor.snapshot import Snapshot
+from ..animation.locomotion.braking import Braking
+from ..animation.locomotion.footing import spots_at
 from ..animation.locomotion.footsteps import footfalls
 from ..animation.locomotion.gait import RATE, Walking
 from ..body.colliders import ARMS
 from ..body.hanim import SIDES
 from ..collision.policy import Collider, Violation
+from ..geometry.transforms import inverse
+from ..world.supports import FLOOR
+from .actor_state import ActorState
+from .trajectory import Trajectory
 
 PERSONAL_SPACE = 0.05  # metres between the skins of two characters, of whom one walks
 _SWINGS = (1.0, 0.5, 0.0)  # the shares of its swing that an arm can keep
 _HOLDING_BACK = 0.25  # seconds by which an arm stops swinging before it has to
 _ROOM_TO_SWING = 0.015  # metres
+_BRAKING = (0.6, 0.42)  # seconds that a short stop may take
+_STEERING = 0.04  # metres of clearance, for a walk that nobody has planned
 _AT_ONCE = 600  # samples that are swept together
 
 
-def plan_steps(actor: Actor, way: np.ndarray, pace: float, stride: float) -> Walking:
+def plan_steps(actor: ActorState, way: np.ndarray, pace: float, stride: float) -> Walking:
     falls = footfalls(way, actor.footing.hip_height, stride * min(pace, 1.3) ** 0.5)
-    return Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, list(actor.hanging.values()), pace)
+    return Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, list(actor.context.hanging.values()), pace)
 
 
-def prove_walk(body: Snapshot, walking: Walking, ignored: Collection[Collider] = ()) -> Violation | None:
+def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider] = ()) -> Violation | None:
     """What the walk would run into. An arm that only its swing would take into something is held back."""
-    count, sweep = len(walking.gait.places) * bool(walking.falls), body.actor.stage.collisions.sweep
-    policy = body.policy(self_collision=False, ignored=ignored, personal_space=PERSONAL_SPACE)
+    count = len(walking.gait.places) * bool(walking.falls)
     for first in range(0, count, _AT_ONCE):
         samples = np.arange(max(first - 1, 0), min(first + _AT_ONCE, count))
         for number, side in enumerate(SIDES):
             if side not in body.loads:
                 _hold_back(body, walking, samples[::3], number, ignored)
-        if (violation := sweep(body.walking(walking, samples), policy)) is not None:
+        trajectory = Trajectory.of_walk(body, walking, samples)
+        if violation := trajectory.obstruction(self_collision=False, ignored=ignored, personal_space=PERSONAL_SPACE):
             return violation
     return None
 
 
+def stopping_obstruction(body: ActorState, walking: Walking) -> Violation | None:
+    """What the rest of a walk would run into."""
+    samples = np.arange(walking.sample, len(walking.gait.places), 2)
+    return Trajectory.of_walk(body, walking, samples).obstruction(self_collision=False)
+
+
+def is_blocked(body: ActorState, places: np.ndarray) -> bool:
+    """Would the body as it is come near anything, if it passed those places, one at each tick?"""
+    spots = spots_at(places[::4], body.spot[1, 3]) @ inverse(body.spot)
+    volume = Trajectory(body, np.zeros(1), body.pose[None]).volume().at(np.arange(len(spots)) * 4 / RATE).moved(spots)
+    terms = {"margin": _STEERING, "personal_space": _STEERING, "self_collision": False, "ends_close": False}
+    return body.collisions.sweep(volume, body.policy(None, ignored=[FLOOR], **terms)) is not None
+
+
+def plan_braking(body: ActorState, velocities: list[np.ndarray]) -> Braking:
+    """Bring the feet together from mid-stride: at the first velocity that is clear, or else the longest clear."""
+    footing, arms, found = body.footing, list(body.context.hanging.values()), []
+    lower_first = np.argsort(footing.soles[:, 1, 3] - 0.01 * footing.soles[:, :3, 3] @ footing.spot[:3, 2]).tolist()
+    for velocity, staying, seconds in product(velocities, lower_first, _BRAKING):
+        braking = Braking(body.skeleton, body.anatomy.legs, footing, arms, body.pose, staying, velocity, seconds)
+        if (violation := stopping_obstruction(body, braking)) is None:
+            return braking
+        found.append((violation.time / seconds, braking))
+    return max(found, key=lambda entry: entry[0])[1]
+
+
 def _hold_back(
-    body: Snapshot, walking: Walking, samples: np.ndarray, number: int, ignored: Collection[Collider]
+    body: ActorState, walking: Walking, samples: np.ndarray, number: int, ignored: Collection[Collider]
 ) -> None:
     """Give a free arm as much of its swing as there is room for."""
     from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
-    policy = body.policy(self_collision=False, ignored=[*ignored, *body.actor.body.load], parts=ARMS[SIDES[number]])
+    policy = body.policy(self_collision=False, ignored=[*ignored, *body.load], parts=ARMS[SIDES[number]])
     span, freedom, tight = slice(samples[0], samples[-1] + 1), np.ones(len(samples)), np.arange(len(samples))
     for share, less in pairwise(_SWINGS):
         walking.freedom[span, number] = share
-        trajectory = body.walking(walking, samples[tight])
-        trajectory = replace(trajectory, transforms={})
-        tight = tight[body.actor.stage.collisions.clearance(trajectory, _ROOM_TO_SWING, policy, 1.0) < _ROOM_TO_SWING]
+        volume = replace(Trajectory.of_walk(body, walking, samples[tight]), loads={}).volume()
+        tight = tight[body.collisions.clearance(volume, _ROOM_TO_SWING, policy, 1.0) < _ROOM_TO_SWING]
         freedom[tight] = less
         if not len(tight):
             break

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from ..actor.actor import Actor
-from ..actor.events import Collision, Failure, Hopeless, Obstructed
-from ..behaviors.behavior import Behavior
-from ..behaviors.social.turn_taking import TurnTaking, ask_for_room, busy_hindrances
+from ..actor.events import Collision
+from ..actor.steps import Row, State, Step
+from ..actor.turn_taking import TurnTaking, busy_hindrances, idle_hindrances
+from ..behaviors.behavior import Behavior, Notes
+from ..behaviors.hand.rest import Rest
 from ..support.errors import InputError
+from ..support.failure import Code, Failure
 from ..support.jobs import watches
 from ..world.objects import Thing
-from .steps import Row, State, Step
 
 _STILL = 0.3  # seconds for which a target must be left alone before the behavior starts again
 _LONGEST_WATCH = 8.0
@@ -42,17 +45,10 @@ class BehaviorStep(Step):
         self._turn: TurnTaking | None = None
         self._watched: Thing | Actor | None = None
 
-    @property
-    def is_brief(self) -> bool:
-        inner = [] if self.behavior.inner is None else self.behavior.inner.leaves()
-        parts: list[Behavior | BehaviorStep] = [
-            *self._chain(),
-            *(step for step in inner if isinstance(step, BehaviorStep)),
-        ]
-        return self.started and any(part.is_brief for part in parts)
-
-    def current(self) -> Iterable[Step]:
-        return ()
+    def running(self) -> Iterator[Step]:
+        """Its behavior is no step of the plan, so `current` does not give it."""
+        yield self
+        yield from self.behavior.running() if self.started else ()
 
     def prepare(self) -> None:
         if self.started or self._wait > 1e-9 or self._target_moves() or self._gives_way():
@@ -60,7 +56,7 @@ class BehaviorStep(Step):
         if self._spent or self._gone() is not None:
             self._renew()
         self.started, self._spent, self._since = True, True, self._stage.time
-        self.behavior.actor.body.hindrances.clear()
+        self.behavior.actor.context.hindrances.clear()
         self._mind(BehaviorStep._start, None)
 
     def feel(self, collision: Collision) -> None:
@@ -83,13 +79,11 @@ class BehaviorStep(Step):
     def outline(self, depth: int = 0, state: State = "running") -> Iterator[Row]:
         yield Row(depth, self.label, state)
         if state == "running":
-            for level, behavior in enumerate(self._chain()[1:], depth + 1):
-                yield Row(level, type(behavior).__name__.lstrip("_"), state)
-            if self.behavior.inner is not None:
-                yield from self.behavior.inner.outline(depth + 1)
+            for step in self.behavior.current():
+                yield from step.outline(depth + 1)
 
     def _start(self, _: None) -> None:
-        self.behavior.start()
+        self.behavior.prepare()
 
     def _feel(self, collision: Collision) -> None:
         self.behavior.feel(collision)
@@ -97,11 +91,11 @@ class BehaviorStep(Step):
     def _tick(self, dt: float) -> bool:
         if self._stage.changes.latest >= self._since:
             self._check(thinking=False)
-        return self.behavior.tick(dt)
+        return self.behavior.update(dt)
 
     def _mind(self, work: Callable[[BehaviorStep, T], bool | None], argument: T) -> bool | None:
         (checks := watches()).append(self._check)
-        self.behavior.actor.search_budget.spent = 0.0
+        self.behavior.actor.context.budget.spent = 0.0
         try:
             try:
                 return work(self, argument)
@@ -113,10 +107,10 @@ class BehaviorStep(Step):
             self.stop()
             self._restarts, self._watched, self._since = self._restarts + 1, moved.target, self._stage.time
             if self._restarts > _MOST_RESTARTS:
-                raise Failure(f"{moved.target.name} keeps getting away") from None
+                raise Failure(f"{moved.target.name} keeps getting away", Code.TARGET_MOVED) from None
             return False
         except _Gone as gone:
-            raise Failure(f"{gone.args[0]} is gone") from None
+            raise Failure(f"{gone.args[0]} is gone", Code.TARGET_GONE) from None
         except Failure as failure:
             if not self._will_try_again(failure):
                 raise
@@ -125,11 +119,11 @@ class BehaviorStep(Step):
     def _will_try_again(self, failure: Failure) -> bool:
         """After the monitor has stopped it, or once somebody who is in its way has moved on."""
         behavior = self.behavior
-        if not behavior.replans or isinstance(failure, Hopeless):
+        if not behavior.replans or failure.is_hopeless:
             return False
-        if self._turns < _MOST_TURNS and (rivals := busy_hindrances(behavior.actor) or ask_for_room(behavior.actor)):
+        if self._turns < _MOST_TURNS and (rivals := busy_hindrances(behavior.actor) or _ask_for_room(behavior.actor)):
             self._turns, self._turn = self._turns + 1, TurnTaking(behavior.actor, rivals)
-        elif isinstance(failure, Obstructed) and self._replans < _MOST_REPLANS:
+        elif failure.code is Code.COLLISION and self._replans < _MOST_REPLANS:
             self._replans += 1
         else:
             return False
@@ -138,7 +132,7 @@ class BehaviorStep(Step):
         return True
 
     def _gives_way(self) -> bool:
-        if self._turn is not None and self._turn.is_over():
+        if self._turn is not None and self._turn.update(0.0):
             self._turn = None
         return self._turn is not None
 
@@ -148,7 +142,7 @@ class BehaviorStep(Step):
             return
         if (gone := self._gone()) is not None:
             raise _Gone(gone.name)
-        if not behavior.follows or thinking or behavior.prelude is not None:
+        if not behavior.follows or thinking or behavior.is_approaching:
             times = changes.jumped if behavior.follows else changes.moved
             for target in behavior.arguments.values():
                 if isinstance(target, Thing | Actor) and times.get(target, since) > since:
@@ -163,7 +157,7 @@ class BehaviorStep(Step):
         if now - (changes.jumped if self.behavior.follows else changes.moved).get(target, 0.0) >= _STILL:
             self._watched = None
         elif now - self._since > _LONGEST_WATCH:
-            raise Failure(f"{target.name} does not come to rest")
+            raise Failure(f"{target.name} does not come to rest", Code.TARGET_MOVED)
         return self._watched is not None
 
     def _renew(self) -> None:
@@ -172,19 +166,28 @@ class BehaviorStep(Step):
         try:
             self.behavior = self._make()
         except InputError as error:
-            raise Failure(str(error) if gone is None else f"{gone.name} is gone") from None
+            if gone is None:
+                raise Failure(error, Code.INVALID) from None
+            raise Failure(f"{gone.name} is gone", Code.TARGET_GONE) from None
         self.behavior.later = later
         if (gone := self._gone()) is not None:
-            raise Failure(f"{gone.name} is gone")
+            raise Failure(f"{gone.name} is gone", Code.TARGET_GONE)
 
     def _gone(self) -> Thing | Actor | None:
         """Of all the things and actors that the behavior was given or has come to refer to."""
         gone = self._stage.changes.gone
-        values = (value for behavior in self._chain() for value in behavior.targets())
-        return next((v for v in values if isinstance(v, Thing | Actor) and v in gone), None) if gone else None
+        if not gone:
+            return None
+        behaviors = (step for step in self.behavior.running() if isinstance(step, Behavior))
+        values = (value for behavior in behaviors for value in (*behavior.arguments.values(), *behavior.needs))
+        return next((value for value in values if isinstance(value, Thing | Actor) and value in gone), None)
 
-    def _chain(self) -> list[Behavior]:
-        chain = [self.behavior]
-        while chain[-1].prelude is not None:
-            chain.append(chain[-1].prelude)
-        return chain
+
+def _ask_for_room(actor: Actor) -> list[Actor]:
+    """Have the idle whom its planners have met, and who have an arm out, put it to rest. Returns those who can."""
+    asked = [other for other in idle_hindrances(actor) if not all(arm.is_in for arm in other.arms.values())]
+    for other in asked:
+        with suppress(Failure):
+            (resting := Rest(other, {}, Notes(), "", both=True)).prepare()
+            other.preempting = resting
+    return [other for other in asked if other.preempting is not None]

@@ -10,7 +10,7 @@ from ..actor.actor import Actor
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
-from ..world.world import FLOOR
+from ..world.supports import FLOOR
 
 Arguments = Mapping[str, Value]
 
@@ -57,7 +57,7 @@ def hold(given: Arguments, actor: Actor) -> bool:
 
 
 def is_free(thing: Thing, actor: Actor) -> bool:
-    return thing.holder is None and actor.stage.claims.rival(actor, thing) is None
+    return thing.holder is None and actor.rival_for(thing) is None
 
 
 def is_on(thing: Thing, support: str, actor: Actor) -> bool:

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from ..actor.actor import Actor
-from ..actor.events import Failure
+from ..actor.generator_step import GeneratorStep, Script
+from ..actor.steps import Awaited, Step
 from ..behaviors import parameters
 from ..support.errors import InputError, log, unknown
+from ..support.failure import Code, Failure
 from ..support.xml import Value, key
 from ..world.objects import Thing
 from . import conditions
 from .elements import ELEMENTS, MOST_TIMES
-from .generator_step import GeneratorStep, Script, Timeout
 from .plan import Control, Group, loop_variable
-from .steps import Awaited, Step
+from .timeout import Timeout
+from .variables import Variables
 
 _TRIES = 3
 
 
-@dataclass(frozen=True, eq=False)
-class ControlNode:
+class ControlNode(GeneratorStep):
     """One use of such an element. Its steps are refined when their turn comes, for the scene as it is then."""
 
-    control: Control
-    given: Mapping[str, Value]  # with the variables put in
-    actor: Actor
-    refine: Callable[[Group, Mapping[str, Value]], Step]  # given further variables
+    def __init__(
+        self, control: Control, given: Mapping[str, Value], actor: Actor, refine: Callable[[Group, Variables], Step]
+    ) -> None:
+        """`given` has the variables put in, and `refine` takes further ones."""
+        self.control, self.given, self.actor, self.refine = control, given, actor, refine
+        words = [v.text if name in ("name", "reason") else f"{name} {v.text}" for name, v in given.items() if v.text]
+        self.label = "" if control.tag == "timeout" else " ".join([control.tag, *words])
+        self._awaited: Awaited | None = None
 
     def check(self, is_known: Callable[[Value], bool]) -> None:
         """Refuse the values that are wrong. `is_known` tells those that can be judged yet."""
@@ -47,18 +51,13 @@ class ControlNode:
         if "to" in known and known["to"].text not in self.actor.stage.actors:
             raise InputError(unknown("character", known["to"].text, self.actor.stage.actors), known["to"].where)
 
-    def step(self) -> Step:
-        words = [value.text if name in ("name", "reason") else f"{name} {value.text}" for name, value in self._set()]
-        label = " ".join([self.control.tag, *words])
-        return GeneratorStep("" if self.control.tag == "timeout" else label, self._script)
-
-    def _set(self) -> list[tuple[str, Value]]:
-        return [(name, value) for name, value in self.given.items() if value.text]
+    def blocked(self) -> Awaited | None:
+        return self._awaited or super().blocked()
 
     def _text(self, name: str) -> str:
         return self.given[name].text if name in self.given else ""
 
-    def _script(self, course: GeneratorStep) -> Script:
+    def script(self) -> Script:
         tag, body, stage = self.control.tag, self.control.body, self.actor.stage
         if tag in ("if", "unless"):
             chosen = body if self._holds() == (tag == "if") else self.control.otherwise
@@ -68,14 +67,14 @@ class ControlNode:
             while self._holds() == (tag == "while"):
                 yield self._refined(body)
         elif tag == "await":
-            course.awaited = Awaited(course.label.removeprefix("await "), bool(self._text("signal")))
+            self._awaited = Awaited(self.label.removeprefix("await "), bool(self._text("signal")))
             while not self._holds():
                 yield None
         elif tag == "repeat":
             for _ in range(self._times()):
                 yield self._refined(body)
         elif tag == "for-each":
-            yield from self._for_each(course)
+            yield from self._for_each()
         elif tag == "fallback":
             yield from self._first_success([Group(False, (step,)) for step in body.steps])
         elif tag == "retry":
@@ -85,7 +84,7 @@ class ControlNode:
         elif tag == "signal":
             to = self._text("to")
             receivers = [a for a in stage.actors.values() if (a.name == to if to else a is not self.actor)]
-            stage.signals.send(self._text("name"), self.actor, receivers)
+            stage.signals.send(self._text("name"), self.actor.name, receivers)
         else:
             raise Failure(self._text("reason") or f"the plan gives up at {self.control.where}")
 
@@ -107,7 +106,7 @@ class ControlNode:
         try:
             return self.refine(group, variables or {})
         except InputError as error:
-            raise Failure(str(error)) from None
+            raise Failure(error, Code.INVALID) from None
 
     def _first_success(self, groups: list[Group]) -> Script:
         reasons = []
@@ -115,25 +114,28 @@ class ControlNode:
             try:
                 yield self._refined(group)
             except Failure as failure:
-                reasons.append(str(failure))
+                reasons.append(failure)
             else:
                 return
-        raise Failure("; and then ".join(dict.fromkeys(reasons)))
+        raise Failure("; and then ".join(dict.fromkeys(map(str, reasons))), reasons[-1].code)
 
-    def _for_each(self, course: GeneratorStep) -> Script:
+    def _for_each(self) -> Script:
         """The objects are those that fit when it begins, and still do at their turn."""
         actor, name = self.actor, loop_variable(self.control)
-        left = [thing for thing in actor.stage.world.things.values() if self._is_named(thing) and self._is_due(thing)]
+        left = [
+            thing for thing in actor.stage.world.things.values() if self._is_named(thing) and self._qualifies(thing)
+        ]
         least, reasons, done = self._count("at-least", 0), list[str](), 0
         if least and not left:
             raise Failure(
                 f"there is no {self._text('objects') or 'loose object'}"
-                + f" on {self._text('on')}" * bool(self._text("on"))
+                + f" on {self._text('on')}" * bool(self._text("on")),
+                Code.GOAL_NOT_MET,
             )
         while left := [thing for thing in left if thing not in actor.stage.changes.gone]:
             left.remove(thing := min(left, key=lambda thing: conditions.distance(thing, actor)))
-            if self._is_due(thing) and (conditions.is_free(thing, actor) or thing.holder in actor.arms.values()):
-                course.label = f"for-each {name} {thing.name}, {len(left)} more"
+            if self._qualifies(thing) and (conditions.is_free(thing, actor) or thing.holder in actor.arms.values()):
+                self.label = f"for-each {name} {thing.name}, {len(left)} more"
                 value = Value(name, thing.name, self.control.where)
                 try:
                     yield self._refined(self.control.body, {key(name): value})
@@ -143,7 +145,7 @@ class ControlNode:
                         raise
                     reasons.append(str(failure))
         if reasons and done < least:
-            raise Failure("; ".join(reasons))
+            raise Failure("; ".join(reasons), Code.GOAL_NOT_MET)
         for reason in reasons:
             log.warning(f"{actor.name}: {reason}")
 
@@ -153,5 +155,5 @@ class ControlNode:
         patterns = [pattern.strip().replace("[", "[[]") for pattern in self._text("objects").split(",")]
         return any(fnmatchcase(thing.name, pattern) for pattern in patterns)
 
-    def _is_due(self, thing: Thing) -> bool:
+    def _qualifies(self, thing: Thing) -> bool:
         return not self._text("on") or conditions.is_on(thing, self._text("on"), self.actor)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..behaviors.behavior import Behavior
-from ..behaviors.catalogue import BEHAVIORS, all_behaviors, find_behavior
+from ..behaviors.catalogue import all_behaviors, find_behavior, shipped_behaviors
 from ..support.xml import Node, Value, key, read_xml
 from .conditions import PARTNERS
 from .elements import ELEMENTS, Element
@@ -127,7 +127,7 @@ def _declared(behavior: type[Behavior], values: Iterable[Value]) -> dict[str, Va
 
 def _group(node: Node, attributes: Iterable[str] = (), others: tuple[str, ...] = ()) -> Group:
     """`others` are the children that it may have besides steps."""
-    names = [*others, *_STEPS, *(behavior.__name__ for behavior in BEHAVIORS)]
+    names = [*others, *_STEPS, *(behavior.__name__ for behavior in shipped_behaviors())]
     if not {key(child.tag) for child in node.children} <= set(map(key, names)):
         names += [behavior.__name__ for behavior in all_behaviors()]
     node.allow(attributes, names)

@@ -8,15 +8,16 @@ from functools import partial
 from itertools import chain, islice
 
 from ..actor.actor import Actor
+from ..actor.steps import Parallel, Sequence, Step
 from ..behaviors import parameters
-from ..behaviors.behavior import Behavior, HandBehavior, Notes
+from ..behaviors.behavior import Behavior, Notes
+from ..behaviors.hand_behavior import HandBehavior
 from ..support.errors import InputError, unknown
 from ..support.xml import MOST_DEPTH, Value, key
 from .behavior_step import BehaviorStep
 from .control import ControlNode
 from .database import PlanDatabase
 from .plan import Call, Control, Do, Group, Plan, loop_variable
-from .steps import Parallel, Sequence, Step
 from .variables import Variables, check_names, fill, names_in, variables_of, walk
 
 MOST_STEPS = 10_000
@@ -155,7 +156,7 @@ class _Refiner:
             self.step(steps, trial)
             end = len(self.behaviors) if k == 0 and control.tag in _SURE_TO_RUN else end
         del self.behaviors[end:]
-        return control_node.step()
+        return control_node
 
 
 def _label(name: str, given: Variables) -> str:

@@ -17,8 +17,8 @@ from ..formats.recording import CharacterTrack, ObjectTrack, Recording, is_prese
 from ..geometry.surface import merged, scatter
 from ..geometry.transforms import inverse, moved
 from ..geometry.tree import build_tree, signed_distances
+from ..world.gravity import GRAVITY
 from ..world.objects import Thing
-from ..world.physics import GRAVITY
 
 FIGURES = (
     "hand_depth",

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..actor.steps import TICK
 from .clip import Clip
-from .loop import TICK, Loop
+from .loop import Loop
 from .recorder import SceneRecorder
 
 LONGEST_BAKE = 3600.0  # seconds

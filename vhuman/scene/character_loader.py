@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..actor.anatomy import Anatomy as Anatomy
 from ..animation.playback import RATE
 from ..body.figure import Figure
 from ..body.human import build_human
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Surface
+from ..motion.anatomy import Anatomy as Anatomy
 from ..support.errors import InputError
 from .arguments import PathLike, linear_color, number
 

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from ..actor.events import HAND_NAMES, Collision
+from ..actor.events import Collision
+from ..body.hanim import HAND_NAMES
 from ..formats.recording import Recording, is_present
 from ..geometry.transforms import quaternion
 from ..support.files import replacing

@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import groupby
 from typing import NamedTuple
 
+from ..actor.steps import Row
 from ..animation.arbiter import Arbiter
 from ..animation.program import MotorProgram, Priority
-from ..plans.steps import Row
 from .loop import Loop
 from .task_queue import TaskQueue
 

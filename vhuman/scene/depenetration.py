@@ -7,13 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ..actor.actor import Actor, Stage
-from ..actor.snapshot import Snapshot
 from ..collision.policy import OBJECT, Collider, ContactPolicy
 from ..geometry.transforms import Y, moved, rigid
 from ..support.errors import InputError
 from ..world.objects import Thing
-from ..world.state import WorldState
-from ..world.world import FLOOR
+from ..world.supports import FLOOR
+from ..world.swept_volume import SweptVolume
 from .host_edits import move_actor
 from .task_queue import TaskQueue
 
@@ -52,8 +51,8 @@ def _free_actor(task_queue: TaskQueue, ignored: list[Thing]) -> Iterator[str]:
     falling = [
         thing for thing in actor.stage.world.near(actor.frames[:, :3, 3], 0.5) if actor.stage.world.is_moving(thing)
     ]
-    policy = Snapshot.of(actor).policy(self_collision=False, ignored=[FLOOR, *seat, *falling, *ignored])
-    if (violation := collisions.overlap(state, policy)) is None and below < OBJECT.limit:
+    policy = state.policy(self_collision=False, ignored=[FLOOR, *seat, *falling, *ignored])
+    if (violation := collisions.overlap(state.volume(), policy)) is None and below < OBJECT.limit:
         return
     culprit: Collider = FLOOR if violation is None else violation.obstacle
     rise = float(culprit.box()[1, 1]) + below if isinstance(culprit, Thing) and culprit.fixed else np.inf
@@ -63,13 +62,13 @@ def _free_actor(task_queue: TaskQueue, ignored: list[Thing]) -> Iterator[str]:
         if not seat and 0 < rise <= min(distance, _STEP_UP):
             shifts = np.vstack([rise * Y, shifts])
         for shift in shifts:
-            floor, there = actor.spot[1, 3] + shift[1], state.lasting(np.zeros(1)).moved(rigid(position=shift)[None])
+            floor, there = actor.spot[1, 3] + shift[1], state.volume().moved(rigid(position=shift)[None])
             under = [
                 t
                 for t in actor.stage.world.near(there.frames[actor.body][0, :, :3, 3], 0.5)
                 if t.box()[1, 1] < floor + 0.01
             ]
-            clear = Snapshot.of(actor).policy(self_collision=False, ignored=[*policy.ignored, *under])
+            clear = state.policy(self_collision=False, ignored=[*policy.ignored, *under])
             if collisions.clearance(there, _ELBOW_ROOM, clear, 1.0)[0] >= _ELBOW_ROOM:
                 _shift(task_queue, shift)
                 yield _moved(actor.name, culprit, shift, actor.spot)
@@ -90,11 +89,11 @@ def _shift(task_queue: TaskQueue, shift: np.ndarray) -> None:
 
 def _free_thing(stage: Stage, thing: Thing) -> Iterator[str]:
     """One that stood on something stays on it, if there is room."""
-    world, policy = stage.world, ContactPolicy(ignored=[FLOOR])
+    world, collisions, policy = stage.world, stage.collisions, ContactPolicy(ignored=[FLOOR])
     sunk = (
         -float(moved(thing.transform, thing.shape.extremes)[:, 1].min()) if thing.box()[0, 1] < -OBJECT.limit else 0.0
     )
-    violation = stage.collisions.overlap(WorldState(transforms={thing: thing.transform}), policy)
+    violation = collisions.overlap(SweptVolume.still({}, {thing: thing.transform}), policy)
     if violation is None and sunk < OBJECT.limit:
         return
     culprit: Collider = FLOOR if violation is None else violation.obstacle
@@ -105,7 +104,7 @@ def _free_thing(stage: Stage, thing: Thing) -> Iterator[str]:
             break
         places = rigid(position=distance * np.vstack([_LEVEL_WAYS, Y])) @ start
         free = [
-            at for at in places if not stage.collisions.overlap(WorldState({}, {thing: at}), policy, is_planned=True)
+            at for at in places if not collisions.overlap(SweptVolume.still({}, {thing: at}), policy, is_planned=True)
         ]
         firm = [at for at in free if not stood or world.supported(thing, at)]
         nearest = firm[:1] or nearest or free[:1]
@@ -121,7 +120,7 @@ def _free_thing(stage: Stage, thing: Thing) -> Iterator[str]:
 
 
 def _name(culprit: Collider) -> str:
-    return "the floor" if culprit is FLOOR else culprit.name
+    return "the floor" if culprit == FLOOR else culprit.name
 
 
 def _moved(name: str, culprit: Collider, shift: np.ndarray, place: np.ndarray) -> str:

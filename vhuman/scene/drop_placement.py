@@ -8,8 +8,8 @@ import numpy as np
 
 from ..geometry.transforms import moved, rigid
 from ..support.errors import InputError, unknown
-from ..world.objects import Thing, resting
-from ..world.world import FLOOR
+from ..world.objects import Thing
+from ..world.supports import FLOOR, resting
 from .arguments import checked
 from .handles import Character, SceneObject
 from .scene import Scene

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..animation.locomotion.steering import Steering
 from ..geometry.transforms import Y, moved, rigid, rotation
+from ..motion.anatomy import Anatomy
 from ..support.errors import InputError, log
 from ..world.ports.port import Port
 from .arguments import placement
-from .character_loader import Anatomy
 from .handles import Character, SceneObject
 from .host_edits import parts_of
 from .scene import Scene, check_new_name

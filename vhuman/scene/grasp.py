@@ -9,8 +9,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..actor.events import HAND_NAMES
 from ..body.hand import LINKS
+from ..body.hanim import HAND_NAMES
 from ..grasping import grasp as grasping
 from ..grasping.hold_test import strength_of
 from ..grasping.pins import Pin, pin_xml

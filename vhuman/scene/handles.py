@@ -20,9 +20,10 @@ from ..support.xml import Value, key
 from ..world.objects import Thing
 from .arguments import checked, number, placement
 from .host_edits import move_actor, move_thing, turn_link
+from .loop import Loop
 from .programs import Driven, MotorProgram
-from .task import Task
-from .task_queue import TaskQueue, TaskRequest
+from .task import Task, TaskRequest
+from .task_queue import TaskQueue
 
 
 def _orientation(transform: np.ndarray) -> Quaternion:
@@ -95,8 +96,8 @@ class SceneObject:
 class Character:
     """A virtual human. Its tasks follow one another."""
 
-    def __init__(self, task_queue: TaskQueue) -> None:
-        self._task_queue, self._actor, self._plans = task_queue, task_queue.actor, task_queue.loop.plans
+    def __init__(self, task_queue: TaskQueue, loop: Loop) -> None:
+        self._task_queue, self._actor, self._loop, self._plans = task_queue, task_queue.actor, loop, loop.plans
 
     def __repr__(self) -> str:
         return f"<Character {self.name}>"

@@ -9,8 +9,7 @@ from ..actor.arm import Arm
 from ..animation.interpolation import Interpolation, Keys
 from ..animation.path_tracking import Tracing
 from ..animation.program import Priority, TimedProgram
-from ..world.mechanisms import Link
-from ..world.objects import Thing
+from ..world.objects import Link, Thing
 from .task import Status
 from .task_queue import TaskQueue
 
@@ -59,10 +58,8 @@ def move_actor(task_queue: TaskQueue, spot: np.ndarray) -> None:
     task_queue.excuse()
     task_queue.suspend()
     if actor.walking is not None:
-        actor.arbiter.stop(actor.walking)
         actor.walking.done = actor.walking.halted = True
-        actor.walking = None
-        stage.collisions.announce(actor.body, None)
+        actor.end_walk()
         for hanging in actor.hanging.values():
             hanging.swing = 0.0
     actor.footing.stand(spot, actor.footing.sink)
@@ -88,7 +85,6 @@ def remove_actor(task_queue: TaskQueue) -> None:
     actor.stage.changes.remove(actor, actor.stage.time)
     actor.stage.actors = {name: other for name, other in actor.stage.actors.items() if other is not actor}
     actor.stage.crowd.remove(actor)
-    del task_queue.loop.task_queues[actor]
 
 
 def _note_moves(stage: Stage, before: dict[Thing, np.ndarray]) -> None:

@@ -6,19 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..actor.steps import TICK, Row
 from ..body.sensors import Sensors
 from ..formats.recording import Recording
 from ..grasping.database import GraspDatabase
 from ..grasping.hold_test import Contacts
+from ..motion.anatomy import Anatomy
 from ..plans.database import PlanDatabase
-from ..plans.steps import Row
 from ..support.errors import InputError, unknown
 from ..world.objects import Thing
 from ..world.world import World
-from .character_loader import Anatomy
 from .debug_view import Insight, insights, outline_of
 from .handles import Character, SceneObject
-from .loop import TICK, Loop
 from .recorder import SceneRecorder
 from .scene import Scene
 
@@ -71,15 +70,15 @@ def character_named(scene: Scene, name: str, where: object = None) -> Character:
 
 
 def world_of(owner: Scene | Character) -> World:
-    return _loop_of(owner).stage.world
+    return owner._loop.stage.world
 
 
 def grasps_of(owner: Scene | Character) -> GraspDatabase:
-    return _loop_of(owner).stage.grasps
+    return owner._loop.stage.grasps
 
 
 def plans_of(owner: Scene | Character) -> PlanDatabase:
-    return _loop_of(owner).plans
+    return owner._loop.plans
 
 
 def single_frame(scene: Scene) -> Recording:
@@ -94,7 +93,3 @@ def insights_of(scene: Scene) -> tuple[Insight, ...]:
 def plan_outline(character: Character) -> tuple[Row, ...]:
     """The steps of the running task, and then the tasks that wait."""
     return outline_of(character._task_queue)
-
-
-def _loop_of(owner: Scene | Character) -> Loop:
-    return owner._loop if isinstance(owner, Scene) else owner._task_queue.loop

@@ -13,7 +13,7 @@ import numpy as np
 from ..geometry.shape import Shape
 from ..geometry.surface import face_normals, merged, transformed
 from ..geometry.transforms import moved, unit
-from ..world.mechanisms import Guide
+from ..world.guides import Guide
 
 Part = tuple[str, Shape, np.ndarray]  # its name, and its transform in the link
 

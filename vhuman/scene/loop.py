@@ -10,21 +10,21 @@ from ..actor.actor import Actor, Stage
 from ..actor.arm import Arm
 from ..actor.collision_response import take_back
 from ..actor.events import Collision
+from ..actor.steps import TICK
 from ..plans.database import PlanDatabase
 from ..support.errors import InputError, log
 from ..world.objects import Thing
 from .depenetration import make_room
-from .events import Event, EventBus
-from .task import Collisions, Task
+from .events import EventBus
+from .task import Collisions, Event, Task
 from .task_queue import TaskQueue
 
-TICK = 1 / 60
 _PATIENCE = 30  # ticks for which everybody must have waited before it is taken to be for ever
 
 
 class Loop:
     def __init__(self, stage: Stage, plans: PlanDatabase) -> None:
-        self.stage, self.plans, self.event_bus = stage, plans, EventBus()
+        self.stage, self.plans, self.event_bus = stage, plans, EventBus[Event]()
         self.task_queues: dict[Actor, TaskQueue] = {}
         self.tasks: dict[Task, None] = {}  # those that are not done, in the order in which they were given
         self.unplaced: deque[Thing] = deque()  # those that may have to fall
@@ -39,7 +39,7 @@ class Loop:
 
     @property
     def is_busy(self) -> bool:
-        return any(task_queue.is_busy for task_queue in self.awake)
+        return any(task_queue.is_busy or task_queue.actor.preempting for task_queue in self.awake)
 
     def tick(self, deadline: float | None = None) -> None:
         """`deadline`, by `perf_counter`, is when the characters must stop thinking."""
@@ -111,7 +111,11 @@ class Loop:
                 task_queue.think(TICK, felt, deadline)
 
     def _tell(self) -> None:
-        stage, tell = self.stage, self.event_bus.tell
+        stage = self.stage
+
+        def tell(event: Event) -> None:
+            self.event_bus.tell(event, event.task._listeners if event.task else None)
+
         for c in self.fresh:
             tell(
                 Event(
@@ -124,8 +128,7 @@ class Loop:
                 if those.get(arm) is not thing:
                     tell(Event(kind, stage.time, arm.actor.name, self._task_of(arm.actor.name), arm.name, thing.name))
         self._held = held
-        for signal, sender in stage.signals.fresh:
-            name = sender.name if sender else None
+        for signal, name in stage.signals.fresh:
             tell(Event("signal", stage.time, name, self._task_of(name or ""), signal=signal))
         stage.signals.fresh.clear()
 

@@ -7,8 +7,7 @@ from collections import Counter
 import numpy as np
 
 from ..support.errors import InputError
-from ..world.mechanisms import Link
-from ..world.objects import DENSITY, Thing
+from ..world.objects import DENSITY, Link, Thing
 from ..world.urdf import Assembly
 from .link_parts import objects_of
 

@@ -13,10 +13,9 @@ from ..formats.meshes import read_link_mesh
 from ..grasping.pins import read_pin
 from ..support.errors import InputError, unknown
 from ..world.annotation import Model, up_axis
-from ..world.mechanisms import Link
-from ..world.objects import DENSITY, Thing, resting
+from ..world.objects import DENSITY, Link, Thing
+from ..world.supports import FLOOR, resting
 from ..world.urdf import read_urdf
-from ..world.world import FLOOR
 from .arguments import PathLike, checked, number
 from .mechanism_loader import assemble
 from .object_factory import check_size, make_model, paint_of

@@ -26,7 +26,7 @@ class SceneRecorder:
         self._buffers: dict[Actor | Thing, TrackBuffer] = {}
         self._spool = SpooledTemporaryFile(1 << 22)  # noqa: SIM115 - `finish` closes it
         self._names: set[str] = set()
-        self._held: dict[Arm, Thing] = {}
+        self._held: dict[tuple[Actor, str], Thing] = {}
         self._marks: list[Mark] = []
         self.take([])
 
@@ -40,13 +40,11 @@ class SceneRecorder:
         for thing in self._stage.world.things.values():
             if not (buffer := self._buffer(thing)).is_at(self._ticks, thing.transform):
                 buffer.add(thing.transform.ravel())
-        held = {arm: arm.grip.thing for actor in actors for arm in actor.arms.values() if arm.grip}
+        held = {(actor, arm.side): arm.grip.thing for actor in actors for arm in actor.arms.values() if arm.grip}
         for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)):
-            for arm, thing in these.items():
-                if those.get(arm) is not thing:
-                    self._marks.append(
-                        Mark(time, kind, self._buffer(arm.actor).name, arm.side, self._buffer(thing).name)
-                    )
+            for (actor, side), thing in these.items():
+                if those.get((actor, side)) is not thing:
+                    self._marks.append(Mark(time, kind, self._buffer(actor).name, side, self._buffer(thing).name))
         self._held, self._ticks = held, self._ticks + 1
 
     @property

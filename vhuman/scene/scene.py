@@ -15,25 +15,27 @@ from numpy.typing import ArrayLike
 
 from ..actor.actor import Actor, Stage
 from ..actor.events import Collision
-from ..behaviors.locomotion.stand import start_seated
+from ..actor.steps import TICK
 from ..grasping.database import GraspDatabase
+from ..motion.anatomy import Anatomy
 from ..plans.database import PlanDatabase
 from ..support.errors import InputError, unknown
+from ..support.failure import Failure
 from ..support.xml import Node
 from ..world.annotation import read_ports
 from ..world.objects import Thing
-from ..world.world import FLOOR, World
+from ..world.supports import FLOOR
+from ..world.world import World
 from .arguments import PathLike, number, placement
 from .bake import LONGEST_BAKE, bake
-from .character_loader import Anatomy, make_anatomy, read_clip
+from .character_loader import make_anatomy, read_clip
 from .clip import Clip
-from .events import Callback
 from .handles import Character, SceneObject
 from .host_edits import parts_of, remove_actor, remove_thing
-from .loop import TICK, Loop
+from .loop import Loop
 from .object_loader import make_furniture, make_thing
 from .scene_file import Around, at_line_of, declarations_in, folders_in, queue_run, read_root
-from .task import Task
+from .task import Callback, Task
 from .task_queue import TaskQueue
 from .warm_up import prepare, warm_up
 
@@ -129,11 +131,16 @@ class Scene:
         rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
         actor = Actor(name, anatomy, spot, self._stage, rng)
         if seat is not None:
-            start_seated(actor, _name_of(seat))
+            if _name_of(seat) not in (things := self._stage.world.things):
+                raise InputError(unknown("object to sit on", _name_of(seat), things))
+            try:
+                actor.start_seated(things[_name_of(seat)])
+            except Failure as failure:
+                raise InputError(f"{failure}. Change the seat or the heading.") from None
         self._stage.actors = {**self._stage.actors, name: actor}  # a planning job may be going through the old one
         self._stage.crowd.add(actor)
         task_queue = self._loop.task_queues[actor] = TaskQueue(actor, self._loop)
-        character = self._stage.handles[name] = Character(task_queue)
+        character = self._stage.handles[name] = Character(task_queue, self._loop)
         self._stage.newcomers.append(name)
         return character
 
@@ -186,6 +193,7 @@ class Scene:
         with self._loop.event_bus.holding():
             if isinstance(handle, Character):
                 remove_actor(handle._task_queue)
+                del self._loop.task_queues[handle._actor]
                 del stage.handles[handle.name]
                 return
             self._spare_thoughts()

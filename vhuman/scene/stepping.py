@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .loop import TICK as TICK
+from ..actor.steps import TICK as TICK
 from .scene import Scene
 
 BUDGET = 0.008  # seconds of planning in each tick of a live scene

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from ..actor.style import Habit, Scaling, Situation, Style
+from ..motion.style import Style
 from .handles import Character
-
-__all__ = ["Habit", "Scaling", "Situation", "Style", "current_style", "set_style"]
 
 
 def current_style(character: Character) -> Style:

@@ -1,20 +1,25 @@
-"""One run of a plan."""
+"""One run of a plan, and the events that the host is told of."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from ..actor.events import Collision, Failure
+import numpy as np
+
+from ..actor.actor import Actor, Stage
+from ..actor.events import Collision
+from ..actor.steps import Sequence, Step
 from ..behaviors.behavior import Notes
-from ..plans.steps import Sequence, Step
+from ..plans.database import PlanDatabase
+from ..plans.plan import Plan
+from ..plans.variables import Variables
+from ..support.failure import Code, Failure
 from .arguments import number
-from .events import ENDINGS, Callback, Event, Listeners
+from .events import ENDINGS, EventBus, Listeners
 from .grasp import Grasp
-
-if TYPE_CHECKING:
-    from .task_queue import TaskQueue, TaskRequest
 
 LONGEST_WAIT = 3600.0  # seconds
 
@@ -35,20 +40,67 @@ class Status(str, Enum):
 _ENDING = dict(zip((Status.SUCCEEDED, Status.FAILED, Status.HALTED), ENDINGS, strict=True))
 
 
+@dataclass(frozen=True, eq=False)
+class Event:
+    """Something that has happened. What does not apply to its kind is None."""
+
+    kind: str
+    time: float
+    character: str | None  # None for the host's own signal
+    task: Task | None = None
+    hand: str | None = None
+    object: str | None = None
+    sensor: str | None = None
+    point: np.ndarray | None = None  # of a contact, in the world
+    signal: str | None = None
+
+
+Callback = Callable[[Event], object]
+
+
+@dataclass(frozen=True, eq=False)
+class TaskRequest:
+    """What a task was asked to do."""
+
+    plan: Plan
+    given: Variables
+    where: str
+
+
+class TaskLoop(Protocol):
+    """What tasks and their queues need of the loop that steps them."""
+
+    stage: Stage
+    plans: PlanDatabase
+    tasks: dict[Task, None]
+    event_bus: EventBus[Event]
+
+    def tick_alone(self) -> None: ...
+
+
+class _Queue(Protocol):
+    actor: Actor
+    loop: TaskLoop
+
+    def stop(self, task: Task, status: Status, reason: str, recover: bool = False) -> None: ...
+    def restart(self, task: Task, order: TaskRequest) -> None: ...
+
+
 class Task:
     """A plan that a character is carrying out, or will. Get one from `Character.run`."""
 
     def __init__(
-        self, plan: str, task_queue: TaskQueue, step: Step, notes: Notes, order: TaskRequest | None = None
+        self, plan: str, task_queue: _Queue, step: Step, notes: Notes, order: TaskRequest | None = None
     ) -> None:
         self.plan, self.character = plan, task_queue.actor.name
         self.status = Status.QUEUED
         self.reason: str | None = None  # why it failed or was halted
+        self.code: Code | None = None  # the kind of its failure
         self.started: float | None = None  # in the scene's time
         self.ended: float | None = None
         self._task_queue, self._step, self._notes, self._order = task_queue, step, notes, order
         self._grasps: list[Grasp] = []
-        self._listeners = Listeners()
+        self._listeners = Listeners[Event]()
         self._interrupts, notes.cast[self.character] = False, None
 
     def __repr__(self) -> str:
@@ -109,6 +161,7 @@ class Task:
         self._task_queue.stop(self, Status.HALTED, "cancelled", recover=True)
 
     def _fail(self, reason: str) -> None:
+        self.code = Code.TIMEOUT
         self._task_queue.stop(self, Status.FAILED, reason)
 
     def _end(self, status: Status, reason: str | None) -> None:
@@ -119,7 +172,7 @@ class Task:
         if status is not Status.SUCCEEDED:
             step.stop()
         if self._order is not None:
-            self._task_queue.loop.event_bus.tell(self._ending())
+            self._task_queue.loop.event_bus.tell(self._ending(), self._listeners)
 
     def _ending(self) -> Event:
         time = self._task_queue.actor.stage.time if self.ended is None else self.ended
@@ -136,7 +189,9 @@ class Task:
             if dt and self._step.update(dt):
                 self._end(Status.SUCCEEDED, None)
         except Failure as failure:
+            self.code = failure.code
             self._end(Status.FAILED, str(failure))
         except Exception as error:  # most likely from a user's own behavior. The scene can go on without this task
+            self.code = Code.OTHER
             self._end(Status.FAILED, f"it raised {error!r}")
             raise

@@ -4,38 +4,22 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
 
 from ..actor.actor import Actor
+from ..actor.generator_step import Script, Subtask
 from ..behaviors.behavior import Notes
 from ..behaviors.hand.rest import Rest
 from ..plans.behavior_step import BehaviorStep
-from ..plans.generator_step import GeneratorStep, Script
-from ..plans.plan import Plan
 from ..plans.refinement import refine
-from ..plans.variables import Variables
 from ..support.errors import InputError
 from ..support.jobs import SlicedJob
-from .task import Collisions, Status, Task
-
-if TYPE_CHECKING:
-    from .loop import Loop
-
-
-@dataclass(frozen=True, eq=False)
-class TaskRequest:
-    """What a task was asked to do."""
-
-    plan: Plan
-    given: Variables
-    where: str
+from .task import Collisions, Status, Task, TaskLoop, TaskRequest
 
 
 class TaskQueue:
-    def __init__(self, actor: Actor, loop: Loop) -> None:
+    def __init__(self, actor: Actor, loop: TaskLoop) -> None:
         self.actor, self.loop = actor, loop
         self.latest: Task | None = None  # the one that ran in the last tick
         self._queue: deque[Task] = deque()
@@ -91,7 +75,7 @@ class TaskQueue:
             task._end(status, reason)
             self._retire(task)
             if recover and was_running and not self.is_busy:
-                self._queue.append(Task("recover", self, GeneratorStep("recover", self._recovery), Notes()))
+                self._queue.append(Task("recover", self, Subtask("recover", self._recovery()), Notes()))
 
     def suspend(self) -> None:
         """Halt the behaviors that run. They start again when the task next has its turn."""
@@ -162,7 +146,7 @@ class TaskQueue:
 
     def _take_up_interruptions(self) -> None:
         if (task := self.current) is not None:
-            if any(isinstance(step, BehaviorStep) and step.is_brief for step in task._step.leaves()):
+            if any(step.is_brief for step in task._step.running()):
                 return
             self.suspend()
             task.status = Status.QUEUED
@@ -181,7 +165,7 @@ class TaskQueue:
             self._job.abandon()
             self._job = None
 
-    def _recovery(self, course: GeneratorStep) -> Script:
+    def _recovery(self) -> Script:
         actor = self.actor
         while actor.is_shifting or any(arm.is_busy for arm in actor.arms.values()):
             yield None

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..actor.events import HAND_NAMES as HAND_NAMES
 from ..behaviors.behavior import Notes
 from ..plans.plan import Plan
 from ..plans.refinement import check_values, refine
 from ..plans.variables import Variables
 from ..support.xml import Value
 from .handles import Character
-from .task import Task
-from .task_queue import TaskRequest
+from .task import Task, TaskRequest
 
 
 def queue_task(body: Character, plan: Plan | Value, given: Variables, where: str = "", interrupt: bool = False) -> Task:

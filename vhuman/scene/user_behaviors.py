@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from pathlib import Path
 from types import UnionType
@@ -12,17 +12,17 @@ from typing import Any, ClassVar, TypeVar, Union, get_args, get_origin
 import numpy as np
 
 from ..actor.actor import Actor
-from ..actor.events import Collision, Failure, ran_into
+from ..actor.generator_step import Script
+from ..actor.steps import Step
 from ..behaviors import parameters
 from ..behaviors.behavior import Behavior
-from ..behaviors.catalogue import BEHAVIORS, add_behavior
-from ..behaviors.parameters import Parameter
+from ..behaviors.catalogue import add_behavior, shipped_behaviors
+from ..behaviors.parameters import Parameter, Required
 from ..collision.policy import Violation
-from ..plans.generator_step import GeneratorStep, Script
 from ..plans.plan import RESERVED
 from ..plans.refinement import refine
-from ..plans.steps import Step
 from ..support.errors import InputError, unknown
+from ..support.failure import Code, Failure
 from ..support.xml import Value, key
 from .handles import Character, SceneObject
 from .programs import Driven, MotorProgram
@@ -50,7 +50,7 @@ def behavior(function: Function) -> Function:
     name = "".join(word[:1].upper() + word[1:] for word in getattr(function, "__name__", "").split("_"))
     if not inspect.isgeneratorfunction(function) or not inspect.signature(function).parameters:
         raise InputError(f"the behavior {name} must be a function that takes a character, and yields its steps.")
-    if key(name) in map(key, (*RESERVED, *(known.__name__ for known in BEHAVIORS))):
+    if key(name) in map(key, (*RESERVED, *(known.__name__ for known in shipped_behaviors()))):
         raise InputError(f"vhuman already uses the name {name}. Give your behavior another.")
     own = list(inspect.signature(function, eval_str=True).parameters.values())[1:]
     declared = {f"given_{argument.name}": _declared(name, argument) for argument in own}
@@ -103,46 +103,29 @@ def _declared(owner: str, argument: inspect.Parameter) -> Parameter[Any]:
         raise InputError(f"in the behavior {owner}, annotate {argument.name} as one of: {choices}.")
     if any(shared.answers_to(argument.name) for shared in Behavior.parameters()):
         raise InputError(f"every behavior has the parameter {argument.name}. In {owner}, give yours another name.")
-    return Parameter(_PARSERS[kind], "Required." if needed else f"By default {argument.default}.")
+    return (
+        Required(_PARSERS[kind], "Required.")
+        if needed
+        else Parameter(_PARSERS[kind], f"By default {argument.default}.")
+    )
 
 
 class _Written(Behavior):
     function: ClassVar[Callable[..., Generator[Any, None, None]]]
     own: ClassVar[list[inspect.Parameter]]
     replans = False  # its steps do
-    _course: GeneratorStep | None = None
+    no_end = "takes as long as its steps do. Use <timeout> in place of the end."
 
     def check(self) -> None:
-        name = type(self).__name__
         self._given = {a.name: self.arguments[n] for a in self.own if (n := a.name.replace("_", "-")) in self.arguments}
-        for argument in self.own:
-            if argument.default is argument.empty and argument.name not in self._given:
-                raise InputError(f"{name} needs the parameter {argument.name!r}. Give it.", self.where)
-        if self.end is not None:
-            raise InputError(f"{name} takes as long as its steps do. Use <timeout> in place of the end.", self.where)
-
-    def targets(self) -> Iterable[object]:
         handles = [value for value in self._given.values() if isinstance(value, SceneObject | Character)]
-        return [self.actor, *(h._thing if isinstance(h, SceneObject) else h._actor for h in handles)]
-
-    def start(self) -> None:
-        self.inner = self._course = GeneratorStep("", self._script)
-        self._course.prepare()
+        self.needs += [handle._thing if isinstance(handle, SceneObject) else handle._actor for handle in handles]
 
     def update(self, dt: float) -> bool:
-        assert self._course is not None
-        self._course.prepare()
-        return self._course.update(dt)
+        self.prepare()  # a plan's step may be due, after a delay
+        return super().update(dt)
 
-    def on_collision(self, collision: Collision) -> None:
-        if self._course is not None:
-            self._course.feel(collision)
-
-    def halt(self) -> None:
-        if self._course is not None:
-            self._course.stop()
-
-    def _script(self, course: GeneratorStep) -> Script:
+    def run(self) -> Script:
         body = self.actor.stage.handles[self.actor.name]
         steps, failure = type(self).function(body, **self._given), None
         try:
@@ -167,7 +150,7 @@ class _Written(Behavior):
                 order = body._order(wanted.plan, wanted.parameters, f"{self.where}: in {type(self).__name__}")
                 return refine(order.plan, order.given, self.actor, body._plans, self.notes, order.where)
             except InputError as error:
-                raise Failure(str(error)) from None
+                raise Failure(error, Code.INVALID) from None
         if wanted is not None:
             raise InputError(f"{type(self).__name__} yields {wanted!r}. Yield vhuman.do(...), a MotorProgram or None.")
         return None
@@ -178,12 +161,9 @@ class _Moving(Step):
         self.label, self._program, self._actor = program.title, program, actor
         actor.arbiter.start(program)
 
-    def current(self) -> Iterable[Step]:
-        return ()
-
     def update(self, dt: float) -> bool:
         if isinstance(violation := self._program.violation, Violation):
-            raise Failure(ran_into(violation))
+            raise violation.collision
         return self._program.done
 
     def stop(self) -> None:

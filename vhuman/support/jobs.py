@@ -9,9 +9,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from greenlet import getcurrent, greenlet
 
@@ -20,24 +19,12 @@ from .errors import InputError
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
-class _Pretence:
-    read: Callable[[], Any]
-    write: Callable[[Any], None]
-    hidden: Any  # the truth while the work runs, and what it pretends while it waits
-
-    def swap(self) -> None:
-        shown, self.hidden = self.hidden, self.read()
-        self.write(shown)
-
-
 class SlicedJob(greenlet):
     """Work that stops at a `pause` once its time is up, and can be taken up again."""
 
     def __init__(self, work: Callable[[], None]) -> None:
         super().__init__(work)
         self.deadline = 0.0  # by `perf_counter`
-        self.pretences: list[_Pretence] = []
         self.watches: list[Callable[[], object]] = []
         self._thread = threading.get_ident()
 
@@ -55,15 +42,9 @@ class SlicedJob(greenlet):
         self.throw()
 
     def rest(self) -> None:
-        """Called by the work. While it waits, the world is as it really is."""
-        for pretence in reversed(self.pretences):
-            pretence.swap()
-        try:
-            assert self.parent is not None
-            self.parent.switch()
-        finally:
-            for pretence in self.pretences:
-                pretence.swap()
+        """Called by the work, to wait for its next slice."""
+        assert self.parent is not None
+        self.parent.switch()
         for watch in self.watches:
             watch()
 
@@ -96,19 +77,6 @@ def results(jobs: Sequence[Future[T]]) -> list[T]:
     finally:
         for job in jobs:
             job.cancel()
-
-
-@contextmanager
-def pretending(read: Callable[[], T], write: Callable[[T], None]) -> Iterator[None]:
-    """Let the block change some state for the purpose of planning. Nobody sees that during a pause, or afterwards."""
-    running, pretence = getcurrent(), _Pretence(read, write, read())
-    pretences = running.pretences if isinstance(running, SlicedJob) else []
-    pretences.append(pretence)
-    try:
-        yield
-    finally:
-        pretences.remove(pretence)
-        write(pretence.hidden)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from ..geometry.surface import Material, Surface, transformed
 from ..geometry.transforms import X, Y, Z, rigid, rotation, unit
 from ..support.errors import log
 from ..support.xml import Node, Value, read_xml
-from .mechanisms import Guide
+from .guides import Guide
 from .ports.port import KINDS, Port
 
 FORMS: dict[str, Form] = {"SPHERICAL": "sphere", "CYLINDRICAL": "cylinder", "BOX": "box"}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -57,7 +56,6 @@ class Body:
     ) -> None:
         self.name, self.skeleton, self.collider, self._collider = name, skeleton, collider.address, collider
         self.held: dict[str, Thing] = {}  # by the hands' sides
-        self.hindrances: WeakKeyDictionary[Body | Thing, None] = WeakKeyDictionary()  # that its planners have met
         sensors = [hands[side].sensors for side in SIDES]
         starts = np.cumsum([0, *(len(own.names) for own in sensors)])
         ankles = [skeleton.index[f"{side}_ankle"] for side in SIDES]
@@ -68,7 +66,15 @@ class Body:
         frames, poses = np.tile(base, (len(pose), 1, 1)), np.array([pose, pose])
         self._bundle = Bundle(_Body(self._facts, pose, base, frames, poses, base.copy(), joints, centres, spheres))
         self.address, self.frames = self._bundle.address, frames[:-1]
+        self._still_frames: np.ndarray | None = None
         self.sensor_arrays = {side: SensorArrays(spheres[starts[k] : starts[k + 1]]) for k, side in enumerate(SIDES)}
+
+    @property
+    def still_frames(self) -> np.ndarray:
+        """The same as `frames`, but replaced and never changed."""
+        if self._still_frames is None:
+            self._still_frames = self.frames.copy()
+        return self._still_frames
 
     @property
     def load(self) -> list[Thing]:
@@ -103,6 +109,8 @@ class Body:
 
 def locate(bodies: Sequence[Body], grid: int) -> None:
     _locate(np.array([body.address for body in bodies], np.int64), grid)
+    for body in bodies:
+        body._still_frames = None
 
 
 @leaf

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.transforms import unit
-from .mechanisms import Link
+from .objects import Link
 
 _RETURN = 0.15  # metres a second
+LONGEST_STROKE = 0.06  # metres
 _FINGER = 0.02  # metres off its axis within which a fingertip is on a button
 
 
@@ -19,6 +20,10 @@ def stroke_of(link: Link | None) -> np.ndarray:
     if link is None or link.guide is None or link.guide.turns:
         return np.zeros(3)
     return np.asarray((link.frame(link.guide.open) - link.frame(link.guide.closed))[:3, 3])
+
+
+def length_of_stroke(link: Link | None) -> float:
+    return float(np.linalg.norm(stroke_of(link)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,25 +1,19 @@
-"""A rigid thing in the world, and how it rests on another."""
+"""A rigid thing in the world, the same as a value, and the link of a mechanism that it may belong to."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
 
 from ..geometry.shape import Shape
-from ..geometry.transforms import Y, inverse, moved, rigid
-from ..geometry.tree import cast, signed_distances
-from ..support.jobs import pause, pretending
-from .mechanisms import Link
+from ..geometry.transforms import inverse, moved
+from .attachments import Attachment
+from .guides import Guide
 from .ports.port import Port
 
-if TYPE_CHECKING:
-    from .attachments import Attachment
-
-_ABOVE = 0.01  # metres from which a shape is lowered
 DENSITY = 500.0  # kg/m³, for a mass that nobody gave: between hollow things and solid ones
 
 
@@ -43,8 +37,26 @@ class Thing:
 
     def __setattr__(self, name: str, value: object) -> None:
         self.__dict__[name] = value
+        self.__dict__.pop("state", None)
         if name == "transform" and self.moves is not None:
             self.moves[self] = None
+
+    @property
+    def live(self) -> Thing:
+        """The one in the scene."""
+        return self
+
+    @cached_property
+    def state(self) -> Thing:
+        """As it is now, for good."""
+        return self.at(self.transform)
+
+    def at(self, transform: np.ndarray) -> Thing:
+        """The same thing as it would be there. It equals this one, and cannot be changed."""
+        state = object.__new__(ThingState)
+        state.__dict__.update(self.__dict__, transform=transform, original=self.live)
+        state.__dict__.pop("state", None)
+        return state
 
     @property
     def centre(self) -> np.ndarray:
@@ -72,12 +84,73 @@ class Thing:
 
     def box(self) -> np.ndarray:
         """The low and high corners of a level box that holds it, though not tightly if it is turned."""
-        if self._boxed is None or self._boxed[0] is not self.transform:  # a transform is replaced, never changed
+        if (boxed := self._boxed) is None or boxed[0] is not self.transform:  # it is replaced, never changed
             low, high = self.shape.bounds
             middle, half = moved(self.transform, (low + high) / 2), np.abs(self.transform[:3, :3]) @ (high - low) / 2
-            self._boxed = self.transform, np.array([middle - half, middle + half])
-            self._boxed[1].flags.writeable = False
-        return self._boxed[1]
+            box = np.array([middle - half, middle + half])
+            box.flags.writeable = False
+            boxed = self.__dict__["_boxed"] = self.transform, box
+        return boxed[1]
+
+
+class ThingState(Thing):
+    """What `Thing.at` gives."""
+
+    original: Thing
+
+    @property
+    def live(self) -> Thing:
+        return self.original
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Thing) and other.live is self.original
+
+    def __hash__(self) -> int:
+        return hash(self.original)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a state of {self.name} cannot be changed")
+
+
+@dataclass(eq=False)
+class Link:
+    """Things that move as one. Without a guide, it is the frame that the others are mounted on."""
+
+    guide: Guide | None = None  # in the parent's space, which is every link's while all values are 0
+    parent: Link | None = None
+    place: np.ndarray = field(default_factory=lambda: np.eye(4))  # of a link with no parent
+    value: float = 0.0
+    parts: dict[Thing, np.ndarray] = field(default_factory=dict)  # each one's transform in that space
+    children: list[Link] = field(default_factory=list)
+
+    @property
+    def root(self) -> Link:
+        return self if self.parent is None else self.parent.root
+
+    @property
+    def opening(self) -> float:
+        """0 when closed, and 1 when wide open."""
+        return 0.0 if self.guide is None else (self.value - self.guide.closed) / (self.guide.open - self.guide.closed)
+
+    def value_at(self, opening: float) -> float:
+        return 0.0 if self.guide is None else self.guide.closed + opening * (self.guide.open - self.guide.closed)
+
+    def frame(self, value: float | None = None) -> np.ndarray:
+        """In the world, at that value or the present one."""
+        above = self.place if self.parent is None else self.parent.frame()
+        return above if self.guide is None else above @ self.guide.motion(self.value if value is None else value)
+
+    def shift(self, value: float) -> np.ndarray:
+        """What going to that value does to its parts, in the world."""
+        return np.asarray(self.frame(value) @ inverse(self.frame()))
+
+    def placed(self) -> dict[Thing, np.ndarray]:
+        """Where its things belong, and those of the links that hang on it."""
+        frame = self.frame()
+        places = {thing: frame @ local for thing, local in self.parts.items()}
+        for child in self.children:
+            places |= child.placed()
+        return places
 
 
 def riding_on(thing: Thing, local: np.ndarray) -> Callable[[], np.ndarray]:
@@ -91,41 +164,3 @@ def riding_on(thing: Thing, local: np.ndarray) -> Callable[[], np.ndarray]:
         return np.asarray(found)
 
     return now
-
-
-@contextmanager
-def supposing(places: Mapping[Thing, np.ndarray]) -> Iterator[None]:
-    """Have things somewhere else for the purpose of planning."""
-
-    def write(transforms: Mapping[Thing, np.ndarray]) -> None:
-        for thing, transform in transforms.items():
-            thing.transform = transform
-
-    with pretending(lambda: {thing: thing.transform for thing in places}, write):
-        write(places)
-        yield
-
-
-def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) -> np.ndarray | None:
-    """Where a shape ends when it is lowered, the middle of its bounding box over a spot, onto a support.
-
-    It comes from above, unless the spot is in the open above a lower surface, as it is between two shelves.
-    None if it misses the support.
-    """
-    pause()
-    vertices = shape.mesh[0] @ turn.T
-    low, high = vertices.min(0), vertices.max(0)
-    to_support, (bottom, top) = inverse(support.transform), support.box()[:, 1]
-    start = moved(to_support, [spot + _ABOVE * Y])
-    between = bottom < spot[1] < top and signed_distances(support.shape.tree, start)[0][0] > 0
-    for height in [spot[1], top] if between else [top]:
-        shift = np.array([spot[0] - (low[0] + high[0]) / 2, height + _ABOVE - low[1], spot[2] - (low[2] + high[2]) / 2])
-        points = np.vstack([shape.outline @ turn.T, vertices[vertices[:, 1].argmin()]]) + shift
-        drop = cast(support.shape.tree, moved(to_support, points), np.tile(-to_support[:3, 1], (len(points), 1))).min()
-        # A support that is narrower than the gaps between those points is found from below.
-        to_shape = inverse(rigid(turn, shift))
-        tops = moved(to_shape @ support.transform, support.shape.extremes)
-        drop = min(drop, cast(shape.tree, tops, np.tile(to_shape[:3, 1], (len(tops), 1))).min())
-        if np.isfinite(drop):
-            return rigid(turn, shift - drop * Y)
-    return None

@@ -9,9 +9,9 @@ import numpy as np
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import between, from_quaternion, moved, rigid, rotation_vector
 from .bullet import Bullet, pose_of
+from .gravity import GRAVITY
 from .objects import Thing
 
-GRAVITY = 9.81
 _SUBSTEPS = (8, 64)  # in a tick
 _STRIDE = 0.002  # metres in a substep, which is about how far a thing can sink into what it hits
 _SURFACE = {"lateralFriction": 0.8, "restitution": 0.2}

@@ -14,7 +14,7 @@ from ..geometry.shape import Shape
 from ..geometry.transforms import X, Y, Z, rigid, unit
 from ..support.errors import unknown
 from ..support.xml import Node, read_xml
-from .mechanisms import Guide
+from .guides import Guide
 from .urdf_fields import first, origin_of, vector
 from .urdf_shapes import LinkShapes, MeshLoader
 

@@ -1,45 +1,38 @@
-"""All the things in a scene: what is near, what a sensor touches, and what rests on what."""
+"""The live things and bodies of a scene, and the ways in which things are moved."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ..geometry.primitives import primitive
 from ..geometry.solids import Solids, pack
-from ..geometry.surface import Material
-from ..geometry.transforms import inverse, moved, rigid
-from ..geometry.tree import cast, signed_distances
-from .attachments import RESTING, attachments_to, contact_points, rests_on
+from ..geometry.transforms import inverse, moved
+from .body_index import BodyIndex
 from .bullet import Bullet
 from .buttons import Spring
-from .conveyors import drive, take_along
+from .conveyors import drive
 from .index import Index
-from .mechanisms import Link
-from .objects import Thing
+from .objects import Link, Thing
 from .physics import Physics
 from .sensor_contacts import SensorArrays, Touch, feel
-from .vessels import contains
+from .supports import FLOOR, RESTING, Surroundings, rests_on
 
 LEVEL = 1 - 1e-9  # the cosine of a tilt that is none
 _CARGO_REACH = 0.6  # metres from a thing, within which whatever bears it is looked for
 _LEFT_ALONE = 0.25  # seconds
 _MOST_REMOVED = 50
 
-FLOOR = Thing("floor", primitive("box", np.array([1e3, 1, 1e3]), Material()), rigid(position=(0, -1, 0)), 0, True)
-
 
 def solids_of(things: Sequence[Thing]) -> Solids:
     return pack([(thing.shape, thing.transform) for thing in things])
 
 
-class World:
+class World(Surroundings):
     def __init__(self) -> None:
         self.things: dict[str, Thing] = {}
-        self.index = Index()
+        self.index, self.bodies = Index(), BodyIndex()
         self.index.add(FLOOR, is_floor=True)
         self.drives: list[Thing] = []  # the belts and turntables among them
         self.springs: dict[Link, Spring] = {}  # the buttons that a finger is at
@@ -67,68 +60,21 @@ class World:
         if thing.belt.any() or thing.spin:
             self.drives = [*self.drives, thing]
 
+    @property
+    def moving(self) -> Collection[Thing]:
+        return () if self._physics is None else self._physics.awake
+
     def is_moving(self, thing: Thing) -> bool:
-        return self._physics is not None and thing in self._physics.awake
+        return thing in self.moving
 
     def near(self, points: np.ndarray, reach: float, but: Thing | None = None) -> list[Thing]:
-        """The things, the floor too, that may come within `reach` of the box around the points."""
-        return [thing for thing in self.index.near(points, reach) if thing is not but]
+        return [thing for thing in self.index.near(points, reach) if thing != but]
 
     def touches(self, centres: np.ndarray, radii: np.ndarray) -> list[Touch]:
         """What sphere sensors touch."""
         sensor_arrays = SensorArrays(np.column_stack([centres, radii]))
         feel(self.index, [sensor_arrays.address])
         return sensor_arrays.touches(self.index)
-
-    def under(self, point: np.ndarray, but: Thing | None = None) -> Thing:
-        """The first thing straight below a point."""
-
-        def drop(thing: Thing) -> float:
-            to_thing = inverse(thing.transform)
-            return float(cast(thing.shape.tree, moved(to_thing, point[None]), -to_thing[None, :3, 1].copy())[0])
-
-        below = self.near(np.array([point, point * [1, 0, 1]]), 0, but=but)
-        return min([FLOOR, *(thing for thing in below if but is None or thing not in but.cargo)], key=drop)
-
-    def supported(
-        self, thing: Thing, transform: np.ndarray | None = None, firmly: bool = True, but: Thing | None = None
-    ) -> bool:
-        """Does it meet something below it? Firmly: with its centre of mass over the places where it does?"""
-        transform = thing.transform if transform is None else transform
-        points, centre = moved(transform, thing.shape.outline), moved(transform, thing.shape.centre)
-        points = points[points[:, 1] <= centre[1] + RESTING]
-        others = (t for t in self.near(points, RESTING, but=thing) if t is not but and t not in thing.cargo)
-        feet = [points[self._borne(points, other)] for other in others]
-        offsets = np.vstack([np.empty((0, 3)), *feet])[:, ::2] - centre[::2]
-        if not firmly or not len(offsets):
-            return len(offsets) > 0
-        turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-        return bool((offsets @ [np.cos(turns), np.sin(turns)]).max(0).min() > -0.001)
-
-    def support_of(self, thing: Thing, transform: np.ndarray) -> Thing:
-        """What would bear most of it there; or else what is under it."""
-        there = replace(thing, transform=transform)
-        others = (other for other in self.near(there.box(), RESTING, but=thing) if other not in thing.cargo)
-        counts = {other: count for other in others if (count := len(contact_points(there, other)))}
-        return max(counts, key=counts.__getitem__) if counts else self.under(there.centre, but=thing)
-
-    def is_over(self, thing: Thing, support: Thing) -> bool:
-        """Does it rest on that, or in it?"""
-        return (
-            len(contact_points(thing, support)) > 0
-            or contains(support, thing)
-            or self.under(thing.centre, thing) is support
-        )
-
-    def _borne(self, points: np.ndarray, support: Thing) -> np.ndarray:
-        local = moved(inverse(support.transform), points)
-        low, high = support.shape.bounds
-        within = (local > low - RESTING) & (local < high + RESTING)
-        borne = within[:, 0] & within[:, 1] & within[:, 2]
-        if support.shape.form == "box":
-            return np.asarray(borne)
-        borne[borne] = signed_distances(support.shape.tree, local[borne])[0] < RESTING
-        return np.asarray(borne)
 
     def let_go(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0)) -> None:
         """Hand a thing to PyBullet. One that stands firm starts asleep, since its hull would only jostle it."""
@@ -217,7 +163,7 @@ class World:
     def weigh(self, thing: Thing) -> None:
         """Find its cargo. That of a held thing is known already."""
         if thing.holder is None:
-            thing.cargo = {} if thing.fixed else attachments_to(self, thing)
+            thing.cargo = {} if thing.fixed else self.attachments_to(thing)
 
     def carry(self, thing: Thing, transform: np.ndarray, dt: float) -> None:
         """Move a held thing. Its cargo goes along, until it would slide or topple."""
@@ -244,7 +190,7 @@ class World:
         """Find anew the cargo of the held things that have lost or gained some."""
         stale, self._stale = self._stale, {}
         for thing in (thing for thing in stale if thing.holder is not None):
-            before, found = thing.cargo, attachments_to(self, thing)
+            before, found = thing.cargo, self.attachments_to(thing)
             thing.cargo = {rider: before.get(rider, on) for rider, on in found.items()}
             for rider in before.keys() - found.keys():
                 if rider.holder is None and not self.is_moving(rider):
@@ -281,18 +227,22 @@ class World:
 
     def _touches(self, thing: Thing, other: Thing) -> bool:
         return any(
-            self._borne(moved(one.transform, one.shape.outline), two).any()
+            self.borne(moved(one.transform, one.shape.outline), two).any()
             for one, two in ((thing, other), (other, thing))
         )
 
-    def riders(self, thing: Thing) -> list[Thing]:
-        """The loose things that rest directly on it, or in it."""
-        near = self.near(thing.box(), RESTING, but=thing)
-        return [other for other in near if not other.fixed and rests_on(other, thing)]
+    def _take_along(self, bearer: Thing, shift: np.ndarray, dt: float) -> None:
+        """Move a belt's load. What comes off the end falls; what runs into something, the monitor puts back."""
+        before = {thing: thing.centre for thing in self.load_of(bearer)}
+        for thing in before:
+            self.move(thing, shift @ thing.transform)
+        for thing in before:
+            if self.under(thing.centre, but=thing) not in (bearer, *before) and not self.supported(thing):
+                self.let_go(thing, ((thing.centre - before[thing]) / dt).tolist())
 
-    def load_of(self, bearer: Thing) -> list[Thing]:
-        """The things at rest that would go along with it."""
-        return list(attachments_to(self, bearer))
+    def foreseen(self, seconds: float) -> dict[Thing, np.ndarray]:
+        """Where the things on belts and turntables will be, if nothing stops them."""
+        return {t: drive(bearer, seconds) @ t.transform for bearer in self.drives for t in self.load_of(bearer)}
 
     def step(self, skin: Callable[[np.ndarray], np.ndarray], dt: float) -> None:
         """Move belts, buttons and whatever is awake. `skin` gives the characters' spheres that reach into a box."""
@@ -300,7 +250,7 @@ class World:
             vars(self).pop("bullet", None)
             self._physics, self._removed = None if self._physics is None else self._physics.carried_over(self.bullet), 0
         for bearer in self.drives:
-            take_along(self, bearer, shift := drive(bearer, dt), dt)
+            self._take_along(bearer, shift := drive(bearer, dt), dt)
             if bearer.spin:
                 bearer.transform = shift @ bearer.transform
         for link, spring in list(self.springs.items()):

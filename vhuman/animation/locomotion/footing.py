@@ -54,6 +54,11 @@ class Footing:
     def is_in_mid_stride(self) -> bool:
         return not np.allclose(self.soles, self.spot @ self.stance, atol=1e-3)
 
+    def copy(self) -> Footing:
+        copied = object.__new__(Footing)
+        copied.__dict__.update(self.__dict__, base=self.base.copy())
+        return copied
+
     def remember(self) -> None:
         """Before each tick."""
         self._earlier = self.spot, self.shift, self.soles, self.rolls, self.sink

@@ -96,11 +96,11 @@ class Stance(MotorProgram):
             arrays, self._soles = self._bundle.arrays, self.footing.soles
             arrays.soles[:], arrays.rolls[:], arrays.facts[_STALE] = self._soles, self.footing.rolls, 1
 
-    def standing(self, pose: np.ndarray) -> np.ndarray:
-        """That pose, with the legs solved."""
-        result, states = np.array(pose, float, order="C"), pose[self.scope]
-        soles, rolls = (np.array(array, float, order="C") for array in (self.footing.soles, self.footing.rolls))
-        solve_legs(self.address, result, self.footing.base, soles, rolls, states, np.bool_(False))
+    def standing(self, pose: np.ndarray, footing: Footing | None = None) -> np.ndarray:
+        """That pose, with the legs solved for a footing, or for its own."""
+        result, states, footing = np.array(pose, float, order="C"), pose[self.scope], footing or self.footing
+        soles, rolls = (np.array(array, float, order="C") for array in (footing.soles, footing.rolls))
+        solve_legs(self.address, result, footing.base, soles, rolls, states, np.bool_(False))
         result[self.scope] = states
         return result
 

@@ -1,123 +1,105 @@
-"""Taking hold of a thing with both hands, and letting go of it."""
+"""Taking hold of a thing with both hands."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
 from ...actor.arm import Arm
-from ...actor.events import Failure
-from ...animation.bimanual_route import traced
-from ...animation.ik_program import InverseKinematics
+from ...actor.generator_step import Script
+from ...actor.steps import Step
+from ...animation.bimanual_route import Following
 from ...animation.interpolation import Keys
-from ...animation.program import Priority
-from ...animation.route import Route
-from ...body.colliders import ARMS
-from ...geometry.transforms import rigid
 from ...grasping.bimanual import paired
 from ...grasping.hold_test import strength_of
-from ...motion.bimanual_carry import follow
+from ...motion.actor_state import ArmState
+from ...motion.bimanual_carry import second_wrist
 from ...motion.bimanual_grasp_planner import Clasp, plan_bimanual_grasp, refuse_the_hopeless
-from ...motion.motion_request import MotionRequest
+from ...support.failure import Code, Failure
 from ...world.objects import Thing
-from ..approach import Approach
+from ..approach import Approach, Approaching
 
-_EYES_LEAD = 0.17  # seconds
-_CLOSING = 0.28
+_EYES_LEAD, _CLOSING = 0.17, 0.28  # seconds
 _HANDY = 55.0  # the two arms' effort beyond which a body looks for a better place to stand
-_BACK_OFFS = (0.035, 0.015, 0.005)  # metres by which the hands part as they let go
 
 
-class Clasping(Approach):
+class BimanualGrasp(Approaching):
     """Reaches for a thing with both hands, closes them, and takes hold if together they hold it."""
 
+    is_internal = True
     thing: Thing
-    heights: tuple[float, float]  # the least and the greatest at which the plan will have its middle
+    heights: list[float]  # at which the plan will have its middle
     giver: Arm | None = None  # the hand that holds it out
-    _clasp: Clasp | None = None
-    _closing = False
 
-    def prepare(self) -> None:
+    def planned(self) -> BimanualGrasp:
         """Find a hold, or a place to go to for one. Raises `Failure` before anything has moved."""
-        actor, thing = self.actor, self.thing
-        refuse_the_hopeless(actor, thing)
-        known = self._rehearsed.manner if isinstance(self._rehearsed, Clasp) else None
-        spot, sink, arrived = actor.spot, actor.footing.sink, self._stance is not None
+        self._approach = Approach(self)
+        self._next = self._plan()
+        self.needs.append(self.thing)
+        return self
 
-        def attempt(_: list[Arm]) -> Clasp:
-            here = actor.spot is spot and np.array_equal(actor.footing.sink, sink) and not arrived
-            return plan_bimanual_grasp(actor, thing, self.heights, _HANDY if here and fussy else np.inf, known)
+    def run(self) -> Script:
+        while isinstance(clasp := self._next, Step):
+            yield clasp
+            self._next = self._plan()
+        thing, place, seconds = (
+            self.thing,
+            self.thing.transform,
+            self.lasting(clasp.right.motion.route.duration + _EYES_LEAD),
+        )
 
-        fussy = actor.can_move and self.walk is not False
-        with _astride(actor.arms["r"], thing):
-            try:
-                self._clasp = self.from_somewhere([actor.arms["r"]], thing.centre, attempt, thing)
-            except Failure:
-                if not fussy:
-                    raise
-                self._clasp = plan_bimanual_grasp(actor, thing, self.heights, np.inf)
+        def stays() -> None:
+            if thing.holder is not self.giver or np.abs(thing.transform - place).max() > 1e-3:
+                raise Failure(f"{thing.name} moved as both hands reached for it", Code.TARGET_MOVED)
 
-    def start(self) -> None:
-        if self.prelude is None and self._clasp is None:
-            self.prepare()
-        if (clasp := self._clasp) is None:
-            return
-        self._place, duration = self.thing.transform, self.lasting(clasp.right.route.duration + _EYES_LEAD)
-        lead = min(_EYES_LEAD, 0.15 * duration)
-        for grasp_plan in (clasp.left, clasp.right):  # the newer goes first, and the right arm moves the trunk
-            arm = self.arm = self.notes.arms[self.actor] = grasp_plan.request.arm
-            arm.grasp, arm.pursuit, arm.reach_again = grasp_plan.grasp, None, None
-            self.travel(grasp_plan.request, grasp_plan.route, duration - lead, lead)
-            self.run(arm.shaping(grasp_plan.fingers, duration - lead)).delay = lead
-
-    def update(self, dt: float) -> bool:
-        assert self._clasp is not None
-        thing, grasp_plans = self.thing, (self._clasp.right, self._clasp.left)
-        if thing.holder is not self.giver or np.abs(thing.transform - self._place).max() > 1e-3:
-            raise Failure(f"{thing.name} moved as both hands reached for it")
-        if not super().update(dt):
-            return False
-        if not self._closing:
-            self._closing = True
-            for arm, grasp in ((d.request.arm, d.grasp) for d in grasp_plans):
-                self.run(arm.shaping(Keys((0, 1), (arm.posture, grasp.closed)), _CLOSING))
-            return False
-        arms, kind = [d.request.arm for d in grasp_plans], grasp_plans[0].grasp.type
+        reaching, lead, self.invariant = self.movement(), min(_EYES_LEAD, 0.15 * seconds), stays
+        for plan in (clasp.left, clasp.right):  # the newer goes first, and the right arm moves the trunk
+            arm = reaching.arm = self.use(plan.motion.side)
+            arm.grasp, arm.reach_again = plan.grasp.live, None
+            reaching.travel(plan.motion, seconds - lead, lead)
+        yield reaching
+        arms, kind, closing = (self.arm, self.arm.other), clasp.right.grasp.type, self.movement()
+        for arm, plan in zip(arms, (clasp.right, clasp.left), strict=True):
+            closing.shape(arm, Keys((0, 1), (arm.posture, plan.grasp.closed)), _CLOSING)
+        yield closing
         right, left = (arm.taken(thing, kind, None) for arm in arms)
-        strength = sum(strength_of(arm.hand, kind.strength) for arm in arms)
-        if fault := right.contacts.joined(left.contacts).fault(thing, strength):
-            raise Failure(f"both hands closed, but do not hold {thing.name}: {fault}")
+        if fault := right.contacts.joined(left.contacts).fault(
+            thing, sum(strength_of(a.hand, kind.strength) for a in arms)
+        ):
+            raise Failure(f"both hands closed, but do not hold {thing.name}: {fault}", fault.code)
         for arm, grasp in zip(arms, (right, left), strict=True):
             arm.grip_on(thing, kind, grasp.contacts)
-        follow(arms[0])
+        self._follow()
         self.notes.grasps.append(paired(right, left))
-        return True
 
+    def _plan(self) -> Clasp | Step:
+        start, approach, heights = self.actor.state(), self._approach, (min(self.heights), max(self.heights))
+        thing, known = (
+            start.world[self.thing],
+            approach.rehearsed.manner if isinstance(approach.rehearsed, Clasp) else None,
+        )
+        body, is_fussy = replace(start, two_handed=thing), start.can_move and self.walk is not False
+        has_arrived = approach.stance is not None
+        refuse_the_hopeless(body, thing)
 
-@contextmanager
-def _astride(arm: Arm, thing: Thing) -> Iterator[None]:
-    arm.astride = thing
-    try:
-        yield
-    finally:
-        arm.astride = None
+        def attempt(arms: list[ArmState]) -> Clasp:
+            there = arms[0].actor
+            is_here = there.spot is body.spot and np.array_equal(there.footing.sink, body.footing.sink)
+            most_effort = _HANDY if is_fussy and is_here and not has_arrived else np.inf
+            return plan_bimanual_grasp(there, thing, heights, most_effort, known)
 
+        try:
+            return approach.plan([body.arms["r"]], thing.centre, attempt, thing)
+        except Failure:
+            if not is_fussy:
+                raise
+            return plan_bimanual_grasp(body, thing, heights, np.inf)
 
-def parting(arm: Arm, duration: float) -> InverseKinematics | None:
-    """Take one of two hands straight back off their thing, as far as there is room."""
-    limb, grasp = arm.limb.without_trunk(), arm.grasp
-    if grasp is None:
-        return None
-    request = replace(MotionRequest.now(arm, limb), carried=None).declaring(parts=ARMS[arm.side])
-    for distance in _BACK_OFFS:
-        goal = limb.reach(request.base, arm.wrist @ rigid(position=-distance * grasp.approach), request.angles)
-        if goal.reached and not request.in_the_way(goal.angles, grasp.ready):
-            wrists = np.array([arm.wrist @ rigid(position=-s * grasp.approach) for s in np.linspace(0, distance, 11)])
-            control = traced(limb, request.base, wrists, np.linspace(request.angles, goal.angles, len(wrists)))
-            if control is not None:
-                route = Route.through(limb.chain, request.base, control)
-                return InverseKinematics(route, arm.actor.base, Priority.ACTION, limb.mobility, duration)
-    return None
+    def _follow(self) -> None:
+        """Have the left hand keep its place on the thing, whatever moves the right."""
+        actor, arm, state = self.actor, self.arm, self.actor.state().arms[self.arm.side]
+        offset, limbs = second_wrist(state), (state.other.limb, actor.base, actor.pose, state.limb.chain)
+        following = Following(*limbs, lambda: offset if arm.bears else None, lambda: arm.motion)
+        arm.other.replace_motion(following)
+        actor.arbiter.start(following)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from ...actor.generator_step import Script
+from ...actor.steps import Pause
 from ...animation.interpolation import Keys
 from .. import parameters
-from ..approach import Approach
-from ..behavior import HandBehavior
+from ..behavior import Behavior
+from ..hand_behavior import HandBehavior
 from ..parameters import Parameter
 
 _SECONDS = 0.45
@@ -18,26 +20,24 @@ class GraspOpen(HandBehavior):
 
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 
-    _waited = False
+    def run(self) -> Script:
+        yield Pause(0.0)  # a Reach that starts in the same tick may come after it in the plan
+        has_waited = self._others_approach()
+        while self._others_approach():
+            yield None
+        arm = self.choose_arm()
+        if has_waited and arm.bears:  # the reach took both hands, and has closed them too
+            return
+        if arm.opening is not None and arm.motion is not None:
+            posture, seconds = arm.opening[0], max(arm.opening[1] - arm.motion.elapsed, 0.1)
+            delay = max(0.0, arm.motion.delay - arm.motion.elapsed) if self.end is None else 0.0
+        else:
+            kind = self.grasp_type or self.actor.stage.grasps.find("cylindrical")
+            held = arm.grasp if arm.grip is not None and self.grasp_type is None else None
+            posture, seconds, delay = held.wide if held else arm.hand.limited(kind.start), _SECONDS, 0.0
+        opening = self.movement().shape(arm, Keys((0, 1), (arm.posture, posture)), self.lasting(seconds) - delay, delay)
+        opening.settles = False
+        yield opening
 
-    def start(self) -> None:
-        """Waits for `update`, since a Reach that starts in the same tick may come after it in the plan."""
-
-    def update(self, dt: float) -> bool:
-        if not self.programs:
-            if any(isinstance(other, Approach) for other in self.actor.under_way):
-                self._waited = True
-                return False
-            arm = self.choose_arm()
-            if self._waited and arm.bears:  # the reach took both hands, and has closed them too
-                return True
-            if arm.opening is not None and arm.motion is not None:
-                (posture, seconds), delay = arm.opening, arm.motion.delay
-                seconds = max(seconds - arm.motion.elapsed, 0.1)
-            else:
-                grasp_type = self.grasp_type or self.actor.stage.grasps.find("cylindrical")
-                held = arm.grasp if arm.grip is not None and self.grasp_type is None else None
-                posture, seconds, delay = held.wide if held else arm.hand.limited(grasp_type.start), _SECONDS, 0.0
-            delay = max(0.0, delay - arm.motion.elapsed) if arm.motion is not None and self.end is None else 0.0
-            self.run(arm.shaping(Keys((0, 1), (arm.posture, posture)), self.lasting(seconds) - delay)).delay = delay
-        return all(program.done for program in self.programs)
+    def _others_approach(self) -> bool:
+        return any(isinstance(step, Behavior) and step.is_approaching for step in self.actor.running)

@@ -9,14 +9,14 @@ from ...motion.grasp_hints import Hint, hold_on, seen_to_own
 from ...support.errors import InputError
 from ...world.objects import Thing
 from .. import parameters
-from ..approach import Approach
+from ..approach import Approaching
 from ..parameters import Parameter
 
 _ACROSS = 0.34  # shoulder heights past the body's middle, beyond which a hand is not preferred
 _AT_HAND = 0.55  # shoulder heights from where it stands
 
 
-class Hinted(Approach):
+class Hinted(Approaching):
     prefer_hand = Parameter(parameters.side, "The hand to try first.")
     prefer_type = Parameter(parameters.grasp_type, "The type of grasp to try first.")
     prefer_port = Parameter(parameters.text, "The port, or the kind of port, to try first.")
@@ -39,7 +39,7 @@ class Hinted(Approach):
     opening = Parameter(parameters.gap, "Metres by which the thumb and index finger open wider than they end up.")
     arc = Parameter(parameters.arc, "How high the wrist's path arches, as a share of the distance, from 0 to 1.")
 
-    def check_hint(self) -> None:
+    def check(self) -> None:
         if (self.prefer_fingers is None) != (self.prefer_palm is None) or (
             self.prefer_point is not None and self.prefer_fingers is None
         ):

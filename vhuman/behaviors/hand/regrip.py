@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from ...actor.events import Failure
+from ...actor.generator_step import Script
+from ...animation.locomotion.footing import place_of
 from ...motion.placement_sampling import nearest_surface
+from ...support.failure import Code, Failure
 from ...support.xml import key
 from .. import parameters
-from ..behavior import Behavior, HandBehavior, Script
+from ..hand_behavior import HandBehavior
+from ..locomotion.sit import Sit
+from ..locomotion.stand import Stand
 from ..parameters import Parameter
-from ..transport.lift import Lift
 from ..transport.place import Place
-from .regrasp import Retaking
+from .fetch import regrasp
 
 _AT_HAND = 0.6  # metres
 
 
-class Regrip(Script, HandBehavior):
+class Regrip(HandBehavior):
     """Sets down what a hand holds, lets go, and picks it up with another grasp.
 
-    Without a port or a type, that is the grasp that best suits the rest of the plan.
+    Without a port or a type, that is the grasp that best suits the rest of the plan. One who sits, and has nowhere
+    within reach to set it down, gets up for that and sits down again.
     """
 
     grasp_port = Parameter(parameters.text, "The port to take it by.", also=("port",))
@@ -31,18 +33,25 @@ class Regrip(Script, HandBehavior):
         parameters.support, "Where to set it down. By default, on furniture nearby, or where it came from."
     )
 
-    def steps(self) -> Iterator[Behavior]:
-        arm = self.choose_arm(holding=True)
+    def run(self) -> Script:
+        actor, arm = self.actor, self.choose_arm(holding=True)
         if arm.grip is None:
-            raise Failure(f"{arm} holds nothing")
-        thing, was = arm.grip.thing, arm.grip.taken_from
+            raise Failure(f"{arm} holds nothing", Code.NOT_HELD)
+        thing, seat, heading = arm.grip.thing, actor.seat, place_of(actor.spot)[2]
         if self.grasp_port is not None and key(self.grasp_port.text) not in (key(p.name) for p in thing.ports):
-            raise Failure(f"{thing.name} has no port named {self.grasp_port.text!r}")
+            raise Failure(f"{thing.name} has no port named {self.grasp_port.text!r}", Code.UNSUITABLE)
         if not self.world.supported(thing) or self.onto is not None:
-            back = float(np.linalg.norm((was - thing.transform)[:3, 3]))
-            nearer = nearest_surface(self.world, thing, back, self.actor.seat) if back > _AT_HAND else None
-            yield self.spawn(Place, hand=arm.side, onto=self.onto or nearer)
-        retaking, lift = self.spawn(Retaking, hand=arm.side), self.spawn(Lift, hand=arm.side)
-        retaking.thing, retaking.port, retaking.type = thing, self.grasp_port, self.grasp_type
-        retaking.later = [lift, *self.later]
-        yield from (retaking, lift)
+            back = float(np.linalg.norm((arm.grip.taken_from - thing.transform)[:3, 3]))
+            onto = self.onto or (nearest_surface(self.world, thing, back, seat) if back > _AT_HAND else None)
+            try:
+                yield self.spawn(Place, hand=arm.side, onto=onto)
+            except Failure as failure:
+                if seat is None or failure.code is not Code.OUT_OF_REACH:
+                    raise
+                yield self.spawn(Stand)
+                yield self.spawn(Place, hand=arm.side, onto=onto)
+        yield from regrasp(
+            self, arm.side, thing, self.later, True, grasp_port=self.grasp_port, grasp_type=self.grasp_type
+        )
+        if seat is not None and actor.seat is None:
+            yield self.spawn(Sit, on=seat, heading=heading)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...actor.arm import Arm
+from ...actor.generator_step import Script
+from ...actor.steps import Pause, Until
+from ...actor.trajectory_execution import Movement
 from ...animation.interpolation import Interpolation, Keys
 from ...animation.program import Priority
 from ...body.skeleton import SHIFT
-from ...motion.motion_request import MotionRequest, steady
-from ..behavior import HandBehavior
-from .bimanual_grasp import parting
+from ...motion.motion_request import steady
+from ...motion.release_planner import plan_opening, plan_parting
+from ..hand_behavior import HandBehavior
 
 _SETTLING = 3.0  # seconds that a thing which was set down gets to come to rest
-_OPENINGS = (1.0, 0.7, 0.5, 0.3)  # shares of the way
-_SECONDS = 0.3
-_SECONDS_FOR_BOTH = 0.45
+_SECONDS, _SECONDS_FOR_BOTH = 0.3, 0.45
 
 
 class Release(HandBehavior):
@@ -25,54 +27,36 @@ class Release(HandBehavior):
     """
 
     is_brief = True
-    is_astride = False  # both hands are on a thing that somebody else has taken from them
-    _watched = 0.0
+    parts_hands = False  # both are on a thing that somebody else has taken from them
 
-    def start(self) -> None:
+    def run(self) -> Script:
         arm = self.choose_arm(holding=True)
-        self._placement, arm.placement = arm.placement, None
-        if arm.bears or self.is_astride:
-            self._part_hands()
-            return
-        if arm.grasp is not None:
-            standing = arm.grip is None or arm.fellow is not None or self.world.supported(arm.grip.thing, firmly=False)
-            posture = arm.grasp.ready if standing else arm.grasp.wide
-        elif arm.grip is not None:
-            posture = arm.hand.limited(arm.grip.type.start)
-        else:
-            return
-        self.run(arm.shaping(_as_far_as_there_is_room(arm, posture), self.lasting(_SECONDS)))
+        placement = self._placement = arm.placement
+        arm.placement = None
+        if arm.bears or self.parts_hands:
+            yield self._part_hands()
+        elif (opening := plan_opening(self.actor.state().arms[arm.side])) is not None:
+            yield self.movement().shape(arm, opening, self.lasting(_SECONDS))
+        arm.let_go()  # as a rule the hold test has, as the fingers left it
+        if placement is not None:
+            yield Until(lambda: not self.world.is_moving(placement.thing), Pause(_SETTLING))
 
-    def _part_hands(self) -> None:
-        arms, duration = self.actor.arms.values(), self.lasting(_SECONDS_FOR_BOTH)
-        for arm in arms:
-            arm.let_go()
-        chain, trunk = self.arm.limb.chain, self.arm.limb.trunk
-        rows = np.r_[np.unique(chain.joints[trunk]), SHIFT]
-        if self.actor.clip is None:  # the motion that is about to be replaced may have leant the trunk
-            self.run(Interpolation(rows, Priority.ACTION, duration, steady(self.actor.pose[rows])))
-        for arm in arms:
-            if (motion := parting(arm, duration)) is not None:
-                arm.replace_motion(self.run(motion))
-            if arm.grasp is not None:
-                self.run(arm.shaping(Keys((0, 0.6, 1), (arm.posture, arm.grasp.ready, arm.grasp.ready)), duration))
-
-    def update(self, dt: float) -> bool:
-        if not super().update(dt):
-            return False
-        self.arm.let_go()  # as a rule the hold test has, as the fingers left it
-        self._watched += dt
-        return self._placement is None or not self.world.is_moving(self._placement.thing) or self._watched > _SETTLING
-
-    def shortfall(self) -> str | None:
+    def unmet_goal(self) -> str | None:
         return None if self._placement is None else self._placement.shortfall(self.world)
 
-
-def _as_far_as_there_is_room(arm: Arm, posture: np.ndarray) -> Keys:
-    """The fingers' way to a posture, or toward it."""
-    ways = [Keys((0, 1), (arm.posture, arm.posture + share * (posture - arm.posture))) for share in _OPENINGS]
-    load = arm.actor.body.load
-    if len(arm.world.near(arm.hollow()[None], arm.hand.length)) > len(load) or arm.fellow is not None:
-        request = MotionRequest.now(arm)
-        return next((way for way in ways if not request.hand_obstruction([arm.wrist] * 6, way, ignored=load)), ways[-1])
-    return ways[0]
+    def _part_hands(self) -> Movement:
+        actor, movement, seconds = self.actor, self.movement(), self.lasting(_SECONDS_FOR_BOTH)
+        body = actor.state()
+        free = replace(body, hands={side: replace(hand, grip=None, bears=False) for side, hand in body.hands.items()})
+        partings = {actor.arms[side]: plan_parting(arm) for side, arm in free.arms.items()}
+        limb = actor.anatomy.limbs[self.arm.side]
+        rows = np.r_[np.unique(limb.chain.joints[limb.trunk]), SHIFT]
+        if actor.clip is None:  # the motion that is about to be replaced may have leant the trunk
+            movement.start(Interpolation(rows, Priority.ACTION, seconds, steady(actor.pose[rows])))
+        for arm, parting in partings.items():
+            arm.let_go()
+            if parting is not None:
+                movement.travel(parting, seconds)
+            if arm.grasp is not None:
+                movement.shape(arm, Keys((0, 0.6, 1), (arm.posture, arm.grasp.ready, arm.grasp.ready)), seconds)
+        return movement

@@ -1,62 +1,56 @@
-"""What a later behavior asks of a grasp, so that a Reach can choose one that suits."""
+"""What the later steps of a plan ask of a grasp, so that a Reach can choose one that suits."""
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
-from ...actor.arm import Arm
-from ...actor.events import Failure
-from ...grasping.grasp import Grasp
-from ...motion.grasp_hints import Hint
+from ...motion.actor_state import ArmState
 from ...motion.grasp_planner import GraspRequest
+from ...motion.plan_cache import Aim
 from ...world.objects import Thing
-from ..behavior import Behavior, HandBehavior
+from ...world.state import WorldState
+from ..behavior import Behavior
+from ..hand_behavior import HandBehavior
+from .grasp_close import GraspClose
+from .grasp_open import GraspOpen
 from .release import Release
 
-UNSUITABLE = 100.0  # the cost of a grasp with which it cannot be done
 
-
-class ConstrainsGrasp(HandBehavior):
-    """A behavior that only some grasps serve for."""
-
-    @abstractmethod
-    def drawback(self, arm: Arm, grasp: Grasp) -> float:
-        """The cost of doing it with that grasp, on the scale of the arm's effort, wherever the body will stand."""
-
-    def hinted(self, hint: Hint, thing: Thing, arms: list[Arm]) -> Hint:
-        """A chance to tell the search where to look first."""
-        return hint
-
-    def leaves_alone(self, thing: Thing) -> bool:
-        """Is it surely something else that it will have in hand?"""
-        return self.arguments.get("object") not in (None, thing)
-
-
-def demanded(grasp_request: GraspRequest, later: Iterable[Behavior], arms: list[Arm]) -> GraspRequest:
-    """With what the rest of the plan asks of the grasp."""
-    steps, hint = _demands(later, grasp_request.thing), grasp_request.hint
+def constrained(later: Iterable[Behavior], request: GraspRequest, arms: list[ArmState]) -> GraspRequest:
+    """The request, with the hints and the costs of the steps that will work with its thing."""
+    steps, hint = _users(later, request.thing.live), request.hint
     for step in steps:
-        hint = step.hinted(hint, grasp_request.thing, arms)
-    return replace(
-        grasp_request, hint=hint, drawback=lambda arm, grasp: sum(step.drawback(arm, grasp) for step in steps)
-    )
+        hint = step.grasp_hint(hint, request.thing, arms)
+    return replace(request, hint=hint, drawback=lambda arm, grasp: sum(step.grasp_cost(arm, grasp) for step in steps))
 
 
-def insist(grasp_request: GraspRequest, arm: Arm, grasp: Grasp) -> None:
-    """Refuse a grasp that will not serve, where a change of grip is what it is sought for."""
-    if grasp_request.drawback(arm, grasp) >= UNSUITABLE:
-        raise Failure("the grip would not serve for what comes next")
+def is_open_to_both(request: GraspRequest, sequel: list[HandBehavior]) -> bool:
+    """Does the plan leave the grasp open, and do nothing with the thing that takes one hand?"""
+    is_open = request.closes and not (request.port or request.type or request.thing.fixed)
+    return is_open and all(step.suits_both_hands for step in takewhile(_keeps_hold, sequel))
 
 
-def _demands(later: Iterable[Behavior], thing: Thing) -> list[ConstrainsGrasp]:
+def carry_aims(later: Iterable[Behavior], world: WorldState) -> list[Aim] | None:
+    """Where the plan takes the thing. None if it does more with it than the plan cache can tell apart."""
+    steps = (step for step in takewhile(_keeps_hold, later) if not isinstance(step, GraspOpen | GraspClose))
+    goals = (step.carry_goal(world) if isinstance(step, HandBehavior) else None for step in steps)
+    aims = [None if goal is None else goal.aim(world) for goal in goals]
+    return None if any(aim is None for aim in aims) else [aim for aim in aims if aim is not None]
+
+
+def _keeps_hold(step: Behavior) -> bool:
+    return not isinstance(step, Release)
+
+
+def _users(later: Iterable[Behavior], thing: Thing) -> list[HandBehavior]:
     """The steps that will work with a thing, before the plan lets go of it."""
-    found: list[ConstrainsGrasp] = []
+    found: list[HandBehavior] = []
     others: list[Thing] = []  # taken up meanwhile
     for step in later:
         named = step.arguments.get("object")
-        if isinstance(step, ConstrainsGrasp):
+        if isinstance(step, HandBehavior) and step.constrains_grasp:
             held = not step.leaves_alone(thing) and (named is thing or all(map(step.leaves_alone, others)))
             if held or step.arguments.get("into") is thing:
                 found.append(step)

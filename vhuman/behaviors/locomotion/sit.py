@@ -2,40 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
+from ...actor.generator_step import Script
 from ...animation.locomotion.footing import place_of
-from ...support.errors import InputError
+from ...motion.seating import place_on_seat, plan_seat_change
 from .. import parameters
-from ..behavior import Behavior, Script
+from ..behavior import Behavior
 from ..hand.rest import Rest
-from ..parameters import Parameter
+from ..parameters import Parameter, Required
 from .path_following import PathFollowing
-from .stand import Shifting, seated
+from .stand import SEAT_CHANGE, change_seat
 
 
-class Sit(Script):
+class Sit(Behavior):
     """Walks to a seat and sits down. From there it reaches with the arms and the spine, until a Walk or a Stand."""
 
-    on = Parameter(parameters.thing, "The seat.", also=("object",))
+    on = Required(parameters.thing, "The seat.", also=("object",))
     heading = Parameter(parameters.angle, "Degrees: the way to face. By default, the seat's own heading.")
 
-    def check(self) -> None:
-        if self.on is None:
-            raise InputError("Sit needs a seat. Name it as on.", self.where)
+    def run(self) -> Script:
+        actor, seat = self.actor, self.on
+        if actor.seat is seat:
+            return
+        heading = place_of(seat.transform)[2] if self.heading is None else self.heading
+        place, sink = place_on_seat(actor.state(), seat.state, heading)
+        yield self.spawn(PathFollowing, place=place)
+        met = plan_seat_change(actor.state(), sink, SEAT_CHANGE).obstruction if actor.body.load else None
+        if met is not None and met.obstacle in actor.body.load:
+            yield self.spawn(Rest, both=True, lap=sink)
+        yield from change_seat(self, seat, sink)
 
-    def steps(self) -> Iterator[Behavior]:
-        seat = self.arguments["on"]
-        if self.actor.seat is not seat:
-            going, sitting = self.spawn(PathFollowing), self.spawn(Shifting)
-            heading = place_of(seat.transform)[2] if self.heading is None else self.heading
-            (going.place, sitting.sink), sitting.seat = seated(self.actor, seat, heading), seat
-            yield going
-            if (violation := sitting.obstruction()) is not None and violation.obstacle in self.actor.body.load:
-                raising = self.spawn(Rest, both=True)
-                raising.lap = sitting.sink
-                yield raising
-            yield sitting
-
-    def shortfall(self) -> str | None:
-        return None if self.actor.seat is self.on else f"{self.actor.name} is not on {self.arguments['on'].name}"
+    def unmet_goal(self) -> str | None:
+        return None if self.actor.seat is self.on else f"{self.actor.name} is not on {self.on.name}"

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
+from itertools import count, takewhile
+
 import numpy as np
 
 from ...actor.actor import Actor
-from ...actor.snapshot import Snapshot
-from ...animation.locomotion.footing import spots_at
-from ...animation.locomotion.gait import RATE
+from ...actor.clip_loader import clip_of
+from ...actor.generator_step import Script
 from ...animation.locomotion.steering import SHARPEST, Steering
 from ...animation.locomotion.walk_cycle import NoWalk, make_sidecar, stroll
-from ...geometry.transforms import inverse
+from ...motion.walk_validation import is_blocked
 from ...support.errors import InputError
 from ...support.xml import Value
-from ...world.world import FLOOR
 from .. import parameters
 from ..behavior import Behavior
 from ..parameters import Parameter
 from .path_following import PathFollowing
 
-_MARGIN = 0.04  # metres
 _GLANCES = 8  # ticks between looks
 _LOOK_AHEAD = (1.1, 1.4)  # seconds: to go on, and to set off again
 
@@ -42,16 +41,13 @@ class Steer(Behavior):
     animation = Parameter(parameters.text, "Which of the file's animations. By default, the first.")
 
     replans = False
-    _steering: Steering | None = None
-    _is_up = False
-    _ticks = 0
 
     def check(self) -> None:
         skeleton, anatomy, file = self.actor.skeleton, self.actor.anatomy, self.clip
         if file is None:
             poses = stroll(skeleton, anatomy.legs, anatomy.rest)
         else:
-            played = parameters.clip_of(self.actor, file, self.animation)
+            played = clip_of(self.actor, file, self.animation)
             poses = np.tile(anatomy.rest, (len(played.poses), 1, 1))
             poses[:, played.scope] = played.poses[:, played.scope]
         try:
@@ -60,34 +56,17 @@ class Steer(Behavior):
             message = "has no walk to loop. Give a clip that travels by four steps or more."
             raise (file.error(f"{file.text} {message}") if file else InputError(f"its gait {message}")) from None
 
-    def start(self) -> None:
-        actor = self.actor
-        if not self._is_up:
-            self._is_up = True
-            return self.first(self.spawn(PathFollowing))
-        self._steering = Steering(actor.skeleton, actor.anatomy.legs, actor.footing, actor.anatomy.rest, self._sidecar)
-        self._steering.angle = self.angle or 0.0
+    def run(self) -> Script:
+        yield self.spawn(PathFollowing)
+        actor, movement = self.actor, self.movement()
+        steering = Steering(actor.skeleton, actor.anatomy.legs, actor.footing, actor.anatomy.rest, self._sidecar)
+        steering.angle, movement.watched, movement.on_halt = self.angle or 0.0, [steering], steering.halt
         actor.look_at(None)
-        actor.walk(self._steering)
-        self.watched.append(self._steering)
-        return actor.arbiter.start(self._steering.upper)
-
-    def update(self, dt: float) -> bool:
-        steering = self._steering
-        assert steering is not None
-        if steering.time >= self.lasting(np.inf if self.duration is None else self.duration):
-            steering.halt()
-        if self._ticks % _GLANCES == 0 and not steering.halted:
-            body, ahead = Snapshot.of(self.actor), steering.forecast(_LOOK_AHEAD[steering.held])[::4]
-            spots = spots_at(ahead, self.actor.spot[1, 3]) @ inverse(self.actor.spot)
-            trajectory = body.still().at(np.arange(len(ahead)) * 4 / RATE).moved(spots)
-            policy = body.policy(
-                margin=_MARGIN, personal_space=_MARGIN, self_collision=False, ends_close=False, ignored=[FLOOR]
-            )
-            steering.held = self.actor.stage.collisions.sweep(trajectory, policy) is not None
-        self._ticks += 1
-        return steering.done
-
-    def halt(self) -> None:
-        if self._steering is not None:
-            self._steering.halt()
+        actor.walk(steering)
+        actor.arbiter.start(steering.upper)
+        for ticks in takewhile(lambda _: not steering.done, count()):
+            if steering.time >= self.lasting(np.inf if self.duration is None else self.duration):
+                steering.halt()
+            if ticks % _GLANCES == 0 and not steering.halted:
+                steering.held = is_blocked(actor.state(), steering.forecast(_LOOK_AHEAD[steering.held]))
+            yield None

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...actor.events import Failure
-from ...actor.snapshot import Snapshot
+from ...actor.clip_loader import clip_of
+from ...actor.generator_step import Script
+from ...actor.steps import TICK, Pause, Until
 from ...animation.playback import BRAKING, RATE, Playback
 from ...collision.policy import Violation
-from ...world.state import Trajectory
-from ...world.world import FLOOR
+from ...motion.trajectory import Trajectory
+from ...support.failure import Code, Failure
+from ...world.supports import FLOOR
 from .. import parameters
 from ..behavior import Behavior
 from ..parameters import Parameter
@@ -29,54 +31,36 @@ class Play(Behavior):
     loop = Parameter(parameters.flag, "If true, the step ends at once, or at `end`, and the clip goes on.")
 
     replans = False
-    _obstruction: Violation | None = None
-    _ticks = 0
 
     def check(self) -> None:
         file = self.clip
-        self._playback = parameters.clip_of(self.actor, file, self.animation, bool(self.loop)) if file else None
+        self._playback = clip_of(self.actor, file, self.animation, bool(self.loop)) if file else None
 
-    def start(self) -> None:
-        playback, actor = self._playback, self.actor
-        if playback is not None:
-            first, policy = self._ahead(playback, np.zeros(1)), Snapshot.of(actor).policy(self_collision=False)
-            if (violation := actor.stage.collisions.check(first.state(0), policy)) is not None:
-                raise Failure(f"the clip cannot start: {violation}")
-            playback.is_unattended = playback.loop
-            self.watched.append(playback)
+    def run(self) -> Script:
+        actor, playback = self.actor, self._playback
+        if playback is None:
+            actor.play(None)
+            yield Pause(self.lasting(0.0))
+            return
+        first = Trajectory.of_clip(body := actor.state(), playback, np.zeros(1)).volume()
+        if violation := body.collisions.check(first, body.policy(self_collision=False)):
+            raise Failure(f"the clip cannot start: {violation}", Code.BLOCKED)
+        movement, playback.is_unattended = self.movement(), playback.loop
+        movement.watched, movement.on_halt = [playback], playback.freeze
         actor.play(playback)
-        self._left = self.lasting(0.0 if playback is None or self.loop else playback.duration)
+        for ticks in range(round(self.lasting(0.0 if self.loop else playback.duration) / TICK) + 1):
+            if ticks:
+                yield None
+            if actor.clip is not playback:
+                return
+            if ticks % _GLANCES == 0 and not actor.is_moving and (violation := self._look_ahead(playback)):
+                playback.freeze()
+                yield Until(lambda: playback.is_frozen or actor.clip is not playback)
+                raise Failure(f"the clip has stopped short: {violation}", Code.BLOCKED)
 
-    def update(self, dt: float) -> bool:
-        playback, actor = self._playback, self.actor
-        self._left -= dt
-        if playback is None or actor.clip is not playback:
-            return playback is not None or self._left < -dt / 2
-        if self._obstruction is not None:
-            if playback.is_frozen:
-                raise Failure(f"the clip has stopped short: {self._obstruction}")
-            return False
-        if self._ticks % _GLANCES == 0 and not actor.is_moving:
-            self._look_ahead(playback)
-        self._ticks += 1
-        return self._left < -dt / 2 and self._obstruction is None
-
-    def halt(self) -> None:
-        if self._playback is not None:
-            self._playback.freeze()
-
-    def _ahead(self, playback: Playback, times: np.ndarray) -> Trajectory:
-        body = Snapshot.of(self.actor)
-        poses = np.repeat(body.pose[None], len(times), 0)
-        poses[:, playback.scope] = [playback.at(playback.time + time)[playback.scope] for time in times]
-        rows = [row for row in playback.scope if not any(row in self.actor.hanging[side].scope for side in body.loads)]
-        return body.trajectory(times, poses, rows)
-
-    def _look_ahead(self, playback: Playback) -> None:
-        trajectory = self._ahead(playback, np.arange(0, _LOOK_AHEAD, 2 / RATE))
-        policy = Snapshot.of(self.actor).policy(self_collision=False, margin=-1.0, ignored=[FLOOR])
-        self.announce(trajectory)
-        violation = self.actor.stage.collisions.sweep(trajectory, policy)
-        if violation is not None and violation.time < BRAKING + _GLANCES / RATE:
-            self._obstruction = violation
-            playback.freeze()
+    def _look_ahead(self, playback: Playback) -> Violation | None:
+        """What it would run into before it could stop after the next look."""
+        ahead = Trajectory.of_clip(self.actor.state(), playback, np.arange(0, _LOOK_AHEAD, 2 / RATE))
+        self.actor.announce(ahead)
+        violation = ahead.obstruction(self_collision=False, margin=-1.0, ignored=[FLOOR])
+        return violation if violation and violation.time < BRAKING + _GLANCES / RATE else None

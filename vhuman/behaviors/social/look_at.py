@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
+from ...actor.generator_step import Script
+from ...actor.steps import Pause
 from .. import parameters
 from ..parameters import Parameter
-from ..routine import Phase
-from .target import Aiming
+from .aiming import Aiming
 
 _EASY = np.radians(80)
 
@@ -24,7 +23,7 @@ class LookAt(Aiming):
 
     follows = True
 
-    def phases(self) -> Iterator[Phase]:
+    def run(self) -> Script:
         yield from self.facing(_EASY)
         self.actor.gaze.intensify()
-        yield 1.0 if self.duration is None else self.duration
+        yield Pause(1.0 if self.duration is None else self.duration)

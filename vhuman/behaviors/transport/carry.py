@@ -3,151 +3,97 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable
-from contextlib import suppress
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable, Generator
 
 import numpy as np
 
-from ...actor.arm import Arm, Grip
-from ...actor.events import Failure
-from ...actor.plan_cache import METRE, CacheKey, key_of
-from ...animation.route import Route
+from ...actor.generator_step import Script
+from ...actor.placement_goal import Placement
+from ...actor.steps import Step, Until
 from ...geometry.transforms import inverse, moved
-from ...motion.goal_poses import Ends, easiest_first
-from ...motion.motion_request import MotionRequest, steady
+from ...motion.carry_planner import CarryGoal, CarryPlan, destination_of, plan_carry
+from ...motion.grip import Grip
+from ...support.failure import Code, Failure
 from ...world.objects import Thing, riding_on
+from ...world.state import WorldState
 from .. import parameters
-from ..approach import Approach
+from ..approach import Approach, Approaching, until_planned
 from ..parameters import Parameter
 
 _OFF = 0.01  # metres by which a thing may end off its goal
-_AROUND = 0.3  # metres from a thing's way, within which others have a say in where it ends
 
 
-class Aim(NamedTuple):
-    """All that a behavior's choice of an end depends on, besides the arm, the thing and what is near."""
-
-    facts: Hashable
-    points: list[np.ndarray]  # in the world
-
-
-class Carry(Approach):
+class Carry(Approaching):
     """A behavior that takes what a hand holds somewhere."""
 
     arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
 
+    thing: Thing
     _end: np.ndarray | None = None  # where the thing is to be, from the body's spot
+
+    @abstractmethod
+    def carry_goal(self, world: WorldState) -> CarryGoal: ...
 
     def held(self) -> Grip:
         if (grip := self.choose_arm(holding=True).grip) is None:
-            grasp = self.arm.grasp
-            fixed = f"{grasp.thing.name} is fixed in place" if grasp is not None and grasp.thing.fixed else None
-            raise Failure(fixed or f"{self.arm} holds nothing")
-        self._thing, self._cargo = grip.thing, list(grip.thing.cargo)
+            if (grasp := self.arm.grasp) is not None and grasp.thing.fixed:
+                raise Failure(f"{grasp.thing.name} is fixed in place", Code.UNSUITABLE)
+            raise Failure(f"{self.arm} holds nothing", Code.NOT_HELD)
+        self.thing, self._cargo = grip.thing, list(grip.thing.cargo)
+        self.needs.append(grip.thing)
         return grip
 
-    @abstractmethod
-    def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
-        """Where the thing may end, if it starts at that transform. A Reach asks too, to choose a grasp that suits."""
+    def plan(
+        self, goal_in: Callable[[WorldState], CarryGoal], higher: float | None = None
+    ) -> Generator[Step, None, CarryPlan]:
+        """Crouch or walk, if the goal allows and needs that, until the hand can take the thing there."""
+        approach, arc = Approach(self), self.actor.style.carry_arc if self.arc is None else self.arc
 
-    def aim(self) -> Aim | None:
-        """None if it is too particular for the plan cache."""
-        return None
-
-    def _cache_key(self, purpose: str, grip: Grip) -> CacheKey | None:
-        if (aim := self.aim()) is None or self.arm.fellow is not None:
-            return None
-        arm, base, thing = self.arm, self.actor.base, grip.thing
-        near = self.world.near(np.array([*thing.box(), *aim.points]), thing.shape.radius + _AROUND, but=thing)
-        points = METRE * moved(inverse(base), np.reshape(aim.points, (-1, 3)))
-        taken = inverse(grip.taken_at) @ grip.taken_from
-        facts = purpose, aim.facts, arm.hand, arm.limb.free.tobytes(), arm.grasp and arm.grasp.type
-        numbers = arm.coming_angles, arm.posture, points, taken[:3, 1] if thing.shape.is_round else taken
-        return key_of(facts, base, [thing, *near], *numbers)
-
-    def options(self, grip: Grip) -> Ends:
-        """Where what is held may end, as the body stands."""
-        return self.ends(self.arm, grip.thing, grip.thing.transform)
-
-    def carry(self, there: str, arrive: np.ndarray | None = None, afoot: bool = False) -> np.ndarray | None:
-        """Take the held thing to the easiest of its ends, and return that. `there` words it for a failure.
-
-        `afoot` lets the body crouch or walk for it. While it does that first, the result is None.
-        """
-        grip, arm = self.held(), self.arm
-
-        def attempt(_: list[Arm]) -> tuple[MotionRequest, Route, np.ndarray]:
-            return self._plan(grip, there, arrive)
-
-        if afoot:
-            point = self._destination(grip)
+        def plan() -> CarryPlan | Step:
+            grip, arm = self.held(), self.actor.state().arms[self.arm.side]
+            if not (goal := goal_in(arm.world)).is_afoot:
+                return plan_carry(arm, goal, arc, higher)
+            point = destination_of(arm, goal)
             self.actor.look_at(lambda: point)
             if arm.bears and grip.bound_for is None:
                 bottom = grip.thing.box()[0, 1]
                 grip.bound_for = float(point[1] + bottom - grip.thing.centre[1])
-                arm.drawn_in = arm.drawn_in if bottom > grip.bound_for else None
-        if (planned := self.from_somewhere([arm], point, attempt) if afoot else attempt([arm])) is None:
-            return None
+                self.arm.drawn_in = self.arm.drawn_in if bottom > grip.bound_for else None
+                arm = self.actor.state().arms[arm.side]
+            return approach.plan([arm], point, lambda arms: plan_carry(arms[0], goal, arc, higher), None)
+
+        return until_planned(plan)
+
+    def carry(self, plan: CarryPlan) -> Step:
+        grip = self.held()
         self.actor.look_at(riding_on(grip.thing, grip.thing.shape.centre))
-        arm.pursuit = grip.bound_for = None
-        self.travel(planned[0], planned[1], self.lasting(planned[1].duration))
-        self._end, self._cargo = inverse(self.actor.spot) @ planned[2], [] if self._tips(planned[2]) else self._cargo
-        return planned[2]
+        grip.bound_for, self._end = None, inverse(self.actor.spot) @ plan.end
+        if any(on.strain(plan.end[:3, :3], np.zeros(3)) >= 1 for on in grip.thing.cargo.values()):
+            self._cargo = []  # it is meant to end so tilted that its cargo comes off
+        return Until(self._refuse_an_empty_hand, self.move(plan.motion))
 
-    def _destination(self, grip: Grip) -> np.ndarray:
-        def seen() -> np.ndarray:
-            end = min(self.options(grip), key=lambda end: end[1])[0]
-            return moved(inverse(self.actor.base) @ end, grip.thing.shape.centre)
+    def set_down(self, plan: CarryPlan, vessel: Thing | None = None) -> Script:
+        """Carry the thing to where it is to rest, and leave that as the goal of the Release that follows."""
+        thing, stage, since = self.thing, self.actor.stage, self.actor.stage.time
+        support = vessel or self.world.support_of(thing, plan.end)
+        self.needs.append(support)
 
-        now = self._cache_key("destination", grip)
-        return moved(self.actor.base, seen() if now is None else self.actor.stage.plan_cache.of(now, seen))
+        def watch_support() -> None:
+            nonlocal since
+            if stage.changes.latest >= since and vessel is None:
+                since = stage.time + 1e-9
+                if not self.world.supported(thing, plan.end, firmly=False):
+                    raise Failure(f"{support.name} is no longer where {thing.name} was to go", Code.TARGET_MOVED)
 
-    def _plan(self, grip: Grip, there: str, arrive: np.ndarray | None) -> tuple[MotionRequest, Route, np.ndarray]:
-        arm, plan_cache, now = self.arm, self.actor.stage.plan_cache, self._cache_key("end", grip)
-        if now is not None and (known := plan_cache.recall(now)) is not None:
-            with suppress(Failure):
-                return self._to(self._request(moved(self.actor.base, known[0])), known[1], grip, arrive)
-        ends, to_wrist = self.options(grip), np.linalg.inv(grip.offset)
-        options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
-        request, reasons = self._request(points := np.array([end[:3, 3] for end, _ in ends])), []
-        for angles in self._in_order(request, [angles for _, angles in options]):
-            if culprit := request.in_the_way(angles, arm.posture):
-                reasons.append(f"{culprit} is in the way")
-                continue
-            try:
-                planned = self._to(request, angles, grip, arrive)
-                if now is not None:
-                    plan_cache.learn(now, (moved(inverse(self.actor.base), points), angles))
-                return planned
-            except Failure as failure:
-                reasons.insert(0, str(failure))
-                if len(reasons) > 3:
-                    break
-        raise Failure(f"cannot take {grip.thing.name} {there}: {reasons[0] if reasons else 'that is out of reach'}")
+        carrying, centre = self.carry(plan), moved(plan.end, thing.shape.centre)
+        self.actor.look_at(lambda: centre)
+        yield Until(watch_support, carrying)
+        if vessel is None and not self.world.supported(thing, firmly=False):
+            raise Failure(f"{thing.name} does not rest on {support.name}", Code.GOAL_NOT_MET)
+        self.arm.placement = Placement(thing, support, vessel is not None)
 
-    def _request(self, points: np.ndarray) -> MotionRequest:
-        arc = self.actor.style.carry_arc if self.arc is None else self.arc
-        return replace(MotionRequest.now(self.arm).toward(points), arc=arc)
-
-    def _to(
-        self, request: MotionRequest, angles: np.ndarray, grip: Grip, arrive: np.ndarray | None
-    ) -> tuple[MotionRequest, Route, np.ndarray]:
-        route = request.route(angles, steady(self.arm.posture), arrive)
-        return request, route, request.limb.chain.tip(request.base, angles) @ grip.offset
-
-    def _in_order(self, request: MotionRequest, options: list[np.ndarray]) -> Iterable[np.ndarray]:
-        """The arm's angles at each end, in the order in which to try them. They come the easiest first."""
-        return options
-
-    def update(self, dt: float) -> bool:
-        if self.arm.grip is None:
-            raise Failure(f"{self._thing.name} is no longer in {self.arm}")
-        return super().update(dt)
-
-    def shortfall(self) -> str | None:
-        thing = self._thing
+    def unmet_goal(self) -> str | None:
+        thing = self.thing
         if fallen := [rider.name for rider in self._cargo if self.world.fallen.get(rider) is thing]:
             return f"{' and '.join(fallen)} fell off {thing.name}"
         if self._end is None or self.actor.walking is not None:
@@ -155,6 +101,6 @@ class Carry(Approach):
         off = np.linalg.norm(moved(self.actor.spot @ self._end, thing.shape.centre) - thing.centre)
         return f"{thing.name} has ended {100 * off:.0f} cm from where it was to go" if off > _OFF else None
 
-    def _tips(self, end: np.ndarray) -> bool:
-        """Is it meant to end so tilted that its cargo comes off?"""
-        return any(on.strain(end[:3, :3], np.zeros(3)) >= 1 for on in self._thing.cargo.values())
+    def _refuse_an_empty_hand(self) -> None:
+        if self.arm.grip is None:
+            raise Failure(f"{self.thing.name} is no longer in {self.arm}", Code.NOT_HELD)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import replace
 
-from ...actor.arm import Arm
-from ...geometry.transforms import moved, rigid
-from ...motion.goal_poses import Ends, headings, turned_about
+from ...actor.generator_step import Script
+from ...geometry.transforms import moved
+from ...motion.carry_goals import MoveGoal
 from ...support.errors import InputError
-from ...world.objects import Thing
+from ...world.state import WorldState
 from .. import parameters
 from ..parameters import Parameter
 from .scaled_carry import ScaledCarry
@@ -26,17 +26,12 @@ class Move(ScaledCarry):
         if (self.position is None) == (self.by is None):
             raise InputError("Move needs a position or a by, and not both. Give one.", self.where)
 
-    def start(self) -> None:
-        if self.length_pending():
-            middle = self.middle()
-            goal = middle + self.by if self.position is None else self.position
-            self.arguments |= (
-                {"position": self.stretched(goal)} if self.by is None else {"by": self.stretched(goal) - middle}
-            )
-        self.carry("there", afoot=self.by is None)
+    def carry_goal(self, world: WorldState) -> MoveGoal:
+        return MoveGoal(self.arguments["position" if self.by is None else "by"], self.by is not None)
 
-    def ends(self, arm: Arm, thing: Thing, start: np.ndarray) -> Ends:
-        middle = moved(start, thing.shape.bounds.mean(0))
-        goal = middle + self.by if self.position is None else self.position
-        there = rigid(position=goal - middle) @ start
-        return [(turned_about(there, goal, heading), cost) for heading, cost in headings(arm, middle, goal)]
+    def run(self) -> Script:
+        thing, goal = self.held().thing, self.carry_goal(WorldState.of(self.world))
+        if self.farther:
+            start = moved(thing.transform, thing.shape.bounds.mean(0)) * goal.is_relative
+            goal = replace(goal, point=self.stretched(goal.point + start, self.farther) - start)
+        yield self.carry((yield from self.plan_scaled(lambda _: goal)))

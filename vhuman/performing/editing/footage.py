@@ -9,8 +9,8 @@ import numpy as np
 from ...animation.playback import RATE
 from ...body.hanim import SIDES
 from ...formats.recording import CharacterTrack, Recording
+from ...motion.anatomy import Anatomy
 from ...rigs.clips import load_clip
-from ...scene.character_loader import Anatomy
 from .clip_file import read_clip_file
 from .motion import Motion, motion_of, poses_of
 from .samples import SAMPLES, sample_poses

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...motion.style import Scaling
 from ...scene.scene import Scene
-from ...scene.styles import Scaling, current_style, set_style
+from ...scene.styles import current_style, set_style
 from .features import infer
 from .inertial_velocity import Velocity
 from .parameterisation import JUMP_DISTANCE, JUMP_HEIGHT, check_factor

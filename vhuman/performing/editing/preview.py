@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...animation.playback import RATE
 from ...body.figure import Figure
 from ...formats.recording import Recording
-from ...scene.character_loader import Anatomy
+from ...motion.anatomy import Anatomy
 from ...scene.output_formats import writer_for
 from ...support.errors import InputError, unknown
 from .editor import describe, edit_motion

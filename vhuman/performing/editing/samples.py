@@ -12,8 +12,8 @@ from ...animation.playback import RATE
 from ...body.hanim import ROOT, SIDES, kind
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import Y, Z, rigid
-from ...scene.character_loader import Anatomy
-from ...world.physics import GRAVITY
+from ...motion.anatomy import Anatomy
+from ...world.gravity import GRAVITY
 
 SAMPLES = ("jump", "forward-jump", "walk")
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...scene.character_loader import Anatomy
+from ...motion.anatomy import Anatomy
 from ...scene.editing import precompute
 from ...scene.scene import Scene, build_scene, resolve_overlaps
 from ...scene.scene_file import Around

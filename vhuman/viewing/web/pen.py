@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from pathlib import Path
 
-from ...behaviors.social.gesture_library import gestures_in
+from ...motion.gestures.library import gestures_in
 from ...performing.pen.encoding import encoding_of
 from ...performing.pen.handwriting import Handwriting
 from ...performing.pen.ink import Ink, ink_of

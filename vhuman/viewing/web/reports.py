@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import count
 from weakref import WeakKeyDictionary
 
-from ...scene.events import ENDINGS, KINDS, Event
+from ...scene.events import ENDINGS, KINDS
 from ...scene.inspection import plan_outline
 from ...scene.plan_reload import reload_plans
 from ...scene.stepping import is_busy
-from ...scene.task import Task
+from ...scene.task import Event, Task
 from .messages import Message
 from .snapshots import StageSnapshot
 from .stage import LiveStage

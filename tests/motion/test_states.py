@@ -1,0 +1,65 @@
+"""Planners are functions of a state: they leave the scene alone, and the scene cannot change what they see."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from staging import TICK, add_can, at_table
+
+from vhuman.geometry.transforms import rigid
+from vhuman.motion.grasp_planner import GraspRequest, plan_grasp
+from vhuman.motion.motion_request import MotionRequest
+from vhuman.motion.plan_cache import PlanCache
+from vhuman.support.failure import Code, Failure
+
+
+def afresh(state, world):
+    return replace(state, world=world, context=replace(state.context, cache=PlanCache(), rng=np.random.default_rng(0)))
+
+
+def grasp_plan(state, thing):
+    return plan_grasp([state.arms["r"]], GraspRequest(state.world[thing]))
+
+
+def test_a_worker_plans_the_same_from_a_detached_state_while_the_scene_changes():
+    scene, body = at_table()
+    can, state = add_can(scene), body._actor.state()
+    expected, detached = grasp_plan(afresh(state, state.world), can._thing), afresh(state, state.world.detached())
+    can.position = (0.4, 1.2, 0.6)
+    scene.remove("Table")
+    body.run("walk-to", position=(2, 0, 0))
+    with ThreadPoolExecutor(1) as pool:
+        planning = pool.submit(grasp_plan, detached, can._thing)
+        while not planning.done():
+            scene.step(TICK)
+    assert planning.result().grasp.wrist_in_world == pytest.approx(expected.grasp.wrist_in_world)
+    assert planning.result().motion.route.control == pytest.approx(expected.motion.route.control)
+
+
+def test_planning_ahead_from_another_stance_leaves_the_scene_as_it_is():
+    scene, body = at_table()
+    can, actor = add_can(scene), body._actor
+    assert body.run("pick-up", object=can).wait().status == "succeeded"
+    before, state = (actor.frames.copy(), actor.base.copy(), can._thing.transform.copy()), actor.state()
+    there = state.standing_at(rigid(position=(0, 0, -2)) @ state.spot, np.array([0, -0.2, 0]))
+    assert there.world[can._thing].centre - can._thing.centre == pytest.approx([0, -0.2, -2], abs=1e-6)
+    assert can._thing in there.world.near(there.arms["r"].wrist[None, :3, 3], 0.2)
+    assert can._thing not in there.world.near(state.arms["r"].wrist[None, :3, 3], 0.05)
+    assert all(map(np.array_equal, before, (actor.frames, actor.base, can._thing.transform)))
+    with pytest.raises(AttributeError, match="cannot be changed"):
+        there.world[can._thing].transform = np.eye(4)
+
+
+def test_a_route_that_would_wring_the_forearm_is_refused(monkeypatch):
+    _, body = at_table()
+    arm = body._actor.state().arms["r"]
+    goal = arm.angles + 0.3 * (np.arange(len(arm.angles)) == len(arm.angles) - 8)
+    MotionRequest.of(arm).plan(goal)
+    ends = arm.angles, goal
+    monkeypatch.setattr(
+        type(arm.limb), "twist", lambda _, at: 0.0 if any(np.allclose(at, end) for end in ends) else 2.0
+    )
+    with pytest.raises(Failure, match="twisted too far") as raised:
+        MotionRequest.of(afresh(arm.actor, arm.world).arms["r"]).plan(goal)
+    assert raised.value.code is Code.OUT_OF_REACH

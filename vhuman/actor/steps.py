@@ -1,0 +1,153 @@
+"""The tree that a running plan is: what its nodes share, and those that only arrange others."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from .events import Collision
+
+TICK = 1 / 60  # seconds
+_SHOWN_BEFORE, _SHOWN_AFTER = 2, 4  # steps of a sequence, around the one that runs
+
+State = Literal["done", "running", "waiting"]
+
+
+class Row(NamedTuple):
+    """A line of a plan's outline."""
+
+    depth: int
+    label: str
+    state: State
+
+
+class Awaited(NamedTuple):
+    """A condition that a plan waits for, with no end of its own."""
+
+    description: str
+    is_signal: bool  # only another task can bring it about
+
+
+class Step(ABC):
+    """`Failure` passes through `prepare`, `feel` and `update`. Whoever catches it stops the step."""
+
+    label = ""
+    is_brief = False  # an interruption waits for it, since it could not be taken up again
+
+    def current(self) -> Iterable[Step]:
+        """The steps that run directly below it."""
+        return ()
+
+    @abstractmethod
+    def update(self, dt: float) -> bool:
+        """Is it done?"""
+
+    def prepare(self) -> None:
+        """Start the behaviors whose time has come. All of a tick's start before any is updated."""
+        for step in self.current():
+            step.prepare()
+
+    def feel(self, collision: Collision) -> None:
+        for step in self.current():
+            step.feel(collision)
+
+    def stop(self) -> None:
+        """Halt what runs, for good."""
+        for step in self.current():
+            step.stop()
+
+    def suspend(self) -> None:
+        """Halt what runs. The next `prepare` starts it again."""
+        for step in self.current():
+            step.suspend()
+
+    def running(self) -> Iterator[Step]:
+        """Itself, and all that run below it."""
+        yield self
+        for step in self.current():
+            yield from step.running()
+
+    def leaves(self) -> list[Step]:
+        """The steps that run, and have none running below them."""
+        found, waiting = [], [self]
+        for step in waiting:
+            waiting += (below := list(step.current()))
+            found += [] if below else [step]
+        return found
+
+    def blocked(self) -> Awaited | None:
+        """What it waits for, if that is all that it does and it would wait for ever."""
+        reasons = [step.blocked() for step in self.current()]
+        return reasons[0] if reasons and all(reasons) else None
+
+    def outline(self, depth: int = 0, state: State = "running") -> Iterator[Row]:
+        """Only what runs is unfolded."""
+        if self.label:
+            yield Row(depth, self.label, state)
+        if state == "running" or not self.label:
+            for step, its_state in self.shown():
+                yield from step.outline(depth + bool(self.label), its_state if state == "running" else state)
+
+    def shown(self) -> list[tuple[Step, State]]:
+        return [(step, "running") for step in self.current()]
+
+
+class Pause(Step):
+    def __init__(self, seconds: float) -> None:
+        self._left = seconds
+
+    def update(self, dt: float) -> bool:
+        self._left -= dt
+        return self._left < -dt / 2
+
+
+class Until(Step):
+    """Done when a condition holds, or when its step is. The condition may raise `Failure`."""
+
+    def __init__(self, condition: Callable[[], object], step: Step | None = None) -> None:
+        self._condition, self._step = condition, step
+
+    def current(self) -> Iterable[Step]:
+        return () if self._step is None else (self._step,)
+
+    def update(self, dt: float) -> bool:
+        return bool(self._condition()) or (self._step is not None and self._step.update(dt))
+
+
+class Sequence(Step):
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self._steps, self._at = list(steps), 0
+
+    def current(self) -> Iterable[Step]:
+        return self._steps[self._at : self._at + 1]
+
+    def update(self, dt: float) -> bool:
+        while self._at < len(self._steps) and self._steps[self._at].update(dt):
+            self._at += 1
+            self.prepare()
+        return self._at == len(self._steps)
+
+    def shown(self) -> list[tuple[Step, State]]:
+        near = range(max(0, self._at - _SHOWN_BEFORE), min(len(self._steps), self._at + 1 + _SHOWN_AFTER))
+        return [(self._steps[k], "done" if k < self._at else "waiting" if k > self._at else "running") for k in near]
+
+
+class Parallel(Step):
+    label = "parallel"
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self._steps = list(steps)
+        self._left = list(self._steps)
+
+    def current(self) -> Iterable[Step]:
+        return self._left
+
+    def update(self, dt: float) -> bool:
+        for step in list(self._left):
+            if step.update(dt):
+                self._left.remove(step)
+        return not self._left
+
+    def shown(self) -> list[tuple[Step, State]]:
+        return [(step, "running" if step in self._left else "done") for step in self._steps]

@@ -1,0 +1,79 @@
+"""Carrying out a walk, and ending it early by the gentlest way that is clear."""
+
+from __future__ import annotations
+
+from copy import copy
+
+import numpy as np
+
+from ..animation.locomotion.braking import Braking
+from ..animation.locomotion.gait import RATE, Walking
+from ..motion.trajectory import Trajectory
+from ..motion.walk_validation import plan_braking, stopping_obstruction
+from .actor import Actor
+from .steps import Step
+
+_MOST_STUMBLES = 3  # short stops in a row that the monitor may cut short, before the feet are left where they are
+_LOOK_AHEAD = 1.8  # seconds; it takes most of that to stop
+_AROUND = 3.2  # metres within which something could get in the way before the next glance
+_GLANCES = 10  # ticks between looks
+
+
+class Striding(Step):
+    """One walk, which ends early if its path is no longer clear."""
+
+    def __init__(self, actor: Actor, walking: Walking) -> None:
+        self._actor, self._walking, self._ticks, self._looked = actor, walking, 0, actor.stage.time
+        path = np.insert(walking.gait.places[::30, :2], 1, actor.spot[1, 3], axis=1)
+        self._seen = {thing: thing.transform for thing in actor.stage.world.near(path, 2 * _AROUND)}
+        if walking.falls:
+            actor.walk(walking)
+        else:
+            walking.done = True
+
+    def update(self, dt: float) -> bool:
+        self._ticks += 1
+        is_due = self._ticks % _GLANCES == 0 or self._actor.stage.changes.latest >= self._looked
+        if is_due and not (self._walking.halted or self._walking.done) and self._is_blocked():
+            halt_walk(self._actor)
+        return self._walking.done
+
+    def stop(self) -> None:
+        halt_walk(self._actor)
+
+    def _is_blocked(self) -> bool:
+        """By what has moved since it set off, or by somebody else."""
+        actor, walking, here = self._actor, self._walking, self._actor.spot[None, :3, 3]
+        self._looked, load = actor.stage.time + 1e-9, actor.body.load
+        if len(actor.stage.crowd.near(here, _AROUND)) == 1 and all(
+            self._seen.get(thing) is thing.transform or thing in load for thing in actor.stage.world.near(here, _AROUND)
+        ):
+            return False
+        last = min(walking.sample + round(_LOOK_AHEAD * RATE), len(walking.gait.places))
+        ahead = Trajectory.of_walk(actor.state(), walking, np.arange(walking.sample, last, 5))
+        return ahead.obstruction(self_collision=False, margin=-1.0) is not None
+
+
+def halt_walk(actor: Actor) -> None:
+    """With one or two more steps if there is room for them, and else short."""
+    if (walking := actor.walking) is None or walking.done or isinstance(walking, Braking):
+        return
+    trial = copy(walking)
+    trial.halt()
+    if stopping_obstruction(actor.state(), trial) is None:
+        walking.halt()
+    else:
+        brake(actor)
+
+
+def brake(actor: Actor, at_once: bool = False) -> None:
+    """Stop short. `at_once` is for a body that has already been brought up against something."""
+    if (walking := actor.walking) is None:
+        return
+    stumbles = walking.stumbles + 1 if isinstance(walking, Braking) else 0
+    walking.done = walking.halted = True
+    actor.end_walk()
+    if stumbles < _MOST_STUMBLES:
+        braking = plan_braking(actor.state(), [np.zeros(3)] if at_once else [actor.footing.velocity, np.zeros(3)])
+        braking.stumbles = stumbles
+        actor.walk(braking)

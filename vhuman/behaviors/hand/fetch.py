@@ -1,0 +1,30 @@
+"""Taking a thing up for a behavior that needs it, and taking it anew."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ...actor.generator_step import Script
+from ...world.objects import Thing
+from ..behavior import Behavior
+from ..transport.lift import Lift
+from .grasp_close import GraspClose
+from .reach import Reach
+from .release import Release
+from .rest import Rest
+
+
+def fetch(owner: Behavior, thing: Thing, later: Iterable[Behavior], lifts: bool = True, **known: object) -> Script:
+    """Reach for a thing and close the hand, with a grasp that suits the `later` steps. `known` is for the Reach."""
+    sequel: list[Behavior] = [owner.spawn(GraspClose), *([owner.spawn(Lift)] if lifts else [])]
+    yield owner.spawn(Reach, object=thing, later=[*sequel, *later], **known)
+    yield from sequel
+
+
+def regrasp(
+    owner: Behavior, side: str, thing: Thing, later: Iterable[Behavior], lifts: bool, **known: object
+) -> Script:
+    """Let go of a thing that stands, and fetch it again."""
+    yield owner.spawn(Release, hand=side)
+    yield owner.spawn(Rest, hand=side)
+    yield from fetch(owner, thing, later, lifts, hand=side, insists=not any(known.values()), **known)

@@ -1,0 +1,98 @@
+"""The goals of lifting a held thing, of moving it through the air, and of stacking it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ..geometry.transforms import Y, across, moved, rigid, rotation
+from ..support.failure import Code, Failure
+from ..world.objects import Thing
+from ..world.stable_poses import heading_of
+from ..world.state import WorldState
+from ..world.supports import resting
+from .actor_state import ArmState
+from .carry_planner import CarryGoal
+from .goal_poses import Ends, headings, turned_about
+from .motion_request import LIFT_OFF, MotionRequest
+from .placement_sampling import roomy_first
+from .plan_cache import Aim
+from .retreat import DRAWS
+
+LIFT, LEAST_LIFT = 0.15, 0.11  # metres
+_PUSHES = ((-0.06, 10.0), (-0.12, 14.0))  # metres away from the body, with their costs, for when that is in the way
+_TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, and their costs
+_ASKEW = 40.0  # the cost of a pile that is not square
+
+
+@dataclass(frozen=True, eq=False)
+class LiftGoal(CarryGoal):
+    height: float | None
+    description, is_afoot = "up that far", False
+
+    def aim(self, world: WorldState) -> Aim:
+        return Aim((LiftGoal, self.height), [])
+
+    def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
+        centre = moved(start, thing.shape.centre)
+        inward = across(arm.upright_joint("shoulder") - centre, Y)
+        rises = [(self.height, 0.0)] if self.height else [(LIFT, 0.0), (LEAST_LIFT, 6.0)]
+        return [
+            (rigid(position=rise * Y + draw * inward) @ turned_about(start, centre, turn), a + b + c)
+            for (rise, a), (draw, b), (turn, c) in product(rises, (*DRAWS, *_PUSHES), _TURNS)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class MoveGoal(CarryGoal):
+    point: np.ndarray  # for the thing's middle
+    is_relative: bool  # to where that starts
+
+    @property
+    def is_afoot(self) -> bool:
+        return not self.is_relative
+
+    def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
+        middle = moved(start, thing.shape.bounds.mean(0))
+        goal = self.point + middle * self.is_relative
+        there = rigid(position=goal - middle) @ start
+        return [(turned_about(there, goal, heading), cost) for heading, cost in headings(arm, middle, goal)]
+
+
+@dataclass(frozen=True, eq=False)
+class StackGoal(CarryGoal):
+    onto: Thing  # any thing of the pile
+    arrive = -LIFT_OFF * Y
+
+    @property
+    def description(self) -> str:
+        return f"onto {self.onto.name}"
+
+    def options(self, arm: ArmState) -> Ends:
+        thing = arm.held.thing
+        if not (ends := self.ends(arm, thing, arm.held.taken_from)):
+            raise Failure(f"{thing.name} would not stay on {self._top(arm.world, thing).name}", Code.NO_PLACE)
+        return ends
+
+    def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
+        top = self._top(arm.world, thing)
+        spot = moved(top.transform, top.shape.bounds.mean(0)) * (1 - Y) + top.box()[1, 1] * Y
+        square = heading_of(top.transform) - heading_of(start)
+        turns = [(square + quarter * np.pi / 2, 0.0) for quarter in range(4)]
+        turns += [(turn, _ASKEW + cost) for turn, cost in headings(arm, moved(start, thing.shape.centre), spot)[:3]]
+        ends = [(resting(thing.shape, rotation(turn * Y) @ start[:3, :3], spot, top), cost) for turn, cost in turns]
+        return [(end, cost) for end, cost in ends if end is not None and arm.world.supported(thing, end)]
+
+    def in_order(self, request: MotionRequest, options: list[np.ndarray]) -> Iterator[np.ndarray]:
+        return roomy_first(request, options)
+
+    def _top(self, world: WorldState, thing: Thing) -> Thing:
+        top = world[self.onto]
+        while not top.fixed and (
+            above := [other for other in world.riders(top) if other != thing and other.box()[1, 1] > top.box()[1, 1]]
+        ):
+            top = max(above, key=lambda other: other.box()[1, 1])
+        return top

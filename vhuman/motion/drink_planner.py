@@ -1,0 +1,107 @@
+"""Bringing a held vessel to the lips, and tipping it as the head goes back."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ..body.face_landmarks import Face, face_of
+from ..geometry.solids import distances, pack
+from ..geometry.transforms import X, Y, inverse, moved, rigid, rotation
+from ..grasping.grasp import Grasp
+from ..support.failure import Code, Failure, failing_as, first_feasible
+from ..world.objects import Thing
+from .actor_state import ArmState
+from .goal_poses import UNSUITABLE
+from .grip import slips
+from .motion_request import MotionRequest
+from .path_tracking import Stroke, angles_along, sweep_along
+from .tilt_sampling import Tip, easiest_tips, is_wide_open, tips
+
+_SAMPLES = 21
+_FIRST_TILT = np.radians(10)
+_TILTS = np.radians([95, 62])  # for a bottle, and for something open
+_NODS = np.radians([20, 12])  # of the head, backward
+_BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel's lip sets off
+_ARRIVES = 0.45  # the share of the way at which it touches them
+_TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
+_FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
+_PUSHES = np.arange(0, 0.08, 0.001)  # metres
+
+
+def head_back(neck: np.ndarray, vessel: Thing) -> np.ndarray:
+    """The states of the neck's joints at the full tilt."""
+    return np.tile([0, -_NODS[is_wide_open(vessel)] / max(len(neck), 1), 0], (len(neck), 1))
+
+
+def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
+    """Of drinking with that grasp, wherever the body will stand."""
+    body, face = arm.actor, face_of(arm.actor.anatomy.figure)
+    limb, base = body.anatomy.limbs[arm.side].without_trunk(), body.footing.base_at(body.spot, np.zeros(3))
+    lips = moved(base, body.skeleton.positions[face.joint] + face.lips)
+    head = rigid(base[:3, :3] @ rotation(-_NODS[is_wide_open(grasp.thing)] * X))
+    head[:3, 3] = lips - head[:3, :3] @ face.lips
+    poses = [(float(_TILTS[is_wide_open(grasp.thing)]), lips), (_FIRST_TILT, lips + base[:3, :3] @ _BEFORE)]
+    for cost, tip, _ in easiest_tips(_tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:4]:
+        frames = tip.at(np.linspace(0.3, 1, 4) * poses[0][0], lips)
+        if not _meets_face(face, grasp, inverse(head) @ frames[-1]) and not slips(grasp, frames):
+            return 0.6 * min(cost, 120.0)
+    return UNSUITABLE
+
+
+def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
+    body, face, grasp = arm.actor, face_of(arm.actor.anatomy.figure), arm.held_grasp
+    shares, poses = np.linspace(0, 1, _SAMPLES), np.tile(body.pose, (_SAMPLES, 1, 1))
+    poses[:, neck] = shares[:, None, None] * head_back(neck, grasp.thing)
+    heads = np.array([body.skeleton.frames(pose, body.base)[face.joint] for pose in poses])
+    lips = moved(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
+    tilts = _FIRST_TILT + shares * (_TILTS[is_wide_open(grasp.thing)] - _FIRST_TILT)
+    request = replace(MotionRequest.of(arm, arm.limb.without_trunk()).toward(lips), body=body.posed(poses[0]))
+
+    def stroke(option: tuple[float, tuple[float, Tip, np.ndarray]]) -> Stroke:
+        flare, (_, tip, tipped) = option
+        frames = _clear_of_face(face, tip.at(tilts, lips), heads, grasp)
+        if slips(grasp, frames[::4]):
+            raise Failure("it would slip out of the fingers", Code.NO_GRASP)
+        angles = angles_along(replace(request, limb=request.limb.flared(flare)), frames[::-1] @ grasp.wrist, tipped)[
+            ::-1
+        ]
+        sweep_along(request, angles, arm.posture, poses)
+        return Stroke(request.plan(angles[0]), frames @ grasp.wrist, angles)
+
+    with failing_as(f"cannot drink from {grasp.thing.name}"):
+        if not (options := _tips(arm, grasp)):
+            raise Failure(f"{arm} is over its mouth", Code.NO_GRASP)
+        ends = [(tilts[-1], lips[-1]), (tilts[0], lips[0])]
+        found = easiest_tips(options, grasp, request.limb, request.base, request.angles, ends)[:6]
+        return first_feasible(
+            stroke, product(_FLARES, found), Failure(f"{arm} cannot turn that far", Code.OUT_OF_REACH)
+        )
+
+
+def _tips(arm: ArmState, grasp: Grasp) -> list[Tip]:
+    outward, ahead = -1 if arm.side == "r" else 1, arm.actor.spot[:3, 2]
+    return tips(
+        grasp, [(rotation(outward * np.radians(degrees) * Y) @ -ahead, cost) for degrees, cost in _TOWARDS], 0.02
+    )
+
+
+def _clear_of_face(face: Face, frames: np.ndarray, heads: np.ndarray, grasp: Grasp) -> np.ndarray:
+    """Each moved forward as far as it takes for the lips, the nose and the chin to be outside it."""
+    from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+    solid, pushes = pack([(grasp.thing.shape, np.eye(4))]), []
+    for frame, head in zip(frames, heads, strict=True):
+        skin, way = moved(inverse(frame) @ head, face.skin), frame[:3, :3].T @ head[:3, 2]
+        pushes.append(next((p for p in _PUSHES if distances(solid, skin - p * way).min() > -0.001), _PUSHES[-1]))
+    frames = frames.copy()
+    frames[:, :3, 3] += gaussian_filter1d(maximum_filter1d(pushes, 3), 1, mode="nearest")[:, None] * heads[:, :3, 2]
+    return frames
+
+
+def _meets_face(face: Face, grasp: Grasp, transform: np.ndarray) -> bool:
+    """Would the hand seem to, with the vessel there in the head's frame? It is for ranking grasps."""
+    centres = grasp.hand.sphere_centres(grasp.closed, transform @ grasp.wrist)
+    return bool((np.linalg.norm(face.skin[::8, None] - centres, axis=2) < grasp.hand.arrays.spheres[:, 3]).any())

@@ -1,0 +1,60 @@
+"""A thing in a hand, and the contacts that keep it there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.hand import Hand
+from ..geometry.transforms import inverse
+from ..grasping.database import GraspType
+from ..grasping.grasp import Grasp
+from ..grasping.hold_test import Contacts, find_contacts, strength_of, target_of
+from ..world.objects import Thing
+from ..world.ports.port import Port
+from .plan_cache import PlanCache, facing, key_of
+
+
+@dataclass(eq=False)
+class Grip:
+    thing: Thing
+    type: GraspType
+    offset: np.ndarray  # the thing's transform in the wrist's frame
+    taken_from: np.ndarray  # its transform when it was grasped
+    taken_at: np.ndarray  # and the body's spot
+    contacts: Contacts
+    bound_for: float | None  # the height of the support that it is being carried to
+
+    def on(self, thing: Thing) -> Grip:
+        """The same, on a state of the thing."""
+        return Grip(thing, self.type, self.offset, self.taken_from, self.taken_at, self.contacts, self.bound_for)
+
+
+def contacts_of(cache: PlanCache, hand: Hand, posture: np.ndarray, wrist: np.ndarray, thing: Thing) -> Contacts:
+    turn = facing(thing, wrist)
+
+    def find() -> Contacts:
+        return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing)).turned(turn.T)
+
+    return cache.of(key_of(("contacts", hand), wrist, [thing], posture), find).turned(turn)
+
+
+def grasp_as_it_is(
+    cache: PlanCache,
+    hand: Hand,
+    posture: np.ndarray,
+    wrist: np.ndarray,
+    thing: Thing,
+    kind: GraspType,
+    port: Port | None,
+) -> Grasp:
+    """That of a hand which has already closed on a thing."""
+    own, contacts = inverse(thing.transform) @ wrist, contacts_of(cache, hand, posture, wrist, thing)
+    return Grasp(hand, thing.state, kind, port, own, hand.directions[2], posture, posture, posture, posture, contacts)
+
+
+def slips(grasp: Grasp, transforms: np.ndarray) -> bool:
+    """Would the hand lose the thing at any of these?"""
+    strength = strength_of(grasp.hand, grasp.type.strength)
+    return any(grasp.contacts.fault(grasp.thing.at(transform), strength, leeway=1.1) for transform in transforms)

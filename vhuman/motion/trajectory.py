@@ -1,0 +1,85 @@
+"""A timed movement of the whole body: its joints, its root and feet, and what its hands hold."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..animation.locomotion.gait import RATE, Walking
+from ..animation.playback import Playback
+from ..animation.preview import AS_POSED, Footwork, preview_frames
+from ..body.colliders import ARMS
+from ..collision.policy import Violation
+from ..geometry.transforms import inverse
+from ..world.objects import Thing
+from ..world.swept_volume import SweptVolume
+from .actor_state import ActorState, Loads
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """The legs and the arms that it leaves alone go on as they do: standing, hanging or keeping a load."""
+
+    body: ActorState  # that it starts from
+    times: np.ndarray  # (K,) seconds from then
+    poses: np.ndarray  # (K, J + 1, 3)
+    posed: Collection[int] = ()  # the rows that it moves
+    footwork: Footwork | None = None  # the root and the feet at each sample; by default as they are
+    loads: Loads | None = None  # by default, as they are
+
+    @staticmethod
+    def of_walk(body: ActorState, walking: Walking, samples: np.ndarray) -> Trajectory:
+        """At those samples of its gait."""
+        poses = np.repeat(body.pose[None], len(samples), 0)
+        poses[:, walking.scope] = walking.trunk(samples)
+        return Trajectory(body, (samples - walking.sample) / RATE, poses, (), walking.footwork(samples))
+
+    @staticmethod
+    def of_clip(body: ActorState, playback: Playback, times: np.ndarray) -> Trajectory:
+        """At those seconds from where it has got to. An arm with a load keeps that."""
+        poses = np.repeat(body.pose[None], len(times), 0)
+        poses[:, playback.scope] = [playback.at(playback.time + time)[playback.scope] for time in times]
+        laden = [row for side in body.loads for row in body.context.hanging[side].scope]
+        return Trajectory(body, times, poses, np.setdiff1d(playback.scope, laden).tolist())
+
+    def volume(self) -> SweptVolume:
+        body, stance = self.body, self.body.context.stance
+        is_posed = np.zeros(len(body.pose), bool)
+        is_posed[list(self.posed)] = True
+        left, right = (arm._replace(mode=AS_POSED) if is_posed[arm.rows].any() else arm for arm in body.free_arms)
+        solved = (body.idle_rows[stance.scope] | (body.delay > 0)) & ~is_posed[stance.scope]
+        poses, footwork = np.array(self.poses, order="C"), self.footwork or planted(body, len(self.poses))
+        frames = preview_frames(
+            body.skeleton.bones.address, poses, footwork, stance.address, stance.scope, solved, (left, right)
+        )
+        transforms, loads = dict[Thing, np.ndarray](), body.loads if self.loads is None else self.loads
+        for side in sorted(loads, key=lambda side: body.hands[side].grip is None or body.hands[side].leads):
+            transforms |= loads[side][0].with_cargo(frames[:, body.anatomy.hands[side].joints[0]] @ loads[side][1])
+        return SweptVolume(body.delay + self.times, {body.body: frames}, transforms)
+
+    def obstruction(self, **terms: Any) -> Violation | None:
+        """The first thing in its way, under those terms of a `ContactPolicy`."""
+        return self.body.collisions.sweep(self.volume(), self.body.policy(self.loads, **terms))
+
+
+def planted(body: ActorState, count: int, shifts: np.ndarray | None = None) -> Footwork:
+    """With the feet where they are. `shifts`, (count, 3), move the hips in the spot's frame."""
+    footing = body.footing
+    bases, soles, rolls = (np.repeat(own[None], count, 0) for own in (footing.base, footing.soles, footing.rolls))
+    if shifts is not None:
+        bases[:, :3, 3] += shifts @ body.spot[:3, :3].T
+    return Footwork(bases, soles, rolls, np.zeros((count, 2)))
+
+
+def hand_alone(body: ActorState, side: str, wrists: np.ndarray, postures: Iterable[np.ndarray]) -> SweptVolume:
+    """With a hand in those wrist frames and postures, however the arm might get it there. It leaves its load."""
+    hand, pose, frames = body.anatomy.hands[side], body.pose.copy(), []
+    of_arm = np.isin(body.anatomy.parts, ARMS[side])
+    for wrist, posture in zip(wrists, postures, strict=True):
+        pose[hand.rows] = hand.angles(posture)
+        frames.append(own := body.skeleton.frames(pose, body.base))
+        own[of_arm] = wrist @ inverse(own[hand.joints[0]]) @ own[of_arm]
+    return SweptVolume(np.full(len(frames), body.delay + 1.0), {body.body: np.array(frames)})
