@@ -38,7 +38,7 @@ def test_a_held_thing_stays_held_through_an_interruption_and_a_cancellation(plan
         scene.step(TICK)
         poses.append(pose_of(body)[[k for k, name in enumerate(body.joints) if "eye" not in name]])
     assert np.abs(np.diff(poses, 2, axis=0)).max() < 0.02  # radians a tick, each tick
-    assert can.held_by and body._actor.is_upright and second.reason == "cancelled"
+    assert can.held_by and all(arm.is_in for arm in body._actor.arms.values()) and second.reason == "cancelled"
 
     body.position, body.heading = (3, 0, 0), 90
     scene.step(0.2)

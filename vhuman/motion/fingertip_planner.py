@@ -95,7 +95,7 @@ def plan_push(arm: ArmState, thing: Thing) -> Push:
                 for turn in finger.turns(unit(way + slant * (away - way * (away @ way))), away):
                     wrist = rigid(turn, face - turn @ finger.tip(turn.T @ way))
                     angles, reached, _ = limb.reach(request.base, wrist, limb.ease(arm.coming_angles))
-                    found += [(limb.effort(angles) + 3 * slant, wrist, angles)] * reached
+                    found += [(limb.effort(angles) + 3 * slant, wrist, angles)] if reached else []
             yield from ((face, way, wrist, angles) for _, wrist, angles in sorted(found, key=lambda one: one[0])[:8])
 
     def push(option: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]) -> Push:

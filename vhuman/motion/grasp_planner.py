@@ -176,7 +176,7 @@ def first_that_works(
     reasons = Reasons()
 
     def candidates() -> Iterator[_Sound]:
-        last_resorts = []
+        last_resorts: list[_Sound] = []
         if (known := grasp_request.rehearsed) is not None and arm.side == known.motion.side:
             rehearsed = Option(first, replace(known.grasp, thing=thing), known.motion.goal, 0.0)
             yield from _sound([rehearsed], requests, grasp_request, reasons)

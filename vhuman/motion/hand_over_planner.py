@@ -33,6 +33,7 @@ _ASIDE = 14.0  # the cost of a giver's hand that is not across the thing from th
 _OFFERS = 3  # places that are tried, with each free hand
 # Where two hands of one body meet: up from the elbows and ahead of the shoulders, in hip heights.
 _OWN_MEETINGS = ((0.03, 0.36), (0.14, 0.36), (0.1, 0.44), (0.25, 0.36))
+_PART_WAY = (0.7, 0.4, 0.1)  # shares of the way from where a thing is carried
 _RISES = (0.03, 0.14, 0.26)  # and up from the elbows where two bodies do
 
 
@@ -102,6 +103,8 @@ def _offers(
 ) -> list[tuple[float, ArmState, MotionRequest, np.ndarray]]:
     """Ways to hold the thing out, as level as it is now, each with its cost and unlike the others."""
     thing, limb, points = giver.held.thing, _limb(giver, taker), _meetings(giver, taker, central)
+    if giver.bears:  # two arms may be unable to stretch that far past the chest
+        points += [thing.centre + share * (points[0] - thing.centre) for share in _PART_WAY]
     request, found = MotionRequest.of(giver, limb).toward(np.array(points)), []
     for rank, point in enumerate(points):
         toward = across(taker.upright_joint("shoulder") - point, Y)

@@ -21,7 +21,7 @@ from ..world.floor_plan import FloorPlan, Ways
 from ..world.supports import FLOOR
 from ..world.swept_volume import SweptVolume
 from .actor_state import ActorState
-from .walk_validation import plan_steps, prove_walk
+from .walk_validation import PERSONAL_SPACE, plan_steps, prove_walk
 
 _SHUFFLE = 0.7  # metres that a body moves without turning to face its way
 _SPARE = 0.05  # room for the sway, the swing and the rounding of corners
@@ -154,6 +154,13 @@ class PathPlanner:
                     break
                 found = self._ways(radius, avoided := avoided + more)
         return None
+
+    def neighbours_at(self, place: np.ndarray) -> list[ActorState]:
+        """Those within whose personal space the body would stand at a place."""
+        near = [other for other in self.others if np.linalg.norm(other.spot[::2, 3] - place[:2]) < _SHUFFLE * 2]
+        pairings = self._collisions.pairings(self._at(place[None]), self._policy(), PERSONAL_SPACE) if near else ()
+        met = {p.obstacle for p in pairings if p.gaps(np.full(len(p.parts), PERSONAL_SPACE)).min() < PERSONAL_SPACE}
+        return [other for other in near if other.body in met]
 
     def why_no_way(self, place: np.ndarray) -> str:
         if (occupant := self.occupant(np.nan_to_num(place))) is not None:

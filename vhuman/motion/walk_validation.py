@@ -12,15 +12,19 @@ from ..animation.locomotion.braking import Braking
 from ..animation.locomotion.footing import spots_at
 from ..animation.locomotion.footsteps import footfalls
 from ..animation.locomotion.gait import RATE, Walking
-from ..body.colliders import ARMS
+from ..body.colliders import ARMS, SKIN
 from ..body.hanim import SIDES
 from ..collision.policy import Collider, Violation
+from ..collision.world import Pairing
 from ..geometry.transforms import inverse
+from ..world.bodies import Body
 from ..world.supports import FLOOR
 from .actor_state import ActorState
 from .trajectory import Trajectory
 
 PERSONAL_SPACE = 0.05  # metres between the skins of two characters, of whom one walks
+_CLOSE = 2 * PERSONAL_SPACE  # since a first step sways
+_STEADY_CHEST = (-1.3, -1.3, -1.0)  # of one who has a load in both hands, against the pelvis
 _SWINGS = (1.0, 0.5, 0.0)  # the shares of its swing that an arm can keep
 _HOLDING_BACK = 0.25  # seconds by which an arm stops swinging before it has to
 _ROOM_TO_SWING = 0.015  # metres
@@ -31,7 +35,12 @@ _AT_ONCE = 600  # samples that are swept together
 
 def plan_steps(actor: ActorState, way: np.ndarray, pace: float, stride: float) -> Walking:
     falls = footfalls(way, actor.footing.hip_height, stride * min(pace, 1.3) ** 0.5)
-    return Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, list(actor.context.hanging.values()), pace)
+    walking = Walking(
+        actor.skeleton, actor.anatomy.legs, actor.footing, falls, list(actor.context.hanging.values()), pace
+    )
+    if actor.hands["r"].bears:
+        walking.counter = _STEADY_CHEST
+    return walking
 
 
 def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider] = ()) -> Violation | None:
@@ -43,9 +52,20 @@ def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider]
             if side not in body.loads:
                 _hold_back(body, walking, samples[::3], number, ignored)
         trajectory = Trajectory.of_walk(body, walking, samples)
-        if violation := trajectory.obstruction(self_collision=False, ignored=ignored, personal_space=PERSONAL_SPACE):
+        violation = trajectory.obstruction(self_collision=False, ignored=ignored, personal_space=PERSONAL_SPACE)
+        if violation and violation.gap > 0 and _stands_close(body, violation.obstacle):
+            violation = trajectory.obstruction(self_collision=False, ignored=ignored)
+        if violation:
             return violation
     return None
+
+
+def _stands_close(body: ActorState, other: Collider) -> bool:
+    """Is it somebody who stands within the personal space already? Then the first steps cannot keep that."""
+    if not isinstance(other, Body) or (theirs := body.world.body(other)).forecast is not None:
+        return False
+    pairing = Pairing(body.body, body.frames[None], other, theirs.frames[None], tuple(product(SKIN, SKIN)))
+    return bool(pairing.gaps(np.full(len(pairing.parts), _CLOSE), precision=1.0).min() < _CLOSE)
 
 
 def stopping_obstruction(body: ActorState, walking: Walking) -> Violation | None:

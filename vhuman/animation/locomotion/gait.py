@@ -52,6 +52,7 @@ class Walking(MotorProgram):
     """Moves the footing along a gait, and turns the pelvis with the legs and the chest against them."""
 
     reads_pose = False
+    counter = (0.0, -1.0, -1.6)  # the spine's angles, as multiples of the pelvis's
 
     def __init__(
         self,
@@ -119,7 +120,7 @@ class Walking(MotorProgram):
     def trunk(self, samples: np.ndarray) -> np.ndarray:
         """The states of its scope at each sample."""
         states, pelvis = np.zeros((len(samples), len(self.scope), 3)), self.gait.pelvis[samples, None]
-        states[:, :1], states[:, 1 : 1 + len(self._spine)] = pelvis, pelvis * [0, -1, -1.6] / max(1, len(self._spine))
+        states[:, :1], states[:, 1 : 1 + len(self._spine)] = pelvis, pelvis * self.counter / max(1, len(self._spine))
         return states
 
     def _soles(self, feet: np.ndarray, lifts: np.ndarray) -> np.ndarray:

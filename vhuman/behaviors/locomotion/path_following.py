@@ -21,6 +21,7 @@ from .stand import Stand
 _MOST_STOPS = 12
 _PAUSE = 0.5  # seconds between two looks for a way
 _PATIENCE = 30.0  # seconds for which it waits for others, in all
+_COURTESY = 12.0  # and for which it does so as not to stand against one of them
 _LEAVING_A_CLIP = 0.7  # seconds
 _ARRIVED = 0.02  # metres
 
@@ -68,7 +69,11 @@ class PathFollowing(Behavior):
             actor.context.hindrances.clear()
             planner = PathPlanner(actor.state(), place[:2], pace=self.pace)
             planner.leaving = [other for other in planner.others if _is_about_to_leave(other, place)]
-            if (walking := planner.way_to(place)) is not None:
+            walking = planner.way_to(place)
+            if walking is not None and waited < _COURTESY and self._would_hem_in(planner, walking.gait.places[-1]):
+                waited, actor.is_waiting = waited + _PAUSE, True
+                yield Pause(_PAUSE)
+            elif walking is not None:
                 actor.is_waiting = False
                 yield Striding(actor, walking)
                 if not walking.halted:
@@ -82,6 +87,13 @@ class PathFollowing(Behavior):
                 actor.context.hindrances.clear()
                 raise Failure(planner.why_no_way(place), Code.NO_PATH)
         raise Failure(f"the way of {actor.name} keeps being blocked", Code.NO_PATH)
+
+    def _would_hem_in(self, planner: PathPlanner, place: np.ndarray) -> bool:
+        """Is the place so close to somebody at work that it is better taken once they have left?"""
+        present = self.actor.stage.crowd.actors
+        return any(
+            other.body in present and is_getting_on(present[other.body]) for other in planner.neighbours_at(place)
+        )
 
     def _may_clear(self, planner: PathPlanner, place: np.ndarray) -> bool:
         """Could the way open, as the others get on or step aside?"""
