@@ -21,7 +21,7 @@ import numpy as np
 import trimesh
 
 import vhuman as vh
-from vhuman.geometry.transforms import moved
+from vhuman.geometry.transforms import transform_points
 from vhuman.grasping.choices import Choice
 from vhuman.grasping.closure import close_hand
 from vhuman.grasping.pools import Pool
@@ -69,7 +69,7 @@ def close_with_pybullet(arm, thing, grasp_type, wrist: np.ndarray) -> None:
 
     def touching(trial: np.ndarray, own: np.ndarray) -> int | None:
         for sphere, centre in zip(
-            own, moved(hand.frames(trial, wrist)[links[own]], hand.arrays.spheres[own, :3]), strict=True
+            own, transform_points(hand.frames(trial, wrist)[links[own]], hand.arrays.spheres[own, :3]), strict=True
         ):
             if (
                 (centre > low - radii[sphere]).all()
@@ -123,7 +123,7 @@ def rate(count: int, work) -> float:
 def placements_a_second(mesh: Path) -> tuple[float, float, float]:
     """The search's tries, which also solve the arm and test the hold; our closing alone; and PyBullet's closing."""
     arm, thing, _ = stage(mesh)
-    grasp_type, solids = arm.actor.stage.grasps.find("cylindrical"), solids_of([thing, arm.world.things["Table"]])
+    grasp_type, solids = arm.actor.simulation.grasps.find("cylindrical"), solids_of([thing, arm.world.things["Table"]])
     rng = np.random.default_rng(0)
     pool = Pool(
         reacher_of(arm.actor.state().arms["r"]), Choice(grasp_type), thing, lambda _: find_sites(thing, None), 1, rng

@@ -102,7 +102,7 @@ def shown_scene(data: Path) -> vh.Scene:
 def demonstrate(data: Path) -> tuple[ev.EventSequence, np.ndarray, tuple[str, ...]]:
     """The events, each tick's pose, and the names of the joints."""
     scene, rng = shown_scene(data), np.random.default_rng(0)
-    actor, world = scene["Body"]._actor, scene._stage.world
+    actor, world = scene["Body"]._actor, scene._simulation.world
     objects, poses, events = tuple(map(ev.state_of, world.things.values())), [actor.pose], []
     for name, hand, onto, position in TASK:
         task = scene["Body"].run("pick-and-place", object=name, hand=hand, onto=onto, position=position)
@@ -116,7 +116,9 @@ def demonstrate(data: Path) -> tuple[ev.EventSequence, np.ndarray, tuple[str, ..
                 event = noted(scene.time, arm, thing, np.array(path), apertures, rng)
                 if grip is not None:
                     others = world.things.values()
-                    placement = ev.placement_of(thing, grip.taken_from, world.things[onto], others, actor.spot)
+                    placement = ev.placement_of(
+                        thing, grip.taken_from, world.things[onto], others, actor.root_transform
+                    )
                     event = replace(event, type="release", placement=placement)
                 events.append(event)
                 grip, path, apertures = arm.grip, [], []
@@ -144,7 +146,7 @@ def noted(now: float, arm, thing, path: np.ndarray, apertures: list[float], rng:
         arm.hand.length,
         (ev.Category(kind.taxonomy, kind.category),),
         state=ev.state_of(thing),
-        stance=arm.actor.spot,
+        stance=arm.actor.root_transform,
         manner=ev.Manner(start, steps.sum(), arc, unit(path[-1] - last), max(apertures), apertures[-1]),
     )
 
@@ -163,7 +165,7 @@ def replay_plainly(scene: vh.Scene, shown: ev.EventSequence, poses: np.ndarray, 
         while waiting and waiting[0].time <= scene.time + 1e-6:
             event = waiting.pop(0)
             if event.type == "grasp":
-                kind = scene._stage.grasps.find(event.categories[0].name)
+                kind = scene._simulation.grasps.find(event.categories[0].name)
                 if fault := actor.arms[event.side].take(scene[names[event.object]]._thing, kind):
                     task._fail(f"the hand does not hold {names[event.object]}: {fault}")
             else:
@@ -179,7 +181,7 @@ def replay_plainly(scene: vh.Scene, shown: ev.EventSequence, poses: np.ndarray, 
 
 def misplaced(scene: vh.Scene, before: dict, shown: ev.EventSequence, names: dict[str, str]) -> list[str]:
     """How the end differs from the demonstration's."""
-    world, faults = scene._stage.world, []
+    world, faults = scene._simulation.world, []
     moved = {names[name]: onto for name, _, onto, _ in TASK}
     for name, thing in world.things.items():
         if name not in moved and np.abs(thing.transform - before[name])[:3, 3].max() > 0.01:
@@ -231,7 +233,7 @@ def main(options: argparse.Namespace, folder: Path) -> None:
     ev.write_events(shown, folder / "events.xml")
     if not options.no_plain:
         scene, names = shown_scene(options.data), {name: name for name in KINDS}
-        before = {name: thing.transform for name, thing in scene._stage.world.things.items()}
+        before = {name: thing.transform for name, thing in scene._simulation.world.things.items()}
         replay_plainly(scene, shown, poses, joints, names)
         faults = misplaced(scene, before, shown, names)
         print(
@@ -242,7 +244,10 @@ def main(options: argparse.Namespace, folder: Path) -> None:
     for seed in options.seeds:
         for way in ["imitation", "plain replay"][: 2 - options.no_plain]:
             scene, names = new_scene(options.data, seed)
-            before, begun = {name: t.transform for name, t in scene._stage.world.things.items()}, time.process_time()
+            before, begun = (
+                {name: t.transform for name, t in scene._simulation.world.things.items()},
+                time.process_time(),
+            )
             if way == "imitation":
                 try:
                     task = imitate(scene["Body"], folder / "events.xml", low_level=not options.high_level)

@@ -17,9 +17,9 @@ def shares(scene: vh.Scene, ticks: int) -> tuple[float, float]:
     """Seconds a tick: of the monitor, and of the rest."""
     spent, take_back = [], loop.take_back
 
-    def timed(stage) -> None:
+    def timed(simulation) -> None:
         begun = time.perf_counter()
-        take_back(stage)
+        take_back(simulation)
         spent.append(time.perf_counter() - begun)
 
     loop.take_back, begun = timed, time.perf_counter()

@@ -121,16 +121,16 @@ class Soak:
             assert self.scene.time < end, f"stuck: {self.scene.tasks}"
             self.tick()
         self.tick()
-        stage = self.scene._stage
-        if not any(actor.preempting for actor in stage.actors.values()):
-            assert not len(stage.claims) and not any(actor.running for actor in stage.actors.values())
+        simulation = self.scene._simulation
+        if not any(actor.preempting for actor in simulation.actors.values()):
+            assert not len(simulation.claims) and not any(actor.running for actor in simulation.actors.values())
         self.counts["lulls"] += 1
 
     def tick(self) -> None:
         self.scene.step(TICK)
         self.counts["ticks"] += 1
-        stage, poses, walks = self.scene._stage, {}, {}
-        for actor in stage.actors.values():
+        simulation, poses, walks = self.scene._simulation, {}, {}
+        for actor in simulation.actors.values():
             limits, angles = actor.skeleton.limits, actor.pose[:-1]
             assert np.isfinite(actor.frames).all(), f"{actor.name} has a NaN"
             past = np.maximum(limits[..., 0] - angles, angles - limits[..., 1]).max(1)
@@ -142,20 +142,22 @@ class Soak:
             if (walk := self.walks.get(actor)) is not None and walk is not actor.walking:
                 self.counts["walks cut short" if walk.halted else "walks to the end"] += 1
         self.poses, self.walks = poses, walks
-        for thing in stage.world.things.values():
+        for thing in simulation.world.things.values():
             assert np.isfinite(thing.transform).all(), f"{thing.name} has a NaN"
             assert thing.holder is None or (thing.holder.actor in poses and thing.holder.grip.thing is thing)
         self.check_contacts()
 
     def check_contacts(self) -> None:
         """Nothing is in anything, or in the air. What the host is still holding where it put it does not count."""
-        stage = self.scene._stage
-        world, loose = stage.world, [thing for thing in stage.world.things.values() if not thing.fixed]
+        simulation = self.scene._simulation
+        world, loose = simulation.world, [thing for thing in simulation.world.things.values() if not thing.fixed]
         in_hosts_hand = [t for t in loose if (t.holder is None and not world.is_left_alone(t)) or t in world.dropped]
         loose = [thing for thing in loose if thing not in in_hosts_hand]
-        volume = SweptVolume.still({a.body: a.frames for a in stage.actors.values()}, {t: t.transform for t in loose})
+        volume = SweptVolume.still(
+            {a.body: a.frames for a in simulation.actors.values()}, {t: t.transform for t in loose}
+        )
         policy = ContactPolicy(ignored=in_hosts_hand, self_collision=False)
-        for pairing in stage.collisions.pairings(volume, policy, 0.0):
+        for pairing in simulation.collisions.pairings(volume, policy, 0.0):
             falls = any(map(world.is_moving, (pairing.mover, pairing.obstacle)))
             for k, gap in enumerate(pairing.gaps(np.full(len(pairing.parts), -0.002))[:, 0]):
                 parts = set(pairing.parts[k]) - {None}

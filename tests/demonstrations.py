@@ -20,7 +20,7 @@ from wearing import osc, unity, xr_packet
 import vhuman as vh
 from vhuman.animation.timing import minimum_jerk
 from vhuman.body.postures import RELAXED_HAND
-from vhuman.geometry.transforms import X, Y, between, moved, rigid, rotation, unit
+from vhuman.geometry.transforms import X, Y, between, rigid, rotation, transform_points, unit
 from vhuman.geometry.tree import signed_distances
 from vhuman.imitation.devices.calibration import Calibration, GloveMap
 from vhuman.imitation.devices.cyberglove import SENSORS_22, CyberGlove
@@ -107,7 +107,7 @@ class Script:
             position, heading = (0.4 * (lane - (len(kinds) - 1) / 2), 0, rng.uniform(0.42, 0.5)), rng.uniform(-25, 25)
             scene.add_object(kind, position=position, heading=heading, on="Table", **KINDS[kind][0])
         scene._loop.admit_newcomers()
-        places = {kind: scene._stage.world.things[kind].transform for kind in kinds}
+        places = {kind: scene._simulation.world.things[kind].transform for kind in kinds}
         return cls(rng, scene, dict(zip(kinds, sides, strict=True)), places)
 
     @classmethod
@@ -203,10 +203,10 @@ class Script:
     def _resting_on(self, name: str, posture: np.ndarray, depth: float) -> np.ndarray:
         """The wrist of a level hand whose fingers are that deep in the top of the object."""
         hand, place = model_hand(self.sides[name]), self.places[name]
-        tree, wrist = self.scene._stage.world.things[name].shape.tree, self._home(hand.side)
+        tree, wrist = self.scene._simulation.world.things[name].shape.tree, self._home(hand.side)
         wrist[:3, 3] = place[:3, 3] + (0, 0.25, -0.13)
         for _ in range(8):
-            centres = moved(np.linalg.inv(place), hand.sphere_centres(posture, wrist))
+            centres = transform_points(np.linalg.inv(place), hand.sphere_centres(posture, wrist))
             wrist[1, 3] -= (signed_distances(tree, centres)[0] - hand.arrays.spheres[:, 3]).min() + depth
         return wrist
 

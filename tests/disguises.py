@@ -15,7 +15,7 @@ from vhuman.body.human import build_human
 from vhuman.body.human.proportions import symmetric_pose
 from vhuman.formats.gltf_builder import GltfBuilder
 from vhuman.formats.keyframes import decomposed
-from vhuman.geometry.transforms import inverse, moved, rigid, rotation
+from vhuman.geometry.transforms import inverse, rigid, rotation, transform_points
 from vhuman.rigs.rotations import swing
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -79,7 +79,7 @@ class Draft:
 
     def with_tips(self):
         for last in (f"{side}_{digit}3" for side in "lr" for digit in DIGITS):
-            self.add(f"{last}_tip", last, moved(self.frames[last], 0.022 * self._way(last)))
+            self.add(f"{last}_tip", last, transform_points(self.frames[last], 0.022 * self._way(last)))
         return self
 
     def with_metacarpals(self):

@@ -125,7 +125,7 @@ def test_a_stop_while_writing_leaves_the_earlier_output(write, tmp_path, stop):
 def test_the_simulations_of_dropped_scenes_do_not_pile_up():
     gc.disable()  # as good as the command's high threshold
     try:
-        made = [weakref.ref(vh.Scene().add_character("Body")._actor.stage.world.bullet) for _ in range(12)]
+        made = [weakref.ref(vh.Scene().add_character("Body")._actor.simulation.world.bullet) for _ in range(12)]
         assert sum(bullet() is not None for bullet in made) <= 5
     finally:
         gc.enable()

@@ -11,7 +11,7 @@ from grasp_trials import Trial, pick_up, prop_of
 from PIL import Image, ImageDraw, ImageFont
 
 from vhuman.geometry.surface import Material, Surface
-from vhuman.geometry.transforms import X, Y, across, inverse, moved, rigid, rotation, unit
+from vhuman.geometry.transforms import X, Y, across, inverse, rigid, rotation, transform_points, unit
 from vhuman.grasping.database import GraspDatabase
 from vhuman.rendering.frame_contents import placed
 from vhuman.rendering.raster import Camera, render
@@ -44,8 +44,11 @@ def close_up(trial: Trial, eye: tuple[float, float, float]) -> Image.Image:
     toward = unit(eye) @ hand.directions
     right = across(-hand.directions[0], toward)
     turn = rotation(_TILT * X) @ np.array([right, np.cross(toward, right), toward])
-    stage = rigid(turn, 2 * Y) @ inverse(frames[hand.joints[0]])
-    surfaces = [replace(s, vertices=moved(stage, s.vertices), normals=s.normals @ stage[:3, :3].T) for s in surfaces]
+    simulation = rigid(turn, 2 * Y) @ inverse(frames[hand.joints[0]])
+    surfaces = [
+        replace(s, vertices=transform_points(simulation, s.vertices), normals=s.normals @ simulation[:3, :3].T)
+        for s in surfaces
+    ]
     middle = turn @ (hand.hollow - 0.008 * hand.directions[0]) + 2 * Y
     return Image.fromarray(render(surfaces, Camera(middle + 0.5 * turn @ toward, middle, 21), _PICTURE))
 

@@ -10,7 +10,7 @@ from scipy.optimize import least_squares
 
 from vhuman.body.hand import FLEXION, HIGH, LINKS, LOW, Hand
 from vhuman.body.hanim import DIGITS
-from vhuman.geometry.transforms import across, inverse, moved, rigid, rotation, unit
+from vhuman.geometry.transforms import across, inverse, rigid, rotation, transform_points, unit
 from vhuman.grasping.database import GraspDatabase, Lie
 from vhuman.grasping.wrist_sampling import facings, touch_points
 
@@ -79,10 +79,10 @@ class _Holding:
     def contacts(self, posture: np.ndarray, prop: np.ndarray) -> tuple[np.ndarray, ...]:
         """In the prop's space: the spheres' centres and gaps, and the named surfaces' middles and directions."""
         frames = inverse(prop) @ self.hand.frames(posture)
-        centres = moved(frames[self.owners], self.hand.arrays.spheres[:, :3])
+        centres = transform_points(frames[self.owners], self.hand.arrays.spheres[:, :3])
         ways = np.einsum("lij,lj->li", frames[self.links, :3, :3], self.ways)
         gaps = distance(self.recipe.prop, centres) - self.radii
-        return centres, gaps, moved(frames[self.links], self.points), ways
+        return centres, gaps, transform_points(frames[self.links], self.points), ways
 
     def errors(self, values: np.ndarray, first: np.ndarray) -> np.ndarray:
         (posture, transform), prop = self.unpack(values, first), self.recipe.prop
@@ -116,7 +116,7 @@ class _Holding:
     def first_guess(self, rng: np.random.Generator, noise: float) -> np.ndarray:
         hand, prop = self.hand, self.recipe.prop
         frames = hand.frames(self.people)[self.links]
-        points, ways = moved(frames, self.points), np.einsum("lij,lj->li", frames[:, :3, :3], self.ways)
+        points, ways = transform_points(frames, self.points), np.einsum("lij,lj->li", frames[:, :3, :3], self.ways)
         y = unit(np.array(prop.axis) @ hand.directions)
         x = across(np.array(prop.onward or (1, 0.01, -0.6)) @ hand.directions, y)
         if prop.onward is None:
@@ -220,6 +220,6 @@ def _lie(problem: _Holding, points: np.ndarray, transform: np.ndarray) -> Lie:
     if prop.onward is not None and prop.form == "cylinder":
         along = -inside.mean(0)
     to_hand = hand.directions @ transform[:3, :3]
-    at = hand.directions @ moved(transform, inside.mean(0)) / hand.length
+    at = hand.directions @ transform_points(transform, inside.mean(0)) / hand.length
     width = float(np.linalg.norm(inside[-1] - inside[0])) / hand.length
     return Lie(at, to_hand @ through, to_hand @ across(along, through), width)

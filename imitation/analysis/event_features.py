@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vhuman.geometry.transforms import Y, inverse, moved
+from vhuman.geometry.transforms import Y, inverse, transform_points
 from vhuman.geometry.tree import cast
 from vhuman.world.objects import Thing
 from vhuman.world.supports import FLOOR
@@ -56,7 +56,7 @@ def release_event(released: Released, grasp: Event, setting: Setting, things: Ma
 
 def support_of(thing: Thing, others: Iterable[Thing]) -> Thing:
     """What it would land on, going straight down: another thing, or `FLOOR`."""
-    points = moved(thing.transform, np.vstack([thing.shape.extremes, thing.shape.outline]))
+    points = transform_points(thing.transform, np.vstack([thing.shape.extremes, thing.shape.outline]))
     bottom = points[:, 1].min()
     underside = points[points[:, 1] < bottom + _UNDERSIDE]
     starts = np.vstack([underside, underside.mean(0)]) + _UNDERSIDE * Y
@@ -64,7 +64,9 @@ def support_of(thing: Thing, others: Iterable[Thing]) -> Thing:
     for other in others:
         if other is not thing and other.box()[0, 1] < bottom:
             local = inverse(other.transform)
-            drops[other] = cast(other.shape.tree, moved(local, starts), np.tile(-local[:3, 1], (len(starts), 1))).min()
+            drops[other] = cast(
+                other.shape.tree, transform_points(local, starts), np.tile(-local[:3, 1], (len(starts), 1))
+            ).min()
     return min(drops, key=drops.__getitem__)
 
 
@@ -86,7 +88,7 @@ def _with_features(
         back = lay @ inverse(sample.touched[thing.name])
         wrists += [] if sample.hand.wrist is None else [back @ sample.hand.wrist]
         for sensor, name, point in sample.hand.contacts:
-            places[sensor, name].append(moved(back, point) if name == thing.name else point)
+            places[sensor, name].append(transform_points(back, point) if name == thing.name else point)
     contacts = [Contact(*key, np.mean(own, 0)) for key, own in places.items() if len(own) >= _USUALLY * len(samples)]
     others = Counter(contact.object for contact in contacts if contact.object != thing.name)
     return replace(

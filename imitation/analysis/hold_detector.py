@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from vhuman.geometry.transforms import inverse, moved, unit
+from vhuman.geometry.transforms import inverse, transform_points, unit
 from vhuman.geometry.tree import signed_distances
 from vhuman.world.objects import Thing
 
@@ -56,7 +56,7 @@ class ByContact:
         for name, own in points.items():
             thing = self._things[name]
             if (thing.fixed or thing.holder is not None) and name in anvils and len(own) > 1:
-                normals = self._normals(thing, moved(inverse(sample.touched[name]), own))
+                normals = self._normals(thing, transform_points(inverse(sample.touched[name]), own))
                 if (normals @ normals.T).min() < _OPPOSED:
                     return name
         return None

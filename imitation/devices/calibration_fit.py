@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vhuman.geometry.transforms import Y, across, moved, rigid, rotation, unit
+from vhuman.geometry.transforms import Y, across, rigid, rotation, transform_points, unit
 from vhuman.support.errors import InputError
 
 from .calibration import GloveMap
@@ -124,4 +124,6 @@ def fit_room(side: str, wrist: np.ndarray) -> np.ndarray:
     """From the trackers' space to the demonstrator's, given the flat hand's wrist in it. Heights stay as they are."""
     x, _, z = wrist[:3, :3] @ model_hand(side).directions[0]
     turn = rigid(rotation(-np.arctan2(x, z) * Y))
-    return rigid(turn[:3, :3], ((0.2 if side == "l" else -0.2, 0, 0.3) - moved(turn, wrist[:3, 3])) * (1, 0, 1))
+    return rigid(
+        turn[:3, :3], ((0.2 if side == "l" else -0.2, 0, 0.3) - transform_points(turn, wrist[:3, 3])) * (1, 0, 1)
+    )

@@ -18,7 +18,7 @@ from vhuman.body.hanim import DIGITS
 from vhuman.body.human import build_hand
 from vhuman.body.postures import HALF_CLOSED
 from vhuman.geometry.linear import solve_positive
-from vhuman.geometry.transforms import moved, unit
+from vhuman.geometry.transforms import transform_points, unit
 from vhuman.geometry.vectors import Vec, add, cross, direction, dot, length, origin, place, put, row, sub, times
 from vhuman.support.jit import kernel, leaf
 
@@ -60,7 +60,9 @@ def solve_hand(hand: Hand, joints: np.ndarray) -> Solved | None:
 def landmarks_of(hand: Hand, posture: np.ndarray, wrist: np.ndarray | None = None) -> np.ndarray:
     """(21, 3): what `solve_hand` undoes."""
     frames = hand.frames(posture, wrist)
-    digits = np.concatenate([frames[1:, :3, 3].reshape(5, 3, 3), moved(frames[3::3], _tips(hand))[:, None]], 1)
+    digits = np.concatenate(
+        [frames[1:, :3, 3].reshape(5, 3, 3), transform_points(frames[3::3], _tips(hand))[:, None]], 1
+    )
     return np.vstack([frames[0, :3, 3], digits.reshape(20, 3)])
 
 

@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 
 from vhuman.body.hanim import SIDES
-from vhuman.geometry.transforms import X, Y, Z, moved, rotation, unit
+from vhuman.geometry.transforms import X, Y, Z, rotation, transform_points, unit
 
 from .device import Decoder, Sample
 from .landmarks import landmarks_of, model_hand
@@ -57,7 +57,7 @@ class Vmc(Decoder):
         for frame in receiver.frames([*_TRUNK, *(prefix + bone for bone in _ARM)]):
             wrist = wrist @ frame
         points = np.vstack([np.zeros(3), _digits(local, usual).reshape(20, 3)])
-        if (sample := hand_sample(time, side, receiver.to_real(moved(wrist, points)))) is None:
+        if (sample := hand_sample(time, side, receiver.to_real(transform_points(wrist, points)))) is None:
             self._no_hands += 1
             return None
         has_place = any(bones.get(f"{prefix}Hand", ())[:3])

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from vhuman.body.hanim import SIDE_WORDS
-from vhuman.geometry.transforms import inverse, moved, quaternion
+from vhuman.geometry.transforms import inverse, quaternion, transform_points
 from vhuman.scene.handles import Character
 from vhuman.scene.inspection import character_state, world_of
 from vhuman.scene.scene import Scene
@@ -77,7 +77,7 @@ class Demonstrating:
             raise InputError("a demonstration is under way. Finish or cancel that one.")
         if stage.scene.tasks or any(thing.holder for thing in world.things.values()):
             raise InputError("a character is busy, or holds something. Restart the scene without its runs first.")
-        loose = [moved(inverse(stance), thing.centre) for thing in world.things.values() if not thing.fixed]
+        loose = [transform_points(inverse(stance), thing.centre) for thing in world.things.values() if not thing.fixed]
         near = [centre for centre in loose if np.hypot(*centre[::2]) < 1] or [np.array([0, 0.95, 0.45])]
         home = (np.mean(near, 0) + _HOVER) * [0, 1, 1]
         places = {thing: thing.transform for thing in world.things.values()}

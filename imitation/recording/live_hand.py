@@ -10,7 +10,7 @@ from vhuman.body.figure import Figure
 from vhuman.body.hand import FLEXION, HIGH, LOW, Hand
 from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_hand
-from vhuman.geometry.transforms import inverse, moved, rigid
+from vhuman.geometry.transforms import inverse, rigid, transform_points
 from vhuman.world.objects import Thing
 from vhuman.world.sensor_contacts import TOUCH
 from vhuman.world.supports import FLOOR
@@ -71,12 +71,12 @@ class LiveHand:
         self._grip_detector.note(time, dt, position, wanted)
         wrist = self._carry(user.wrist)
 
-        near = self._around.near(moved(wrist, self.hand.hollow), self.hand.length)
+        near = self._around.near(transform_points(wrist, self.hand.hollow), self.hand.length)
         loose = self._around.solids([thing for thing in near if not thing.fixed])
         fixed = self._around.solids([thing for thing in near if thing.fixed])
         shown = conform(self.hand.arrays, wrist, loose, fixed, self._extremes, wanted, self._posture)
         balls, things = self._balls.copy(), [thing for thing in near if thing is not FLOOR]
-        balls[:, :3] = moved(self.hand.frames(shown, wrist)[self._links], balls[:, :3])
+        balls[:, :3] = transform_points(self.hand.frames(shown, wrist)[self._links], balls[:, :3])
         found = dict(zip(things, nearness(self._around.solids(things), balls, KEEPING.gap), strict=True))
         found = {thing: own for thing, own in found.items() if own[:, 3].min() < KEEPING.gap}
 
@@ -101,9 +101,11 @@ class LiveHand:
         thing, wrist = self.held, wrist.copy()
         if thing is not None and thing.holder is self:
             placed = wrist @ self._grip
-            near = self._around.near(moved(placed, thing.shape.centre) + self._shift, thing.shape.radius + 0.03)
+            near = self._around.near(
+                transform_points(placed, thing.shape.centre) + self._shift, thing.shape.radius + 0.03
+            )
             firm = [o for o in near if o.holder is None and o not in self._riders and not self._world.is_moving(o)]
-            self._shift = slide(self._around.solids(firm), moved(placed, thing.shape.outline), self._shift)
+            self._shift = slide(self._around.solids(firm), transform_points(placed, thing.shape.outline), self._shift)
             placed[:3, 3] += self._shift
             thing.transform = placed
         else:

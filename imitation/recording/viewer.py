@@ -8,7 +8,7 @@ from pyglet.window import BaseWindow, key, mouse
 from vhuman.body.hanim import SIDE_WORDS
 from vhuman.body.postures import RELAXED_HAND
 from vhuman.formats.recording import CharacterTrack, ObjectTrack
-from vhuman.geometry.transforms import Y, moved, rigid, unit
+from vhuman.geometry.transforms import Y, rigid, transform_points, unit
 from vhuman.rendering.camera import Camera
 from vhuman.rendering.studio import ACCENT
 from vhuman.viewing.hud import Labels, Legend
@@ -40,9 +40,9 @@ class RecordingViewer:
         self._idle.side = max(self._driven, default="r")
 
         loose = [thing.centre for thing in self._things if not thing.fixed]
-        middle = np.mean(loose, 0) if loose else moved(setting.stance, (0, 0.95, 0.4))
+        middle = np.mean(loose, 0) if loose else transform_points(setting.stance, (0, 0.95, 0.4))
         self._idle.rest_at(float(middle[1] - take.hand_input.place[1, 3] + 0.05))
-        target = 0.6 * middle + 0.4 * moved(setting.stance, (0, middle[1], 0.3))
+        target = 0.6 * middle + 0.4 * transform_points(setting.stance, (0, middle[1], 0.3))
         self._base, self._orbit = Camera(target + setting.stance[:3, :3] @ (0, 0.85, -0.95), target), Orbit()
 
         hands = [sized_hand(side, setting.hand_length) for side in self._sides]

@@ -7,7 +7,7 @@ import numpy as np
 from vhuman.animation.route import natural_time
 from vhuman.body.hand import LINKS
 from vhuman.body.hanim import RANGES, kind
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, transform_points
 from vhuman.grasping.database import GraspDatabase, GraspType
 from vhuman.motion.grasp_hints import heading_in, line_of_sight, through
 from vhuman.motion.style import ARCS, GAPS
@@ -104,12 +104,12 @@ def _hold(event: Event) -> Parameters:
         own, to_object = wrist_directions(event.side), inverse(state.transform)
         touches = [contact.point for contact in event.contacts if contact.object == event.object]
         touches = [point for point in touches if np.linalg.norm(point - wrist[:3, 3]) < 1.2 * length]
-        middle = np.mean(touches, 0) if len(touches) > 1 else moved(wrist, length * _HOLLOW @ own)
-        if (np.abs(moved(to_object, middle)) - state.size / 2).max() > length / 2:
+        middle = np.mean(touches, 0) if len(touches) > 1 else transform_points(wrist, length * _HOLLOW @ own)
+        if (np.abs(transform_points(to_object, middle)) - state.size / 2).max() > length / 2:
             log.warning(f"{event.where}: the hand-transform is not at {state.name}, so it is not imitated.")
         else:
             found["fingers"], _, found["palm"] = own @ wrist[:3, :3].T @ sight
-            found["point"] = state.transform[:3, :3] @ (moved(to_object, middle) / (state.size / 2)) @ sight
-            found["in-hand"] = own @ moved(inverse(wrist), middle) / length
+            found["point"] = state.transform[:3, :3] @ (transform_points(to_object, middle) / (state.size / 2)) @ sight
+            found["in-hand"] = own @ transform_points(inverse(wrist), middle) / length
     heading = {"heading": spelled(np.degrees(heading_in(sight, state.transform)), 0)} if found else {}
     return {name: spelled(value, 2) for name, value in found.items()} | heading

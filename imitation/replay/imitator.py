@@ -53,7 +53,11 @@ def apply_style(character: Character, style: PathLike | None) -> None:
 def queue(
     character: Character, events: PathLike, objects: Mapping[str, str], style: PathLike | None, low_level: bool
 ) -> Imitation:
-    demonstration, grasps, spot = demonstration_in(events), grasps_of(character), character_state(character).spot
+    demonstration, grasps, spot = (
+        demonstration_in(events),
+        grasps_of(character),
+        character_state(character).root_transform,
+    )
     own = current_style(character) if style is None else read_style(Path(style), grasps)
     episodes = episodes_of(demonstration, grasps, leave_open=bool(own.examples))
     matches = match_objects(demonstration, episodes, world_of(character).things, spot, objects)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vhuman.geometry.shape_similarity import form_of, unlikeness
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, transform_points
 from vhuman.support.errors import InputError, log, unknown
 from vhuman.support.xml import key
 from vhuman.world.objects import Thing
@@ -83,8 +83,8 @@ def _misfit(name: str, state: ObjectState | None, thing: Thing, episodes: list[E
         suits = [episode.type.suits for episode in grasps if episode.type is not None]
         return _BY_FORM if form_of(thing.shape) in suits else np.inf
     own = state_of(thing)
-    here = moved(inverse(stance), own.transform[:3, 3])
-    there = moved(inverse(stance_of(episodes[0].grasp)), state.transform[:3, 3])
+    here = transform_points(inverse(stance), own.transform[:3, 3])
+    there = transform_points(inverse(stance_of(episodes[0].grasp)), state.transform[:3, 3])
     misfit = unlikeness(state.size, state.form, own.size, own.form)
     if state.fixed and thing.fixed and not grasps:  # a slab on legs is as good a table as a block
         misfit = min(misfit, unlikeness(_as_furniture(state), None, _as_furniture(own), None))

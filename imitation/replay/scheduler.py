@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, transform_points
 from vhuman.world.footprints import Footprint, view_from
 from vhuman.world.objects import Thing
 
@@ -73,7 +73,7 @@ def room_in(
 ) -> Callable[[list[Episode]], bool]:
     """A test of whether, among these things, each hand of a bout can keep to its own side of the other."""
     view, left = view_from(stance), dict[Episode, list[float]]()
-    places = {name: float(moved(inverse(stance), thing.centre)[0]) for name, thing in things.items()}
+    places = {name: float(transform_points(inverse(stance), thing.centre)[0]) for name, thing in things.items()}
     for episode in sorted(episodes, key=lambda episode: episode.carry[1]):
         start, placement = places[episode.object], episode.placement or Placement()
         if placement.beside is not None and placement.beside in things:

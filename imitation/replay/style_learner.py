@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, transform_points
 from vhuman.grasping.database import GraspDatabase
 from vhuman.motion.style import Habit, Situation, Style
 from vhuman.motion.style_file import write_style
@@ -62,6 +62,8 @@ def agreement(style: Style) -> dict[str, tuple[int, int]]:
 def _situation(event: Event, demonstration: EventSequence) -> Situation:
     name = event.object or UNNAMED
     if (state := event.state) is not None:
-        return Situation(name, state.size, state.form, moved(inverse(stance_of(event)), state.transform[:3, 3])[0])
+        return Situation(
+            name, state.size, state.form, transform_points(inverse(stance_of(event)), state.transform[:3, 3])[0]
+        )
     listed = next((state for state in demonstration.objects if state.name == name), None)
     return Situation(name) if listed is None else Situation(name, listed.size, listed.form)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import vhuman as vh
 from vhuman.geometry.grid import Grid, file_box
-from vhuman.geometry.transforms import Y, moved, rigid, rotation
+from vhuman.geometry.transforms import Y, rigid, rotation, transform_points
 from vhuman.motion import grasp_planner, motion_request
 from vhuman.support import disk_arrays
 
@@ -16,9 +16,13 @@ def station(scene, name, x, heading=0.0, spin=0.0, shift=0.0):
     frame = rigid(rotation(np.radians(heading) * Y), (x, 0, 0))
     body = scene.add_character(name, position=(x, 0, 0), heading=heading)
     scene.add_object(
-        f"{name} table", box=(1.2, 0.9, 0.6), position=moved(frame, (0, 0.45, 0.55)), heading=heading, fixed=True
+        f"{name} table",
+        box=(1.2, 0.9, 0.6),
+        position=transform_points(frame, (0, 0.45, 0.55)),
+        heading=heading,
+        fixed=True,
     )
-    place = moved(frame, (shift - 0.2, 0, 0.44))
+    place = transform_points(frame, (shift - 0.2, 0, 0.44))
     scene.add_object(f"{name} can", cylinder=(0.032, 0.13), position=place, heading=spin, on=f"{name} table")
     return body, frame
 
@@ -44,7 +48,11 @@ def test_what_one_has_worked_out_serves_others_only_as_far_as_their_situation_is
         touched = set()
         (task := body.run("pick-up", object=f"{name} can")).on("contact", lambda event, t=touched: t.add(event.object))
         assert task.wait().status == "succeeded" and touched == {f"{name} can"}
-        ends[name] = set(work), moved(np.linalg.inv(frame), scene[f"{name} can"].position), task.grasp.squeeze
+        ends[name] = (
+            set(work),
+            transform_points(np.linalg.inv(frame), scene[f"{name} can"].position),
+            task.grasp.squeeze,
+        )
     assert [end[0] for end in ends.values()] == [
         {"search", "candidate_routes"},
         set(),
@@ -58,7 +66,7 @@ def test_what_one_has_worked_out_serves_others_only_as_far_as_their_situation_is
 def test_a_still_character_sleeps_until_it_is_needed_or_touched():
     scene = vh.Scene()
     body, _ = station(scene, "Body", 0)
-    crowd = scene._stage.crowd
+    crowd = scene._simulation.crowd
     scene.step(0.5)
     assert crowd.awake == []
     scene.add_object("Ball", sphere=0.04, position=body.joint("r_middle2")[0] + (-1, 0, 0))

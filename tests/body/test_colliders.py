@@ -12,7 +12,7 @@ from vhuman.collision.policy import ContactPolicy
 from vhuman.collision.world import Pairing
 from vhuman.geometry.sphere_tree import sphere_centres
 from vhuman.geometry.surface import merged
-from vhuman.geometry.transforms import inverse, moved, rigid, rotation, unit
+from vhuman.geometry.transforms import inverse, rigid, rotation, transform_points, unit
 from vhuman.geometry.tree import signed_distances
 from vhuman.world.objects import Thing
 from vhuman.world.swept_volume import SweptVolume
@@ -52,8 +52,8 @@ def test_the_gap_to_an_object_is_that_of_the_real_skin(actor, name):
         skin = merged(actor.anatomy.figure.posed(frames))[0]
         way = unit(rng.normal(size=3))
         place = rigid(rotation(rng.normal(size=3)))
-        place[:3, 3] = skin[(skin @ way).argmax()] + (0.01 + shape.radius) * way - moved(place, shape.centre)
-        real = signed_distances(shape.tree, moved(inverse(place), skin))[0].min()
+        place[:3, 3] = skin[(skin @ way).argmax()] + (0.01 + shape.radius) * way - transform_points(place, shape.centre)
+        real = signed_distances(shape.tree, transform_points(inverse(place), skin))[0].min()
         pairing = Pairing(actor.body, frames[None], Thing(name, shape, place, 1), place[None, None], WITH_AN_OBJECT)
         assert pairing.gaps(np.ones(len(SKIN))).min() == pytest.approx(real, abs=0.003)
 
@@ -63,7 +63,7 @@ def test_a_wall_of_a_millimetre_through_an_arm_is_deep_in_it():
     body = scene.add_character("Body")
     sheet = scene.add_object("Sheet", box=(0.1, 0.001, 0.3), position=(3, 1, 0), fixed=True)._thing
     middle = (body.joint("r_elbow")[0] + body.joint("r_wrist")[0]) / 2 - (0.01, 0, 0)
-    violation = scene._stage.collisions.check(SweptVolume.still({}, {sheet: rigid(position=middle)}))
+    violation = scene._simulation.collisions.check(SweptVolume.still({}, {sheet: rigid(position=middle)}))
     assert (violation.obstacle, violation.obstacle_part) == (body._actor.body, Part.RIGHT_FOREARM)
 
 
@@ -72,10 +72,10 @@ def test_a_sweep_finds_the_first_moment_and_lets_a_movement_leave_a_contact():
     scene.add_object("Wall", box=(0.1, 1, 1), position=(1, 0.5, 0), fixed=True)
     box = scene.add_object("Box", box=(0.1, 0.1, 0.1), position=(0, 0, 0), on="floor")._thing
     times = np.linspace(0, 1, 101)
-    start, collisions = SweptVolume.still({}, {box: box.transform}).at(times), scene._stage.collisions
-    through = start.moved(rigid(position=np.outer(times, (2, 0.2, 0))))
+    start, collisions = SweptVolume.still({}, {box: box.transform}).at(times), scene._simulation.collisions
+    through = start.transformed(rigid(position=np.outer(times, (2, 0.2, 0))))
     violation = collisions.sweep(through)
     assert str(violation) == "Wall is in the way of Box" and violation.time == pytest.approx(0.45, abs=0.011)
-    assert collisions.sweep(start.moved(rigid(position=np.outer(times, (0.5, 0.2, 0))))) is None
+    assert collisions.sweep(start.transformed(rigid(position=np.outer(times, (0.5, 0.2, 0))))) is None
     assert collisions.sweep(through, ContactPolicy(ignored=[violation.obstacle])) is None
-    assert collisions.sweep(start.moved(rigid(position=np.outer(times, (0, -0.01, 0))))).obstacle.name == "floor"
+    assert collisions.sweep(start.transformed(rigid(position=np.outer(times, (0, -0.01, 0))))).obstacle.name == "floor"

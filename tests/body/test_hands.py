@@ -13,7 +13,7 @@ from vhuman.body.hanim import DIGITS, angle_names
 from vhuman.body.human import build_human
 from vhuman.body.postures import HALF_CLOSED
 from vhuman.geometry.surface import merged
-from vhuman.geometry.transforms import moved
+from vhuman.geometry.transforms import transform_points
 from vhuman.grasping.database import GraspDatabase
 
 
@@ -68,7 +68,7 @@ def test_the_thumb_opposes(hand, figure, finger):
             pose[hand.joints[link], angle_names(f"r_{LINKS[link]}").index("flexion")] = share * curl
         frames = skeleton.frames(pose)
         target = frames[hand.joints[tip]].copy()
-        target[:3, 3] = moved(target, hand.pads[tip])
+        target[:3, 3] = transform_points(target, hand.pads[tip])
         base = frames[skeleton.parents[hand.joints[1]]]
         gaps.append(solve(chain, base, target, chain.limits.mean(1), orient=False, restarts=20).miss)
         assert (target[:3, 3] - frames[hand.joints[0], :3, 3]) @ hand.directions[2] > 0.02

@@ -16,7 +16,7 @@ from vhuman.body.human.mesher import contour, slit
 from vhuman.body.human.proportions import symmetric_pose
 from vhuman.body.wrist_seam import join_hand
 from vhuman.geometry.surface import Surface, face_normals
-from vhuman.geometry.transforms import X, Y, Z, inverse, moved, rigid, rotation
+from vhuman.geometry.transforms import X, Y, Z, inverse, rigid, rotation, transform_points
 from vhuman.support.errors import InputError
 
 FINGERS = hanim.DIGITS[1:]
@@ -156,7 +156,7 @@ def test_bad_parameters_are_named(bad):
 def test_a_hand_joins_from_any_place_and_any_bind_space():
     hand, motion = build_hand("r"), rigid(rotation([0.3, 1, -2]), (1, 2, 3))
     (skin,) = hand.skins
-    surface = replace(skin.surface, vertices=moved(motion, skin.surface.vertices))
+    surface = replace(skin.surface, vertices=transform_points(motion, skin.surface.vertices))
     skeleton = replace(hand.skeleton, positions=hand.skeleton.positions + 5)
     stranger = Figure(skeleton, (replace(skin, surface=surface),), hand.bind @ inverse(motion))
     joined = join_hand(join_hand(build_body(), build_hand("l"), "l"), stranger, "r")

@@ -35,7 +35,7 @@ def when(scene, condition, edit):
 
 
 def test_the_report_sees_a_body_in_a_table_once_the_monitor_is_off(monkeypatch):
-    monkeypatch.setattr(loop, "take_back", lambda stage: None)
+    monkeypatch.setattr(loop, "take_back", lambda simulation: None)
     scene, body = at_table()
     body.run("KickOut")
     clip = scene.bake()
@@ -177,7 +177,7 @@ def test_a_newcomer_is_moved_out_of_a_hand_whatever_the_body_has_announced():
     body = scene.add_character("Body")
     scene.step(TICK)
     actor, wrist = body._actor, body.joint("r_wrist")[0].copy()
-    elsewhere = actor.state().volume().moved(rigid(position=(0, 0, 2))[None])
+    elsewhere = actor.state().volume().transformed(rigid(position=(0, 0, 2))[None])
     actor.intent = lambda: lambda times: elsewhere
     ball = scene.add_object("Ball", sphere=0.03, position=wrist)
     scene.step(TICK)

@@ -14,7 +14,7 @@ from vhuman.animation.timing import minimum_jerk
 from vhuman.body.postures import RELAXED_HAND
 from vhuman.geometry.primitives import primitive
 from vhuman.geometry.surface import Material
-from vhuman.geometry.transforms import X, Y, Z, inverse, moved, rigid, rotation
+from vhuman.geometry.transforms import X, Y, Z, inverse, rigid, rotation, transform_points
 from vhuman.geometry.tree import signed_distances
 from vhuman.imitation import analyze
 from vhuman.imitation.analysis import Analysis, analyse, segmenter, timeline
@@ -41,7 +41,7 @@ SETTING = Setting((TABLE, TRAY, CUBE, RAIL))
 
 def film(seconds, hands, moved=lambda time: {}, setting=SETTING, rate=50):
     times = [frame / rate for frame in range(round(seconds * rate))]
-    return Demonstration(setting, lambda: (Moment(time, hands(time), moved(time)) for time in times))
+    return Demonstration(setting, lambda: (Moment(time, hands(time), transform_points(time)) for time in times))
 
 
 def within(time, *spans):
@@ -216,7 +216,7 @@ def test_a_faulty_device_gives_the_scripts_events_and_no_others(protocol, side):
     assert any(hand.contacts for m in recording if m.time < grasp.time - 1 for hand in m.hands.values())
     assert [category.taxonomy for category in grasp.categories] == ["schlesinger", "feix", "cutkosky"]
     assert grasp.categories[0].category == "cylindrical" and len(grasp.joints) == 15
-    points = moved(inverse(grasp.state.transform), [contact.point for contact in grasp.contacts])
+    points = transform_points(inverse(grasp.state.transform), [contact.point for contact in grasp.contacts])
     assert np.abs(signed_distances(recording.setting.objects[1].shape.tree, points)[0]).max() < 0.003
     assert grasp.hand[:3, 3] == pytest.approx(script.at(grasp.time)[side][1][:3, 3], abs=0.012)
     assert release.state.transform[:3, 3] == pytest.approx(script.truths[1].position, abs=0.012)

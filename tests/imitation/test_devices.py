@@ -10,7 +10,7 @@ import pytest
 from wearing import CLOSED, Cable, bundle, free_port, handshake, osc, send, unity, until, xr_packet
 
 from vhuman.body.hand import HIGH, LOW
-from vhuman.geometry.transforms import X, Y, Z, moved, rigid, rotation
+from vhuman.geometry.transforms import X, Y, Z, rigid, rotation, transform_points
 from vhuman.imitation.devices.calibration import Calibration
 from vhuman.imitation.devices.catalogue import open_hand_input
 from vhuman.imitation.devices.cyberglove import CyberGlove
@@ -221,7 +221,7 @@ def test_the_solver_finds_any_posture_at_any_size(side):
 
 @pytest.mark.parametrize("points", [np.zeros((21, 3)), np.full((25, 3), np.nan), np.arange(21)[:, None] * X])
 def test_the_solver_refuses_what_is_no_hand(points):
-    assert solve_hand(model_hand("r"), moved(np.eye(4), points)) is None
+    assert solve_hand(model_hand("r"), transform_points(np.eye(4), points)) is None
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_a_placement_is_as_the_demonstrator_sees_it(heading, sign):
     scene, _ = at_table()
     can, pot = add_can(scene, x=0.35, z=0.6)._thing, add_can(scene, "Pot", x=0.25, z=0.6)._thing
     add_can(scene, "Far", x=-0.3)
-    things, taken_from = scene._stage.world.things, rigid(rotation(-0.5 * Y))
+    things, taken_from = scene._simulation.world.things, rigid(rotation(-0.5 * Y))
     found = ev.placement_of(can, taken_from, things["Table"], things.values(), rigid(rotation(heading * Y)))
     assert (found.onto, found.beside) == ("Table", pot.name)
     assert [*found.offset, *found.direction] == pytest.approx([0.5 * sign, 0, sign, 0], abs=1e-3)
@@ -121,5 +121,5 @@ def test_what_stands_next_to_a_plate_is_no_neighbour_of_what_is_on_it():
     plate = scene.add_object("Plate", cylinder=(0.08, 0.01), position=(0, 0, 0.5), on="Table")._thing
     can = add_can(scene, x=0, z=0.5, on="Plate")._thing
     add_can(scene, "Pot", x=0.12, z=0.5)
-    found = ev.placement_of(can, can.transform, plate, scene._stage.world.things.values(), np.eye(4))
+    found = ev.placement_of(can, can.transform, plate, scene._simulation.world.things.values(), np.eye(4))
     assert (found.onto, found.beside) == ("Plate", None)

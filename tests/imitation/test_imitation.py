@@ -105,7 +105,7 @@ def test_hands_that_would_cross_take_turns(tmp_path):
     for x, expected in ((0.3, [["Cup", "Can"]]), (-0.3, [["Can"], ["Cup"]])):
         scene, _ = at_table()
         things = {"Cup": add_can(scene, "Cup", x=x)._thing, "Can": add_can(scene, x=-x)._thing}
-        episodes = episodes_of(ev.EventSequence(tuple(events)), scene._stage.grasps)
+        episodes = episodes_of(ev.EventSequence(tuple(events)), scene._simulation.grasps)
         bouts = bouts_of(episodes, room_in(things, np.eye(4), episodes))
         assert [[episode.object for episode in bout] for bout in bouts] == expected
 

@@ -42,7 +42,7 @@ def test_planning_ahead_from_another_stance_leaves_the_scene_as_it_is():
     can, actor = add_can(scene), body._actor
     assert body.run("pick-up", object=can).wait().status == "succeeded"
     before, state = (actor.frames.copy(), actor.base.copy(), can._thing.transform.copy()), actor.state()
-    there = state.standing_at(rigid(position=(0, 0, -2)) @ state.spot, np.array([0, -0.2, 0]))
+    there = state.standing_at(rigid(position=(0, 0, -2)) @ state.root_transform, np.array([0, -0.2, 0]))
     assert there.world[can._thing].centre - can._thing.centre == pytest.approx([0, -0.2, -2], abs=1e-6)
     assert can._thing in there.world.near(there.arms["r"].wrist[None, :3, 3], 0.2)
     assert can._thing not in there.world.near(state.arms["r"].wrist[None, :3, 3], 0.05)

@@ -98,7 +98,7 @@ def test_a_claim_keeps_a_rival_off_and_a_target_that_vanishes_is_a_failure():
     scene.step(0.3)
     assert [task.reason for task in tasks] == [None, "Body is already going for Can"]
     scene.remove("Can")
-    assert tasks[0].wait().reason == "Can is gone" and not len(scene._stage.claims)
+    assert tasks[0].wait().reason == "Can is gone" and not len(scene._simulation.claims)
     with pytest.raises(vh.InputError, match="has been removed"):
         can.position = 0, 1, 0
 
@@ -150,7 +150,7 @@ def test_a_search_is_spread_over_ticks_and_can_be_overtaken(monkeypatch):
     scene.step(3 * TICK)
     assert body.thinking
     task.halt()
-    assert not body.thinking and not len(scene._stage.claims)
+    assert not body.thinking and not len(scene._simulation.claims)
     task = body.run("pick-up", object=can)
     scene.step(3 * TICK)
     can.position, scene.budget = np.add(can.position, (0.05, 0, 0)), 0.02

@@ -7,7 +7,7 @@ from pyquaternion import Quaternion
 from staging import TOP, Take, add_can, at_table, do, pose_of, succeed
 
 import vhuman as vh
-from vhuman.geometry.transforms import moved
+from vhuman.geometry.transforms import transform_points
 
 TABLE = '<object name="Table" box="1.2 0.75 0.6" position="0 0.375 0.55" fixed="true"/>'
 
@@ -18,7 +18,7 @@ def load(write):
 
 
 def bounds(thing):
-    vertices = moved(thing._thing.transform, thing._thing.shape.mesh[0])
+    vertices = transform_points(thing._thing.transform, thing._thing.shape.mesh[0])
     return np.array([vertices.min(0), vertices.max(0)])
 
 

@@ -12,7 +12,7 @@ from recordings import puppet, quad, red
 from virtual_screen import xvfb
 
 from vhuman.formats.recording import Recording
-from vhuman.geometry.transforms import moved
+from vhuman.geometry.transforms import transform_points
 from vhuman.rendering.frame_contents import surfaces_at
 from vhuman.rendering.raster import Camera, render
 from vhuman.viewing.state import DrawState, Orbit, Playhead
@@ -88,7 +88,7 @@ def test_playback_loops_pauses_and_stays_in_range():
 def test_panning_keeps_the_scene_under_the_pointer_and_orbiting_never_flips():
     base, orbit = Camera((1, 2, 3), (0, 1, 0)), Orbit()
     orbit.pan(base, 0.25, 0.1)
-    x, y, z = moved(orbit.applied(base).view, base.target)
+    x, y, z = transform_points(orbit.applied(base).view, base.target)
     assert np.array([x, -y]) / z / base.slope / 2 == pytest.approx([0.25, 0.1])
     orbit.turn(base, 0, -5)
     camera = orbit.applied(base)

@@ -10,7 +10,7 @@ from PIL import Image
 
 from vhuman.geometry.primitives import primitive
 from vhuman.geometry.surface import Material
-from vhuman.geometry.transforms import moved, rigid, rotation
+from vhuman.geometry.transforms import rigid, rotation, transform_points
 from vhuman.scene.object_factory import make_model
 from vhuman.scene.scene import Scene
 from vhuman.support.errors import InputError
@@ -55,9 +55,11 @@ def test_things_are_held_where_people_hold_them_however_they_lie(name, seed):
     assert len({port.name for port in ports}) == len(ports) <= 8
     assert all(port.kind in KINDS and np.linalg.det(port.frame) == pytest.approx(1) for port in ports)
     if held:
-        assert ports[0].outside(moved(placing, np.array(held) / 1000)) < 0.002
+        assert ports[0].outside(transform_points(placing, np.array(held) / 1000)) < 0.002
     if shunned:
-        assert all(p.outside(moved(placing, np.array(shunned) / 1000)) > 0.004 for p in ports if p.reluctance < 3)
+        assert all(
+            p.outside(transform_points(placing, np.array(shunned) / 1000)) > 0.004 for p in ports if p.reluctance < 3
+        )
 
 
 def test_a_bowls_rim_is_covered_all_round_and_pinched_through_its_wall():
@@ -110,7 +112,7 @@ def test_ports_survive_being_written_and_read(tmp_path, turn):
     (tmp_path / "jar.xml").write_bytes(annotation_xml(ports, tmp_path / "jar.stl", tmp_path, "z", 0.01))
     model, points = (
         read_annotation(tmp_path / "jar.xml"),
-        moved(frame, np.random.default_rng(0).normal(0, 0.04, (99, 3))),
+        transform_points(frame, np.random.default_rng(0).normal(0, 0.04, (99, 3))),
     )
     assert model.linear == pytest.approx(0.01 * up_axis("z"))
     for given, read in zip(ports, model.ports, strict=True):
@@ -148,7 +150,7 @@ def test_keep_off_regions_and_pinned_grasps_follow_the_object(write):
     scene = Scene()
     unpinned = text.replace("<pinned-grasp>grasps/own.xml</pinned-grasp>", "")
     scene.add_object("A", annotation=write("a.xml", unpinned), up="z", scale=2)
-    (region,) = scene._stage.world.things["A"].keep_off
+    (region,) = scene._simulation.world.things["A"].keep_off
     assert region.outside(np.array([(0, 0.19, 0), (0, -0.1, 0)])) == pytest.approx([0, 0.1])
     with pytest.raises(InputError, match=r"a\.xml:1: there is no grasp file 'grasps/lost\.xml'"):
         read_annotation(write("a.xml", text.replace("own", "lost")))

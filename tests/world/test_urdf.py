@@ -12,7 +12,7 @@ from polygon_files import dae, fbx, obj
 import vhuman as vh
 from vhuman.formats.meshes import read_link_mesh
 from vhuman.geometry.surface import face_normals, merged
-from vhuman.geometry.transforms import moved
+from vhuman.geometry.transforms import transform_points
 from vhuman.world.urdf import read_urdf
 
 BULLET = Path(pybullet_data.getDataPath())
@@ -134,7 +134,7 @@ def test_a_mirrored_mesh_still_faces_out(load, write):
     write("u.obj", obj())
     thing = load(link("base", '<mesh filename="u.obj" scale="1 -1 1"/>'))["R"]
     vertices, faces = merged(list(thing.shape.surfaces))
-    assert np.sort(moved(thing.transform, vertices)[:, 0])[[0, -1]] == pytest.approx([-0.12, 0])
+    assert np.sort(transform_points(thing.transform, vertices)[:, 0])[[0, -1]] == pytest.approx([-0.12, 0])
     assert (vertices[faces[:, 0]] * face_normals(vertices, faces)).sum() / 3 == pytest.approx(240e-6)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from ..animation.arbiter import Arbiter
 from ..animation.gaze import Gaze
 from ..animation.idle import HangingArm, Relaxed
-from ..animation.locomotion.footing import Footing, Sinking, place_of, spots_at
+from ..animation.locomotion.footing import Footing, PelvisShift, place_of, root_transforms_at
 from ..animation.locomotion.gait import RATE, Walking
 from ..animation.locomotion.stance import Stance
 from ..animation.playback import Playback
@@ -29,7 +29,7 @@ from ..grasping.pins import Pin
 from ..motion.actor_state import ActorState, ArmState, PlanningContext
 from ..motion.anatomy import Anatomy
 from ..motion.plan_cache import PlanCache
-from ..motion.seating import place_on_seat, seated_pose
+from ..motion.seat_planner import place_on_seat, seated_pose
 from ..motion.style import Style
 from ..motion.trajectory import Trajectory
 from ..support.failure import Failure
@@ -51,7 +51,7 @@ _ARMS_LENGTH = 2.0  # metres, at the most
 
 
 @dataclass(eq=False)
-class Stage:
+class Simulation:
     """All that the names in a plan can refer to."""
 
     world: World
@@ -78,10 +78,12 @@ class Stage:
 
 
 class Actor:
-    def __init__(self, name: str, anatomy: Anatomy, spot: np.ndarray, stage: Stage, rng: np.random.Generator) -> None:
-        self.name, self.anatomy, self.stage = name, anatomy, stage
+    def __init__(
+        self, name: str, anatomy: Anatomy, root_transform: np.ndarray, simulation: Simulation, rng: np.random.Generator
+    ) -> None:
+        self.name, self.anatomy, self.simulation = name, anatomy, simulation
         self.skeleton = skeleton = anatomy.figure.skeleton
-        self.footing = Footing(skeleton, spot)
+        self.footing = Footing(skeleton, root_transform)
         self.base = self.footing.base
         self.arbiter = Arbiter(skeleton, anatomy.rest)
         self.body = Body(
@@ -101,7 +103,7 @@ class Actor:
         self._seated = anatomy.rest
         self.running: list[Step] = []  # the behaviors that have started and not ended
         self._preempting: Step | None = None
-        self._sinking: Sinking | None = None
+        self._pelvis_shift: PelvisShift | None = None
         self.intent: Callable[[], Forecast | None] = lambda: None  # the movement that others are to plan around
         self.has_task: Callable[[], bool] = lambda: False
         self.is_waiting = False  # for somebody to get out of its way
@@ -112,9 +114,11 @@ class Actor:
         self.mishap: Violation | None = None  # why it stopped a movement that no behavior was waiting for
         self.holds: list[MotorProgram] = []  # that keep bones where the monitor stopped them
         self.style, self.has_moved = Style(), False
-        self.context = PlanningContext(stage.grasps, stage.pins, stage.plan_cache, rng, self.stance, self.hanging)
+        self.context = PlanningContext(
+            simulation.grasps, simulation.pins, simulation.plan_cache, rng, self.stance, self.hanging
+        )
         self.cut()
-        self.arms = {side: Arm(self, side, stage.world) for side in SIDES}
+        self.arms = {side: Arm(self, side, simulation.world) for side in SIDES}
 
     @property
     def pose(self) -> np.ndarray:
@@ -141,8 +145,8 @@ class Actor:
         return self._preempting is None and not any(arm.grip for arm in self.arms.values()) and self.arbiter.is_still
 
     @property
-    def spot(self) -> np.ndarray:
-        return self.footing.spot
+    def root_transform(self) -> np.ndarray:
+        return self.footing.root_transform
 
     @property
     def rest(self) -> np.ndarray:
@@ -151,7 +155,7 @@ class Actor:
     @property
     def is_shifting(self) -> bool:
         """Are its legs at work?"""
-        return self.walking is not None or (self._sinking is not None and not self._sinking.done)
+        return self.walking is not None or (self._pelvis_shift is not None and not self._pelvis_shift.done)
 
     @property
     def is_moving(self) -> bool:
@@ -165,7 +169,7 @@ class Actor:
 
     def state(self, with_forecast: bool = False) -> ActorState:
         """As it is now, for planners. Those of other characters want its forecast too."""
-        world, rows_of = WorldState.of(self.stage.world), self.arbiter.rows_of
+        world, rows_of = WorldState.of(self.simulation.world), self.arbiter.rows_of
         state = ActorState(
             *(self.body, self.frames, [world[thing] for thing in self.body.load], None, world, self.anatomy),
             *(
@@ -193,10 +197,10 @@ class Actor:
 
     def announce(self, trajectory: Trajectory) -> None:
         """Let others plan around a movement that starts now."""
-        start, volume = self.stage.time, cache(trajectory.volume)
+        start, volume = self.simulation.time, cache(trajectory.volume)
 
         def intent() -> Forecast | None:
-            gone = self.stage.time - start
+            gone = self.simulation.time - start
             return (
                 None if gone > trajectory.times[-1] or not self.is_moving else lambda times: volume().at(gone + times)
             )
@@ -207,8 +211,8 @@ class Actor:
         """Somebody else who has claimed a thing, or has a hand in place around it. Furniture is there for everybody."""
         if thing.fixed and (thing.link is None or thing.link.guide is None):
             return None
-        rivals = [*self.stage.claims.on(thing)]
-        for other in self.stage.crowd.near(thing.box(), _ARMS_LENGTH):
+        rivals = [*self.simulation.claims.on(thing)]
+        for other in self.simulation.crowd.near(thing.box(), _ARMS_LENGTH):
             wanted = (
                 arm.grasp.thing for arm in other.arms.values() if arm.grasp and arm.pursuit and not arm.pursuit.lost
             )
@@ -231,27 +235,29 @@ class Actor:
         """Set off on a walk, which may have been planned from a state."""
         self.walking, walking.footing = walking, self.footing
         self.arbiter.start(walking)
-        self.stage.world.bodies.set_path(self.body, np.insert(walking.gait.places[:, :2], 1, self.spot[1, 3], axis=1))
+        self.simulation.world.bodies.set_path(
+            self.body, np.insert(walking.gait.places[:, :2], 1, self.root_transform[1, 3], axis=1)
+        )
 
     def end_walk(self) -> None:
         if self.walking is not None:
             self.arbiter.stop(self.walking)
         self.walking, self.intent = None, lambda: None
-        self.stage.world.bodies.set_path(self.body, None)
+        self.simulation.world.bodies.set_path(self.body, None)
 
-    def sink(self, to: np.ndarray, duration: float) -> Sinking:
-        if self._sinking is not None:
-            self._sinking.done = True
-            self.arbiter.stop(self._sinking)
-        self._sinking = Sinking(self.footing, to, duration)
-        self.arbiter.start(self._sinking)
-        return self._sinking
+    def shift_pelvis(self, to: np.ndarray, duration: float) -> PelvisShift:
+        if self._pelvis_shift is not None:
+            self._pelvis_shift.done = True
+            self.arbiter.stop(self._pelvis_shift)
+        self._pelvis_shift = PelvisShift(self.footing, to, duration)
+        self.arbiter.start(self._pelvis_shift)
+        return self._pelvis_shift
 
-    def take_seat(self, seat: Thing | None, sink: np.ndarray | None = None) -> None:
-        """`sink` is where the hips will be on it."""
+    def take_seat(self, seat: Thing | None, pelvis_offset: np.ndarray | None = None) -> None:
+        """`pelvis_offset` is where the hips will be on it."""
         self.seat, self._seated = (
             seat,
-            self.anatomy.rest if seat is None or sink is None else seated_pose(self.state(), sink),
+            self.anatomy.rest if seat is None or pelvis_offset is None else seated_pose(self.state(), pelvis_offset),
         )
         for hanging in self.hanging.values():
             hanging.lay(None if seat is None else self.rest)
@@ -259,9 +265,9 @@ class Actor:
 
     def start_seated(self, seat: Thing) -> None:
         """Put a new character on a seat, facing the way that it does now. Raises `Failure` if it does not fit."""
-        place, sink = place_on_seat(self.state(), seat.state, place_of(self.spot)[2])
-        self.footing.stand(spots_at(place, self.spot[1, 3]), sink)
-        self.take_seat(seat, sink)
+        place, pelvis_offset = place_on_seat(self.state(), seat.state, place_of(self.root_transform)[2])
+        self.footing.stand(root_transforms_at(place, self.root_transform[1, 3]), pelvis_offset)
+        self.take_seat(seat, pelvis_offset)
         self.cut()
 
     def leave_clip(self) -> None:
@@ -270,10 +276,10 @@ class Actor:
 
         root = self.skeleton.index[ROOT]
         pelvis, rows = self.frames[root], np.array([root, SHIFT])
-        spot = spots_at(place_of(pelvis), self.spot[1, 3])
-        spot[:3, 3] -= spot[:3, :3] @ (self.skeleton.positions[root] * (1 - Y))
+        root_transform = root_transforms_at(place_of(pelvis), self.root_transform[1, 3])
+        root_transform[:3, 3] -= root_transform[:3, :3] @ (self.skeleton.positions[root] * (1 - Y))
         self.play(None)
-        self.footing.stand(spot, np.zeros(3))
+        self.footing.stand(root_transform, np.zeros(3))
         seen = inverse(self.base) @ pelvis
         angles = Rotation.from_matrix(seen[:3, :3]).as_euler("XZY") * [1, -1, 1]
         self.arbiter.restate(rows, np.array([angles, seen[:3, 3] - self.skeleton.positions[root]]))
@@ -312,11 +318,11 @@ class Actor:
 
     def locate(self) -> None:
         """After a change of pose or place between ticks."""
-        locate([self.body], self.stage.world.bodies.grid.address)
+        locate([self.body], self.simulation.world.bodies.grid.address)
         self.wake()
 
     def wake(self) -> None:
-        self.stage.crowd.wake(self)
+        self.simulation.crowd.wake(self)
 
 
 def _walked(body: ActorState, walking: Walking, times: np.ndarray) -> SweptVolume:

@@ -17,7 +17,7 @@ from ..animation.pursuit import Pursuit
 from ..body.colliders import HANDS
 from ..body.hand import Hand
 from ..body.hanim import HAND_NAMES, OTHER_SIDE
-from ..geometry.transforms import inverse, moved, rigid
+from ..geometry.transforms import inverse, rigid, transform_points
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
 from ..grasping.hold_test import Contacts, strength_of
@@ -67,7 +67,10 @@ class TrackedGrip(Grip):
         if self.stride is None:
             return np.zeros(3)
         before, after, seconds = self.stride
-        return np.asarray((moved(after, self.thing.shape.centre) - moved(before, self.thing.shape.centre)) / seconds)
+        return np.asarray(
+            (transform_points(after, self.thing.shape.centre) - transform_points(before, self.thing.shape.centre))
+            / seconds
+        )
 
 
 class Arm:
@@ -199,7 +202,7 @@ class Arm:
     def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> None:
         """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""
         offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
-        taken = thing.transform, self.actor.footing.spot
+        taken = thing.transform, self.actor.footing.root_transform
         self.grip = TrackedGrip(thing, grasp_type, offset, *taken, contacts, None, self.posture, up)
         self.actor.wake()
         if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
@@ -276,7 +279,7 @@ class Arm:
         """Find the contacts anew if the fingers have moved, or the hand has on the thing. Have they?"""
         thing = grip.thing
         shifted = thing.holder is not self and (
-            np.linalg.norm(moved(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow)
+            np.linalg.norm(transform_points(thing.transform @ inverse(grip.offset), self.hand.hollow) - self.hollow)
             > _RETEST_SHIFT
         )
         if not shifted and not fingers_differ(self.actor.body.address, self.hand.joints, grip.posture, 1e-3):
@@ -296,7 +299,7 @@ class Arm:
     @property
     def hollow(self) -> np.ndarray:
         """The point in the world that the hand would close around."""
-        return moved(self.wrist, self.hand.hollow)
+        return transform_points(self.wrist, self.hand.hollow)
 
 
 def holders_of(thing: Thing) -> list[Arm]:

@@ -20,7 +20,7 @@ _MOST_RAISED = 0.1  # hip heights
 
 def clip_of(actor: Actor, file: Value, animation: Value | None, loop: bool = False) -> Playback:
     try:
-        poses, moved = actor.stage.read_clip(file.path, actor.skeleton, animation.text if animation else None)
+        poses, moved = actor.simulation.read_clip(file.path, actor.skeleton, animation.text if animation else None)
     except InputError as error:
         raise InputError(str(error), file.where) from None
     poses[:, SHIFT] -= standing_place(actor.skeleton)[:3, 3]

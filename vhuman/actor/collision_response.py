@@ -13,36 +13,38 @@ from ..collision.policy import Collider, Violation
 from ..support.errors import log
 from ..world.bodies import Body
 from ..world.objects import Thing
-from .actor import Actor, Stage
+from .actor import Actor, Simulation
 from .arm import Arm
 from .walk_execution import brake
 
 
-def take_back(stage: Stage) -> None:
+def take_back(simulation: Simulation) -> None:
     """Until no contact is too deep. Of two that both moved, the faster gives way first."""
-    crowd, undone = stage.crowd, set[object]()
+    crowd, undone = simulation.crowd, set[object]()
     while violations := crowd.violations():
         earlier = undone.copy()
         for violation in violations:
-            sides = [(_mover(stage, v.mover), v) for v in (violation, violation.reversed())]
-            fresh = [(m, v) for m, v in sides if m is not None and m not in earlier and _travel(stage, v.mover) > 0]
+            sides = [(_mover(simulation, v.mover), v) for v in (violation, violation.reversed())]
+            fresh = [
+                (m, v) for m, v in sides if m is not None and m not in earlier and _travel(simulation, v.mover) > 0
+            ]
             if fresh and not any(mover in undone for mover, _ in fresh):
-                mover, seen = max(fresh, key=lambda side: _travel(stage, side[1].mover, side[1].part))
+                mover, seen = max(fresh, key=lambda side: _travel(simulation, side[1].mover, side[1].part))
                 undone.add(mover)
                 if isinstance(mover, Thing):
-                    _put_back(stage, mover)
+                    _put_back(simulation, mover)
                 else:
                     _recoil(mover, seen)
         if undone == earlier:
             break
 
 
-def _mover(stage: Stage, collider: Collider) -> Actor | Thing | None:
+def _mover(simulation: Simulation, collider: Collider) -> Actor | Thing | None:
     """Whoever moved it; or the thing itself, if a belt or a spring did."""
     if isinstance(collider, Body):
-        return stage.crowd.actors[collider]
-    moving = (actor for actor in stage.crowd.awake if collider in _moved_by(actor))
-    return next(moving, collider if collider in stage.world.moved else None)
+        return simulation.crowd.actors[collider]
+    moving = (actor for actor in simulation.crowd.awake if collider in _moved_by(actor))
+    return next(moving, collider if collider in simulation.world.moved else None)
 
 
 def _moved_by(actor: Actor) -> list[Thing]:
@@ -53,16 +55,16 @@ def _moved_by(actor: Actor) -> list[Thing]:
     return [*led, *actor.works] if is_working else led
 
 
-def _travel(stage: Stage, collider: Collider, part: int | None = None) -> float:
+def _travel(simulation: Simulation, collider: Collider, part: int | None = None) -> float:
     """How far it went in this tick."""
     if isinstance(collider, Thing):
-        return float(np.abs(collider.transform - stage.world.moved.get(collider, collider.transform)).max())
-    joints = slice(None) if part is None else stage.crowd.actors[collider].anatomy.parts == part
+        return float(np.abs(collider.transform - simulation.world.moved.get(collider, collider.transform)).max())
+    joints = slice(None) if part is None else simulation.crowd.actors[collider].anatomy.parts == part
     return float(np.abs(collider.frames - collider.earlier_frames())[joints].max(initial=0))
 
 
-def _put_back(stage: Stage, thing: Thing) -> None:
-    world = stage.world
+def _put_back(simulation: Simulation, thing: Thing) -> None:
+    world = simulation.world
     if thing.link is not None and thing.link in world.turned:
         thing.link.value = world.turned.pop(thing.link)
     for part in thing.link.placed() if thing.link else (thing, *world.load_of(thing)):
@@ -78,8 +80,8 @@ def _recoil(actor: Actor, violation: Violation) -> None:
         actor.locate()
     for thing in things:
         if thing.link is not None:
-            _put_back(actor.stage, thing)
-        thing.transform = actor.stage.world.moved.pop(thing, thing.transform)
+            _put_back(actor.simulation, thing)
+        thing.transform = actor.simulation.world.moved.pop(thing, thing.transform)
     for arm in actor.arms.values():
         if arm.grip is not None:
             arm.grip.stride = None

@@ -15,9 +15,9 @@ from ..animation.program import MotorProgram, Priority, TimedProgram
 from ..animation.pursuit import Pursuit
 from ..animation.timing import minimum_jerk
 from ..collision.policy import Violation
-from ..geometry.transforms import between, moved
+from ..geometry.transforms import between, transform_points
 from ..motion.fingertip_planner import Push
-from ..motion.motion_request import SINKING, ArmMotion, MotionRequest
+from ..motion.motion_request import CROUCHING, ArmMotion, MotionRequest
 from ..motion.path_tracking import Stroke
 from ..support.failure import Code, Failure
 from ..world.body_index import Forecast
@@ -64,9 +64,9 @@ class Movement(Step):
         self.start(arm.shaping(keys, seconds, priority), delay)
         return self
 
-    def sink(self, to: np.ndarray, seconds: float, delay: float = 0.0) -> None:
+    def shift_pelvis(self, to: np.ndarray, seconds: float, delay: float = 0.0) -> None:
         """Lower or raise the hips."""
-        self.programs.append(self.actor.sink(to, seconds))
+        self.programs.append(self.actor.shift_pelvis(to, seconds))
         self.programs[-1].delay = delay
 
     def travel(
@@ -82,8 +82,8 @@ class Movement(Step):
         program = InverseKinematics(motion.route, actor.base, Priority.ACTION, limb.mobility, seconds)
         arm.placement, arm.pursuit, program.target = None, pursuit, pursuit
         if request.lag is not None:
-            program.planned_for(actor.footing.base_at(actor.spot, request.arm.actor.footing.sink))
-            self.sink(request.arm.actor.footing.sink, SINKING * seconds, delay)
+            program.planned_for(actor.footing.base_at(actor.root_transform, request.arm.actor.footing.pelvis_offset))
+            self.shift_pelvis(request.arm.actor.footing.pelvis_offset, CROUCHING * seconds, delay)
         if (clip := actor.clip) is not None:  # its sway goes on in the spine
             then = limb.chain.read(clip.present)
             program.sway = lambda: (limb.chain.read(clip.present) - then) * limb.trunk
@@ -99,7 +99,7 @@ class Movement(Step):
                 else lambda times: motion.trajectory(np.clip((gone + times) / whole, 0, 1)).volume()
             )
 
-        self._ahead, self._looked, actor.intent = (request, forecast), actor.stage.time + 1e-9, forecast
+        self._ahead, self._looked, actor.intent = (request, forecast), actor.simulation.time + 1e-9, forecast
         return self
 
     def stroke(self, stroke: Stroke, seconds: float, order: int = 1) -> Movement:
@@ -111,16 +111,16 @@ class Movement(Step):
 
     def push(self, push: Push, seconds: float, order: int = 1) -> Movement:
         """The same for a fingertip on a button, whose slider goes in as far as the finger has it."""
-        arm, stage, thing = self.actor.arms[push.approach.side], self.actor.stage, push.thing
+        arm, simulation, thing = self.actor.arms[push.approach.side], self.actor.simulation, push.thing
         if order == 1 and np.abs(thing.live.transform - thing.transform).max() > _UNMOVED:
             raise Failure(f"{thing.name} is no longer where it was", Code.TARGET_MOVED)
         program = self.stroke(push, seconds, order).programs[-1]
 
         def fingertip() -> np.ndarray | None:
-            return None if self.actor in stage.changes.gone else moved(arm.wrist, push.tip)
+            return None if self.actor in simulation.changes.gone else transform_points(arm.wrist, push.tip)
 
         if push.slider is not None:
-            stage.world.springs[push.slider] = Spring(
+            simulation.world.springs[push.slider] = Spring(
                 push.face, fingertip, lambda: not program.done and fingertip() is not None
             )
         return self
@@ -147,7 +147,7 @@ class Movement(Step):
                     raise program.violation.collision
 
     def update(self, dt: float) -> bool:
-        if self.actor.stage.changes.latest >= self._looked:
+        if self.actor.simulation.changes.latest >= self._looked:
             self._look_ahead()
         for arm, program in self._arms.items():
             if arm.motion is not program and program.progress < 1 - 1e-9:
@@ -193,10 +193,10 @@ class Movement(Step):
     def _look_ahead(self) -> None:
         """At what the host has put near since the last look, so as to stop before the monitor has to."""
         assert self._ahead is not None
-        (request, forecast), stage = self._ahead, self.actor.stage
-        arm, since, self._looked = self.actor.arms[request.arm.side], self._looked, stage.time + 1e-9
-        near, wanted = stage.world.near(arm.wrist[None, :3, 3], 1.0), arm.grasp and arm.grasp.thing
-        known = [thing for thing in near if not stage.changes.has_come(thing, since) or thing is wanted]
+        (request, forecast), simulation = self._ahead, self.actor.simulation
+        arm, since, self._looked = self.actor.arms[request.arm.side], self._looked, simulation.time + 1e-9
+        near, wanted = simulation.world.near(arm.wrist[None, :3, 3], 1.0), arm.grasp and arm.grasp.thing
+        known = [thing for thing in near if not simulation.changes.has_come(thing, since) or thing is wanted]
         if len(known) < len(near) and (ahead := forecast()) is not None:
             policy = replace(request.policy, ignored=known, margin=-1.0, self_collision=False)
             if (met := self.actor.state().collisions.sweep(ahead(_AHEAD), policy)) and isinstance(met.obstacle, Thing):

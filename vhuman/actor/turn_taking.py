@@ -16,7 +16,9 @@ _GONE = 0.6  # metres that somebody has walked off
 
 def is_getting_on(actor: Actor) -> bool:
     """Can it be expected to move on by itself?"""
-    return actor.body in actor.stage.crowd.actors and (actor.is_moving or (actor.has_task() and not actor.is_waiting))
+    return actor.body in actor.simulation.crowd.actors and (
+        actor.is_moving or (actor.has_task() and not actor.is_waiting)
+    )
 
 
 def busy_hindrances(actor: Actor) -> list[Actor]:
@@ -25,7 +27,10 @@ def busy_hindrances(actor: Actor) -> list[Actor]:
 
 
 def _hindrances(actor: Actor) -> list[Actor]:
-    met, others = set(actor.context.hindrances), actor.stage.crowd.near(actor.spot[None, :3, 3], 10.0, but=actor)
+    met, others = (
+        set(actor.context.hindrances),
+        actor.simulation.crowd.near(actor.root_transform[None, :3, 3], 10.0, but=actor),
+    )
     return [other for other in others if met & {other.body, *other.body.load}]
 
 
@@ -36,16 +41,16 @@ def idle_hindrances(actor: Actor) -> list[Actor]:
 
 def at_work_near(actor: Actor, point: np.ndarray) -> list[Actor]:
     """Those whose hands are moving where its own would have to, to get to a point."""
-    others = actor.stage.crowd.near(point[None], 1.0, but=actor)
+    others = actor.simulation.crowd.near(point[None], 1.0, but=actor)
     return [other for other in others if other.is_moving and _shares_workspace(actor, point, other)]
 
 
 def _shares_workspace(actor: Actor, point: np.ndarray, other: Actor) -> bool:
     if other.workspace is None or other.walking is not None:
         return False
-    if np.linalg.norm((other.workspace[0] - other.spot[:3, 3])[::2]) > 0.1:  # it has gone elsewhere since
+    if np.linalg.norm((other.workspace[0] - other.root_transform[:3, 3])[::2]) > 0.1:  # it has gone elsewhere since
         return False
-    here = np.array([actor.spot[0, 3], point[1], actor.spot[2, 3]])
+    here = np.array([actor.root_transform[0, 3], point[1], actor.root_transform[2, 3]])
     start = here if np.linalg.norm(here - point) < _WITHIN_REACH * actor.footing.hip_height else point
     own, theirs = np.linspace(start, point, 8), np.linspace(other.workspace[0], other.workspace[1], 8)
     return bool(np.linalg.norm(own[:, None] - theirs, axis=2).min() < _ELBOW_ROOM)
@@ -58,16 +63,16 @@ class TurnTaking(Step):
     """
 
     def __init__(self, actor: Actor, rivals: list[Actor], point: np.ndarray | None = None) -> None:
-        self._actor, self._start, actor.is_waiting, actor.workspace = actor, actor.stage.time, True, None
-        self._spots = {rival: rival.spot[:3, 3].copy() for rival in rivals}
+        self._actor, self._start, actor.is_waiting, actor.workspace = actor, actor.simulation.time, True, None
+        self._spots = {rival: rival.root_transform[:3, 3].copy() for rival in rivals}
         self._last_moved = dict.fromkeys(rivals, self._start if point is not None else np.inf)
 
     def update(self, dt: float) -> bool:
-        now = self._actor.stage.time
-        for rival, spot in list(self._spots.items()):
+        now = self._actor.simulation.time
+        for rival, root_transform in list(self._spots.items()):
             if rival.is_moving:
                 self._last_moved[rival] = now
-            has_left = np.linalg.norm(rival.spot[:3, 3] - spot) > _GONE
+            has_left = np.linalg.norm(rival.root_transform[:3, 3] - root_transform) > _GONE
             if has_left or now - self._last_moved[rival] > _CALM or not is_getting_on(rival):
                 del self._spots[rival]
         self._actor.is_waiting = bool(self._spots) and now - self._start < _PATIENCE

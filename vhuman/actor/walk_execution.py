@@ -23,9 +23,9 @@ class Striding(Step):
     """One walk, which ends early if its path is no longer clear."""
 
     def __init__(self, actor: Actor, walking: Walking) -> None:
-        self._actor, self._walking, self._ticks, self._looked = actor, walking, 0, actor.stage.time
-        path = np.insert(walking.gait.places[::30, :2], 1, actor.spot[1, 3], axis=1)
-        self._seen = {thing: thing.transform for thing in actor.stage.world.near(path, 2 * _AROUND)}
+        self._actor, self._walking, self._ticks, self._looked = actor, walking, 0, actor.simulation.time
+        path = np.insert(walking.gait.places[::30, :2], 1, actor.root_transform[1, 3], axis=1)
+        self._seen = {thing: thing.transform for thing in actor.simulation.world.near(path, 2 * _AROUND)}
         if walking.falls:
             actor.walk(walking)
         else:
@@ -33,7 +33,7 @@ class Striding(Step):
 
     def update(self, dt: float) -> bool:
         self._ticks += 1
-        is_due = self._ticks % _GLANCES == 0 or self._actor.stage.changes.latest >= self._looked
+        is_due = self._ticks % _GLANCES == 0 or self._actor.simulation.changes.latest >= self._looked
         if is_due and not (self._walking.halted or self._walking.done) and self._is_blocked():
             halt_walk(self._actor)
         return self._walking.done
@@ -43,10 +43,11 @@ class Striding(Step):
 
     def _is_blocked(self) -> bool:
         """By what has moved since it set off, or by somebody else."""
-        actor, walking, here = self._actor, self._walking, self._actor.spot[None, :3, 3]
-        self._looked, load = actor.stage.time + 1e-9, actor.body.load
-        if len(actor.stage.crowd.near(here, _AROUND)) == 1 and all(
-            self._seen.get(thing) is thing.transform or thing in load for thing in actor.stage.world.near(here, _AROUND)
+        actor, walking, here = self._actor, self._walking, self._actor.root_transform[None, :3, 3]
+        self._looked, load = actor.simulation.time + 1e-9, actor.body.load
+        if len(actor.simulation.crowd.near(here, _AROUND)) == 1 and all(
+            self._seen.get(thing) is thing.transform or thing in load
+            for thing in actor.simulation.world.near(here, _AROUND)
         ):
             return False
         last = min(walking.sample + round(_LOOK_AHEAD * RATE), len(walking.gait.places))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.solids import Solids
-from ..geometry.transforms import Y, across, between, inverse, moved, rigid
+from ..geometry.transforms import Y, across, between, inverse, rigid, transform_points
 from .chain import Chain
 from .constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, RelativeFrameConstraint
 from .ik import solve
@@ -86,7 +86,7 @@ def routes_for_both(
     together = RelativeFrameConstraint(*arms, offset, EXACTLY)
     both = np.hstack([ends[0], ends[1][:, own]])
     straight = np.linspace(both[0], both[1], CONTROL_POINTS)
-    start, end = moved(first, middle), moved(last, middle)
+    start, end = transform_points(first, middle), transform_points(last, middle)
     turns, chord = between(first, last, SAMPLES**2 * (3 - 2 * SAMPLES))[:, :3, :3], end - start
     for up, ahead in _DETOURS:
         bulge = up * Y + ahead * across(base[:3, 2], Y)

@@ -68,12 +68,14 @@ class Approach:
             return Subtask("WaitingItsTurn", _run(TurnTaking(actor, rivals, point)))
         self._has_waited = False
         found, self.stance = self._search(arms, point, attempt, target)
-        place = place_of(actor.spot) if self.stance is None else self.stance.place
+        place = place_of(actor.root_transform) if self.stance is None else self.stance.place
         actor.workspace = np.array([[place[0], point[1], place[1]], point])
         if self.stance is None:
             return found
         self.rehearsed, self.moves = found, self.moves + 1
-        return self._behavior.spawn(PathFollowing, place=None if np.allclose(place, place_of(actor.spot)) else place)
+        return self._behavior.spawn(
+            PathFollowing, place=None if np.allclose(place, place_of(actor.root_transform)) else place
+        )
 
     def _search(
         self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None
@@ -81,7 +83,7 @@ class Approach:
         body, stance, self.stance = arms[0].actor, self.stance, None
         if stance is not None:
             try:
-                return attempt([body.standing_at(body.spot, stance.sink).arms[stance.side]]), None
+                return attempt([body.standing_at(body.root_transform, stance.pelvis_offset).arms[stance.side]]), None
             except Failure:
                 if self.moves > 1:
                     raise

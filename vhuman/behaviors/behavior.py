@@ -62,7 +62,7 @@ class Behavior(GeneratorStep):
         `known` are parameters that need no parsing, and any other attributes.
         """
         self.actor, self.notes, self.where, self.label = actor, notes, where, type(self).__name__
-        self.world, notes.cast[actor.name] = actor.stage.world, None
+        self.world, notes.cast[actor.name] = actor.simulation.world, None
         self.arguments: dict[str, Any] = {}
         self.needs: list[Thing | Actor] = [actor]  # besides its arguments: it fails if the host removes one
         self._movements: list[Movement] = []
@@ -124,7 +124,7 @@ class Behavior(GeneratorStep):
         """Keep other characters from going for a thing while this runs. Taking one from a hand is no accident."""
         if thing.holder is None and (rival := self.actor.rival_for(thing)) is not None:
             raise Failure(f"{rival.name} is already going for {thing.name}", Code.BUSY)
-        self.actor.stage.claims.add(self, self.actor, thing)
+        self.actor.simulation.claims.add(self, self.actor, thing)
 
     def lasting(self, natural: float) -> float:
         """The seconds that it has: those between `begin` and `end`, or else the natural ones."""
@@ -136,7 +136,7 @@ class Behavior(GeneratorStep):
             yield from self.run()
         finally:
             self.actor.running.remove(self)
-            self.actor.stage.claims.drop(self)
+            self.actor.simulation.claims.drop(self)
         if (unmet := self.unmet_goal()) is not None:
             raise Failure(unmet, Code.GOAL_NOT_MET)
 

@@ -73,23 +73,23 @@ def text(value: Value, actor: Actor) -> Value:
 
 
 def thing(value: Value, actor: Actor) -> Thing:
-    things = actor.stage.world.things
+    things = actor.simulation.world.things
     if value.text not in things:
         raise InputError(unknown("object", value.text, things), value.where)
     return things[value.text]
 
 
 def thing_or_actor(value: Value, actor: Actor) -> Thing | Actor:
-    known: dict[str, Thing | Actor] = {**actor.stage.world.things, **actor.stage.actors}
+    known: dict[str, Thing | Actor] = {**actor.simulation.world.things, **actor.simulation.actors}
     if value.text not in known:
         raise InputError(unknown("object or character", value.text, known), value.where)
     return known[value.text]
 
 
 def character(value: Value, actor: Actor) -> Actor:
-    if value.text not in actor.stage.actors:
-        raise InputError(unknown("character", value.text, actor.stage.actors), value.where)
-    return actor.stage.actors[value.text]
+    if value.text not in actor.simulation.actors:
+        raise InputError(unknown("character", value.text, actor.simulation.actors), value.where)
+    return actor.simulation.actors[value.text]
 
 
 def button(value: Value, actor: Actor) -> Thing:
@@ -127,7 +127,7 @@ def side(value: Value, actor: Actor) -> str:
 
 
 def grasp_type(value: Value, actor: Actor) -> GraspType:
-    return actor.stage.grasps.find(value.text, value.where)
+    return actor.simulation.grasps.find(value.text, value.where)
 
 
 def vector(value: Value, actor: Actor) -> np.ndarray:

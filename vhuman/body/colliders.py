@@ -22,7 +22,7 @@ from ..geometry.sphere_tree import (
     tangent_radii,
 )
 from ..geometry.surface import merged
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..geometry.tree import build_tree
 from ..support.cache import Arrays, cached, digest
 from .figure import Figure
@@ -139,7 +139,7 @@ def _skinned(
     """Anchors for points of faces. Blending is linear, so all that one joint adds to a point folds into one anchor."""
     count, vertices = len(corners), merged([skin.surface for skin in figure.skins])[0]
     slots, shares = joints[corners], weights[corners] * shell.shares[..., None]
-    local = moved(figure.bind[slots], vertices[corners][:, :, None])
+    local = transform_points(figure.bind[slots], vertices[corners][:, :, None])
     sums = np.zeros((count, len(frames), 4))
     weighted = shares[..., None] * np.concatenate([local, np.ones((*shares.shape, 1))], -1)
     np.add.at(sums, (np.arange(count)[:, None, None], slots), weighted)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..geometry.vectors import Vec, add, descend, place, put, set_frame, spin, times
 from ..support.jit import kernel, leaf
 from .hanim import DIGITS, angle_names
@@ -87,7 +87,7 @@ class Hand:
         return frames
 
     def sphere_centres(self, posture: np.ndarray, wrist: np.ndarray | None = None) -> np.ndarray:
-        return moved(self.frames(posture, wrist)[self.sphere_links], self.arrays.spheres[:, :3])
+        return transform_points(self.frames(posture, wrist)[self.sphere_links], self.arrays.spheres[:, :3])
 
     def skin_points(self, posture: np.ndarray, wrist: np.ndarray | None = None) -> np.ndarray:
         return skin_points(self.arrays.skin, self.frames(posture, wrist))
@@ -103,7 +103,7 @@ class Hand:
     def aperture(self, posture: np.ndarray) -> float:
         """From the thumb's pad to the index finger's."""
         links = [self.link("thumb3") or 0, self.link("index3") or 0]
-        thumb, index = moved(self.frames(posture)[links], self.pads[links])
+        thumb, index = transform_points(self.frames(posture)[links], self.pads[links])
         return float(np.linalg.norm(thumb - index))
 
 

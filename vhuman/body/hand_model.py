@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.sphere_packing import cover, inscribed
 from ..geometry.surface import face_normals, merged, scatter
-from ..geometry.transforms import across, inverse, moved, unit
+from ..geometry.transforms import across, inverse, transform_points, unit
 from ..geometry.tree import build_tree, signed_distances
 from ..support.errors import InputError
 from .figure import Figure
@@ -38,11 +38,11 @@ def fit_hand(figure: Figure, side: str) -> Hand:
     exposed = _exposed(points, normals, vertices, faces)
     owners = skin[:, 0, 4].astype(int)
     to_link = inverse(frames[joints])[owners]
-    local, facing = moved(to_link, points), np.einsum("pij,pj->pi", to_link[:, :3, :3], normals)
+    local, facing = transform_points(to_link, points), np.einsum("pij,pj->pi", to_link[:, :3, :3], normals)
     length = float(((local + positions[owners]) @ directions[0]).max())
     balls = np.zeros((len(points), 4))
     balls[exposed] = inscribed(points[exposed], normals[exposed], 0.0025 * length, 0.11 * length)
-    balls[:, :3] = moved(to_link, balls[:, :3])
+    balls[:, :3] = transform_points(to_link, balls[:, :3])
 
     spheres, pads, flanks = [], np.zeros((16, 3)), np.zeros((16, 3))
     sensors: list[tuple[str, int, np.ndarray]] = []
@@ -120,7 +120,7 @@ def _sample(figure: Figure, joints: np.ndarray, frames: np.ndarray, count: int) 
     slots, weights = slots[corners], weights[corners] * shares[..., None]
     carried = np.maximum(link_of[slots], 0)  # the forearm's share is taken as the palm's
     to_link = inverse(frames[joints[np.maximum(link_of, 0)]]) @ frames @ figure.bind
-    local = moved(to_link[slots], vertices[corners][:, :, None])
+    local = transform_points(to_link[slots], vertices[corners][:, :, None])
     totals = np.zeros((count, 16, 4))
     weighted = weights[..., None] * np.concatenate([local, np.ones((*weights.shape, 1))], -1)
     np.add.at(totals, (np.arange(count)[:, None, None], carried), weighted)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,4 +18,4 @@ class Sensors:
 
     def positions(self, frames: np.ndarray) -> np.ndarray:
         """The centres in the world, given `skeleton.frames`."""
-        return moved(frames[self.joints], self.centres)
+        return transform_points(frames[self.joints], self.centres)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.surface import Surface
-from ..geometry.transforms import moved, unit
+from ..geometry.transforms import transform_points, unit
 from ..support.errors import InputError, unknown
 from .figure import Figure, Skin
 from .hanim import SIDES
@@ -49,7 +49,7 @@ def join_hand(body: Figure, hand: Figure, side: str) -> Figure:
     skins = []
     for skin in hand.skins:
         normals = unit(skin.surface.normals @ carry[:3, :3].T)
-        surface = replace(skin.surface, vertices=moved(carry, skin.surface.vertices), normals=normals)
+        surface = replace(skin.surface, vertices=transform_points(carry, skin.surface.vertices), normals=normals)
         skins.append(_grafted(Skin(surface, number[skin.joints], skin.weights), body, wrist))
     bind = np.r_[body.bind, hand.bind[1:] @ np.linalg.inv(carry)]
     return Figure(skeleton, (*body.skins, *skins), bind, body.source)

@@ -10,7 +10,7 @@ from itertools import combinations, product
 import numpy as np
 
 from ..body.colliders import ARMS, SKIN, Part
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..support.jobs import pause
 from ..world.bodies import Body, box_over_time
 from ..world.objects import Thing
@@ -201,7 +201,7 @@ def _box(collider: Collider, frames: np.ndarray) -> np.ndarray:
     if len(frames) == 1 and frames.base is collider.transform:
         return collider.box()
     low, high = collider.shape.bounds
-    middles, halves = moved(frames[:, 0], (low + high) / 2), np.abs(frames[:, 0, :3, :3]) @ (high - low) / 2
+    middles, halves = transform_points(frames[:, 0], (low + high) / 2), np.abs(frames[:, 0, :3, :3]) @ (high - low) / 2
     return np.array([(middles - halves).min(0), (middles + halves).max(0)])
 
 

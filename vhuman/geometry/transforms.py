@@ -90,7 +90,7 @@ def inverse(matrix: np.ndarray) -> np.ndarray:
     return rigid(back, -np.einsum("...ij,...j->...i", back, matrix[..., :3, 3]))
 
 
-def moved(matrix: np.ndarray, points: ArrayLike) -> np.ndarray:
+def transform_points(matrix: np.ndarray, points: ArrayLike) -> np.ndarray:
     """Apply transforms to points. Their leading dimensions broadcast."""
     p = np.asarray(points, float)
     if matrix.ndim == 2:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..body.hand import Hand
 from ..geometry.solids import Solids, distances
-from ..geometry.transforms import Y, inverse, moved, rigid, rotation
+from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from ..world.objects import Thing
 from .contact_refinement import Target, press, probe
 from .database import GraspDatabase, GraspType
@@ -49,7 +49,7 @@ class Girth:
     def __init__(self, thing: Thing) -> None:
         from scipy.spatial import ConvexHull
 
-        self.points = moved(thing.transform, thing.shape.extremes) - thing.centre
+        self.points = transform_points(thing.transform, thing.shape.extremes) - thing.centre
         self._edges = ConvexHull(self.points[:, ::2], qhull_options="QJ").equations
         self.height = float(np.ptp(self.points[:, 1]))
         self.narrowest = float(np.ptp(self.points[:, ::2] @ self._edges[:, :2].T, axis=0).min())

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-PLACEMENT = 1 / 9000  # closing a hand in imagination
+PLACEMENT = 1 / 9000  # one closure of a hand's spheres
 SETTLING, TWO_HANDED_GUESS, ROUTE = 0.02, 0.004, 0.06
 RANKING_SWEEPS, SWEEP = 0.2, 0.01  # of a door or a drawer
 _ALLOWANCE, _RESERVE = 6.0, 3.0

@@ -1,4 +1,4 @@
-"""Closing a hand in imagination: its spheres against solid 0's distance field, in some tens of microseconds."""
+"""Closing a hand's spheres against solid 0's distance field, in some tens of microseconds."""
 
 from __future__ import annotations
 

@@ -22,14 +22,14 @@ from .database import GraspType
 from .hold_test import Contacts, find_contacts
 
 WIDEST_AT = 0.68  # of a reach's time (Jeannerod 1984)
-_OVERSHOOT = 0.45  # how far past the imagined contact the fingers aim, as a share of their way to it
+_OVERSHOOT = 0.45  # how far past the planned contact the fingers aim, as a share of their way to it
 _LEAST_OVERSHOOT = 0.07  # radians, however little they had opened
 _RESTING_DEPTH = 0.0003
 _MOST_CROSSING = 0.022  # hand lengths by which two digits may press into each other
 _BESIDE_PORT = 0.015
 
 
-class Imagined(NamedTuple):
+class Candidate(NamedTuple):
     """A grasp as the spheres found it."""
 
     wrist: np.ndarray  # in the world
@@ -126,9 +126,9 @@ def uncrossed(hand: Hand, start: np.ndarray, goal: np.ndarray) -> np.ndarray:
     return posture
 
 
-def settle(hand: Hand, thing: Thing, choice: Choice, port: Port | None, target: Target, imagined: Imagined) -> Grasp:
-    """Redo an imagined grasp with the skin."""
-    (wrist, approach, resting, wide, ready, closed, touching), grasp_type = imagined, choice.type
+def settle(hand: Hand, thing: Thing, choice: Choice, port: Port | None, target: Target, candidate: Candidate) -> Grasp:
+    """Redo a candidate with the skin."""
+    (wrist, approach, resting, wide, ready, closed, touching), grasp_type = candidate, choice.type
     wrist = inverse(thing.transform) @ wrist
     if grasp_type.rests_on is not None:
         slide = 0.0

@@ -11,7 +11,7 @@ from lxml import etree
 from ..body.hand import LINKS, Hand
 from ..body.hanim import angle_names
 from ..geometry.solids import distances, pack
-from ..geometry.transforms import across, inverse, moved, rigid, rotation, unit
+from ..geometry.transforms import across, inverse, rigid, rotation, transform_points, unit
 from ..support.xml import FORMAT_VERSION, read_xml
 from ..world.objects import Thing
 from .choices import Choice, Placement
@@ -45,7 +45,7 @@ class Pin:
     def of(grasp: Grasp) -> Pin:
         hand, position = grasp.hand, grasp.contacts.points.mean(0)
         distal, _, palmar = hand.directions @ grasp.wrist[:3, :3].T
-        in_hand = hand.directions @ moved(inverse(grasp.wrist), position) / hand.length
+        in_hand = hand.directions @ transform_points(inverse(grasp.wrist), position) / hand.length
         return Pin(
             grasp.type, hand.side, position, distal, palmar, in_hand, hand.length, grasp.closed, grasp.contacts.parts
         )

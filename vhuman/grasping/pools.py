@@ -12,7 +12,7 @@ import numpy as np
 from ..geometry.primitives import primitive
 from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
-from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
+from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points, unit
 from ..support.jobs import pause
 from ..support.threads import aside
 from ..world.gravity import GRAVITY
@@ -123,8 +123,8 @@ def _regions(thing: Thing, ports: tuple[Port, ...]) -> Solids:
 def _aim(thing: Thing, port: Port, hand_length: float) -> np.ndarray:
     """The point on a port's long axes that is nearest to the centre of mass, and still leaves room for the hand."""
     play = np.maximum(port.half - 0.25 * hand_length, 0) * (Y if port.form == "cylinder" else port.form == "box")
-    local = np.clip(moved(inverse(port.frame), thing.shape.centre), -play, play)
-    return moved(thing.transform @ port.frame, local)
+    local = np.clip(transform_points(inverse(port.frame), thing.shape.centre), -play, play)
+    return transform_points(thing.transform @ port.frame, local)
 
 
 def _problem(reacher: Reacher, choice: Choice, thing: Thing) -> GraspProblem:

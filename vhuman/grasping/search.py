@@ -1,4 +1,4 @@
-"""Think first: try many placements of a hand in imagination, and offer the ones that hold, best first."""
+"""Think first: try many placements of a hand's spheres, and offer the ones that hold, best first."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from .budget import PLACEMENT, SETTLING, SearchBudget
 from .choices import Choice, Reacher
 from .closure import CONTACT
 from .costs import approach_way
-from .grasp import Grasp, Imagined, settle
+from .grasp import Candidate, Grasp, settle
 from .hold_test import target_of
 from .local_search import improve
 from .pools import GUESSES, Pool
@@ -29,7 +29,7 @@ from .wrist_sampling import find_sites
 
 # Rounds of improvement: placements that go on, places assured to each pool, nudges for each, and their size.
 _ROUNDS = ((52, 5, 40, 1.0), (20, 1, 130, 0.7), (7, 0, 380, 0.4))
-_HOPELESS = 105.0  # a placement that costs this much does not hold in imagination, whatever its skin may snag on
+_HOPELESS = 105.0  # a placement that costs this much does not hold as spheres, whatever its skin may snag on
 _FAR_OFF = 165.0  # and if the best costs this much after a round, further rounds will not mend it
 _REMEMBERED = 2000  # searches in the cache
 
@@ -77,10 +77,12 @@ def search(
     budget.spent += PLACEMENT * float(found["tries"][0])
     for k, (hand, chosen, port) in enumerate(found["indices"]):
         reacher, choice = reachers[hand], choices[chosen]
-        imagined = Imagined._make([found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]])
+        candidate = Candidate._make(
+            [found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]]
+        )
         budget.spent += SETTLING
         at = choice.ports[port] if port >= 0 else None
-        grasp = aside(partial(settle, reacher.hand, thing, choice, at, target, imagined))
+        grasp = aside(partial(settle, reacher.hand, thing, choice, at, target, candidate))
         yield Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
 
 

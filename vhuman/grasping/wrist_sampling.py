@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body.hand import AXES, FLEXION, PAD, Hand
 from ..geometry.solids import distances, pack
-from ..geometry.transforms import across, moved, rigid, rotation, rotation_vector, unit
+from ..geometry.transforms import across, rigid, rotation, rotation_vector, transform_points, unit
 from ..geometry.tree import cast
 from ..world.objects import Thing
 from ..world.ports.port import Port
@@ -41,7 +41,7 @@ def find_sites(thing: Thing, port: Port | None) -> Sites:
     flipped = distances(solids, points + 0.002 * normals) < distances(solids, points - 0.002 * normals)
     inward = np.where(flipped, normals, -normals)
     widths = cast(thing.shape.tree, points + 2e-4 * inward, inward)
-    return Sites(moved(thing.transform, points), inward @ thing.transform[:3, :3].T, widths)
+    return Sites(transform_points(thing.transform, points), inward @ thing.transform[:3, :3].T, widths)
 
 
 @lru_cache(maxsize=512)
@@ -82,7 +82,7 @@ def jaws(hand: Hand, grasp_type: GraspType, share: float) -> np.ndarray | None:
     if len(outermost) < 2 or (outermost[0] > 3 and surfaces[outermost[0]] != "far-side"):
         return None
     frames = hand.frames(hand.limited(grasp_type.start + share * (grasp_type.end - grasp_type.start)))
-    points = moved(frames[outermost], touch_points(hand, grasp_type)[outermost])
+    points = transform_points(frames[outermost], touch_points(hand, grasp_type)[outermost])
     return np.array([points[0], points[1:3].mean(0)])
 
 
@@ -96,7 +96,7 @@ def anchor(hand: Hand, grasp_type: GraspType) -> tuple[np.ndarray, np.ndarray]:
     share = 0.5 if link is None else 0.0
     frames = hand.frames(hand.limited(grasp_type.start + share * (grasp_type.end - grasp_type.start)))[links]
     way = unit(np.einsum("lij,lj->i", frames[:, :3, :3], facings(hand, grasp_type)[links]))
-    return moved(frames, touch_points(hand, grasp_type)[links]).mean(0), way
+    return transform_points(frames, touch_points(hand, grasp_type)[links]).mean(0), way
 
 
 def propose(

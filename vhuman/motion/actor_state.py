@@ -22,7 +22,7 @@ from ..body.hanim import OTHER_SIDE, ROOT, SIDES
 from ..body.skeleton import Skeleton
 from ..collision.policy import Collider, ContactPolicy
 from ..collision.world import CollisionWorld
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from ..grasping.budget import SearchBudget
 from ..grasping.database import GraspDatabase
 from ..grasping.grasp import Grasp
@@ -87,7 +87,7 @@ class ActorState(BodyState):
     is_stopped: bool  # by the monitor, in mid-movement
     destination: np.ndarray | None  # the x and z that it is going to, or is about to
     delay: float = 0.0  # seconds from now at which it is so
-    present_sink: np.ndarray | None = None  # of the hips, if this state has them where they have yet to get to
+    present_offset: np.ndarray | None = None  # of the hips, if this state has them where they have yet to get to
     two_handed: Thing | None = None  # what it is to take with both hands
     meeting: tuple[Thing, ...] = ()  # proxy colliders of a hand that it is to meet
 
@@ -100,8 +100,8 @@ class ActorState(BodyState):
         return self.body.skeleton
 
     @property
-    def spot(self) -> np.ndarray:
-        return self.footing.spot
+    def root_transform(self) -> np.ndarray:
+        return self.footing.root_transform
 
     @property
     def base(self) -> np.ndarray:
@@ -137,16 +137,18 @@ class ActorState(BodyState):
         return [other for other in others if isinstance(other, ActorState)]
 
     def faces(self, point: np.ndarray) -> bool:
-        x, _, z = moved(inverse(self.frames[self.skeleton.index[ROOT]]), point)
+        x, _, z = transform_points(inverse(self.frames[self.skeleton.index[ROOT]]), point)
         return bool(abs(np.arctan2(x, z)) < _BEHIND or np.hypot(x, z) < 0.2 * self.footing.hip_height)
 
     def posed(self, pose: np.ndarray) -> ActorState:
         return replace(self, pose=pose, frames=self.skeleton.frames(pose, self.base))
 
-    def standing_at(self, spot: np.ndarray, sink: np.ndarray, pose: np.ndarray | None = None) -> ActorState:
+    def standing_at(
+        self, root_transform: np.ndarray, pelvis_offset: np.ndarray, pose: np.ndarray | None = None
+    ) -> ActorState:
         """Somewhere else, with what it holds: in its present pose, or arriving upright in that one."""
         footing, context = self.footing.copy(), self.context
-        footing.stand(spot, sink)
+        footing.stand(root_transform, pelvis_offset)
         standing = context.stance.standing(self.pose if pose is None else pose, footing)
         for side, hanging in context.hanging.items() if pose is not None else ():
             if side not in self.loads and np.array_equal(standing[hanging.scope], self.rest[hanging.scope]):
@@ -163,8 +165,8 @@ class ActorState(BodyState):
             pose=standing,
             footing=footing,
             hands={s: replace(h, grip=h.grip.on(world[h.grip.thing])) if h.grip else h for s, h in self.hands.items()},
-            delay=self.delay if np.array_equal(spot, self.spot) else _ELSEWHERE,
-            present_sink=self.footing.sink if pose is None else np.zeros(3),
+            delay=self.delay if np.array_equal(root_transform, self.root_transform) else _ELSEWHERE,
+            present_offset=self.footing.pelvis_offset if pose is None else np.zeros(3),
         )
 
     @cached_property
@@ -242,7 +244,7 @@ class ArmState(HandState):
     @property
     def hollow(self) -> np.ndarray:
         """The point in the world that the hand would close around."""
-        return moved(self.wrist, self.hand.hollow)
+        return transform_points(self.wrist, self.hand.hollow)
 
     @property
     def held(self) -> Grip:
@@ -262,4 +264,4 @@ class ArmState(HandState):
     def upright_joint(self, name: str) -> np.ndarray:
         """The same with the body upright, over the legs as they are."""
         skeleton = self.actor.skeleton
-        return moved(self.actor.base, skeleton.positions[skeleton.index[f"{self.side}_{name}"]])
+        return transform_points(self.actor.base, skeleton.positions[skeleton.index[f"{self.side}_{name}"]])

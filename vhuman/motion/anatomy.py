@@ -20,7 +20,7 @@ from ..body.postures import relaxed
 from ..body.proxy_spheres import ProxySpheres, fit_proxy_spheres
 from ..collision.proximity import gaps_over_time
 from ..geometry.sphere_tree import SphereTree
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..support.bundles import Bundle
 
 _FARTHER_OUT = np.radians(np.arange(0, 51, 1.0))
@@ -105,16 +105,16 @@ class Anatomy:
 
     def limb_over(self, side: str, footing: Footing, stance: Stance, rest: np.ndarray, is_seated: bool) -> Limb:
         """An arm and the trunk, over the legs as a footing bends them."""
-        limb, sink = self.limbs[side], footing.sink
-        if not sink.any():
+        limb, pelvis_offset = self.limbs[side], footing.pelvis_offset
+        if not pelvis_offset.any():
             return limb
-        if (known := (side, is_seated, sink.round(2).tobytes())) not in self._bent_limbs:
+        if (known := (side, is_seated, pelvis_offset.round(2).tobytes())) not in self._bent_limbs:
             skeleton, spheres, legs = self.figure.skeleton, self.all_proxy_spheres, self.on_legs
-            stoop = 0.0 if is_seated else float(np.clip(-sink[1] / footing.hip_height / _DEEP_CROUCH, 0, 1))
+            stoop = 0.0 if is_seated else float(np.clip(-pelvis_offset[1] / footing.hip_height / _DEEP_CROUCH, 0, 1))
             pose, bow = rest.copy(), 0.0 if is_seated else self._most_bow(limb, footing, stance)
             limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop, bow).easiest)
             frames = skeleton.frames(stance.standing(pose, footing))[spheres.joints[legs]]
-            centres = moved(frames, spheres.spheres[legs, :3] - skeleton.positions[spheres.joints[legs]])
+            centres = transform_points(frames, spheres.spheres[legs, :3] - skeleton.positions[spheres.joints[legs]])
             limb = limb.over(np.column_stack([centres, spheres.spheres[legs, 3]]), stoop, bow)
             self._bent_limbs[known] = limb.without_hips() if is_seated else limb
         return self._bent_limbs[known]

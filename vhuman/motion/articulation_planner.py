@@ -10,7 +10,7 @@ import numpy as np
 
 from ..animation.constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, PostureConstraint
 from ..animation.interpolation import Keys
-from ..animation.locomotion.footing import place_of, spots_at
+from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import footfalls, offset
 from ..animation.locomotion.gait import RATE, Walking
 from ..animation.preview import Footwork
@@ -96,7 +96,9 @@ def vet_grasp(part: Articulation, arm: ArmState, grasp: Grasp, angles: np.ndarra
     body, pose = arm.actor, arm.actor.pose.copy()
     arm.limb.chain.write(pose, angles)
     pose[arm.hand.rows] = arm.hand.angles(grasp.closed)
-    plan_articulation(body.standing_at(body.spot, body.footing.sink, pose).arms[arm.side], part, grasp)
+    plan_articulation(
+        body.standing_at(body.root_transform, body.footing.pelvis_offset, pose).arms[arm.side], part, grasp
+    )
 
 
 def plan_articulation(
@@ -131,15 +133,19 @@ def _sweeps(arm: ArmState, part: Articulation) -> Iterator[Sweep]:
     is_bar = (
         guide.turns and abs(part.handle.transform[:3, 1] @ guide.axis) > 0.999 and part.handle.shape.form == "cylinder"
     )
-    is_afoot = body.can_move and not body.footing.sink.any() and (arm.other.is_in or body.present_sink is not None)
+    is_afoot = (
+        body.can_move and not body.footing.pelvis_offset.any() and (arm.other.is_in or body.present_offset is not None)
+    )
     followings = _FOLLOWING if part.shift(1)[1, 1] > 0.999 else (0.0,)
     for following, step in product(followings, _STEPS) if is_afoot else [(0.0, (0, 0))]:
         pause()
-        places = np.array([offset(place_of(part.shift(following * t) @ body.spot), t * np.r_[step, 0]) for t in shares])
+        places = np.array(
+            [offset(place_of(part.shift(following * t) @ body.root_transform), t * np.r_[step, 0]) for t in shares]
+        )
         places[:, 2] = np.unwrap(places[:, 2])
         steps = bool(following or any(step))
-        places = places if steps else np.tile(place_of(body.spot), (_SAMPLES, 1))
-        bases = body.footing.base_at(spots_at(places, body.spot[1, 3]), body.footing.sink)
+        places = places if steps else np.tile(place_of(body.root_transform), (_SAMPLES, 1))
+        bases = body.footing.base_at(root_transforms_at(places, body.root_transform[1, 3]), body.footing.pelvis_offset)
         limb = arm.limb.without_hips() if steps else arm.limb
         for slip in _SLIPS if is_bar else (0.0,):
             angles, reached, _ = limb.reach(bases[-1], part.wrist_at(arm.wrist, 1.0, slip), limb.easiest)
@@ -203,7 +209,7 @@ def _bent_clear(request: MotionRequest, part: Articulation, sweep: Sweep, angles
 def _prove(request: MotionRequest, part: Articulation, grasp: Grasp | None, sweep: Sweep, angles: np.ndarray) -> None:
     """Raises `Failure` unless the sweep is clear, and the hand then has room to open and to back away."""
     arm, body, is_afoot = request.arm, request.body, np.ptp(sweep.places, axis=0).any()
-    soles = spots_at(sweep.places, body.spot[1, 3])[:, None] @ body.footing.stance
+    soles = root_transforms_at(sweep.places, body.root_transform[1, 3])[:, None] @ body.footing.stance
     footwork = sweep.footwork or planted(body, len(angles))._replace(bases=sweep.bases, soles=soles)
     poses = request.poses(angles, [arm.posture] * len(angles))
     volume = Trajectory(body, 1 + sweep.shares, poses, body.context.hanging[arm.side].scope.tolist(), footwork).volume()

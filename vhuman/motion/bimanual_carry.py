@@ -12,7 +12,7 @@ from ..animation.ik import solve
 from ..animation.route import Route
 from ..body.colliders import ARMS, LEGS, Part
 from ..collision.world import Pairing
-from ..geometry.transforms import Y, inverse, moved, rigid, rotation
+from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from .actor_state import ArmState
 
 _FLARES = np.radians([25, 50, 80, -20])  # of an elbow, outward
@@ -67,17 +67,19 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
     starts.append(second.ease(np.r_[starts[0][: limb.trunk.sum()], arm.other.angles[limb.trunk.sum() :]]))
     x, _, z = (seen @ offset)[:3, 3] - seen[:3, 3]
     seen = rigid(rotation(np.arctan2(z, x) * Y)) @ seen
-    points, hands = moved(seen @ arm.held.offset, thing.shape.outline), (seen + seen @ offset)[:3, 3] / 2
+    points, hands = transform_points(seen @ arm.held.offset, thing.shape.outline), (seen + seen @ offset)[:3, 3] / 2
     elbow, hip = actor.skeleton.positions[[actor.skeleton.index[name] for name in ("r_elbow", "r_hip")]]
     striding, found = actor.pose.copy(), []
     limb.chain.write(striding, starts[0])
     if standing:
         striding[actor.context.stance.scope] = 0
         striding[[actor.skeleton.index[f"{side}_hip"] for side in "lr"], 0] = _STRIDE
-    near = arm.world.near(actor.spot[:3, 3] + np.outer([0, 1], Y), _IN_THE_ROOM)
-    tops = ((other.box()[1, 1] - actor.spot[1, 3]) / size for other in near if other.fixed)
+    near = arm.world.near(actor.root_transform[:3, 3] + np.outer([0, 1], Y), _IN_THE_ROOM)
+    tops = ((other.box()[1, 1] - actor.root_transform[1, 3]) / size for other in near if other.fixed)
     clear = _OVER_TABLES + max((top for top in tops if top < _HIGHEST_TABLE), default=0.0)
-    needed = -np.inf if arm.held.bound_for is None else arm.held.bound_for - actor.spot[1, 3] + _OVER_TABLES * size
+    needed = (
+        -np.inf if arm.held.bound_for is None else arm.held.bound_for - actor.root_transform[1, 3] + _OVER_TABLES * size
+    )
     for rise, ahead in product(_RISES, _AHEADS):
         shift = np.array([-hands[0], elbow[1] + rise * size - hands[1], hip[2] + ahead * size - points[:, 2].min()])
         wrist = base @ rigid(position=shift) @ seen

@@ -12,7 +12,7 @@ from ..animation.interpolation import Keys
 from ..animation.locomotion.footing import place_of
 from ..body.colliders import HANDS, SKIN
 from ..collision.policy import HAND, ContactPolicy
-from ..geometry.transforms import Y, moved, rigid, rotation
+from ..geometry.transforms import Y, rigid, rotation, transform_points
 from ..grasping.balance import SURE_FRICTION
 from ..grasping.bimanual import Girth, Manner, clasped, manners, paired, placed, ready_posture, two_handed
 from ..grasping.budget import SETTLING, TWO_HANDED_GUESS
@@ -108,9 +108,9 @@ def _holds(
     target = target_of(thing, [other for other in requests[0].obstacles if other != thing])
     strength = sum(strength_of(hand, kind.strength) for hand in hands)
     easy = [limb.ease(request.angles) for limb, request in zip(limbs, requests, strict=True)]
-    (lowest, highest), carried_at = heights, actor.spot[1, 3] + _CARRIED_AT * actor.footing.hip_height
+    (lowest, highest), carried_at = heights, actor.root_transform[1, 3] + _CARRIED_AT * actor.footing.hip_height
     rough = [request.declaring(ignored=[thing]) for request in requests]  # a guess has yet to settle on it
-    least_pitch = np.interp((lowest - actor.spot[1, 3]) / actor.footing.hip_height, *_PITCHES)
+    least_pitch = np.interp((lowest - actor.root_transform[1, 3]) / actor.footing.hip_height, *_PITCHES)
 
     def guess(manner: Manner) -> tuple[Manner, list[np.ndarray], Pair] | None:
         budget.spent += TWO_HANDED_GUESS
@@ -162,7 +162,7 @@ def _holds(
         yield known, settled[1], settled[2]
     for usual in (True, False):
         count = _GUESSES * (1 if thing.holder is None else 2)
-        drawn = manners(girth, place_of(actor.spot)[2], hands[0].length, count, actor.context.rng, usual)
+        drawn = manners(girth, place_of(actor.root_transform)[2], hands[0].length, count, actor.context.rng, usual)
         guesses = map(guess, drawn if thing.holder is None else _nearer(drawn, girth, actor))
         sound = []
         for guessed in sorted(filter(None, guesses), key=lambda entry: entry[2].effort)[:_MOST_SETTLED]:
@@ -177,7 +177,7 @@ def _holds(
 
 def _nearer(found: list[Manner], girth: Girth, actor: ActorState) -> Iterator[Manner]:
     """Anywhere on the near half of a thing, and at any height, since somebody else's hands are on it."""
-    half = float(np.ptp(girth.points @ actor.spot[:3, 2])) / 2 / actor.arms["r"].hand.length
+    half = float(np.ptp(girth.points @ actor.root_transform[:3, 2])) / 2 / actor.arms["r"].hand.length
     for manner in found:
         rise = manner.rise if manner.by_edge else actor.context.rng.uniform(-0.45, 0.45)
         yield replace(manner, advance=manner.advance - actor.context.rng.uniform(0, half), rise=rise)
@@ -194,12 +194,12 @@ def _held_out(
     actor: ActorState, thing: Thing, manner: Manner, wrists: list[np.ndarray], height: float, bending: bool
 ) -> float:
     """The effort of standing, and holding the thing out at that height."""
-    limbs, base = [actor.anatomy.limbs[side] for side in "rl"], actor.footing.base_at(actor.spot, np.zeros(3))
+    limbs, base = [actor.anatomy.limbs[side] for side in "rl"], actor.footing.base_at(actor.root_transform, np.zeros(3))
     limbs = limbs if bending else [limb.without_trunk() for limb in limbs]
     square = rotation(np.arctan2(manner.left @ base[:3, 2], manner.left @ base[:3, 0]) * Y)
     efforts = [_OUT_OF_REACH]
     for ahead in _HELD_OUT:
-        middle = moved(base, [0, height - base[1, 3], ahead * actor.footing.hip_height])
+        middle = transform_points(base, [0, height - base[1, 3], ahead * actor.footing.hip_height])
         shift = rigid(square, middle - square @ thing.centre)
         if pair := reach_both(limbs, base, [shift @ wrist for wrist in wrists], [limb.easiest for limb in limbs]):
             efforts.append(pair.effort)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..support.failure import Code, Failure
 from ..world.objects import Thing
 from ..world.swept_volume import SweptVolume
@@ -20,7 +20,7 @@ def slowing(thing: Thing, volume: SweptVolume) -> float:
         tilts = attachment.strain(turns, np.zeros(3))
         if tilts.max() > max(_STEADY, tilts[0] + 0.05) and tilts[-1] < 1 and attachment.slopes.min() > 0.05:
             raise Failure(f"{rider.name} would fall off {thing.name}", Code.BLOCKED)
-        path = moved(volume.transforms[rider], rider.shape.centre)
+        path = transform_points(volume.transforms[rider], rider.shape.centre)
         jolts = np.gradient(np.gradient(path, times, axis=0), times, axis=0)
         strains = (attachment.strain(turns, jolts / slower**2).max() for slower in _SLOWINGS)
         factor = max(factor, next((s for s, strain in zip(_SLOWINGS, strains, strict=True) if strain < 0.85), 1.0))

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from ..geometry.transforms import Y, across, moved, rigid, rotation
+from ..geometry.transforms import Y, across, rigid, rotation, transform_points
 from ..support.failure import Code, Failure
 from ..world.objects import Thing
 from ..world.stable_poses import heading_of
@@ -37,7 +37,7 @@ class LiftGoal(CarryGoal):
         return Aim((LiftGoal, self.height), [])
 
     def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
-        centre = moved(start, thing.shape.centre)
+        centre = transform_points(start, thing.shape.centre)
         inward = across(arm.upright_joint("shoulder") - centre, Y)
         rises = [(self.height, 0.0)] if self.height else [(LIFT, 0.0), (LEAST_LIFT, 6.0)]
         return [
@@ -56,7 +56,7 @@ class MoveGoal(CarryGoal):
         return not self.is_relative
 
     def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
-        middle = moved(start, thing.shape.bounds.mean(0))
+        middle = transform_points(start, thing.shape.bounds.mean(0))
         goal = self.point + middle * self.is_relative
         there = rigid(position=goal - middle) @ start
         return [(turned_about(there, goal, heading), cost) for heading, cost in headings(arm, middle, goal)]
@@ -79,10 +79,12 @@ class StackGoal(CarryGoal):
 
     def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
         top = self._top(arm.world, thing)
-        spot = moved(top.transform, top.shape.bounds.mean(0)) * (1 - Y) + top.box()[1, 1] * Y
+        spot = transform_points(top.transform, top.shape.bounds.mean(0)) * (1 - Y) + top.box()[1, 1] * Y
         square = heading_of(top.transform) - heading_of(start)
         turns = [(square + quarter * np.pi / 2, 0.0) for quarter in range(4)]
-        turns += [(turn, _ASKEW + cost) for turn, cost in headings(arm, moved(start, thing.shape.centre), spot)[:3]]
+        turns += [
+            (turn, _ASKEW + cost) for turn, cost in headings(arm, transform_points(start, thing.shape.centre), spot)[:3]
+        ]
         ends = [(resting(thing.shape, rotation(turn * Y) @ start[:3, :3], spot, top), cost) for turn, cost in turns]
         return [(end, cost) for end, cost in ends if end is not None and arm.world.supported(thing, end)]
 

@@ -11,7 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..animation.route import Route
-from ..geometry.transforms import Y, across, inverse, moved, rigid, rotation, unit
+from ..geometry.transforms import Y, across, inverse, rigid, rotation, transform_points, unit
 from ..support.failure import Code, Failure, failing_as
 from ..world.objects import Thing
 from ..world.state import WorldState
@@ -82,10 +82,10 @@ def destination_of(arm: ArmState, goal: CarryGoal) -> np.ndarray:
 
     def seen() -> np.ndarray:
         end = min(goal.options(arm), key=lambda end: end[1])[0]
-        return moved(inverse(arm.actor.base) @ end, arm.held.thing.shape.centre)
+        return transform_points(inverse(arm.actor.base) @ end, arm.held.thing.shape.centre)
 
     now = _cache_key("destination", arm, goal)
-    return moved(arm.actor.base, seen() if now is None else arm.actor.context.cache.of(now, seen))
+    return transform_points(arm.actor.base, seen() if now is None else arm.actor.context.cache.of(now, seen))
 
 
 def onward_ends(goal: CarryGoal, may_walk: bool, thing: Thing, arm: ArmState) -> tuple[Ends, Ends]:
@@ -97,11 +97,13 @@ def onward_ends(goal: CarryGoal, may_walk: bool, thing: Thing, arm: ArmState) ->
     if not (ends and may_walk and actor.can_move):
         return ends, []
     best = min(ends, key=lambda end: end[1])[0]
-    centre = moved(best, thing.shape.centre)
+    centre = transform_points(best, thing.shape.centre)
     if strain(arm, centre)[0] < EASY:
         return ends, []
     side, least, ahead = _HANDY * actor.footing.hip_height
-    handy = moved(actor.base, [side if arm.side == "l" else -side, max(least, centre[1] - actor.spot[1, 3]), ahead])
+    handy = transform_points(
+        actor.base, [side if arm.side == "l" else -side, max(least, centre[1] - actor.root_transform[1, 3]), ahead]
+    )
     change = best[:3, :3] @ thing.transform[:3, :3].T
     turn = rotation(np.arctan2(change[2, 0] - change[0, 2], change[0, 0] + change[2, 2]) * Y) @ best[:3, :3]
     there = rigid(turn, handy - turn @ thing.shape.centre)
@@ -124,7 +126,7 @@ def _plan(arm: ArmState, goal: CarryGoal, arc: float | None) -> CarryPlan:
 
     if now is not None and (known := cache.recall(now)) is not None:
         with suppress(Failure):
-            return carried(MotionRequest.of(arm).toward(moved(base, known[0])), known[1])
+            return carried(MotionRequest.of(arm).toward(transform_points(base, known[0])), known[1])
     ends, to_wrist, reasons = goal.options(arm), np.linalg.inv(grip.offset), list[Failure]()
     options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
     request = MotionRequest.of(arm).toward(points := np.array([end[:3, 3] for end, _ in ends]))
@@ -140,7 +142,7 @@ def _plan(arm: ArmState, goal: CarryGoal, arc: float | None) -> CarryPlan:
                 break
         else:
             if now is not None:
-                cache.learn(now, (moved(inverse(base), points), angles))
+                cache.learn(now, (transform_points(inverse(base), points), angles))
             return plan
     with failing_as(f"cannot take {grip.thing.name} {goal.description}"):
         raise reasons[0] if reasons else Failure("that is out of reach", Code.OUT_OF_REACH)
@@ -152,7 +154,7 @@ def _cache_key(purpose: str, arm: ArmState, goal: CarryGoal) -> CacheKey | None:
     grip, base, thing = arm.held, arm.actor.base, arm.held.thing
     near = arm.world.near(np.array([*thing.box(), *aim.points]), thing.shape.radius + _AROUND, but=thing)
     points, taken = (
-        METRE * moved(inverse(base), np.reshape(aim.points, (-1, 3))),
+        METRE * transform_points(inverse(base), np.reshape(aim.points, (-1, 3))),
         inverse(grip.taken_at) @ grip.taken_from,
     )
     facts = purpose, aim.facts, arm.hand, arm.limb.free.tobytes(), arm.grasp and arm.grasp.type

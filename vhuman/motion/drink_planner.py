@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body.face_landmarks import Face, face_of
 from ..geometry.solids import distances, pack
-from ..geometry.transforms import X, Y, inverse, moved, rigid, rotation
+from ..geometry.transforms import X, Y, inverse, rigid, rotation, transform_points
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure, failing_as, first_feasible
 from ..world.objects import Thing
@@ -39,8 +39,8 @@ def head_back(neck: np.ndarray, vessel: Thing) -> np.ndarray:
 def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
     """Of drinking with that grasp, wherever the body will stand."""
     body, face = arm.actor, face_of(arm.actor.anatomy.figure)
-    limb, base = body.anatomy.limbs[arm.side].without_trunk(), body.footing.base_at(body.spot, np.zeros(3))
-    lips = moved(base, body.skeleton.positions[face.joint] + face.lips)
+    limb, base = body.anatomy.limbs[arm.side].without_trunk(), body.footing.base_at(body.root_transform, np.zeros(3))
+    lips = transform_points(base, body.skeleton.positions[face.joint] + face.lips)
     head = rigid(base[:3, :3] @ rotation(-_NODS[is_wide_open(grasp.thing)] * X))
     head[:3, 3] = lips - head[:3, :3] @ face.lips
     poses = [(float(_TILTS[is_wide_open(grasp.thing)]), lips), (_FIRST_TILT, lips + base[:3, :3] @ _BEFORE)]
@@ -56,7 +56,7 @@ def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
     shares, poses = np.linspace(0, 1, _SAMPLES), np.tile(body.pose, (_SAMPLES, 1, 1))
     poses[:, neck] = shares[:, None, None] * head_back(neck, grasp.thing)
     heads = np.array([body.skeleton.frames(pose, body.base)[face.joint] for pose in poses])
-    lips = moved(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
+    lips = transform_points(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
     tilts = _FIRST_TILT + shares * (_TILTS[is_wide_open(grasp.thing)] - _FIRST_TILT)
     request = replace(MotionRequest.of(arm, arm.limb.without_trunk()).toward(lips), body=body.posed(poses[0]))
 
@@ -82,7 +82,7 @@ def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
 
 
 def _tips(arm: ArmState, grasp: Grasp) -> list[Tip]:
-    outward, ahead = -1 if arm.side == "r" else 1, arm.actor.spot[:3, 2]
+    outward, ahead = -1 if arm.side == "r" else 1, arm.actor.root_transform[:3, 2]
     return tips(
         grasp, [(rotation(outward * np.radians(degrees) * Y) @ -ahead, cost) for degrees, cost in _TOWARDS], 0.02
     )
@@ -94,7 +94,7 @@ def _clear_of_face(face: Face, frames: np.ndarray, heads: np.ndarray, grasp: Gra
 
     solid, pushes = pack([(grasp.thing.shape, np.eye(4))]), []
     for frame, head in zip(frames, heads, strict=True):
-        skin, way = moved(inverse(frame) @ head, face.skin), frame[:3, :3].T @ head[:3, 2]
+        skin, way = transform_points(inverse(frame) @ head, face.skin), frame[:3, :3].T @ head[:3, 2]
         pushes.append(next((p for p in _PUSHES if distances(solid, skin - p * way).min() > -0.001), _PUSHES[-1]))
     frames = frames.copy()
     frames[:, :3, 3] += gaussian_filter1d(maximum_filter1d(pushes, 3), 1, mode="nearest")[:, None] * heads[:, :3, 2]

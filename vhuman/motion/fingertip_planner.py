@@ -11,7 +11,7 @@ import numpy as np
 from ..animation.interpolation import Keys
 from ..body.hand import Hand
 from ..body.postures import RELAXED_HAND, hand_posture
-from ..geometry.transforms import Y, across, inverse, moved, rigid, rotation, unit
+from ..geometry.transforms import Y, across, inverse, rigid, rotation, transform_points, unit
 from ..geometry.tree import cast
 from ..grasping.grasp import uncrossed
 from ..support.failure import Code, Failure, failing_as, first_feasible
@@ -120,7 +120,7 @@ def plan_pointing(arm: ArmState, target: np.ndarray, size: float, name: str) -> 
     room = max(np.linalg.norm(target - joints[0]) - size - _SHORT, 0.0)
     for (stretch, cost), sag in product(_STRETCHES, _SAGS):
         at = joints[0] + stretch * min(length, room) * unit(unit(target - joints[0]) - sag * Y)
-        turns = finger.turns(unit(target - at), arm.actor.spot[:3, 2])
+        turns = finger.turns(unit(target - at), arm.actor.root_transform[:3, 2])
         wrists += [(rigid(turn, at - turn @ tip), cost + 12 * sag) for turn in turns]
     request = MotionRequest.of(arm).toward(np.array([wrist[:3, 3] for wrist, _ in wrists]))
     options = easiest_first(arm, wrists, arm.limb.ease(arm.coming_angles))
@@ -140,4 +140,4 @@ def _faces(thing: Thing, shoulder: np.ndarray) -> Iterator[tuple[np.ndarray, np.
         own = inverse(thing.transform)[:3, :3] @ way
         start = thing.shape.bounds.mean(0) - 2 * thing.shape.radius * own
         if np.isfinite(hit := cast(thing.shape.tree, start[None], own[None])[0]):
-            yield moved(thing.transform, start + hit * own), way
+            yield transform_points(thing.transform, start + hit * own), way

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..geometry.transforms import Y, inverse, moved, rigid, rotation
+from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from ..support.jobs import pause
 from .actor_state import ArmState
 from .bimanual_carry import easiest_for_both
@@ -18,7 +18,7 @@ Ends = list[tuple[np.ndarray, float]]  # transforms to choose from, each with a 
 
 
 def nearer_first(arms: list[ArmState], point: np.ndarray) -> list[ArmState]:
-    left = moved(inverse(arms[0].actor.frames[0]), point)[0] > _RIGHT_HANDED
+    left = transform_points(inverse(arms[0].actor.frames[0]), point)[0] > _RIGHT_HANDED
     return sorted(arms, key=lambda arm: (arm.side == "l") != left)
 
 

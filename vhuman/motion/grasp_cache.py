@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from ..grasping.grasp import Grasp
 from ..world.objects import Thing
 from ..world.supports import FLOOR
@@ -46,7 +46,10 @@ class GraspCacheKey:
             thing.ports,
             *actor.context.pins.get(thing, ()),
         )
-        numbers = [arm.angles for arm in arms], METRE * moved(inverse(actor.base), np.reshape(spots, (-1, 3)))
+        numbers = (
+            [arm.angles for arm in arms],
+            METRE * transform_points(inverse(actor.base), np.reshape(spots, (-1, 3))),
+        )
         return GraspCacheKey(arms[0], thing, key_of(facts, actor.base, [thing, *near], *numbers))
 
     def recall(self, exactly: bool) -> CachedGrasp | None:

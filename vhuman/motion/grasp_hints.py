@@ -8,7 +8,7 @@ import numpy as np
 
 from ..body.hand import Hand
 from ..geometry.shape_similarity import symmetries
-from ..geometry.transforms import Y, across, moved, rigid, rotation, rotation_vector, unit
+from ..geometry.transforms import Y, across, rigid, rotation, rotation_vector, transform_points, unit
 from ..grasping.choices import Choice, Placement, Reacher
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
@@ -118,7 +118,7 @@ def seen_to_own(thing: Thing, stance: np.ndarray, heading: float | None) -> np.n
     The hint was made for the thing at `heading`. It goes round with the thing if that, or a turn that leaves the thing
     looking the same, is not far.
     """
-    sight, turn = line_of_sight(stance, moved(thing.transform, thing.shape.bounds.mean(0))), 0.0
+    sight, turn = line_of_sight(stance, transform_points(thing.transform, thing.shape.bounds.mean(0))), 0.0
     if heading is not None:
         steps = np.radians(np.arange(0, 360, 5))
         alike = np.r_[0, steps[symmetries(thing.shape, thing.transform[1, :3], steps)]]

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from ..grasping.balance import SURE_FRICTION
 from ..grasping.choices import Choice, Reacher, natural_reach
 from ..grasping.database import GraspType
@@ -79,7 +79,7 @@ def handy_point(request: GraspRequest, body: ActorState) -> np.ndarray:
     thing, ports = request.thing, [request.port] if request.port else request.thing.ports
     if not ports and thing.shape.radius < _LARGE:
         return thing.centre
-    points = moved(thing.transform, [port.frame[:3, 3] for port in ports] if ports else thing.shape.outline)
+    points = transform_points(thing.transform, [port.frame[:3, 3] for port in ports] if ports else thing.shape.outline)
     return np.asarray(points[np.linalg.norm(points - body.frames[0, :3, 3], axis=1).argmin()])
 
 
@@ -90,7 +90,7 @@ def reacher_of(arm: ArmState, reluctance: float = 0.0) -> Reacher:
 def shortfall(reacher: Reacher, point: np.ndarray) -> float:
     """How far a point is beyond the hollow of the hand, at full stretch."""
     wrist = reacher.limb.chain.tip(reacher.base, natural_reach(reacher, point))
-    return float(np.linalg.norm(moved(wrist, reacher.hand.hollow) - point))
+    return float(np.linalg.norm(transform_points(wrist, reacher.hand.hollow) - point))
 
 
 def plan_reach(arm: ArmState, point: np.ndarray, arc: float | None) -> ArmMotion:
@@ -146,11 +146,13 @@ def first_that_works(
 ) -> T:
     """Offer sound grasps, with the arm's angles, to `attempt`, until it raises no `Failure`."""
     thing, (first, arm) = grasp_request.thing, next(iter(reachers.items()))
-    outline = moved(thing.transform, thing.shape.outline)
+    outline = transform_points(thing.transform, thing.shape.outline)
     shoulder = first.limb.chain.frames(first.base, first.angles)[first.limb.trunk.sum() + 1, :3, 3]
     nearest = outline[np.linalg.norm(outline - shoulder, axis=1).argmin()]
     short = min(shortfall(reacher, nearest) for reacher in reachers)
-    x, _, z = moved(inverse(first.limb.chain.frames(first.base, first.angles)[3]), nearest)  # from the pelvis
+    x, _, z = transform_points(
+        inverse(first.limb.chain.frames(first.base, first.angles)[3]), nearest
+    )  # from the pelvis
     if short > 0.4 * arm.hand.length:
         raise Failure(f"{thing.name} is out of reach, by about {100 * short:.0f} cm", Code.OUT_OF_REACH)
     if abs(np.arctan2(x, z)) > _BEHIND and np.hypot(x, z) > arm.hand.length:

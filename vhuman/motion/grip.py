@@ -22,7 +22,7 @@ class Grip:
     type: GraspType
     offset: np.ndarray  # the thing's transform in the wrist's frame
     taken_from: np.ndarray  # its transform when it was grasped
-    taken_at: np.ndarray  # and the body's spot
+    taken_at: np.ndarray  # and the body's root transform
     contacts: Contacts
     bound_for: float | None  # the height of the support that it is being carried to
 

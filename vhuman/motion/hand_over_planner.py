@@ -15,7 +15,7 @@ from ..animation.limb import Limb
 from ..body.colliders import HANDS
 from ..geometry.primitives import primitive
 from ..geometry.surface import Material
-from ..geometry.transforms import Y, across, moved, rigid
+from ..geometry.transforms import Y, across, rigid, transform_points
 from ..grasping.choices import Reacher
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure
@@ -58,9 +58,9 @@ def plan_offer(giver: ArmState, takers: list[ArmState], constrain: Constrain | N
             try:
                 return Offer(motion := request.plan(angles), _taking(motion, taker, constrain, tabled, dry))
             except Failure as failure:
-                if failure.is_hopeless and len(takers) == 1:
+                if failure.code.is_hopeless and len(takers) == 1:
                     raise
-                if failure.is_hopeless:
+                if failure.code.is_hopeless:
                     break
                 reasons.append(failure)
     if offer := offer_to_both(giver, takers):
@@ -169,7 +169,7 @@ def _drink_in(vessel: Thing) -> Thing:
 
 
 def _table_under(thing: Thing) -> Thing:
-    points = moved(thing.transform, thing.shape.extremes)
+    points = transform_points(thing.transform, thing.shape.extremes)
     low, high = points.min(0), points.max(0)
     half = (high - low) / 2 * (1 - Y) + [0.05, 0.02, 0.05]
     middle = (low + high) / 2 * (1 - Y) + (low[1] - half[1]) * Y

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..world.conveyors import drive
 from ..world.objects import Thing
 from .actor_state import ArmState
@@ -21,10 +21,10 @@ def intercept(arms: list[ArmState], thing: Thing, bearer: Thing) -> tuple[float,
     It waits for the thing to come within easy reach. If it never will, it aims at where a walk could meet it.
     """
     actor, arms = arms[0].actor, [arm for arm in arms if arm.grip is None]
-    points = np.array([moved(drive(bearer, time), thing.centre) for time in _TIMES])
+    points = np.array([transform_points(drive(bearer, time), thing.centre) for time in _TIMES])
     low, high = bearer.box()
     aboard = np.logical_and.accumulate(((points >= low) & (points <= high))[:, ::2].all(1))
-    apart = np.linalg.norm((points - actor.spot[:3, 3])[:, ::2], axis=1)
+    apart = np.linalg.norm((points - actor.root_transform[:3, 3])[:, ::2], axis=1)
     efforts = np.full(len(points), np.inf)
     for k in np.flatnonzero(aboard & (apart < actor.footing.hip_height)):
         efforts[k] = min((strain(arm, points[k])[0] for arm in arms if actor.faces(points[k])), default=np.inf)

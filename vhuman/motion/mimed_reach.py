@@ -8,7 +8,7 @@ import numpy as np
 
 from ..animation.playback import RATE
 from ..body.colliders import ARMS
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from .actor_state import ActorState, ArmState
 
 _PAUSE_WEIGHT = 0.3  # seconds: a metre a second of speed counts as 30 cm of distance
@@ -35,7 +35,7 @@ class Mime:
 
     @cached_property
     def hollows(self) -> np.ndarray:
-        return moved(self.wrists, self.arm.hand.hollow)
+        return transform_points(self.wrists, self.arm.hand.hollow)
 
     @cached_property
     def speeds(self) -> np.ndarray:

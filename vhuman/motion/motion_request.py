@@ -20,7 +20,7 @@ from ..body.hanim import SIDES
 from ..body.skeleton import SHIFT
 from ..collision.policy import ContactPolicy, Violation
 from ..geometry.solids import Solids, pack
-from ..geometry.transforms import Y, inverse, moved
+from ..geometry.transforms import Y, inverse, transform_points
 from ..grasping.budget import ROUTE
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure, first_feasible
@@ -43,7 +43,7 @@ _ARRIVAL = 1.0  # seconds from now, at which an end is tested
 _FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
 _TWIST_TO_SPARE = np.radians(2)
 _SWUNG = set(Part) - {Part.TRUNK, Part.HEAD, *LEGS, *HANDS.values()}
-SINKING = 0.75  # the share of a reach's time in which the hips get down
+CROUCHING = 0.75  # the share of a reach's time in which the hips get down
 LIFT_OFF = 0.07  # metres along which a thing leaves its support, or comes down on it, straight
 BACK_OFF = 0.42  # hand lengths along which a hand comes in to a grasp, or leaves one, straight
 
@@ -107,7 +107,10 @@ class MotionRequest:
         arm, carried = self.arm, self.carried and self.carried[0]
         joints = self.limb.chain.frames(self.base, self.angles)[1:, :3, 3]
         reach = _AROUND * arm.hand.length + (carried.shape.radius if carried else 0)
-        standing, head = joints[-1] - arm.actor.footing.sink[1] * Y, joints[self.limb.trunk.sum()] + arm.hand.length * Y
+        standing, head = (
+            joints[-1] - arm.actor.footing.pelvis_offset[1] * Y,
+            joints[self.limb.trunk.sum()] + arm.hand.length * Y,
+        )
         near = self.body.world.near(way := np.vstack([joints, standing, head, points]), reach, carried)
         things = (thing for thing in near if not (carried and thing in carried.cargo))
         return replace(self, obstacles=(*things, *hands_around(arm), *bystanders(arm, way, reach)))
@@ -115,8 +118,8 @@ class MotionRequest:
     @cached_property
     def lag(self) -> np.ndarray | None:
         """How far the hips start from where `base` has them, if they have yet to get there."""
-        present, sink = self.arm.actor.present_sink, self.arm.actor.footing.sink
-        return None if present is None or np.allclose(present, sink) else present - sink
+        present, pelvis_offset = self.arm.actor.present_offset, self.arm.actor.footing.pelvis_offset
+        return None if present is None or np.allclose(present, pelvis_offset) else present - pelvis_offset
 
     @cached_property
     def solids(self) -> Solids:
@@ -127,7 +130,7 @@ class MotionRequest:
         if self.carried is None:
             return np.empty((0, 4))
         places = self.carried[0].with_cargo(self.carried[1])
-        outline = np.vstack([moved(at, thing.shape.outline) for thing, at in places.items()])
+        outline = np.vstack([transform_points(at, thing.shape.outline) for thing, at in places.items()])
         points = outline[:: 1 + len(outline) // _CARRIED_POINTS]
         return np.column_stack([points, np.zeros(len(points))])
 
@@ -161,7 +164,9 @@ class MotionRequest:
             poses[:, theirs.joints, theirs.columns] = second
         poses[:, chain.joints, chain.columns] = angles
         poses[:, hand.rows] = np.asarray(postures)[:, hand.joints[1:] >= 0]
-        poses[:, SHIFT] = moved(inverse(self.body.base), self.base[:3, 3]) + angles @ chain.hinges[:-1, SLIDE]
+        poses[:, SHIFT] = (
+            transform_points(inverse(self.body.base), self.base[:3, 3]) + angles @ chain.hinges[:-1, SLIDE]
+        )
         for pose in poses if skeleton.followers else ():
             skeleton.follow(pose)
         return poses
@@ -175,7 +180,7 @@ class MotionRequest:
 
     def shifts(self, shares: np.ndarray) -> np.ndarray | None:
         """How far the hips still are from where it was planned."""
-        return None if self.lag is None else np.outer(1 - minimum_jerk(np.minimum(shares / SINKING, 1)), self.lag)
+        return None if self.lag is None else np.outer(1 - minimum_jerk(np.minimum(shares / CROUCHING, 1)), self.lag)
 
     def arrived(self, angles: np.ndarray, posture: np.ndarray, second: np.ndarray | None = None) -> SweptVolume:
         """The body with the limb at these angles."""
@@ -259,7 +264,7 @@ class MotionRequest:
             raise Failure(f"{grip.thing.name} is in both hands, and {arm} cannot move alone", Code.BUSY)
         spheres = replace(MotionRequest.of(other), carried=None).load(other.posture)
         trips = trip, Trip(other.angles, self._second_goal(trip.goal), lambda _: spheres)
-        middle, held = moved(grip.offset, grip.thing.shape.centre), pack([(grip.thing.shape, grip.offset)])
+        middle, held = transform_points(grip.offset, grip.thing.shape.centre), pack([(grip.thing.shape, grip.offset)])
         return routes_for_both((self.limb, other.limb), self.base, trips, middle, self.solids, held)
 
     def _second_goal(self, angles: np.ndarray) -> np.ndarray:
@@ -276,7 +281,7 @@ class MotionRequest:
     def _proved(self, fingers: Keys | None, route: Route) -> Route:
         """The route, as slow as the hips and the cargo need it. Raises `Failure` unless it is clear."""
         if self.lag is not None:
-            route = replace(route, duration=max(route.duration, crouching_time(self.lag) / SINKING))
+            route = replace(route, duration=max(route.duration, crouching_time(self.lag) / CROUCHING))
         shares, few = np.linspace(0, 1, _SAMPLES[0] + round(_SAMPLES[1] * route.duration)), np.linspace(0, 1, 13)
         shares = (shares + 2 * time_of(shares)) / 3  # closest where the hand is fastest
         twists = np.abs([self.limb.twist(angles) for angles in route.at(few)])
@@ -312,8 +317,8 @@ def approach_of(grasp: Grasp, wrist: np.ndarray) -> np.ndarray:
     return np.asarray(BACK_OFF * grasp.hand.length * wrist[:3, :3] @ grasp.approach)
 
 
-def crouching_time(sink: np.ndarray) -> float:
-    return 0.55 + 1.5 * float(np.linalg.norm(sink))
+def crouching_time(pelvis_offset: np.ndarray) -> float:
+    return 0.55 + 1.5 * float(np.linalg.norm(pelvis_offset))
 
 
 def steady(posture: np.ndarray) -> Keys:

@@ -12,7 +12,7 @@ from ..animation.interpolation import Keys
 from ..animation.limb import Limb
 from ..animation.playback import RATE
 from ..body.skeleton import SHIFT
-from ..geometry.transforms import Y, inverse, moved, rotation, rotation_vector
+from ..geometry.transforms import Y, inverse, rotation, rotation_vector, transform_points
 from ..grasping.choices import Reacher
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure
@@ -145,11 +145,11 @@ def _set_down(
     """The first pause at which the thing is just over a surface, and how it then rests there, upright as it was."""
     thing, world = grasp.thing, mime.arm.world
     for pause in pauses:
-        middle = moved(transforms[pause], thing.shape.bounds.mean(0))
+        middle = transform_points(transforms[pause], thing.shape.bounds.mean(0))
         heading = rotation_vector(transforms[pause, :3, :3] @ thing.transform[:3, :3].T)[1]
         support = world.under(middle + _NEARLY_DOWN * Y, but=thing)
         down = resting(thing.shape, rotation(heading * Y) @ thing.transform[:3, :3], middle, support)
-        if down is not None and abs(moved(down, thing.shape.bounds.mean(0))[1] - middle[1]) < _NEARLY_DOWN:
+        if down is not None and abs(transform_points(down, thing.shape.bounds.mean(0))[1] - middle[1]) < _NEARLY_DOWN:
             return pause, down
     return (pauses[0] if named else None), None
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ..animation.locomotion.footing import place_of, spots_at
+from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import offset, seen_from
 from ..animation.locomotion.gait import Walking
 from ..body.colliders import SKIN, Part
 from ..collision.policy import Collider, ContactPolicy, Violation
 from ..collision.proximity import outermost
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from ..world.floor_plan import FloorPlan, Ways
 from ..world.supports import FLOOR
 from ..world.swept_volume import SweptVolume
@@ -44,9 +44,9 @@ class PathPlanner:
 
     def __init__(self, actor: ActorState, toward: np.ndarray, pace: float = 1.0) -> None:
         """`toward` is an x and z near the end. The body keeps the pose and the load that it has."""
-        self.actor, self.toward, self.floor = actor, toward, float(actor.spot[1, 3])
-        self.start, self.pace, self._collisions = place_of(actor.spot), pace, actor.collisions
-        self._body, self._volume, self._from_spot = actor, actor.volume(), inverse(actor.spot)
+        self.actor, self.toward, self.floor = actor, toward, float(actor.root_transform[1, 3])
+        self.start, self.pace, self._collisions = place_of(actor.root_transform), pace, actor.collisions
+        self._body, self._volume, self._from_spot = actor, actor.volume(), inverse(actor.root_transform)
         ends = np.array([[*self.start[:2]], toward])[:, [0, 0, 1]] * [1, 0, 1] + [0, self.floor, 0]
         self.others = actor.others_near(ends, _NOTICED)
         carried = {thing for body in (actor, *self.others) for thing in body.load}
@@ -59,7 +59,7 @@ class PathPlanner:
 
     @cached_property
     def _outline(self) -> np.ndarray:
-        return moved(self._from_spot, _outline(self._volume))
+        return transform_points(self._from_spot, _outline(self._volume))
 
     @cached_property
     def _radii(self) -> tuple[float, float]:
@@ -73,7 +73,7 @@ class PathPlanner:
         return [self._disc(other, np.array([_AT_LAST])) for other in self.others if other not in self.leaving] + [
             self._disc(other, np.zeros(1))
             for other in self.leaving
-            if np.linalg.norm(other.spot[::2, 3] - self.toward) > 1
+            if np.linalg.norm(other.root_transform[::2, 3] - self.toward) > 1
         ]
 
     def _disc(self, other: ActorState, time: np.ndarray) -> np.ndarray:
@@ -102,12 +102,12 @@ class PathPlanner:
     def _at(self, places: np.ndarray, volume: SweptVolume | None = None) -> SweptVolume:
         """The body at each place, once the others have got to where they are going."""
         times = np.full(len(places), _AT_LAST)
-        return (volume or self._volume).at(times).moved(spots_at(places, self.floor) @ self._from_spot)
+        return (volume or self._volume).at(times).transformed(root_transforms_at(places, self.floor) @ self._from_spot)
 
     def room(
         self, places: np.ndarray, within: float, volume: SweptVolume | None = None, parts: Sequence[Part] = SKIN
     ) -> np.ndarray:
-        """The body's clearance at each place. `volume` has it in another pose, on its own spot."""
+        """The body's clearance at each place. `volume` has it in another pose, where it stands now."""
         there, policy = self._at(places, volume), self._policy(parts=parts)
         policy = replace(policy, held={*policy.held, *product(SKIN, there.transforms)})
         return self._collisions.clearance(there, within, policy, precision=within / 8)
@@ -157,7 +157,9 @@ class PathPlanner:
 
     def neighbours_at(self, place: np.ndarray) -> list[ActorState]:
         """Those within whose personal space the body would stand at a place."""
-        near = [other for other in self.others if np.linalg.norm(other.spot[::2, 3] - place[:2]) < _SHUFFLE * 2]
+        near = [
+            other for other in self.others if np.linalg.norm(other.root_transform[::2, 3] - place[:2]) < _SHUFFLE * 2
+        ]
         pairings = self._collisions.pairings(self._at(place[None]), self._policy(), PERSONAL_SPACE) if near else ()
         met = {p.obstacle for p in pairings if p.gaps(np.full(len(p.parts), PERSONAL_SPACE)).min() < PERSONAL_SPACE}
         return [other for other in near if other.body in met]
@@ -217,7 +219,9 @@ class PathPlanner:
 def _outline(volume: SweptVolume) -> np.ndarray:
     """The outermost points of the bodies and the things at the first sample."""
     skins = [outermost(body.collider, frames[0], len(SKIN)) for body, frames in volume.frames.items()]
-    return np.vstack([*skins, *(moved(at[0], thing.shape.extremes) for thing, at in volume.transforms.items())])
+    return np.vstack(
+        [*skins, *(transform_points(at[0], thing.shape.extremes) for thing, at in volume.transforms.items())]
+    )
 
 
 def _wrapped(angles: np.ndarray) -> np.ndarray:

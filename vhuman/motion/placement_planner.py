@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from ..geometry.shape_similarity import symmetries
-from ..geometry.transforms import Y, inverse, moved, rigid, rotation, unit
+from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points, unit
 from ..support.failure import Code, Failure
 from ..world.footprints import Footprint, view_from
 from ..world.objects import Thing
@@ -68,7 +68,7 @@ class PlacementGoal(CarryGoal):
 
     def options(self, arm: ArmState) -> Ends:
         grip, goes_back = arm.held, self.onto is None and self.position is None and not (self.is_relative or self.into)
-        start = grip.taken_from if goes_back else arm.actor.spot @ inverse(grip.taken_at) @ grip.taken_from
+        start = grip.taken_from if goes_back else arm.actor.root_transform @ inverse(grip.taken_at) @ grip.taken_from
         if not (ends := self.ends(arm, grip.thing, start)):
             raise Failure(self._why_nowhere(grip.thing.name), Code.NO_PLACE)
         if self.orientation is not None and self.into is None and self.may_stay_unturned:
@@ -87,9 +87,9 @@ class PlacementGoal(CarryGoal):
 
     def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
         """Remembered, since the grasp planner asks for each grasp."""
-        key_of = arm.side, arm.uses_both, thing, np.array([arm.actor.spot, arm.actor.base, start]).tobytes()
+        key_of = arm.side, arm.uses_both, thing, np.array([arm.actor.root_transform, arm.actor.base, start]).tobytes()
         if key_of != self._remembered[0]:
-            starts, middle = [(start, 0.0)], moved(start, thing.shape.bounds.mean(0))
+            starts, middle = [(start, 0.0)], transform_points(start, thing.shape.bounds.mean(0))
             if (wanted := self.orientation) is not None and not lies(start, wanted):
                 ways = [(way, 0.0) for way in undersides(thing.shape, wanted)]
                 if self.into is None and wanted != "on-side" and abs(start[1, 1]) > 0.7:
@@ -108,7 +108,7 @@ class PlacementGoal(CarryGoal):
 
     def _ends(self, arm: ArmState, thing: Thing, start: np.ndarray, tipped: bool) -> Ends:
         """For the thing that way up. One that has been `tipped` may face any way."""
-        middle, ends = moved(start, thing.shape.bounds.mean(0)), []
+        middle, ends = transform_points(start, thing.shape.bounds.mean(0)), []
         if self.into is not None:
             turns = self._turns(arm, thing, start, mouth_in_world(self.into), tipped)
             return ends_in(self.into, thing, start, turns, self.aloft) if is_upright(self.into) else []
@@ -146,7 +146,7 @@ class PlacementGoal(CarryGoal):
             return [(self.heading - heading_of(start), 0.0)]
         if tipped:
             return [(turn, 0.0) for turn in np.r_[_ALL_ROUND[::2], _ALL_ROUND[1::2]]]
-        easy = headings(arm, moved(start, thing.shape.bounds.mean(0)), spot)
+        easy = headings(arm, transform_points(start, thing.shape.bounds.mean(0)), spot)
         if self.turn is None or symmetries(thing.shape, start[1, :3], np.array([0.7, 1.9])).all():
             return easy
         turns = [*(self.turn + np.array([0, -0.3, 0.3, -0.7, 0.7])), *(heading for heading, _ in easy[:3])]
@@ -154,9 +154,9 @@ class PlacementGoal(CarryGoal):
 
     def _relative_ends(self, arm: ArmState, thing: Thing, start: np.ndarray, tipped: bool) -> Ends:
         """Beside the neighbour, on `onto` or on whatever the neighbour now stands on; failing that, on `onto`."""
-        view = view_from(arm.actor.spot if self.seen_from is None else self.seen_from)
+        view = view_from(arm.actor.root_transform if self.seen_from is None else self.seen_from)
         neighbour, own = self.beside, Footprint.of(thing, start)
-        height = float(np.ptp(moved(start, thing.shape.extremes)[:, 1]))
+        height = float(np.ptp(transform_points(start, thing.shape.extremes)[:, 1]))
         if neighbour is not None and neighbour != thing:
             other = Footprint.of(neighbour)
             way = unit(own.middle - other.middle + 1e-9) if self.direction is None else self.direction @ view
@@ -191,7 +191,7 @@ class PlacementGoal(CarryGoal):
         ends, top = [], onto.box()[1, 1]
         for heading, cost in self._turns(arm, thing, start, np.insert(near, 1, top), tipped)[:_TURNS]:
             turned = rigid(rotation(heading * Y) @ start[:3, :3])
-            own, points = Footprint.of(thing, turned), moved(turned, thing.shape.extremes)[:, ::2]
+            own, points = Footprint.of(thing, turned), transform_points(turned, thing.shape.extremes)[:, ::2]
             aside = (points.min(0) + points.max(0)) / 2 - own.middle  # `resting` goes by the world's axes
             for spot, off in spread(spots(own), 2 if tipped else _RELATIVE_SPOTS):
                 end = resting(thing.shape, turned[:3, :3], np.insert(spot + aside, 1, top), onto)
@@ -210,10 +210,15 @@ class PlacementGoal(CarryGoal):
             Footprint.of(thing, start),
             actor.skeleton.positions[actor.skeleton.index[f"{arm.side}_shoulder"]],
         )
-        ahead = max(0.3 * shoulder[1], 0.17 * shoulder[1] + own.reach(-view_from(actor.spot)[1]))
-        handy = moved(actor.base, [0 if arm.uses_both else shoulder[0], 0, ahead])[::2]
-        surface = Surface.of(arm.world, onto, thing, float(np.ptp(moved(start, thing.shape.extremes)[:, 1])), handy)
-        top, corners = onto.box()[1, 1] + thing.shape.radius + 0.025, moved(start, thing.shape.extremes)[:, ::2]
+        ahead = max(0.3 * shoulder[1], 0.17 * shoulder[1] + own.reach(-view_from(actor.root_transform)[1]))
+        handy = transform_points(actor.base, [0 if arm.uses_both else shoulder[0], 0, ahead])[::2]
+        surface = Surface.of(
+            arm.world, onto, thing, float(np.ptp(transform_points(start, thing.shape.extremes)[:, 1])), handy
+        )
+        top, corners = (
+            onto.box()[1, 1] + thing.shape.radius + 0.025,
+            transform_points(start, thing.shape.extremes)[:, ::2],
+        )
         aside = (corners.min(0) + corners.max(0)) / 2 - own.middle  # `resting` goes by the world's axes
         return [np.insert(spot + aside, 1, top) for spot in islice(surface.handy(own, handy), _SPOTS)]
 
@@ -222,8 +227,8 @@ def _askew(arm: ArmState, lying: np.ndarray, orientation: str) -> float:
     """From 0 to 2. A lying thing is stood up easily if the end that is to be the lower points away from the body."""
     if orientation == "on-side":
         return 0.0
-    return float(1 - lying[:3, 1] @ arm.actor.spot[:3, 2] * (1 if orientation == "upside-down" else -1))
+    return float(1 - lying[:3, 1] @ arm.actor.root_transform[:3, 2] * (1 if orientation == "upside-down" else -1))
 
 
 def _stays(world: WorldState, thing: Thing, end: np.ndarray, onto: Thing) -> bool:
-    return world.under(moved(end, thing.shape.centre), but=thing) == onto or world.supported(thing, end)
+    return world.under(transform_points(end, thing.shape.centre), but=thing) == onto or world.supported(thing, end)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..geometry.transforms import inverse, moved, rigid
+from ..geometry.transforms import inverse, rigid, transform_points
 from ..geometry.tree import cast
 from ..world.footprints import Footprint
 from ..world.objects import Thing
@@ -69,7 +69,7 @@ class Surface:
         nearest = np.clip(axes @ (wished - middle), -play, play)
         spots = middle + np.unique(np.clip(nearest + _GRID, -play, play).round(9), axis=0) @ axes
         to_support, top = inverse(self.support.transform), self.support.box()[1, 1]
-        starts = moved(to_support, np.insert(spots, 1, top + 0.01, axis=1))
+        starts = transform_points(to_support, np.insert(spots, 1, top + 0.01, axis=1))
         spots = spots[np.isfinite(cast(self.support.shape.tree, starts, np.tile(-to_support[:3, 1], (len(spots), 1))))]
         for spot in spots[np.argsort(np.linalg.norm(spots - wished, axis=1), kind="stable")]:
             if all(own.at(spot).gap(other) >= _FOR_THE_FINGERS for other in self.taken.values()):

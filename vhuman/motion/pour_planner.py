@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..geometry.solids import distances
-from ..geometry.transforms import Y, across, moved, rotation
+from ..geometry.transforms import Y, across, rotation, transform_points
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure, failing_as, first_feasible
 from ..world.objects import Thing
@@ -28,17 +28,19 @@ _TOWARDS = ((90, 0.0), (65, 0.5), (115, 1.0), (35, 3.0), (0, 6.0))  # degrees in
 _HANDY = np.array([0.03, 1.12, 0.42])  # hip heights to the hand's side, up and ahead
 
 
-def handy_mouth(arm: ArmState, sink: np.ndarray, inward: bool = False) -> np.ndarray:
+def handy_mouth(arm: ArmState, pelvis_offset: np.ndarray, inward: bool = False) -> np.ndarray:
     """Where a vessel is easy to pour into: a little to the hand's side of the middle, or `inward` of that."""
     side = 1 if (arm.side == "l") != inward else -1
-    return moved(arm.actor.spot, _HANDY * arm.actor.footing.hip_height * [side, 1, 1] + sink)
+    return transform_points(
+        arm.actor.root_transform, _HANDY * arm.actor.footing.hip_height * [side, 1, 1] + pelvis_offset
+    )
 
 
 def pouring_cost(arm: ArmState, grasp: Grasp, tilt: float | None) -> float:
     """Of pouring with that grasp, wherever the body will stand."""
     body, limb, mouth = arm.actor, arm.actor.anatomy.limbs[arm.side], handy_mouth(arm, np.zeros(3))
-    base, poses = body.footing.base_at(body.spot, np.zeros(3)), _poses(grasp, mouth, tilt)
-    options = tips(grasp, _towards(arm, body.spot[:3, 2])[:4:3], _CLEAR)
+    base, poses = body.footing.base_at(body.root_transform, np.zeros(3)), _poses(grasp, mouth, tilt)
+    options = tips(grasp, _towards(arm, body.root_transform[:3, 2])[:4:3], _CLEAR)
     for cost, tip, _ in easiest_tips(options, grasp, limb, base, limb.easiest, poses)[:2]:
         if not slips(grasp, tip.at(np.linspace(0.3, 1, 4) * poses[0][0], mouth)):
             return 0.6 * min(cost, 120.0)
@@ -82,7 +84,7 @@ def _path(request: MotionRequest, tip: Tip, grasp: Grasp, vessel: Thing, tilt: f
     lips = mouth_in_world(vessel) + ABOVE * Y - back[:, None] * tip.toward
     load, rises = request.load(grasp.closed)[::2], np.zeros(_SAMPLES)
     for k, wrist in enumerate(tip.at(tilts, lips) @ grasp.wrist):
-        points = moved(wrist, load[:, :3])
+        points = transform_points(wrist, load[:, :3])
         gaps = (distances(request.solids, points + rise * Y).min(1, initial=1.0) - load[:, 3] for rise in _RISES)
         rises[k] = next((rise for rise, gap in zip(_RISES, gaps, strict=True) if gap.min() > _CLEAR), 1.0)
     if rises[-1] > _HIGHEST or rises.max() > _RISES[-1]:

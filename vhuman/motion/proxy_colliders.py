@@ -10,7 +10,7 @@ from ..body.hand import Hand
 from ..geometry.primitives import primitive
 from ..geometry.shape import Shape
 from ..geometry.surface import Material
-from ..geometry.transforms import moved, rigid
+from ..geometry.transforms import rigid, transform_points
 from ..world.body_index import LEANING
 from ..world.objects import Thing
 from .actor_state import ActorState, ArmState
@@ -59,7 +59,7 @@ def bystanders(arm: ArmState, points: np.ndarray, reach: float) -> list[Thing]:
 
 def _bulk_spheres(actor: ActorState) -> np.ndarray:
     proxy_spheres = actor.anatomy.proxy_spheres
-    centres = moved(
+    centres = transform_points(
         actor.frames[proxy_spheres.joints],
         proxy_spheres.spheres[:, :3] - actor.skeleton.positions[proxy_spheres.joints],
     )
@@ -83,7 +83,7 @@ def likeness(arm: ArmState, wrist: np.ndarray, elbow: np.ndarray, margin: float)
 
 def _balls(arm: ArmState, name: str) -> list[Thing]:
     digits = arm.hand.frames(arm.posture, arm.wrist)[[2, 3, 5, 6, 11, 12], :3, 3]
-    size, palm = arm.hand.length, moved(arm.wrist, 0.3 * arm.hand.length * arm.hand.directions[0])
+    size, palm = arm.hand.length, transform_points(arm.wrist, 0.3 * arm.hand.length * arm.hand.directions[0])
     balls = [(at, _FOREARM * size) for at in (*np.linspace(arm.joint("elbow"), arm.wrist[:3, 3], 5)[1:], palm)]
     balls += [(at, 0.14 * size) for at in digits]
     return [Thing(name, _ball(radius), rigid(position=at), 0, True) for at, radius in balls]

@@ -27,7 +27,7 @@ class RestRequest:
     sides: list[str]  # the first has the trunk
     pose: np.ndarray  # to come to
     lasting: Callable[[float], float]  # the seconds for a movement, given its natural ones
-    lap: np.ndarray | None  # the sink of the hips on a seat, above whose thighs a load is to be held
+    lap: np.ndarray | None  # the pelvis offset on a seat, above whose thighs a load is to be held
     may_detour: bool
 
 
@@ -45,14 +45,17 @@ def moves_whole_body(body: ActorState, sides: list[str]) -> bool:
 def plan_rest(body: ActorState, request: RestRequest) -> RestPlan:
     """Where no one curve leads home, a hand first backs out of where it is."""
     is_whole, first = moves_whole_body(body, request.sides), body.arms[request.sides[0]]
-    rises, motions = is_whole and body.seat is None and bool(body.footing.sink.any()), list[tuple[ArmMotion, float]]()
+    rises, motions = (
+        is_whole and body.seat is None and bool(body.footing.pelvis_offset.any()),
+        list[tuple[ArmMotion, float]](),
+    )
     hanging = [side for side in request.sides[1:] if body.idle_rows[body.context.hanging[side].scope].all()]
     sides = [s for s in request.sides if s not in hanging and (body.hands[s].leads or not body.hands[s].bears)]
     for side in sides:
         arm = body.arms[side]
         options = [arm] if not (rises and first.bears) else []
         if rises and arm.grip is not None and len(sides) == 1:  # rising with it takes the knees out of a load's way
-            options.append(body.standing_at(body.spot, np.zeros(3)).arms[side])
+            options.append(body.standing_at(body.root_transform, np.zeros(3)).arms[side])
         try:
             motion = first_feasible(lambda arm: _way_home(arm, request, is_whole), options, Failure())
         except Failure:
@@ -96,7 +99,7 @@ def _let_down(arm: ArmState, rest: np.ndarray, is_whole: bool) -> ArmMotion:
 def _draw_in(arm: ArmState, lap: np.ndarray | None, is_whole: bool) -> ArmMotion:
     ways = carrying_angles(arm, upright=is_whole and not arm.actor.has_clip)
     if lap is not None:
-        seated = MotionRequest.of(arm.actor.standing_at(arm.actor.spot, lap).arms[arm.side])
+        seated = MotionRequest.of(arm.actor.standing_at(arm.actor.root_transform, lap).arms[arm.side])
         ways = [angles for angles in ways if _is_off_the_lap(seated, angles)]
     wrists = np.array([arm.limb.chain.tip(arm.base, angles)[:3, 3] for angles in (arm.angles, *ways)])
     request = MotionRequest.of(arm).toward(wrists)
@@ -116,7 +119,7 @@ def _is_off_the_lap(request: MotionRequest, angles: np.ndarray) -> bool:
 
 def _rise(body: ActorState, motions: list[tuple[ArmMotion, float]]) -> tuple[float, float]:
     """From a crouch: together with the arms, or as soon after them as there is room."""
-    seconds, arms = crouching_time(body.footing.sink), max((own for _, own in motions), default=0.0)
+    seconds, arms = crouching_time(body.footing.pelvis_offset), max((own for _, own in motions), default=0.0)
     rows = [row for motion, _ in motions for row in body.context.hanging[motion.side].scope]
 
     def proved(delay: float) -> tuple[float, float]:
@@ -124,7 +127,7 @@ def _rise(body: ActorState, motions: list[tuple[ArmMotion, float]]) -> tuple[flo
         poses = np.repeat(body.pose[None], len(times), 0)
         for motion, _ in motions[::-1]:
             poses = motion.poses(np.minimum(times / arms, 1), poses)
-        shifts = np.outer(minimum_jerk(np.clip((times - delay) / seconds, 0, 1)), -body.footing.sink)
+        shifts = np.outer(minimum_jerk(np.clip((times - delay) / seconds, 0, 1)), -body.footing.pelvis_offset)
         trajectory = Trajectory(body, times, poses, rows, planted(body, len(times), shifts))
         if violation := trajectory.obstruction(margin=-1.0, self_collision=False):
             raise violation.blockage

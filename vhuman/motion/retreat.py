@@ -36,7 +36,7 @@ def way_out(arm: ArmState) -> ArmMotion | None:
         back + size * (up * Y + near * inward + side * aside)
         for up, near, side in product((0, 0.4), (1.0, 0.5, 0), (0, -0.5, 0.5))
     ]
-    if arm.actor.footing.sink[1] < 0:  # or out from between the knees
+    if arm.actor.footing.pelvis_offset[1] < 0:  # or out from between the knees
         shifts += [size * (up * Y - far * inward) for up, far in product((0.5, 1.2), (0.4, 0.9))]
     wrists = [(rigid(position=shift) @ wrist, -40 * float(shift @ inward) / size) for shift in shifts if shift.any()]
     request = MotionRequest.of(arm).toward(np.array([end[:3, 3] for end, _ in wrists]))
@@ -53,7 +53,7 @@ def heels_down(arm: ArmState) -> ArmMotion | None:
     """From tiptoe, with the load kept up. None if that cannot be done."""
     inward = across(arm.actor.base[:3, 3] - arm.wrist[:3, 3], Y)
     wrists = [(rigid(position=draw * inward) @ arm.wrist, cost) for draw, cost in DRAWS]
-    flat = arm.actor.standing_at(arm.actor.spot, np.zeros(3)).arms[arm.side]
+    flat = arm.actor.standing_at(arm.actor.root_transform, np.zeros(3)).arms[arm.side]
     request = MotionRequest.of(flat).toward(arm.wrist[None, :3, 3])
     with suppress(Failure):
         return first_feasible(

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..animation.locomotion.footing import place_of, spots_at
+from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..support.failure import Failure
 from ..world.objects import Thing
 from .actor_state import ArmState
@@ -37,7 +37,7 @@ def plan_from_a_stance(
         try:
             return [attempt(arms)]
         except Failure as failure:
-            if failure.is_hopeless:
+            if failure.code.is_hopeless:
                 raise
             reasons.append(failure)
             return []
@@ -47,17 +47,23 @@ def plan_from_a_stance(
         return done[0], None
     if is_easy and any(not arm.is_in and arm.grip is None and arm.grasp is None for arm in others):
         raise reasons[0]  # the other hand has been put somewhere, and a step would undo that
-    here, sink, pose = place_of(actor.spot), actor.footing.sink, carrying_pose(actor)
-    is_upright = not sink.any() and all(arm.is_in for arm in actor.arms.values())
+    here, pelvis_offset, pose = place_of(actor.root_transform), actor.footing.pelvis_offset, carrying_pose(actor)
+    is_upright = not pelvis_offset.any() and all(arm.is_in for arm in actor.arms.values())
     stances = stance_options(arms, point, target, pose, may_walk)
-    untried = (s for s in stances if not (is_easy and np.allclose(s.place, here) and np.allclose(s.sink, sink)))
+    untried = (
+        s
+        for s in stances
+        if not (is_easy and np.allclose(s.place, here) and np.allclose(s.pelvis_offset, pelvis_offset))
+    )
     for stance in islice(untried, _MOST_FOR_BOTH if arms[0].uses_both else _MOST_STANCES - 2 * is_easy):
         if reasons and not actor.context.budget.allows():
             break
         stays = np.allclose(stance.place, here)
-        is_ready = stays and (np.allclose(stance.sink, sink) or is_upright)
-        spot = actor.spot if stays else spots_at(stance.place, actor.spot[1, 3])
-        if done := tried([actor.standing_at(spot, stance.sink, None if is_ready else pose).arms[stance.side]]):
+        is_ready = stays and (np.allclose(stance.pelvis_offset, pelvis_offset) or is_upright)
+        root_transform = actor.root_transform if stays else root_transforms_at(stance.place, actor.root_transform[1, 3])
+        if done := tried(
+            [actor.standing_at(root_transform, stance.pelvis_offset, None if is_ready else pose).arms[stance.side]]
+        ):
             return done[0], None if is_ready else stance
     if not is_easy and (done := tried(arms)):
         return done[0], None

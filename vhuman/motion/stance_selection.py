@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..animation.locomotion.footing import place_of, spots_at
+from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import offset
 from ..animation.locomotion.stance import tiptoe_rise
 from ..body.colliders import ARMS, SKIN
 from ..geometry.solids import distances
-from ..geometry.transforms import inverse, moved, rigid
+from ..geometry.transforms import inverse, rigid, transform_points
 from ..grasping.bimanual import Girth
 from ..grasping.choices import Reacher, natural_reach
 from ..world.objects import Thing
@@ -41,7 +41,7 @@ _PAST = 0.03  # the hand must get this much farther than the point, to have a ch
 @dataclass(frozen=True, eq=False)
 class StanceOption:
     place: np.ndarray
-    sink: np.ndarray
+    pelvis_offset: np.ndarray
     side: str
     cost: float
     ahead: float = 0.0  # how far the point is
@@ -51,7 +51,7 @@ class _Ring(NamedTuple):
     """The places all round a point from which one posture reaches it."""
 
     arm: ArmState
-    sink: np.ndarray
+    pelvis_offset: np.ndarray
     angles: np.ndarray
     ahead: float
     is_here: bool  # its one place is where the body stands
@@ -65,7 +65,7 @@ def strain(arm: ArmState, point: np.ndarray) -> tuple[float, np.ndarray]:
     aim = point + _PAST * (point - shoulder) / (np.linalg.norm(point - shoulder) + 1e-9)
     reacher = Reacher(arm.hand, arm.limb, arm.base, arm.coming_angles)
     angles = natural_reach(reacher, aim)
-    short = np.linalg.norm(moved(arm.limb.chain.tip(reacher.base, angles), arm.hand.hollow) - aim)
+    short = np.linalg.norm(transform_points(arm.limb.chain.tip(reacher.base, angles), arm.hand.hollow) - aim)
     return arm.limb.effort(angles) if short < 0.005 else np.inf, angles
 
 
@@ -77,22 +77,22 @@ def stance_options(
     `arms` are in the order preferred, and `pose` is the one in which the body would walk.
     """
     actor, size = arms[0].actor, arms[0].actor.footing.hip_height
-    here, rings = place_of(actor.spot), list[_Ring]()
-    origin = rigid(position=(0, actor.spot[1, 3], 0))
-    path_planner = PathPlanner(actor.standing_at(actor.spot, np.zeros(3), pose), point[::2])
-    height, seen = point[1] - path_planner.floor, moved(inverse(actor.spot), point)
+    here, rings = place_of(actor.root_transform), list[_Ring]()
+    origin = rigid(position=(0, actor.root_transform[1, 3], 0))
+    path_planner = PathPlanner(actor.standing_at(actor.root_transform, np.zeros(3), pose), point[::2])
+    height, seen = point[1] - path_planner.floor, transform_points(inverse(actor.root_transform), point)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
-    sinks = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
+    pelvis_offsets = [(-crouch * size * np.array([0, 1, _HIPS_BACK]), _CROUCHING * crouch) for crouch in crouches]
     rise = tiptoe_rise(actor.anatomy.legs, actor.skeleton.positions[actor.skeleton.index["l_ankle"], 1])
     tiptoe = min(rise, _TIPTOE[1] * size) * np.array([0, 1, 0.45])
     if is_high := height > _HIGH * size and rise > _TIPTOE[0] * size and not arms[0].uses_both:
-        sinks.append((tiptoe, _ON_TIPTOE))
+        pelvis_offsets.append((tiptoe, _ON_TIPTOE))
     others = solids_of([thing for thing in path_planner.things if thing != target])
-    for (rank, arm), (sink, stooping) in product(enumerate(arms), sinks):
-        out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, sink, pose).arms[arm.side]
+    for (rank, arm), (pelvis_offset, stooping) in product(enumerate(arms), pelvis_offsets):
+        out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, pelvis_offset, pose).arms[arm.side]
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
         if load := arm.grip.thing if arm.grip and arm.bears else actor.two_handed:  # straight ahead, and past the knees
-            least = 0.14 * size - 0.55 * sink[1] + Girth(load).narrowest / 2
+            least = 0.14 * size - 0.55 * pelvis_offset[1] + Girth(load).narrowest / 2
             offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
             effort, angles = strain(there, np.array([x, path_planner.floor + height, z])) if z >= 0 else (np.inf, pose)
@@ -102,7 +102,9 @@ def stance_options(
             places = (
                 here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
             )
-            sight = np.linspace(moved(spots_at(places, path_planner.floor), shoulder), point, 10)[:-1].reshape(-1, 3)
+            sight = np.linspace(transform_points(root_transforms_at(places, path_planner.floor), shoulder), point, 10)[
+                :-1
+            ].reshape(-1, 3)
             hidden = distances(others, sight).min(1, initial=1.0).reshape(-1, len(places)).min(0) < 0.01
             costs = effort + stooping + _OTHER_HAND * rank + _UNSIGHTED * hidden
             costs = costs + (_WALKING * (2 + path_planner.lengths(places)) if k else 0)
@@ -111,7 +113,7 @@ def stance_options(
             if load:
                 costs = costs + _askew(arm, places[:, 2], x / size)
             if (reachable := np.isfinite(costs)).any():
-                rings.append(_Ring(arm, sink, angles, z, k == 0, places[reachable], costs[reachable]))
+                rings.append(_Ring(arm, pelvis_offset, angles, z, k == 0, places[reachable], costs[reachable]))
 
     offered: list[StanceOption] = []
     for stance in islice(_cheapest_first(path_planner, rings, pose), 600 if arms[0].uses_both else 150):
@@ -119,8 +121,8 @@ def stance_options(
             offered.append(stance)
             if np.array_equal(stance.place, here) or path_planner.way_to(stance.place, among_walkers=False) is not None:
                 yield stance
-                if is_high and len(offered) == 1 and not stance.sink.any():  # it is worth a second try
-                    yield replace(stance, sink=tiptoe)
+                if is_high and len(offered) == 1 and not stance.pelvis_offset.any():  # it is worth a second try
+                    yield replace(stance, pelvis_offset=tiptoe)
 
 
 def _cheapest_first(path_planner: PathPlanner, rings: list[_Ring], pose: np.ndarray) -> Iterator[StanceOption]:
@@ -132,7 +134,7 @@ def _cheapest_first(path_planner: PathPlanner, rings: list[_Ring], pose: np.ndar
         room = _room(path_planner, ring, pose)
         costs, fits = ring.costs + 4 * (1 - room / _ROOMY), room > _ROOM
         found += [
-            StanceOption(at, ring.sink, ring.arm.side, cost, ring.ahead)
+            StanceOption(at, ring.pelvis_offset, ring.arm.side, cost, ring.ahead)
             for at, cost in zip(ring.places[fits], costs[fits], strict=True)
         ]
         found.sort(key=lambda stance: stance.cost)
@@ -145,13 +147,15 @@ def _room(path_planner: PathPlanner, ring: _Ring, pose: np.ndarray) -> np.ndarra
     at_work = [*ARMS[arm.side], *(ARMS[arm.other.side] if arm.uses_both else ())]
     rest = [part for part in SKIN if part not in at_work]
     arm.limb.chain.write(bent, ring.angles)
-    stages = [(ring.sink, bent, rest)] + [(ring.sink, pose, list(SKIN))] * bool(ring.sink.any() or ring.is_here)
+    stages = [(ring.pelvis_offset, bent, rest)] + [(ring.pelvis_offset, pose, list(SKIN))] * bool(
+        ring.pelvis_offset.any() or ring.is_here
+    )
     if not ring.is_here:
         stages.append((np.zeros(3), actor.anatomy.rest, rest if arm.bears else list(SKIN)))
     room = np.full(len(ring.places), _ROOMY) if ring.is_here else path_planner.room(ring.places, _ROOMY)
-    for sink, posed, parts in stages:
+    for pelvis_offset, posed, parts in stages:
         if (open_ := room > _ROOM).any():
-            volume = actor.standing_at(actor.spot, sink, posed).volume(with_load=posed is pose)
+            volume = actor.standing_at(actor.root_transform, pelvis_offset, posed).volume(with_load=posed is pose)
             room[open_] = np.minimum(room[open_], path_planner.room(ring.places[open_], _ROOMY, volume, parts))
     return room
 
@@ -165,6 +169,9 @@ def _askew(arm: ArmState, headings: np.ndarray, aside: float) -> np.ndarray:
 def _alike(a: StanceOption, b: StanceOption, size: float, uses_both: bool) -> bool:
     turn = np.abs((a.place[2] - b.place[2] + np.pi) % (2 * np.pi) - np.pi)
     if uses_both:  # two arms have less choice of distance and depth than of heading
-        return bool(np.array_equal(a.sink, b.sink) and a.ahead == b.ahead and turn < 2.0)
-    near = np.linalg.norm(a.place[:2] - b.place[:2]) < 0.15 * size and abs(a.sink[1] - b.sink[1]) < 0.13 * size
+        return bool(np.array_equal(a.pelvis_offset, b.pelvis_offset) and a.ahead == b.ahead and turn < 2.0)
+    near = (
+        np.linalg.norm(a.place[:2] - b.place[:2]) < 0.15 * size
+        and abs(a.pelvis_offset[1] - b.pelvis_offset[1]) < 0.13 * size
+    )
     return bool(near and turn < 0.5 and a.side == b.side)

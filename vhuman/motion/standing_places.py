@@ -25,7 +25,7 @@ _OFF_THE_PATH = 0.9  # metres
 def beside(body: ActorState, thing: Thing) -> np.ndarray:
     """A place from which a thing is easy to grasp."""
     arms, (low, high) = nearer_first(list(body.arms.values()), thing.centre), thing.box()
-    near = np.clip(body.spot[:3, 3], *np.linspace(low, high, 5)[[1, 3]]) if thing.fixed else thing.centre
+    near = np.clip(body.root_transform[:3, 3], *np.linspace(low, high, 5)[[1, 3]]) if thing.fixed else thing.centre
     point = np.array([near[0], min(high[1] + 0.05, 1.2) if thing.fixed else near[1], near[2]])
     for stance in stance_options([arm for arm in arms if arm.grip is None] or arms, point, thing, carrying_pose(body)):
         return stance.place
@@ -34,7 +34,7 @@ def beside(body: ActorState, thing: Thing) -> np.ndarray:
 
 def in_front_of(body: ActorState, other: ActorState) -> np.ndarray:
     """A place from which to face somebody, as nearly in front of them as there is room for."""
-    x, z, heading = place_of(other.spot)
+    x, z, heading = place_of(other.root_transform)
     apart, turns = _FACE_TO_FACE * (body.footing.hip_height + other.footing.hip_height) / 2, heading + _AROUND
     places = np.column_stack([x + apart * np.sin(turns), z + apart * np.cos(turns), turns + np.pi])
     planner = PathPlanner(body, np.array([x, z]))
@@ -46,8 +46,8 @@ def in_front_of(body: ActorState, other: ActorState) -> np.ndarray:
 
 def turned(body: ActorState, turn: float) -> np.ndarray:
     """The nearest place at which the body can face that many radians to its left."""
-    here = place_of(body.spot)
-    planner = PathPlanner(body.standing_at(body.spot, np.zeros(3), carrying_pose(body)), here[:2])
+    here = place_of(body.root_transform)
+    planner = PathPlanner(body.standing_at(body.root_transform, np.zeros(3), carrying_pose(body)), here[:2])
     places = here + np.insert(_TO_TURN, 2, turn, axis=1)
     place = _first_reachable(planner, places[planner.room(places, 2 * _ROOM) > _ROOM])
     return places[0] if place is None else place
@@ -55,7 +55,7 @@ def turned(body: ActorState, turn: float) -> np.ndarray:
 
 def out_of_the_way(body: ActorState, path: np.ndarray) -> np.ndarray | None:
     """A place near by, facing the same way, that is well off a line of x and z. None if there is none."""
-    here = place_of(body.spot)
+    here = place_of(body.root_transform)
     planner, places = PathPlanner(body, here[:2]), here + np.insert(_ASIDE, 2, 0, axis=1)
     apart = np.minimum(np.linalg.norm(places[:, None, :2] - path, axis=2).min(1), _OFF_THE_PATH)
     places = places[np.argsort(0.3 * np.linalg.norm(_ASIDE, axis=1) - apart)]

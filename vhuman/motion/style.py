@@ -11,7 +11,7 @@ import numpy as np
 
 from ..geometry.shape import Form
 from ..geometry.shape_similarity import form_of, unlikeness
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from ..world.objects import Thing
 
 TEMPOS, ARCS, GAPS = (0.2, 2.0), (0.0, 1.0), (0.0, 1.0)  # the ranges of a manner's numbers
@@ -67,7 +67,7 @@ class Style:
     def habit(self, thing: Thing, stance: np.ndarray) -> Habit:
         if not self.examples:
             return Habit()
-        left = moved(inverse(stance) @ thing.transform, thing.shape.bounds.mean(0))[0]
+        left = transform_points(inverse(stance) @ thing.transform, thing.shape.bounds.mean(0))[0]
         return self.predict(Situation(thing.name, np.ptp(thing.shape.bounds, axis=0), form_of(thing.shape), left))
 
     def predict(self, situation: Situation) -> Habit:

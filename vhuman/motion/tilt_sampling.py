@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..animation.limb import Limb
-from ..geometry.transforms import Y, across, moved, rigid, rotation
+from ..geometry.transforms import Y, across, rigid, rotation, transform_points
 from ..grasping.grasp import Grasp
 from ..support.xml import key
 from ..world.objects import Thing
@@ -84,7 +84,7 @@ def easiest_tips(
     shoulder, found = limb.chain.frames(base, start)[limb.trunk.sum() + 1, :3, 3], []
     for tip in options:
         wrists = [tip.at(tilt, point) @ grasp.wrist for tilt, point in poses]
-        if (moved(wrists[-1], grasp.hand.hollow) - wrists[-1][:3, 3]) @ (poses[-1][1] - shoulder) < -0.03:
+        if (transform_points(wrists[-1], grasp.hand.hollow) - wrists[-1][:3, 3]) @ (poses[-1][1] - shoulder) < -0.03:
             continue  # the hand would point back at the shoulder
         solved: list[np.ndarray] = []
         for wrist in wrists:

@@ -66,11 +66,11 @@ class Trajectory:
 
 
 def planted(body: ActorState, count: int, shifts: np.ndarray | None = None) -> Footwork:
-    """With the feet where they are. `shifts`, (count, 3), move the hips in the spot's frame."""
+    """With the feet where they are. `shifts`, (count, 3), move the hips in the root's frame."""
     footing = body.footing
     bases, soles, rolls = (np.repeat(own[None], count, 0) for own in (footing.base, footing.soles, footing.rolls))
     if shifts is not None:
-        bases[:, :3, 3] += shifts @ body.spot[:3, :3].T
+        bases[:, :3, 3] += shifts @ body.root_transform[:3, :3].T
     return Footwork(bases, soles, rolls, np.zeros((count, 2)))
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from ..animation.locomotion.braking import Braking
-from ..animation.locomotion.footing import spots_at
+from ..animation.locomotion.footing import root_transforms_at
 from ..animation.locomotion.footsteps import footfalls
 from ..animation.locomotion.gait import RATE, Walking
 from ..body.colliders import ARMS, SKIN
@@ -76,8 +76,13 @@ def stopping_obstruction(body: ActorState, walking: Walking) -> Violation | None
 
 def is_blocked(body: ActorState, places: np.ndarray) -> bool:
     """Would the body as it is come near anything, if it passed those places, one at each tick?"""
-    spots = spots_at(places[::4], body.spot[1, 3]) @ inverse(body.spot)
-    volume = Trajectory(body, np.zeros(1), body.pose[None]).volume().at(np.arange(len(spots)) * 4 / RATE).moved(spots)
+    root_transforms = root_transforms_at(places[::4], body.root_transform[1, 3]) @ inverse(body.root_transform)
+    volume = (
+        Trajectory(body, np.zeros(1), body.pose[None])
+        .volume()
+        .at(np.arange(len(root_transforms)) * 4 / RATE)
+        .transformed(root_transforms)
+    )
     terms = {"margin": _STEERING, "personal_space": _STEERING, "self_collision": False, "ends_close": False}
     return body.collisions.sweep(volume, body.policy(None, ignored=[FLOOR], **terms)) is not None
 
@@ -85,7 +90,9 @@ def is_blocked(body: ActorState, places: np.ndarray) -> bool:
 def plan_braking(body: ActorState, velocities: list[np.ndarray]) -> Braking:
     """Bring the feet together from mid-stride: at the first velocity that is clear, or else the longest clear."""
     footing, arms, found = body.footing, list(body.context.hanging.values()), []
-    lower_first = np.argsort(footing.soles[:, 1, 3] - 0.01 * footing.soles[:, :3, 3] @ footing.spot[:3, 2]).tolist()
+    lower_first = np.argsort(
+        footing.soles[:, 1, 3] - 0.01 * footing.soles[:, :3, 3] @ footing.root_transform[:3, 2]
+    ).tolist()
     for velocity, staying, seconds in product(velocities, lower_first, _BRAKING):
         braking = Braking(body.skeleton, body.anatomy.legs, footing, arms, body.pose, staying, velocity, seconds)
         if (violation := stopping_obstruction(body, braking)) is None:

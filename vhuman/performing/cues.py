@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..body.hanim import SIDE_WORDS
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..support.errors import InputError, unknown
 from .bare_hands import bare_hand, hand_pose
 from .feeds import HandReading
@@ -73,5 +73,5 @@ class Gestures:
 
 def pinch_gap(side: str, posture: np.ndarray) -> float:
     skeleton, ends = bare_hand(side).skeleton, [3, 6]
-    thumb, index = moved(skeleton.frames(hand_pose(side, posture))[ends], 0.8 * skeleton.offsets[ends])
+    thumb, index = transform_points(skeleton.frames(hand_pose(side, posture))[ends], 0.8 * skeleton.offsets[ends])
     return math.dist(thumb, index)

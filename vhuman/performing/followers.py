@@ -8,7 +8,7 @@ from ..animation.arbiter import Arbiter
 from ..animation.program import MotorProgram, Priority
 from ..body.figure import Figure
 from ..body.skeleton import SHIFT
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..geometry.vectors import place, row
 from ..support.jit import leaf
 
@@ -115,7 +115,7 @@ class Soles:
         picks = [own[(points[own] @ ways.T).argmax(0)] for own in (np.flatnonzero(owners == j) for j in set(owners))]
         chosen = np.unique(np.concatenate(picks))
         self.joints = owners[chosen].astype(int)
-        self._points = np.ascontiguousarray(moved(np.linalg.inv(frames)[self.joints], points[chosen]))
+        self._points = np.ascontiguousarray(transform_points(np.linalg.inv(frames)[self.joints], points[chosen]))
         self._all = np.ones(len(chosen), bool)
 
     def lowest(self, frames: np.ndarray, among: np.ndarray | None = None) -> float:
@@ -123,7 +123,7 @@ class Soles:
         return _lowest(frames, self.joints, self._points, self._all if among is None else among)
 
     def points(self, frames: np.ndarray) -> np.ndarray:
-        return moved(frames[self.joints], self._points)
+        return transform_points(frames[self.joints], self._points)
 
 
 @leaf

@@ -39,7 +39,7 @@ class BehaviorStep(Step):
     def __init__(self, make: Callable[[], Behavior], label: str) -> None:
         """`make` gives a fresh behavior each time, with its names looked up anew."""
         self.behavior, self.label, self.started = make(), label, False
-        self._make, self._stage, self._wait = make, self.behavior.actor.stage, self.behavior.begin or 0.0
+        self._make, self._simulation, self._wait = make, self.behavior.actor.simulation, self.behavior.begin or 0.0
         self._spent, self._restarts, self._since = False, 0, 0.0
         self._replans = self._turns = 0
         self._turn: TurnTaking | None = None
@@ -55,7 +55,7 @@ class BehaviorStep(Step):
             return
         if self._spent or self._gone() is not None:
             self._renew()
-        self.started, self._spent, self._since = True, True, self._stage.time
+        self.started, self._spent, self._since = True, True, self._simulation.time
         self.behavior.actor.context.hindrances.clear()
         self._mind(BehaviorStep._start, None)
 
@@ -89,7 +89,7 @@ class BehaviorStep(Step):
         self.behavior.feel(collision)
 
     def _tick(self, dt: float) -> bool:
-        if self._stage.changes.latest >= self._since:
+        if self._simulation.changes.latest >= self._since:
             self._check(thinking=False)
         return self.behavior.update(dt)
 
@@ -105,7 +105,7 @@ class BehaviorStep(Step):
             if moved.leaf is not self:
                 raise
             self.stop()
-            self._restarts, self._watched, self._since = self._restarts + 1, moved.target, self._stage.time
+            self._restarts, self._watched, self._since = self._restarts + 1, moved.target, self._simulation.time
             if self._restarts > _MOST_RESTARTS:
                 raise Failure(f"{moved.target.name} keeps getting away", Code.TARGET_MOVED) from None
             return False
@@ -119,7 +119,7 @@ class BehaviorStep(Step):
     def _will_try_again(self, failure: Failure) -> bool:
         """After the monitor has stopped it, or once somebody who is in its way has moved on."""
         behavior = self.behavior
-        if not behavior.replans or failure.is_hopeless:
+        if not behavior.replans or failure.code.is_hopeless:
             return False
         if self._turns < _MOST_TURNS and (rivals := busy_hindrances(behavior.actor) or _ask_for_room(behavior.actor)):
             self._turns, self._turn = self._turns + 1, TurnTaking(behavior.actor, rivals)
@@ -137,7 +137,7 @@ class BehaviorStep(Step):
         return self._turn is not None
 
     def _check(self, thinking: bool = True) -> None:
-        changes, behavior, since = self._stage.changes, self.behavior, self._since
+        changes, behavior, since = self._simulation.changes, self.behavior, self._since
         if changes.latest < since:
             return
         if (gone := self._gone()) is not None:
@@ -148,12 +148,12 @@ class BehaviorStep(Step):
                 if isinstance(target, Thing | Actor) and times.get(target, since) > since:
                     raise _Moved(self, target)
         if behavior.follows:
-            self._since = self._stage.time
+            self._since = self._simulation.time
 
     def _target_moves(self) -> bool:
         if (target := self._watched) is None:
             return False
-        changes, now = self._stage.changes, self._stage.time
+        changes, now = self._simulation.changes, self._simulation.time
         if now - (changes.jumped if self.behavior.follows else changes.moved).get(target, 0.0) >= _STILL:
             self._watched = None
         elif now - self._since > _LONGEST_WATCH:
@@ -175,7 +175,7 @@ class BehaviorStep(Step):
 
     def _gone(self) -> Thing | Actor | None:
         """Of all the things and actors that the behavior was given or has come to refer to."""
-        gone = self._stage.changes.gone
+        gone = self._simulation.changes.gone
         if not gone:
             return None
         behaviors = (step for step in self.behavior.running() if isinstance(step, Behavior))

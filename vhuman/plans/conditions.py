@@ -33,13 +33,13 @@ _NAMES = {"holding": "anything", "free": None, "open": None, "near": None, "obje
 
 def check(given: Arguments, actor: Actor, is_known: Callable[[Value], bool]) -> None:
     """Refuse a name that the scene does not have. `is_known` tells the values that can be judged yet."""
-    things = actor.stage.world.things
+    things = actor.simulation.world.things
     for name, value in given.items():
         if name == "within" and is_known(value):
             value.number(positive=True)
         if name not in _NAMES or not is_known(value) or key(value.text) == _NAMES[name]:
             continue
-        known = [*things, *(actor.stage.actors if name == "near" else ())]
+        known = [*things, *(actor.simulation.actors if name == "near" else ())]
         if value.text not in known:
             advice = " For one that may be missing, ask with `exists` first."
             raise InputError(unknown("object", value.text, known) + advice, value.where)
@@ -52,7 +52,7 @@ def hold(given: Arguments, actor: Actor) -> bool:
     if not all(_holds(name, value.text, given, actor) for name, value in given.items()):
         return False
     if "signal" in given:
-        actor.stage.signals.take(actor, given["signal"].text)
+        actor.simulation.signals.take(actor, given["signal"].text)
     return True
 
 
@@ -61,7 +61,7 @@ def is_free(thing: Thing, actor: Actor) -> bool:
 
 
 def is_on(thing: Thing, support: str, actor: Actor) -> bool:
-    world = actor.stage.world
+    world = actor.simulation.world
     if thing.holder is not None or world.is_moving(thing):
         return False
     under = world.under(thing.centre, but=thing)
@@ -69,15 +69,15 @@ def is_on(thing: Thing, support: str, actor: Actor) -> bool:
 
 
 def distance(target: Thing | Actor, actor: Actor) -> float:
-    here = actor.spot[:3, 3]
-    there = target.spot[:3, 3] if isinstance(target, Actor) else np.clip(here, *target.box())
+    here = actor.root_transform[:3, 3]
+    there = target.root_transform[:3, 3] if isinstance(target, Actor) else np.clip(here, *target.box())
     return float(np.linalg.norm((there - here)[::2]))
 
 
 def _holds(name: str, text: str, given: Arguments, actor: Actor) -> bool:
-    stage = actor.stage
-    thing = stage.world.things.get(text)
-    target = thing or stage.actors.get(text)
+    simulation = actor.simulation
+    thing = simulation.world.things.get(text)
+    target = thing or simulation.actors.get(text)
     if name == "exists":
         return target is not None
     if name == "holding":
@@ -95,7 +95,7 @@ def _holds(name: str, text: str, given: Arguments, actor: Actor) -> bool:
     if name == "value":
         return text.lower() == given["equals"].text.lower()
     if name == "signal":
-        return stage.signals.has(actor, text)
+        return simulation.signals.has(actor, text)
     return True  # it only qualifies another
 
 

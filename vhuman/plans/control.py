@@ -48,8 +48,8 @@ class ControlNode(GeneratorStep):
             self._count("at-least", 0)
         if "seconds" in known:
             parameters.seconds(known["seconds"], self.actor)
-        if "to" in known and known["to"].text not in self.actor.stage.actors:
-            raise InputError(unknown("character", known["to"].text, self.actor.stage.actors), known["to"].where)
+        if "to" in known and known["to"].text not in self.actor.simulation.actors:
+            raise InputError(unknown("character", known["to"].text, self.actor.simulation.actors), known["to"].where)
 
     def blocked(self) -> Awaited | None:
         return self._awaited or super().blocked()
@@ -58,7 +58,7 @@ class ControlNode(GeneratorStep):
         return self.given[name].text if name in self.given else ""
 
     def script(self) -> Script:
-        tag, body, stage = self.control.tag, self.control.body, self.actor.stage
+        tag, body, simulation = self.control.tag, self.control.body, self.actor.simulation
         if tag in ("if", "unless"):
             chosen = body if self._holds() == (tag == "if") else self.control.otherwise
             if chosen.steps:
@@ -80,11 +80,11 @@ class ControlNode(GeneratorStep):
         elif tag == "retry":
             yield from self._first_success([body] * self._times())
         elif tag == "timeout":
-            yield Timeout(self.given["seconds"].number(), self._refined(body), stage)
+            yield Timeout(self.given["seconds"].number(), self._refined(body), simulation)
         elif tag == "signal":
             to = self._text("to")
-            receivers = [a for a in stage.actors.values() if (a.name == to if to else a is not self.actor)]
-            stage.signals.send(self._text("name"), self.actor.name, receivers)
+            receivers = [a for a in simulation.actors.values() if (a.name == to if to else a is not self.actor)]
+            simulation.signals.send(self._text("name"), self.actor.name, receivers)
         else:
             raise Failure(self._text("reason") or f"the plan gives up at {self.control.where}")
 
@@ -123,7 +123,9 @@ class ControlNode(GeneratorStep):
         """The objects are those that fit when it begins, and still do at their turn."""
         actor, name = self.actor, loop_variable(self.control)
         left = [
-            thing for thing in actor.stage.world.things.values() if self._is_named(thing) and self._qualifies(thing)
+            thing
+            for thing in actor.simulation.world.things.values()
+            if self._is_named(thing) and self._qualifies(thing)
         ]
         least, reasons, done = self._count("at-least", 0), list[str](), 0
         if least and not left:
@@ -132,7 +134,7 @@ class ControlNode(GeneratorStep):
                 + f" on {self._text('on')}" * bool(self._text("on")),
                 Code.GOAL_NOT_MET,
             )
-        while left := [thing for thing in left if thing not in actor.stage.changes.gone]:
+        while left := [thing for thing in left if thing not in actor.simulation.changes.gone]:
             left.remove(thing := min(left, key=lambda thing: conditions.distance(thing, actor)))
             if self._qualifies(thing) and (conditions.is_free(thing, actor) or thing.holder in actor.arms.values()):
                 self.label = f"for-each {name} {thing.name}, {len(left)} more"

@@ -121,10 +121,10 @@ class _Refiner:
             return Sequence(())  # this was only a check
         part = key(named.text) if named else "body"
         if named and part not in ("body", *map(key, parameters.SIDE_NAMES)):
-            if named.text not in actor.stage.actors:
-                known = dict.fromkeys(["Body", "RightHand", "LeftHand", *actor.stage.actors])
+            if named.text not in actor.simulation.actors:
+                known = dict.fromkeys(["Body", "RightHand", "LeftHand", *actor.simulation.actors])
                 raise InputError(unknown("character", named.text, known), named.where)
-            actor, part, label = actor.stage.actors[named.text], "body", f"{named.text}: {label}"
+            actor, part, label = actor.simulation.actors[named.text], "body", f"{named.text}: {label}"
         hand = scope.variables.get("hand") if part == "body" else named
         if issubclass(step.behavior, HandBehavior) and hand:
             arguments.setdefault("hand", hand)
@@ -143,8 +143,12 @@ class _Refiner:
             refiner.look_ahead(() if control.tag == "for-each" else self._following(end))
             return step
 
-        control_node, trial, stage = ControlNode(control, given, self.actor, refine_now), inner, self.actor.stage
-        if (asked := given.get("exists")) and asked.text not in (*stage.world.things, *stage.actors):
+        control_node, trial, simulation = (
+            ControlNode(control, given, self.actor, refine_now),
+            inner,
+            self.actor.simulation,
+        )
+        if (asked := given.get("exists")) and asked.text not in (*simulation.world.things, *simulation.actors):
             trial = replace(inner, absent=scope.absent | {asked.text})
         if control.tag == "for-each":
             name = loop_variable(control)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from ..actor.actor import Stage
+from ..actor.actor import Simulation
 from ..actor.steps import Awaited, Step
 from ..support.failure import Code, Failure
 from ..support.jobs import watching
@@ -13,15 +13,15 @@ from ..support.jobs import watching
 class Timeout(Step):
     """Fails once its step has taken too long, with the time spent thinking."""
 
-    def __init__(self, seconds: float, step: Step, stage: Stage) -> None:
-        self.label, self._seconds, self._step, self._stage = f"timeout {seconds:g} s", seconds, step, stage
+    def __init__(self, seconds: float, step: Step, simulation: Simulation) -> None:
+        self.label, self._seconds, self._step, self._simulation = f"timeout {seconds:g} s", seconds, step, simulation
         self._end: float | None = None
 
     def current(self) -> Iterable[Step]:
         return [self._step]
 
     def prepare(self) -> None:
-        self._end = self._stage.time + self._seconds if self._end is None else self._end
+        self._end = self._simulation.time + self._seconds if self._end is None else self._end
         self._timed(self._step.prepare)
 
     def update(self, dt: float) -> bool:
@@ -42,7 +42,7 @@ class Timeout(Step):
             raise Failure(reason, Code.TIMEOUT) from None
 
     def _check(self) -> bool:
-        if self._end is not None and self._stage.time > self._end - 1e-9:
+        if self._end is not None and self._simulation.time > self._end - 1e-9:
             raise _Late(self)
         return False
 

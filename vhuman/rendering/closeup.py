@@ -14,7 +14,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import gaussian_filter1d
 
 from ..formats.recording import Recording
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from .camera import Camera, bearing
 from .frame_contents import WorkingHand, corners, frame_at, surfaces_at
 from .occlusion import sightings
@@ -62,7 +62,7 @@ class CloseUp:
         cameras = [self._camera(frame, bearing(*pair)) for frame, pair in enumerate(angles)]
         # The lamp stands on the side away from the body, which would otherwise shade the hand.
         bodies = self.hand.character.placements[:, :3, 3]
-        from_right = sum(moved(cameras[frame].view, bodies[frame])[0] for frame in self._key) < 0
+        from_right = sum(transform_points(cameras[frame].view, bodies[frame])[0] for frame in self._key) < 0
         return [replace(camera, lit_from_right=bool(from_right)) for camera in cameras]
 
     def _camera(self, frame: int, direction: np.ndarray) -> Camera:
@@ -77,9 +77,9 @@ class CloseUp:
         for track in recording.objects:
             if any(mark.object == track.name for mark in self.hand.marks):
                 box = corners(track)
-                local = moved(inverse(track.transforms), centres)
+                local = transform_points(inverse(track.transforms), centres)
                 gap = np.linalg.norm(local - np.clip(local, box[0], box[-1]), axis=1)
-                pull = 0.4 * (moved(track.transforms, box.mean(0)) - centres)
+                pull = 0.4 * (transform_points(track.transforms, box.mean(0)) - centres)
                 pull *= np.minimum(1, 0.3 * length / np.maximum(np.linalg.norm(pull, axis=1, keepdims=True), 1e-9))
                 weight = np.exp(-((gap / length) ** 2))
                 pulls, weights = pulls + pull * weight[:, None], weights + weight

@@ -12,7 +12,7 @@ import numpy as np
 from ..body.hanim import DIGITS, SIDES
 from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording, is_present
 from ..geometry.surface import Surface
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,8 @@ def surfaces_at(recording: Recording, frame: int) -> list[Surface]:
 def placed(track: ObjectTrack, frame: int) -> list[Surface]:
     matrix = track.transforms[frame]
     return [
-        replace(s, vertices=moved(matrix, s.vertices), normals=s.normals @ matrix[:3, :3].T) for s in track.surfaces
+        replace(s, vertices=transform_points(matrix, s.vertices), normals=s.normals @ matrix[:3, :3].T)
+        for s in track.surfaces
     ]
 
 
@@ -84,6 +85,6 @@ def _hand(recording: Recording, track: CharacterTrack, side: str, frames: np.nda
         digits[joint] = DIGITS.index(found[1]) if found else digits[parent] if parent >= 0 else -1
     joints = np.flatnonzero(digits >= 0)
     ends = joints[~np.isin(joints, skeleton.parents)]
-    tips = moved(frames[:, ends], skeleton.offsets[ends] * np.where(ends == wrist, 0.6, 1.0)[:, None])
+    tips = transform_points(frames[:, ends], skeleton.offsets[ends] * np.where(ends == wrist, 0.6, 1.0)[:, None])
     marks = sorted((m for m in recording.marks if (m.character, m.side) == (track.name, side)), key=lambda m: m.time)
     return WorkingHand(track, side, tuple(marks), digits, np.hstack([frames[..., :3, 3][:, joints], tips]))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..formats.recording import Recording
-from ..geometry.transforms import Z, moved, unit
+from ..geometry.transforms import Z, transform_points, unit
 from .camera import Camera, bearing
 from .frame_contents import WorkingHand, corners, frame_at, surfaces_at
 from .occlusion import sightings
@@ -66,7 +66,7 @@ def _action(recording: Recording) -> np.ndarray:
         box = corners(track)
         moves = np.ptp(track.transforms, axis=0).max() > 1e-3
         if moves or not recording.characters or np.linalg.norm(box[-1] - box[0]) < 0.5:
-            points.append(moved(track.transforms[frames, None], box).reshape(-1, 3))
+            points.append(transform_points(track.transforms[frames, None], box).reshape(-1, 3))
     return np.vstack(points or [np.array([[-1.0, 0, -1], [1, 1, 1]])])
 
 

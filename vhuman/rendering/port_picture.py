@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ..geometry.shape import Shape
-from ..geometry.transforms import moved, unit
+from ..geometry.transforms import transform_points, unit
 from ..geometry.tree import cast
 from ..world.ports.port import Port
 from .camera import Camera, bearing
@@ -57,7 +57,7 @@ def port_view(
 ) -> Image.Image:
     """Seen from `turn` radians around from its broad side. Lines that the object hides are faint."""
     regions, colours = [*ports, *keep_off], _colours(ports, keep_off)
-    wires = [moved(port.frame, port_wires(port) * port.half) for port in regions]
+    wires = [transform_points(port.frame, port_wires(port) * port.half) for port in regions]
     middle = shape.bounds.mean(0)
     lift = np.array([middle[0], shape.bounds[0, 1], middle[2]])
     reach = np.linalg.norm(np.vstack([shape.extremes, *(w.reshape(-1, 3) for w in wires)]) - middle, axis=1).max()
@@ -69,7 +69,7 @@ def port_view(
     draw, font, eye = ImageDraw.Draw(layer), ImageFont.load_default(15 * _FINE), camera.eye + lift
 
     def pixels(points: np.ndarray) -> np.ndarray:
-        seen = moved(camera.view, points - lift)
+        seen = transform_points(camera.view, points - lift)
         return np.asarray((seen[..., :2] / seen[..., 2:] / camera.slope + 1) * _FINE * size / 2)
 
     for k, (segments, colour) in reversed(list(enumerate(zip(wires, colours, strict=True)))):

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ..body.figure import Figure
 from ..body.hanim import SIDES, is_standard, kind
 from ..body.postures import relaxed
-from ..geometry.transforms import Y, Z, moved, unit
+from ..geometry.transforms import Y, Z, transform_points, unit
 from .camera import Camera
 from .moments import lettering
 from .raster import render
@@ -43,7 +43,7 @@ def write_rig_picture(figure: Figure, bones: Mapping[str, str], file: BinaryIO) 
         wrist = skeleton.index[f"{side}_wrist"]
         own = [wrist, *(joint for joint in digits if skeleton.names[joint][0] == side)]
         size, frame = np.ptp(skeleton.positions[own, 1]), skeleton.frames(opened)[wrist]
-        inward, target = 1 if side == "r" else -1, moved(frame, -0.6 * size * Y)
+        inward, target = 1 if side == "r" else -1, transform_points(frame, -0.6 * size * Y)
         for row, (shown, way) in enumerate(((opened, (inward, 0, 0)), (curled, (inward, -0.2, 0.9)))):
             camera = Camera(target + 3.2 * size * frame[:3, :3] @ unit(way), target)
             picture = _view(figure, shown, camera, (tile, tile), [] if row else own, {})
@@ -56,7 +56,7 @@ def _view(
 ) -> Image.Image:
     skeleton, frames = figure.skeleton, figure.skeleton.frames(pose)
     image = Image.fromarray(render(figure.posed(frames), camera, size))
-    seen = moved(camera.view, frames[:, :3, 3])
+    seen = transform_points(camera.view, frames[:, :3, 3])
     spots = seen[:, :2] / seen[:, 2:] * size[1] / 2 / camera.slope + np.array(size) / 2
     draw, font = ImageDraw.Draw(image, "RGBA"), ImageFont.load_default(14)
     columns: dict[bool, list[int]] = {False: [], True: []}

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..geometry.vectors import Vec, add, cross, dot, row, sub, times
 from ..support.jit import leaf
 from .batch import Batch
@@ -26,7 +26,7 @@ def look(batch: Batch, camera: Camera, size: tuple[int, int]) -> tuple[np.ndarra
     """For each of (rows, columns) samples: the nearest triangle or `NOTHING`, and 1 / its depth or 0."""
     columns, rows = size
     triangles, nearness = np.full((rows, columns), NOTHING, np.int32), np.zeros((rows, columns), np.float32)
-    _fill(batch, moved(camera.view, batch.vertices), rows / 2 / camera.slope, LINEAR, triangles, nearness)
+    _fill(batch, transform_points(camera.view, batch.vertices), rows / 2 / camera.slope, LINEAR, triangles, nearness)
     return triangles, nearness
 
 

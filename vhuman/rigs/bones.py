@@ -12,7 +12,7 @@ import numpy as np
 
 from ..formats.asset import Asset, SkinnedSurface
 from ..geometry.surface import face_normals
-from ..geometry.transforms import moved, unit
+from ..geometry.transforms import transform_points, unit
 from .rotations import rotation_part
 
 
@@ -98,7 +98,9 @@ class Bones:
     def placed(self, matrix: np.ndarray) -> Bones:
         """Turned, scaled evenly and moved."""
         normals = unit(self.skin_vertices.normals @ matrix[:3, :3].T)
-        skin_vertices = replace(self.skin_vertices, points=moved(matrix, self.skin_vertices.points), normals=normals)
+        skin_vertices = replace(
+            self.skin_vertices, points=transform_points(matrix, self.skin_vertices.points), normals=normals
+        )
         return replace(self, world=matrix @ self.world, skin_vertices=skin_vertices)
 
 

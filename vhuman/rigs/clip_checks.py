@@ -8,7 +8,7 @@ import numpy as np
 
 from ..body.hanim import SIDES, kind
 from ..body.skeleton import Skeleton
-from ..geometry.transforms import Y, moved, rotation_vector
+from ..geometry.transforms import Y, rotation_vector, transform_points
 from ..support.errors import InputError
 from .angles import turns_of
 
@@ -26,7 +26,7 @@ def lowest_points(skeleton: Skeleton, poses: np.ndarray) -> np.ndarray:
     heights = []
     for start in range(0, len(poses), _MOST_SAMPLES):
         frames = np.array([skeleton.frames(pose) for pose in poses[start : start + _MOST_SAMPLES]])
-        soles = moved(frames[:, feet], -skeleton.positions[feet] * Y)
+        soles = transform_points(frames[:, feet], -skeleton.positions[feet] * Y)
         heights.append(np.column_stack([soles[..., 1].min(1), frames[..., 1, 3].min(1)]))
     return np.vstack(heights)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body.hanim import ROOT, SIDES, build_skeleton
 from ..body.skeleton import Follower, Skeleton
-from ..geometry.transforms import Y, moved, quaternion, rigid, rotation
+from ..geometry.transforms import Y, quaternion, rigid, rotation, transform_points
 from .bones import Bones
 from .limbs import middle
 from .mapping import FINGERS, BoneMap
@@ -121,7 +121,7 @@ def _floor(rig: Rig) -> float:
     soles = skin_vertices.of(np.flatnonzero(np.isin(rig.carriers, feet)))
     if len(soles):
         joints = rig.carriers[soles.owners]
-        return float((moved(rig.to_joint[joints], soles.points) + skeleton.positions[joints])[:, 1].min())
+        return float((transform_points(rig.to_joint[joints], soles.points) + skeleton.positions[joints])[:, 1].min())
     above = np.where(np.isin(feet, ankles), 0.045, 0.012) * stature(skeleton)
     return float((skeleton.positions[feet, 1] - above).min())
 

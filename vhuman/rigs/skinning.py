@@ -10,7 +10,7 @@ import numpy as np
 from ..body.figure import Figure, Skin, Source
 from ..body.hanim import build_skeleton
 from ..formats.asset import Asset, SkinnedSurface
-from ..geometry.transforms import moved, unit
+from ..geometry.transforms import transform_points, unit
 from ..support.errors import log
 from .rig import Rig
 
@@ -47,7 +47,7 @@ def skinned(rig: Rig, asset: Asset, surfaces: Sequence[SkinnedSurface]) -> tuple
         surface = skin.surface
         normals = unit(surface.normals @ np.linalg.inv(into[:3, :3]))
         faces = surface.faces if np.linalg.det(into) > 0 else surface.faces[:, ::-1]
-        surface = replace(surface, vertices=moved(into, surface.vertices), normals=normals, faces=faces)
+        surface = replace(surface, vertices=transform_points(into, surface.vertices), normals=normals, faces=faces)
         skins.append((surface, slots[skin.joints], skin.weights))
         spaces.append(into)
         primitives.append((skin.node, sum(other.node == skin.node for other in surfaces[:number])))

@@ -15,7 +15,7 @@ from ..body.hanim import SIDES, kind
 from ..collision.proximity import least_distance, solid_of
 from ..formats.recording import CharacterTrack, ObjectTrack, Recording, is_present
 from ..geometry.surface import merged, scatter
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from ..geometry.tree import build_tree, signed_distances
 from ..world.gravity import GRAVITY
 from ..world.objects import Thing
@@ -108,7 +108,7 @@ class Audit:
         stirred = {name for name, skin in skins.items() if skin.show(frame)}
         for track in objects:
             if track.name not in self._boxes or not np.array_equal(*track.transforms[frame - 1 : frame + 1]):
-                extremes = moved(track.transforms[frame], self._things[track.name].shape.extremes)
+                extremes = transform_points(track.transforms[frame], self._things[track.name].shape.extremes)
                 self._boxes[track.name] = np.array([extremes.min(0), extremes.max(0)])
                 stirred.add(track.name)
         boxes = np.array([self._boxes[track.name] for track in objects]).reshape(-1, 2, 3)
@@ -139,7 +139,7 @@ class Audit:
         if not len(points):
             return within
         return least_distance(
-            solid_of(self._things[track.name].shape), moved(inverse(track.transforms[frame]), points), within
+            solid_of(self._things[track.name].shape), transform_points(inverse(track.transforms[frame]), points), within
         )
 
     def _measure_object(
@@ -148,7 +148,7 @@ class Audit:
         """What it does is laid to those who touch it, or else to everybody."""
 
         def outline(own: ObjectTrack) -> np.ndarray:
-            return moved(own.transforms[frame], self._things[own.name].shape.outline)
+            return transform_points(own.transforms[frame], self._things[own.name].shape.outline)
 
         gap = float(self._boxes[track.name][0, 1])
         for other in (other for other in near if other is not track):
@@ -164,7 +164,9 @@ class Audit:
         ]
         if has_moved:
             self._note(touching or list(skins), frame, "object_depth", -gap)
-        heights = moved(track.transforms[max(frame - 2, 0) : frame + 3], self._things[track.name].shape.centre)[:, 1]
+        heights = transform_points(
+            track.transforms[max(frame - 2, 0) : frame + 3], self._things[track.name].shape.centre
+        )[:, 1]
         is_falling = (np.diff(heights, 2) * self._recording.fps**2 < -GRAVITY / 2).any()
         if gap >= _CLEAR and not touching and not is_falling:
             self._note(list(skins), frame, "floating", (1 if has_moved else 5) / self._recording.fps)
@@ -190,7 +192,7 @@ class Audit:
             skin, extremes, first = self._skins[mark.character], self._things[mark.object].shape.extremes, None
             for frame in range(int(np.ceil(mark.time * recording.fps - 1e-6)), int(end * recording.fps) + 1):
                 wrist = skin.track.frames(frame)[skin.wrists[mark.side]]
-                held = moved(inverse(wrist) @ tracks[mark.object].transforms[frame], extremes)
+                held = transform_points(inverse(wrist) @ tracks[mark.object].transforms[frame], extremes)
                 first = held if first is None else first
                 self._note([mark.character], frame, "slip", float(np.linalg.norm(held - first, axis=1).max()))
 

@@ -13,18 +13,18 @@ _LONGEST_TAIL = 5.0  # while things are still falling or rolling
 
 
 def bake(loop: Loop, fps: float, seed: int) -> Clip:
-    stage, tasks = loop.stage, dict(loop.tasks)
-    start, idle = stage.time, 0.0
+    simulation, tasks = loop.simulation, dict(loop.tasks)
+    start, idle = simulation.time, 0.0
     loop.admit_newcomers()
     with loop.event_bus.holding():
         for task_queue in list(loop.task_queues.values()):
             task_queue.begin()  # a clip that starts now is in the first frame
-    recorder = SceneRecorder(stage, TICK)
+    recorder = SceneRecorder(simulation, TICK)
     loop.observers.append(observer := lambda: recorder.take(loop.fresh))
     try:
-        while idle < _TAIL or (idle < _LONGEST_TAIL and not stage.world.at_rest):
+        while idle < _TAIL or (idle < _LONGEST_TAIL and not simulation.world.at_rest):
             tasks |= loop.tasks  # callbacks may give more
-            if stage.time - start > LONGEST_BAKE:
+            if simulation.time - start > LONGEST_BAKE:
                 for task in list(loop.tasks):
                     task._fail(f"the bake passed its limit of {LONGEST_BAKE:.0f} seconds")
                 break

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..collision.policy import OBJECT, Collider, ContactPolicy
-from ..geometry.transforms import Y, moved, rigid
+from ..geometry.transforms import Y, rigid, transform_points
 from ..support.errors import InputError
 from ..world.objects import Thing
 from ..world.supports import FLOOR
@@ -24,14 +24,16 @@ _ELBOW_ROOM = 0.015  # metres that a character is given
 _STEP_UP = 0.3  # metres: the highest thing that a character is stood on, if that is nearest
 
 
-def make_room(stage: Stage, task_queues: Mapping[Actor, TaskQueue], newcomers: Sequence[str]) -> Iterator[str]:
+def make_room(
+    simulation: Simulation, task_queues: Mapping[Actor, TaskQueue], newcomers: Sequence[str]
+) -> Iterator[str]:
     """Says what it has moved. Of two that can be moved, the later gives way. Raises `InputError` for no room."""
-    world, actors, things = stage.world, dict[Actor, None](), dict[Thing, None]()
+    world, actors, things = simulation.world, dict[Actor, None](), dict[Thing, None]()
     for name in newcomers[::-1]:
         if (thing := world.things.get(name)) is None:
-            actors |= {stage.actors[name]: None} if name in stage.actors else {}
+            actors |= {simulation.actors[name]: None} if name in simulation.actors else {}
         elif thing.fixed:
-            actors |= dict.fromkeys(stage.crowd.near(thing.box(), 0)[::-1])
+            actors |= dict.fromkeys(simulation.crowd.near(thing.box(), 0)[::-1])
             things |= dict.fromkeys(world.near(thing.box(), -OBJECT.limit)[::-1])
         else:
             things[thing] = None
@@ -42,14 +44,16 @@ def make_room(stage: Stage, task_queues: Mapping[Actor, TaskQueue], newcomers: S
         yield from _free_actor(task_queues[actor], loose)
     for thing in things:
         if not thing.fixed and world.is_left_alone(thing):
-            yield from _free_thing(stage, thing)
+            yield from _free_thing(simulation, thing)
 
 
 def _free_actor(task_queue: TaskQueue, ignored: list[Thing]) -> Iterator[str]:
-    actor, collisions = task_queue.actor, task_queue.actor.stage.collisions
-    seat, state, below = [actor.seat] if actor.seat else [], actor.state(), -float(actor.spot[1, 3])
+    actor, collisions = task_queue.actor, task_queue.actor.simulation.collisions
+    seat, state, below = [actor.seat] if actor.seat else [], actor.state(), -float(actor.root_transform[1, 3])
     falling = [
-        thing for thing in actor.stage.world.near(actor.frames[:, :3, 3], 0.5) if actor.stage.world.is_moving(thing)
+        thing
+        for thing in actor.simulation.world.near(actor.frames[:, :3, 3], 0.5)
+        if actor.simulation.world.is_moving(thing)
     ]
     policy = state.policy(self_collision=False, ignored=[FLOOR, *seat, *falling, *ignored])
     if (violation := collisions.overlap(state.volume(), policy)) is None and below < OBJECT.limit:
@@ -58,20 +62,23 @@ def _free_actor(task_queue: TaskQueue, ignored: list[Thing]) -> Iterator[str]:
     rise = float(culprit.box()[1, 1]) + below if isinstance(culprit, Thing) and culprit.fixed else np.inf
     ground = max(below, 0.0) * Y
     for distance in (0.0, *_DISTANCES[(_ON_A_SEAT if seat else _FARTHEST) >= _DISTANCES]):
-        shifts = ground + distance * _LEVEL_WAYS @ actor.spot[:3, :3].T
+        shifts = ground + distance * _LEVEL_WAYS @ actor.root_transform[:3, :3].T
         if not seat and 0 < rise <= min(distance, _STEP_UP):
             shifts = np.vstack([rise * Y, shifts])
         for shift in shifts:
-            floor, there = actor.spot[1, 3] + shift[1], state.volume().moved(rigid(position=shift)[None])
+            floor, there = (
+                actor.root_transform[1, 3] + shift[1],
+                state.volume().transformed(rigid(position=shift)[None]),
+            )
             under = [
                 t
-                for t in actor.stage.world.near(there.frames[actor.body][0, :, :3, 3], 0.5)
+                for t in actor.simulation.world.near(there.frames[actor.body][0, :, :3, 3], 0.5)
                 if t.box()[1, 1] < floor + 0.01
             ]
             clear = state.policy(self_collision=False, ignored=[*policy.ignored, *under])
             if collisions.clearance(there, _ELBOW_ROOM, clear, 1.0)[0] >= _ELBOW_ROOM:
                 _shift(task_queue, shift)
-                yield _moved(actor.name, culprit, shift, actor.spot)
+                yield _moved(actor.name, culprit, shift, actor.root_transform)
                 return
     raise _no_room(actor.name, culprit)
 
@@ -79,19 +86,21 @@ def _free_actor(task_queue: TaskQueue, ignored: list[Thing]) -> Iterator[str]:
 def _shift(task_queue: TaskQueue, shift: np.ndarray) -> None:
     actor = task_queue.actor
     if actor.seat is None:
-        move_actor(task_queue, rigid(position=shift) @ actor.spot)
+        move_actor(task_queue, rigid(position=shift) @ actor.root_transform)
     else:
-        actor.footing.stand(rigid(position=shift) @ actor.spot, actor.footing.sink)
+        actor.footing.stand(rigid(position=shift) @ actor.root_transform, actor.footing.pelvis_offset)
         actor.locate()
         for arm in actor.arms.values():
             arm.bring_load()
 
 
-def _free_thing(stage: Stage, thing: Thing) -> Iterator[str]:
+def _free_thing(simulation: Simulation, thing: Thing) -> Iterator[str]:
     """One that stood on something stays on it, if there is room."""
-    world, collisions, policy = stage.world, stage.collisions, ContactPolicy(ignored=[FLOOR])
+    world, collisions, policy = simulation.world, simulation.collisions, ContactPolicy(ignored=[FLOOR])
     sunk = (
-        -float(moved(thing.transform, thing.shape.extremes)[:, 1].min()) if thing.box()[0, 1] < -OBJECT.limit else 0.0
+        -float(transform_points(thing.transform, thing.shape.extremes)[:, 1].min())
+        if thing.box()[0, 1] < -OBJECT.limit
+        else 0.0
     )
     violation = collisions.overlap(SweptVolume.still({}, {thing: thing.transform}), policy)
     if violation is None and sunk < OBJECT.limit:
@@ -115,7 +124,7 @@ def _free_thing(stage: Stage, thing: Thing) -> Iterator[str]:
     shift = (nearest[0] - thing.transform)[:3, 3]
     world.put(thing, nearest[0])
     world.leave_alone(thing)
-    stage.changes.move(thing, rigid(position=-shift) @ nearest[0], nearest[0], stage.time)
+    simulation.changes.move(thing, rigid(position=-shift) @ nearest[0], nearest[0], simulation.time)
     yield _moved(thing.name, culprit, shift, thing.transform)
 
 

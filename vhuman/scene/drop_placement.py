@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ..geometry.transforms import moved, rigid
+from ..geometry.transforms import rigid, transform_points
 from ..support.errors import InputError, unknown
 from ..world.objects import Thing
 from ..world.supports import FLOOR, resting
@@ -28,14 +28,16 @@ def place_for_drop(
 ) -> None:
     """Place another scene's object for its move into this one. `position` and `on` are read as in a scene file."""
     thing = handle._thing
-    supports, turn = {FLOOR.name: FLOOR, **scene._stage.world.things}, thing.transform[:3, :3]
+    supports, turn = {FLOOR.name: FLOOR, **scene._simulation.world.things}, thing.transform[:3, :3]
     if on is not None and on not in supports:
         raise InputError(unknown("object to stand on", on[:80], supports))
     if position is None:
         near = near or next(iter(scene.characters), None)
-        base = np.eye(4) if near is None else near._actor.spot
+        base = np.eye(4) if near is None else near._actor.root_transform
         fixed = [supports[on]] if on else [s for s in supports.values() if s.fixed and s.box()[1, 1] < _HIGHEST]
-        thing.transform = _free_place(thing, moved(base, _SPOTS), fixed, list(scene._stage.world.things.values()))
+        thing.transform = _free_place(
+            thing, transform_points(base, _SPOTS), fixed, list(scene._simulation.world.things.values())
+        )
         return
     position = checked("position", position, 3)
     if (place := rigid(turn, position) if on is None else resting(thing.shape, turn, position, supports[on])) is None:

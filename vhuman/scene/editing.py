@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..animation.locomotion.steering import Steering
-from ..geometry.transforms import Y, moved, rigid, rotation
+from ..geometry.transforms import Y, rigid, rotation, transform_points
 from ..motion.anatomy import Anatomy
 from ..support.errors import InputError, log
 from ..world.ports.port import Port
@@ -31,7 +31,7 @@ class SavedState:
 
 def save_state(handle: Character | SceneObject) -> SavedState:
     if isinstance(handle, Character):
-        return SavedState(handle._actor.spot.copy(), handle.heading)
+        return SavedState(handle._actor.root_transform.copy(), handle.heading)
     links = {part.name: part.link for part in parts_of(handle._thing)}
     openings = {name: min(max(link.opening, 0), 1) for name, link in links.items() if link and link.guide}
     return SavedState(handle._thing.transform, 0.0, openings, handle._thing.ports)
@@ -66,10 +66,10 @@ def steer(character: Character, angle: float) -> None:
         walking.angle = angle
 
 
-def add_body(scene: Scene, name: str, anatomy: Anatomy, spot: np.ndarray) -> Character:
+def add_body(scene: Scene, name: str, anatomy: Anatomy, root_transform: np.ndarray) -> Character:
     """As `Scene.add_character`, with an anatomy that has been fitted already."""
     check_new_name(scene, name)
-    return scene._add_actor(name, anatomy, spot)
+    return scene._add_actor(name, anatomy, root_transform)
 
 
 def precompute(scene: Scene) -> None:
@@ -82,13 +82,13 @@ def precompute(scene: Scene) -> None:
 
 def transplant(scene: Scene, name: str, source: Scene) -> None:
     """Move in the one character or object that `source` has. A character takes over its namesake's place and tasks."""
-    old = scene._stage.handles.get(name)
+    old = scene._simulation.handles.get(name)
     requests = [task._order for task in old.tasks] if isinstance(old, Character) else []
     if old is not None:
         scene.remove(name)
     if source.characters:
-        spot = upright_transform(old if isinstance(old, Character) else source[name])
-        body = add_body(scene, name, source[name]._actor.anatomy, spot)
+        root_transform = upright_transform(old if isinstance(old, Character) else source[name])
+        body = add_body(scene, name, source[name]._actor.anatomy, root_transform)
         for request in filter(None, requests):
             try:
                 body._task_queue.add(request)
@@ -97,7 +97,7 @@ def transplant(scene: Scene, name: str, source: Scene) -> None:
         return
     things = [handle._thing for handle in source.objects]
     scene._admit(name, things)
-    scene._stage.pins.update(source._stage.pins)
+    scene._simulation.pins.update(source._simulation.pins)
     scene._loop.unplaced.extend(thing for thing in things if not thing.fixed)
 
 
@@ -127,8 +127,8 @@ def upright_transform(handle: Character | SceneObject) -> np.ndarray:
     place = thing.transform if thing.link is None else thing.link.root.place
     upright = rigid(rotation(yaw_of(place) * Y), place[:3, 3])
     if thing.link is None and place[1, 1] < 1 - 1e-9:
-        now, then = (moved(transform, thing.shape.extremes) for transform in (place, upright))
-        shift = moved(place, thing.shape.centre) - moved(upright, thing.shape.centre)
+        now, then = (transform_points(transform, thing.shape.extremes) for transform in (place, upright))
+        shift = transform_points(place, thing.shape.centre) - transform_points(upright, thing.shape.centre)
         upright[:3, 3] += shift[0], now[:, 1].min() - then[:, 1].min(), shift[2]
     return upright
 

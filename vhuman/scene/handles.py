@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pyquaternion import Quaternion
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..animation.locomotion.footing import place_of
 from ..behaviors.catalogue import all_behaviors
@@ -33,8 +33,8 @@ def _orientation(transform: np.ndarray) -> Quaternion:
 class SceneObject:
     """A rigid object. Setting its position or orientation puts it there, and takes it out of any hand."""
 
-    def __init__(self, thing: Thing, stage: Stage) -> None:
-        self._thing, self._stage = thing, stage
+    def __init__(self, thing: Thing, simulation: Simulation) -> None:
+        self._thing, self._simulation = thing, simulation
 
     def __repr__(self) -> str:
         return f"<SceneObject {self.name}>"
@@ -67,7 +67,7 @@ class SceneObject:
     def opening(self, opening: float) -> None:
         if (link := self._thing.link) is None or link.guide is None:
             raise InputError(f"{self.name} is on no hinge or slider, so it has no opening.")
-        turn_link(_while_in(self._stage, self._thing), link, link.value_at(number("opening", opening, 0, 1)))
+        turn_link(_while_in(self._simulation, self._thing), link, link.value_at(number("opening", opening, 0, 1)))
 
     @property
     def position(self) -> np.ndarray:
@@ -90,7 +90,7 @@ class SceneObject:
         self._put(rigid(turn.rotation_matrix, self.position))
 
     def _put(self, transform: np.ndarray) -> None:
-        move_thing(_while_in(self._stage, self._thing), self._thing, transform)
+        move_thing(_while_in(self._simulation, self._thing), self._thing, transform)
 
 
 class Character:
@@ -109,7 +109,7 @@ class Character:
     @property
     def position(self) -> np.ndarray:
         """The spot that it stands on. Setting this or the heading puts it there at once, with what it holds."""
-        return self._actor.spot[:3, 3].copy()
+        return self._actor.root_transform[:3, 3].copy()
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
@@ -117,7 +117,7 @@ class Character:
 
     @property
     def heading(self) -> float:
-        return float(np.degrees(place_of(self._actor.spot)[2]))
+        return float(np.degrees(place_of(self._actor.root_transform)[2]))
 
     @heading.setter
     def heading(self, heading: float) -> None:
@@ -161,9 +161,9 @@ class Character:
         return lambda: arbiter.stop(driven)
 
     def _put(self, position: ArrayLike, heading: float) -> None:
-        stage = _while_in(self._actor.stage, self._actor)
+        simulation = _while_in(self._actor.simulation, self._actor)
         move_actor(self._task_queue, placement(position, heading))
-        stage.newcomers.append(self.name)
+        simulation.newcomers.append(self.name)
 
     def _order(self, plan: str | os.PathLike[str], parameters: Mapping[str, object], where: str) -> TaskRequest:
         return self._order_of(Value("plan", os.fspath(plan), where), plan_arguments(parameters, where))
@@ -185,10 +185,10 @@ def plan_arguments(parameters: Mapping[str, object], where: str) -> dict[str, Va
     return {key(name): Value(name, _text(value), where) for name, value in parameters.items()}
 
 
-def _while_in(stage: Stage, subject: Thing | Actor) -> Stage:
-    if subject in stage.changes.gone:
+def _while_in(simulation: Simulation, subject: Thing | Actor) -> Simulation:
+    if subject in simulation.changes.gone:
         raise InputError(f"{subject.name} has been removed from the scene. Add it again first.")
-    return stage
+    return simulation
 
 
 def _text(value: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..animation.interpolation import Interpolation, Keys
 from ..animation.path_tracking import Tracing
@@ -22,23 +22,23 @@ def parts_of(thing: Thing) -> list[Thing]:
     return [thing] if thing.link is None else list(thing.link.root.placed())
 
 
-def move_thing(stage: Stage, thing: Thing, transform: np.ndarray) -> None:
+def move_thing(simulation: Simulation, thing: Thing, transform: np.ndarray) -> None:
     before = {part: part.transform for part in parts_of(thing)}
-    stage.world.put(thing, transform)
-    _note_moves(stage, before)
+    simulation.world.put(thing, transform)
+    _note_moves(simulation, before)
 
 
-def turn_link(stage: Stage, link: Link, value: float) -> None:
+def turn_link(simulation: Simulation, link: Link, value: float) -> None:
     before = {part: part.transform for part in link.placed()}
-    stage.world.turn(link, value)
-    _note_moves(stage, before)
+    simulation.world.turn(link, value)
+    _note_moves(simulation, before)
 
 
-def remove_thing(stage: Stage, thing: Thing) -> None:
+def remove_thing(simulation: Simulation, thing: Thing) -> None:
     """Hands are left empty, and what stood on it falls."""
-    stage.changes.remove(thing, stage.time)
-    stage.pins.pop(thing, None)
-    for actor in stage.actors.values():
+    simulation.changes.remove(thing, simulation.time)
+    simulation.pins.pop(thing, None)
+    for actor in simulation.actors.values():
         if actor.seat is thing:
             _unseat(actor)
         for arm in actor.arms.values():
@@ -47,13 +47,13 @@ def remove_thing(stage: Stage, thing: Thing) -> None:
             if arm.grasp is not None and arm.grasp.thing is thing and arm.pursuit is not None:
                 arm.pursuit.stop()
                 arm.pursuit = arm.reach_again = None
-    stage.world.remove(thing)
+    simulation.world.remove(thing)
 
 
-def move_actor(task_queue: TaskQueue, spot: np.ndarray) -> None:
+def move_actor(task_queue: TaskQueue, root_transform: np.ndarray) -> None:
     """With what it holds. The step that its task is on starts again from there."""
-    actor, stage, before = task_queue.actor, task_queue.actor.stage, task_queue.actor.spot
-    if np.allclose(before, spot, atol=1e-6):
+    actor, simulation, before = task_queue.actor, task_queue.actor.simulation, task_queue.actor.root_transform
+    if np.allclose(before, root_transform, atol=1e-6):
         return
     task_queue.excuse()
     task_queue.suspend()
@@ -62,16 +62,16 @@ def move_actor(task_queue: TaskQueue, spot: np.ndarray) -> None:
         actor.end_walk()
         for hanging in actor.hanging.values():
             hanging.swing = 0.0
-    actor.footing.stand(spot, actor.footing.sink)
+    actor.footing.stand(root_transform, actor.footing.pelvis_offset)
     if actor.seat is not None:
         _unseat(actor)
     actor.locate()
     for arm in actor.arms.values():
         _detach(arm)
         if arm.grip is not None and arm.grip.thing.holder is arm:
-            stage.world.disturb(arm.grip.thing, but=arm.grip.thing.cargo)
+            simulation.world.disturb(arm.grip.thing, but=arm.grip.thing.cargo)
             arm.bring_load()
-    stage.changes.move(actor, before, spot, stage.time)
+    simulation.changes.move(actor, before, root_transform, simulation.time)
 
 
 def remove_actor(task_queue: TaskQueue) -> None:
@@ -82,17 +82,17 @@ def remove_actor(task_queue: TaskQueue) -> None:
         task_queue.stop(task, Status.HALTED, f"{actor.name} was removed")
     for arm in actor.arms.values():
         arm.let_go()
-    actor.stage.changes.remove(actor, actor.stage.time)
-    actor.stage.actors = {name: other for name, other in actor.stage.actors.items() if other is not actor}
-    actor.stage.crowd.remove(actor)
+    actor.simulation.changes.remove(actor, actor.simulation.time)
+    actor.simulation.actors = {name: other for name, other in actor.simulation.actors.items() if other is not actor}
+    actor.simulation.crowd.remove(actor)
 
 
-def _note_moves(stage: Stage, before: dict[Thing, np.ndarray]) -> None:
+def _note_moves(simulation: Simulation, before: dict[Thing, np.ndarray]) -> None:
     for part, was in before.items():
-        stage.changes.move(part, was, part.transform, stage.time)
-        stage.newcomers += [part.name] * part.fixed
-    for actor in (actor for was in before.values() for actor in stage.crowd.near(was[None, :3, 3], _SEAT)):
-        if actor.seat in before and stage.changes.moved.get(actor.seat) == stage.time:
+        simulation.changes.move(part, was, part.transform, simulation.time)
+        simulation.newcomers += [part.name] * part.fixed
+    for actor in (actor for was in before.values() for actor in simulation.crowd.near(was[None, :3, 3], _SEAT)):
+        if actor.seat in before and simulation.changes.moved.get(actor.seat) == simulation.time:
             _unseat(actor)
 
 
@@ -102,7 +102,7 @@ def _unseat(actor: Actor) -> None:
             actor.arbiter.stop(program)
             program.done = True
     actor.take_seat(None)
-    actor.sink(np.zeros(3), _RISING)
+    actor.shift_pelvis(np.zeros(3), _RISING)
     rows = np.concatenate([hanging.scope for hanging in actor.hanging.values()])
     from_the_lap = Interpolation(rows, Priority.CLIP, _RISING, Keys((0, 1), (actor.pose[rows], actor.rest[rows])))
     from_the_lap.keeps = False

@@ -33,7 +33,7 @@ class CharacterState(NamedTuple):
     """A character at one tick. Later ticks do not change it, so another thread may read it."""
 
     anatomy: Anatomy
-    spot: np.ndarray  # (4, 4) where it stands
+    root_transform: np.ndarray  # (4, 4) where it stands
     base: np.ndarray  # (4, 4) the frame that its skeleton is posed from
     pose: np.ndarray
     touching: tuple[int, ...]  # sensors, numbered over both hands
@@ -50,7 +50,9 @@ def character_state(character: Character) -> CharacterState:
         touching += [first + sensor for sensor, _ in arm.touching]
         holds += [HeldObject(arm.side, arm.name, arm.grip.thing.name, arm.grip.contacts)] if arm.grip else []
         first += len(arm.hand.sensors.names)
-    return CharacterState(actor.anatomy, actor.spot.copy(), actor.base.copy(), actor.pose, (*touching,), (*holds,))
+    return CharacterState(
+        actor.anatomy, actor.root_transform.copy(), actor.base.copy(), actor.pose, (*touching,), (*holds,)
+    )
 
 
 def thing_of(handle: SceneObject) -> Thing:
@@ -60,21 +62,21 @@ def thing_of(handle: SceneObject) -> Thing:
 
 def members_of(scene: Scene) -> list[Character | SceneObject]:
     """The characters and objects, in the order in which they were added."""
-    return list(scene._stage.handles.values())
+    return list(scene._simulation.handles.values())
 
 
 def character_named(scene: Scene, name: str, where: object = None) -> Character:
     if name not in scene or not isinstance(character := scene[name], Character):
-        raise InputError(unknown("character", name[:80], scene._stage.actors), where)
+        raise InputError(unknown("character", name[:80], scene._simulation.actors), where)
     return character
 
 
 def world_of(owner: Scene | Character) -> World:
-    return owner._loop.stage.world
+    return owner._loop.simulation.world
 
 
 def grasps_of(owner: Scene | Character) -> GraspDatabase:
-    return owner._loop.stage.grasps
+    return owner._loop.simulation.grasps
 
 
 def plans_of(owner: Scene | Character) -> PlanDatabase:
@@ -83,7 +85,7 @@ def plans_of(owner: Scene | Character) -> PlanDatabase:
 
 def single_frame(scene: Scene) -> Recording:
     """The scene as it is now, as a recording of one frame."""
-    return SceneRecorder(scene._stage, TICK).finish(1 / TICK)
+    return SceneRecorder(scene._simulation, TICK).finish(1 / TICK)
 
 
 def insights_of(scene: Scene) -> tuple[Insight, ...]:

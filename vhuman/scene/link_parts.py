@@ -12,7 +12,7 @@ import numpy as np
 
 from ..geometry.shape import Shape
 from ..geometry.surface import face_normals, merged, transformed
-from ..geometry.transforms import moved, unit
+from ..geometry.transforms import transform_points, unit
 from ..world.guides import Guide
 
 Part = tuple[str, Shape, np.ndarray]  # its name, and its transform in the link
@@ -30,7 +30,11 @@ def objects_of(parts: list[Part], guide: Guide | None) -> list[Part]:
     """The largest first. Of many, the largest few stay apart, the handle is one, and the rest are `details`."""
     if len(parts) <= MOST_APART:
         return sorted(parts, key=lambda part: -part[1].radius)
-    meshes = [(moved(at, vertices), faces) for _, shape, at in parts for vertices, faces in [merged([*shape.surfaces])]]
+    meshes = [
+        (transform_points(at, vertices), faces)
+        for _, shape, at in parts
+        for vertices, faces in [merged([*shape.surfaces])]
+    ]
     by_size = np.argsort([-np.linalg.norm(np.ptp(vertices, axis=0)) for vertices, _ in meshes], kind="stable").tolist()
     named = [k for k in by_size[1:] if _HANDLE.search(parts[k][0])]
     handle = named or ([] if guide is None else [k for k in _standing_out(meshes, guide) if k != by_size[0]])

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..actor.collision_response import take_back
 from ..actor.events import Collision
@@ -23,8 +23,8 @@ _PATIENCE = 30  # ticks for which everybody must have waited before it is taken 
 
 
 class Loop:
-    def __init__(self, stage: Stage, plans: PlanDatabase) -> None:
-        self.stage, self.plans, self.event_bus = stage, plans, EventBus[Event]()
+    def __init__(self, simulation: Simulation, plans: PlanDatabase) -> None:
+        self.simulation, self.plans, self.event_bus = simulation, plans, EventBus[Event]()
         self.task_queues: dict[Actor, TaskQueue] = {}
         self.tasks: dict[Task, None] = {}  # those that are not done, in the order in which they were given
         self.unplaced: deque[Thing] = deque()  # those that may have to fall
@@ -35,7 +35,7 @@ class Loop:
 
     @property
     def awake(self) -> list[TaskQueue]:
-        return [self.task_queues[actor] for actor in self.stage.crowd.awake]
+        return [self.task_queues[actor] for actor in self.simulation.crowd.awake]
 
     @property
     def is_busy(self) -> bool:
@@ -47,18 +47,18 @@ class Loop:
             raise InputError("a scene cannot be stepped from its own callback or behavior. Return first.")
         with self.event_bus.holding():
             self.admit_newcomers()
-            crowd, felt = self.stage.crowd, dict[str, list[Collision]]()
+            crowd, felt = self.simulation.crowd, dict[str, list[Collision]]()
             for collision in self.fresh:
                 felt.setdefault(collision.character, []).append(collision)
             self._think(felt, deadline)
-            self.stage.world.moved.clear()
-            self.stage.world.turned.clear()
+            self.simulation.world.moved.clear()
+            self.simulation.world.turned.clear()
             crowd.move(TICK)
-            self.stage.world.step(crowd.skin_in, TICK)
-            take_back(self.stage)
+            self.simulation.world.step(crowd.skin_in, TICK)
+            take_back(self.simulation)
             self.fresh = crowd.sense()
             self._ticks += 1
-            self.stage.time = self._ticks * TICK
+            self.simulation.time = self._ticks * TICK
             self._tell()
             for observer in self.observers:
                 observer()
@@ -70,7 +70,7 @@ class Loop:
     def tick_alone(self) -> None:
         """With no host to step in. Tasks that all wait for one another then fail."""
         self.tick()
-        world, busy = self.stage.world, [task_queue.current for task_queue in self.awake if task_queue.is_busy]
+        world, busy = self.simulation.world, [task_queue.current for task_queue in self.awake if task_queue.is_busy]
         waits = {task: wait for task in busy if task is not None and (wait := task._step.blocked()) is not None}
         self._blocked = self._blocked + 1 if busy and len(waits) == len(busy) and world.at_rest else 0
         if self._blocked > _PATIENCE and (not world.drives or all(wait.is_signal for wait in waits.values())):
@@ -80,19 +80,19 @@ class Loop:
     def admit_newcomers(self) -> None:
         self.make_room()
         while self.unplaced:
-            if (thing := self.unplaced.popleft()) not in self.stage.changes.gone and self.stage.world.is_left_alone(
-                thing
-            ):
-                self.stage.world.let_go(thing)
+            if (
+                thing := self.unplaced.popleft()
+            ) not in self.simulation.changes.gone and self.simulation.world.is_left_alone(thing):
+                self.simulation.world.let_go(thing)
 
     def make_room(self, where: object = None) -> None:
         """For what has been added or put somewhere, if it is inside something else."""
-        stage = self.stage
-        if stage.newcomers or stage.world.dropped:
-            names = [*stage.newcomers, *(thing.name for thing in stage.world.dropped)]
-            stage.newcomers, stage.world.dropped = [], []
+        simulation = self.simulation
+        if simulation.newcomers or simulation.world.dropped:
+            names = [*simulation.newcomers, *(thing.name for thing in simulation.world.dropped)]
+            simulation.newcomers, simulation.world.dropped = [], []
             try:
-                for warning in make_room(stage, self.task_queues, names):
+                for warning in make_room(simulation, self.task_queues, names):
                     log.warning(f"{where}: {warning}" if where else warning)
             except InputError as error:
                 raise InputError(str(error), where) from None
@@ -111,7 +111,7 @@ class Loop:
                 task_queue.think(TICK, felt, deadline)
 
     def _tell(self) -> None:
-        stage = self.stage
+        simulation = self.simulation
 
         def tell(event: Event) -> None:
             self.event_bus.tell(event, event.task._listeners if event.task else None)
@@ -119,20 +119,31 @@ class Loop:
         for c in self.fresh:
             tell(
                 Event(
-                    "contact", stage.time, c.character, self._task_of(c.character), c.hand, c.object, c.sensor, c.point
+                    "contact",
+                    simulation.time,
+                    c.character,
+                    self._task_of(c.character),
+                    c.hand,
+                    c.object,
+                    c.sensor,
+                    c.point,
                 )
             )
-        held = {arm: arm.grip.thing for actor in stage.crowd.awake for arm in actor.arms.values() if arm.grip}
+        held = {arm: arm.grip.thing for actor in simulation.crowd.awake for arm in actor.arms.values() if arm.grip}
         for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)) * (held != self._held):
             for arm, thing in these.items():
                 if those.get(arm) is not thing:
-                    tell(Event(kind, stage.time, arm.actor.name, self._task_of(arm.actor.name), arm.name, thing.name))
+                    tell(
+                        Event(
+                            kind, simulation.time, arm.actor.name, self._task_of(arm.actor.name), arm.name, thing.name
+                        )
+                    )
         self._held = held
-        for signal, name in stage.signals.fresh:
-            tell(Event("signal", stage.time, name, self._task_of(name or ""), signal=signal))
-        stage.signals.fresh.clear()
+        for signal, name in simulation.signals.fresh:
+            tell(Event("signal", simulation.time, name, self._task_of(name or ""), signal=signal))
+        simulation.signals.fresh.clear()
 
     def _task_of(self, name: str) -> Task | None:
         """The host's, that a character ran in this tick."""
-        task = self.task_queues[self.stage.actors[name]].latest if name in self.stage.actors else None
+        task = self.task_queues[self.simulation.actors[name]].latest if name in self.simulation.actors else None
         return task if task and task._order else None

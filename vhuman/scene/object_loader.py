@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..actor.actor import Stage
+from ..actor.actor import Simulation
 from ..formats.meshes import read_link_mesh
 from ..grasping.pins import read_pin
 from ..support.errors import InputError, unknown
@@ -29,7 +29,7 @@ def make_furniture(name: str, urdf: Path, scale: ArrayLike, place: np.ndarray, o
 
 
 def make_thing(
-    stage: Stage,
+    simulation: Simulation,
     name: str,
     sources: dict[str, object],
     place: np.ndarray,
@@ -48,38 +48,38 @@ def make_thing(
     belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
     fixed = bool(fixed or belt.any() or spin)
     factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
-    made = _shared_model(stage, name, sources, fixed, color, factors[:, None] * up_axis(up))
+    made = _shared_model(simulation, name, sources, fixed, color, factors[:, None] * up_axis(up))
     fixed = fixed or made.guide is not None
     if opening is not None and made.guide is None:
         raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")
     check_size(name, made, fixed)
     for port in made.ports:
         if port.grasp_type:
-            stage.grasps.find(port.grasp_type, sources["annotation"])
+            simulation.grasps.find(port.grasp_type, sources["annotation"])
     if on is not None:
-        supports, spot = ChainMap(stage.world.things, {FLOOR.name: FLOOR}), place[:3, 3]
+        supports, spot = ChainMap(simulation.world.things, {FLOOR.name: FLOOR}), place[:3, 3]
         if on not in supports:
             raise InputError(unknown("object to stand on", on, supports))
         if (lowered := resting(made.shape, place[:3, :3], spot, supports[on])) is None:
             raise InputError(f"{name} is not over {on} at x = {spot[0]:g}, z = {spot[2]:g}. Change its position.")
         place = lowered
     weighed = made.mass or max(DENSITY * made.shape.volume, 0.002) if mass is None else number("mass", mass, 1e-6, 1e9)
-    pins = [read_pin(file, stage.grasps, made.linear) for file in (made.pinned if pin is None else [Path(pin)])]
+    pins = [read_pin(file, simulation.grasps, made.linear) for file in (made.pinned if pin is None else [Path(pin)])]
     thing = Thing(name, made.shape, place, weighed, fixed, made.ports, made.keep_off)
     if made.guide is None:
         thing.belt, thing.spin = belt, float(np.radians(spin))
     else:
         thing.link = Link(made.guide, place=place, parts={thing: np.eye(4)})
         _opened([thing], opening)
-    thing.linear, stage.pins[thing] = made.linear, pins
+    thing.linear, simulation.pins[thing] = made.linear, pins
     return thing
 
 
 def _shared_model(
-    stage: Stage, name: str, sources: dict[str, object], fixed: bool, color: str | None, linear: np.ndarray
+    simulation: Simulation, name: str, sources: dict[str, object], fixed: bool, color: str | None, linear: np.ndarray
 ) -> Model:
     """Things that are alike share a shape, with all that is worked out from it."""
-    file, known = sources["model"] or sources["annotation"], stage.models
+    file, known = sources["model"] or sources["annotation"], simulation.models
     try:
         look = Path(str(file)).stat().st_mtime_ns if file else paint_of(name)
     except (OSError, ValueError):

@@ -7,7 +7,7 @@ from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..actor.events import Collision
 from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
@@ -20,9 +20,9 @@ _LEAP = 0.5  # metres in a tick: the host has put it there, and no frame shows i
 
 
 class SceneRecorder:
-    def __init__(self, stage: Stage, tick: float) -> None:
+    def __init__(self, simulation: Simulation, tick: float) -> None:
         self.collisions: list[tuple[float, Collision]] = []
-        self._stage, self._tick, self._ticks = stage, tick, 0
+        self._simulation, self._tick, self._ticks = simulation, tick, 0
         self._buffers: dict[Actor | Thing, TrackBuffer] = {}
         self._spool = SpooledTemporaryFile(1 << 22)  # noqa: SIM115 - `finish` closes it
         self._names: set[str] = set()
@@ -31,13 +31,13 @@ class SceneRecorder:
         self.take([])
 
     def take(self, collisions: list[Collision]) -> None:
-        time, actors = self._ticks * self._tick, self._stage.actors.values()
+        time, actors = self._ticks * self._tick, self._simulation.actors.values()
         self.collisions += [(time, collision) for collision in collisions]
-        awake = set(self._stage.crowd.awake)
+        awake = set(self._simulation.crowd.awake)
         for actor in actors:
             if not (buffer := self._buffer(actor)).is_at(self._ticks, actor.pose) or actor in awake:
                 buffer.add(np.concatenate([actor.base, actor.pose, *map(_lit, actor.arms.values())], axis=None))
-        for thing in self._stage.world.things.values():
+        for thing in self._simulation.world.things.values():
             if not (buffer := self._buffer(thing)).is_at(self._ticks, thing.transform):
                 buffer.add(thing.transform.ravel())
         held = {(actor, arm.side): arm.grip.thing for actor in actors for arm in actor.arms.values() if arm.grip}

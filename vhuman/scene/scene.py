@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..actor.events import Collision
 from ..actor.steps import TICK
 from ..grasping.database import GraspDatabase
@@ -48,8 +48,8 @@ class Scene:
     def __init__(self, *, seed: int = 0, plans: Iterable[PathLike] = (), grasps: Iterable[PathLike] = ()) -> None:
         """`plans` and `grasps` are folders to add to the two databases. The same seed gives the same motion."""
         self._seed = int(number("seed", seed, 0, 2**53))
-        self._stage = Stage(World(), GraspDatabase(_folders(grasps)), read_clip)
-        self._loop = Loop(self._stage, PlanDatabase(_folders(plans)))
+        self._simulation = Simulation(World(), GraspDatabase(_folders(grasps)), read_clip)
+        self._loop = Loop(self._simulation, PlanDatabase(_folders(plans)))
         self._anatomies: dict[tuple[object, ...], Anatomy] = {}
         self._owed = 0.0
         self._budget: float | None = None
@@ -65,20 +65,20 @@ class Scene:
 
     def __getitem__(self, name: str) -> Any:
         """The `Character` or `SceneObject` of that name."""
-        if name not in self._stage.handles:
-            raise InputError(unknown("character or object", str(name), self._stage.handles))
-        return self._stage.handles[name]
+        if name not in self._simulation.handles:
+            raise InputError(unknown("character or object", str(name), self._simulation.handles))
+        return self._simulation.handles[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._stage.handles
+        return name in self._simulation.handles
 
     @property
     def characters(self) -> tuple[Character, ...]:
-        return tuple(self[name] for name in self._stage.actors)
+        return tuple(self[name] for name in self._simulation.actors)
 
     @property
     def objects(self) -> tuple[SceneObject, ...]:
-        return tuple(self[name] for name in self._stage.world.things)
+        return tuple(self[name] for name in self._simulation.world.things)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -87,7 +87,7 @@ class Scene:
 
     @property
     def time(self) -> float:
-        return self._stage.time
+        return self._simulation.time
 
     @property
     def budget(self) -> float | None:
@@ -99,7 +99,7 @@ class Scene:
         before, self._budget = self._budget, None if seconds is None else number("budget", seconds, 1e-4, 1)
         if before is None and seconds is not None:
             warm_up(Scene)
-            prepare(self._stage.world.things.values(), self._stage.world)
+            prepare(self._simulation.world.things.values(), self._simulation.world)
 
     def add_character(
         self,
@@ -118,30 +118,33 @@ class Scene:
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         check_new_name(self, name)
-        spot, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands, color)
+        root_transform, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands, color)
         known = self._anatomies
         known[recipe] = known.pop(recipe) if recipe in known else make_anatomy(*recipe)
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
-        return self._add_actor(name, known[recipe], spot, seat)
+        return self._add_actor(name, known[recipe], root_transform, seat)
 
     def _add_actor(
-        self, name: str, anatomy: Anatomy, spot: np.ndarray, seat: str | SceneObject | None = None
+        self, name: str, anatomy: Anatomy, root_transform: np.ndarray, seat: str | SceneObject | None = None
     ) -> Character:
         rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
-        actor = Actor(name, anatomy, spot, self._stage, rng)
+        actor = Actor(name, anatomy, root_transform, self._simulation, rng)
         if seat is not None:
-            if _name_of(seat) not in (things := self._stage.world.things):
+            if _name_of(seat) not in (things := self._simulation.world.things):
                 raise InputError(unknown("object to sit on", _name_of(seat), things))
             try:
                 actor.start_seated(things[_name_of(seat)])
             except Failure as failure:
                 raise InputError(f"{failure}. Change the seat or the heading.") from None
-        self._stage.actors = {**self._stage.actors, name: actor}  # a planning job may be going through the old one
-        self._stage.crowd.add(actor)
+        self._simulation.actors = {
+            **self._simulation.actors,
+            name: actor,
+        }  # a planning job may be going through the old one
+        self._simulation.crowd.add(actor)
         task_queue = self._loop.task_queues[actor] = TaskQueue(actor, self._loop)
-        character = self._stage.handles[name] = Character(task_queue, self._loop)
-        self._stage.newcomers.append(name)
+        character = self._simulation.handles[name] = Character(task_queue, self._loop)
+        self._simulation.newcomers.append(name)
         return character
 
     def add_object(
@@ -180,26 +183,26 @@ class Scene:
             return self._admit(name, make_furniture(name, Path(urdf), scale, place, opening))
         facts: dict[str, Any] = {"up": up, "scale": scale, "mass": mass, "fixed": fixed, "pin": pin, "color": color}
         facts |= {"on": None if on is None else _name_of(on), "opening": opening, "belt": belt, "spin": spin}
-        thing = make_thing(self._stage, name, sources, place, **facts)
+        thing = make_thing(self._simulation, name, sources, place, **facts)
         if on is None and not thing.fixed:
             self._loop.unplaced.append(thing)
         return self._admit(name, [thing])
 
     def remove(self, target: str | SceneObject | Character) -> None:
         """A character drops what it holds. A part of a mechanism takes the whole with it."""
-        handle, stage = self[_name_of(target)], self._stage
+        handle, simulation = self[_name_of(target)], self._simulation
         if not isinstance(target, str) and handle is not target:
             raise InputError(f"{target!r} is not in this scene. Give the name of the one that is.")
         with self._loop.event_bus.holding():
             if isinstance(handle, Character):
                 remove_actor(handle._task_queue)
                 del self._loop.task_queues[handle._actor]
-                del stage.handles[handle.name]
+                del simulation.handles[handle.name]
                 return
             self._spare_thoughts()
             for part in parts_of(handle._thing):
-                remove_thing(stage, part)
-                del stage.handles[part.name]
+                remove_thing(simulation, part)
+                del simulation.handles[part.name]
 
     def on(self, kind: str, callback: Callback) -> Callable[[], None]:
         """Call back with each `Event` of a kind, between ticks. Returns a function that ends this."""
@@ -207,12 +210,12 @@ class Scene:
 
     def signal(self, name: str, to: str | Character | None = None) -> None:
         """Send what a plan's <await signal> waits for, to one character or to all."""
-        actors = self._stage.actors
+        actors = self._simulation.actors
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"{name!r} cannot be a signal's name. Use a word.")
         if to is not None and _name_of(to) not in actors:
             raise InputError(unknown("character", _name_of(to), actors))
-        self._stage.signals.send(name, None, actors.values() if to is None else [actors[_name_of(to)]])
+        self._simulation.signals.send(name, None, actors.values() if to is None else [actors[_name_of(to)]])
 
     def step(self, dt: float) -> list[Collision]:
         """Let `dt` seconds pass, in ticks of 1/60 s; what is left over is kept. Returns the sensors' events."""
@@ -229,15 +232,15 @@ class Scene:
         return bake(self._loop, number("fps", fps, 1, 240), self._seed)
 
     def _admit(self, name: str, things: list[Thing]) -> SceneObject:
-        world = self._stage.world
+        world = self._simulation.world
         for thing in things:
             check_new_name(self, thing.name)
         self._spare_thoughts()
         for thing in things:
             world.add(thing)
-            self._stage.changes.add(thing, self.time)
-            self._stage.handles[thing.name] = SceneObject(thing, self._stage)
-            self._stage.newcomers.append(thing.name)
+            self._simulation.changes.add(thing, self.time)
+            self._simulation.handles[thing.name] = SceneObject(thing, self._simulation)
+            self._simulation.newcomers.append(thing.name)
         if self._budget is not None:
             prepare(things, world)
         return self[name]  # type: ignore[no-any-return]
@@ -245,7 +248,7 @@ class Scene:
     def _spare_thoughts(self) -> None:
         """One that waits may be in the middle of the list of things, and keeps that as it was."""
         if any(task_queue.is_thinking for task_queue in self._loop.awake):
-            self._stage.world.things = dict(self._stage.world.things)
+            self._simulation.world.things = dict(self._simulation.world.things)
 
 
 def build_scene(
@@ -273,7 +276,7 @@ def build_scene(
             thing = scene.add_object(node.need("name").text, **facts)._thing
             for port in ports:
                 if port.grasp_type:
-                    scene._stage.grasps.find(port.grasp_type, node.where)
+                    scene._simulation.grasps.find(port.grasp_type, node.where)
             thing.ports = ports or thing.ports
     characters = {character.name: character for character in scene.characters}
     for node in root.all("run"):

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..actor.actor import Actor, Stage
+from ..actor.actor import Actor, Simulation
 from ..actor.events import Collision
 from ..actor.steps import Sequence, Step
 from ..behaviors.behavior import Notes
@@ -70,7 +70,7 @@ class TaskRequest:
 class TaskLoop(Protocol):
     """What tasks and their queues need of the loop that steps them."""
 
-    stage: Stage
+    simulation: Simulation
     plans: PlanDatabase
     tasks: dict[Task, None]
     event_bus: EventBus[Event]
@@ -147,8 +147,8 @@ class Task:
     def wait(self, seconds: float = LONGEST_WAIT) -> Task:
         """Step the scene until this is done, or for that long at most."""
         loop = self._task_queue.loop
-        end = loop.stage.time + number("seconds", seconds, 0, LONGEST_WAIT) - 1e-9
-        while not self.done and loop.stage.time < end:
+        end = loop.simulation.time + number("seconds", seconds, 0, LONGEST_WAIT) - 1e-9
+        while not self.done and loop.simulation.time < end:
             loop.tick_alone()
         return self
 
@@ -168,19 +168,19 @@ class Task:
         step, self._step = self._step, Sequence(())  # the host may keep a task for long
         self.status, self.reason = status, reason
         self._task_queue.loop.tasks.pop(self, None)
-        self.ended = None if self.started is None else self._task_queue.actor.stage.time
+        self.ended = None if self.started is None else self._task_queue.actor.simulation.time
         if status is not Status.SUCCEEDED:
             step.stop()
         if self._order is not None:
             self._task_queue.loop.event_bus.tell(self._ending(), self._listeners)
 
     def _ending(self) -> Event:
-        time = self._task_queue.actor.stage.time if self.ended is None else self.ended
+        time = self._task_queue.actor.simulation.time if self.ended is None else self.ended
         return Event(_ENDING[self.status], time, self.character, self)
 
     def _update(self, dt: float, collisions: Collisions) -> None:
         self.status = Status.RUNNING
-        self.started = self._task_queue.actor.stage.time if self.started is None else self.started
+        self.started = self._task_queue.actor.simulation.time if self.started is None else self.started
         try:
             for name in tuple(self._notes.cast) if collisions else ():
                 for collision in collisions.get(name, ()):

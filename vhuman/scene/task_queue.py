@@ -47,7 +47,7 @@ class TaskQueue:
         return bool(self._queue or self._urgent)
 
     def add(self, order: TaskRequest, interrupt: bool = False) -> Task:
-        if self.actor in self.actor.stage.changes.gone:
+        if self.actor in self.actor.simulation.changes.gone:
             raise InputError(f"{self.actor.name} has been removed from the scene. Add a new character.")
         notes = Notes()
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)

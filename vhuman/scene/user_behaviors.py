@@ -63,13 +63,13 @@ def behavior(function: Function) -> Function:
 
 
 def _object(value: Value, actor: Actor) -> SceneObject:
-    return actor.stage.handles[parameters.thing(value, actor).name]  # type: ignore[no-any-return]
+    return actor.simulation.handles[parameters.thing(value, actor).name]  # type: ignore[no-any-return]
 
 
 def _character(value: Value, actor: Actor) -> Character:
-    if value.text not in actor.stage.actors:
-        raise InputError(unknown("character", value.text, actor.stage.actors), value.where)
-    return actor.stage.handles[value.text]  # type: ignore[no-any-return]
+    if value.text not in actor.simulation.actors:
+        raise InputError(unknown("character", value.text, actor.simulation.actors), value.where)
+    return actor.simulation.handles[value.text]  # type: ignore[no-any-return]
 
 
 def _whole(value: Value, actor: Actor) -> int:
@@ -126,7 +126,7 @@ class _Written(Behavior):
         return super().update(dt)
 
     def run(self) -> Script:
-        body = self.actor.stage.handles[self.actor.name]
+        body = self.actor.simulation.handles[self.actor.name]
         steps, failure = type(self).function(body, **self._given), None
         try:
             while True:

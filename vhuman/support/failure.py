@@ -36,6 +36,11 @@ class Code(str, Enum):
     def __str__(self) -> str:
         return str(self.value)
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Would it be no better from another stance, or later?"""
+        return self in (Code.TOO_HEAVY, Code.UNSUITABLE)
+
 
 class Failure(Exception):
     """A behavior cannot do what it was asked. The message is the reason, for the user."""
@@ -45,11 +50,6 @@ class Failure(Exception):
     def __init__(self, reason: object = "", code: Code = Code.OTHER) -> None:
         super().__init__(reason)
         self.code = code
-
-    @property
-    def is_hopeless(self) -> bool:
-        """Would it be no better from another stance, or later?"""
-        return self.code in (Code.TOO_HEAVY, Code.UNSUITABLE)
 
 
 class Reasons(Counter[tuple[str, Code]]):

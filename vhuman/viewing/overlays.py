@@ -11,7 +11,7 @@ from ..body.figure import Skin
 from ..body.sensors import Sensors
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Material, Surface, vertex_normals
-from ..geometry.transforms import X, Y, across, moved, rigid, unit
+from ..geometry.transforms import X, Y, across, rigid, transform_points, unit
 from ..rendering.port_picture import port_wires
 from ..world.ports.port import Port
 
@@ -55,7 +55,7 @@ def sensor_frames(hands: Sequence[Sensors], joints: np.ndarray, shown: np.ndarra
 
 def port_cages(ports: Sequence[Port]) -> Skin:
     """A wire outline of each port. It follows the object."""
-    wires = [moved(port.frame, port_wires(port) * port.half) for port in ports]
+    wires = [transform_points(port.frame, port_wires(port) * port.half) for port in ports]
     radii = [np.full(len(w), np.clip(0.015 * p.half.max(), 5e-4, 3e-3)) for w, p in zip(wires, ports, strict=True)]
     lines = np.concatenate([np.zeros((0, 2, 3)), *wires])
     rods = _rods(lines[:, 0], lines[:, 1], np.concatenate([np.zeros(0), *radii]), 1.0)

@@ -11,7 +11,7 @@ from pyglet import gl
 from ..animation.program import Priority
 from ..body.figure import Skin
 from ..formats.recording import CharacterTrack, ObjectTrack
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..rendering.camera import Camera
 from ..rendering.frame_contents import corners
 from ..rendering.studio import lamps
@@ -118,7 +118,9 @@ class SceneRenderer:
 
     def _bounds(self, snapshot: DrawState) -> tuple[np.ndarray, float]:
         """A sphere round everything, with room for the skin. It grows in steps, to keep shadows still."""
-        points = [joints[:, :3, 3] for joints in snapshot.joints] + list(map(moved, snapshot.objects, self._corners))
+        points = [joints[:, :3, 3] for joints in snapshot.joints] + list(
+            map(transform_points, snapshot.objects, self._corners)
+        )
         every = np.vstack(points or [np.zeros(3)])
         low, high = np.floor(every.min(0) * 2 - 0.5) / 2, np.ceil(every.max(0) * 2 + 0.5) / 2
         return (low + high) / 2, float(np.linalg.norm(high - low) / 2)

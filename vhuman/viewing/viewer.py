@@ -10,7 +10,7 @@ import numpy as np
 from pyglet.window import BaseWindow, key, mouse
 
 from ..formats.recording import CharacterTrack, ObjectTrack
-from ..geometry.transforms import moved
+from ..geometry.transforms import transform_points
 from ..rendering.camera import Camera
 from ..scene.debug_view import Insight
 from .hud import Labels, Legend
@@ -111,7 +111,7 @@ class Viewer(ABC):
         lens, names = projection(camera, width / height), []
         for track, matrix in zip(self._objects, snapshot.objects, strict=True):
             for port in track.ports if matrix[:3, :3].any() else ():
-                beside = moved(matrix, port.frame[:3, 3]) + camera.frame[:3, 0] * 1.1 * np.median(port.half)
+                beside = transform_points(matrix, port.frame[:3, 3]) + camera.frame[:3, 0] * 1.1 * np.median(port.half)
                 x, y, _, depth = lens @ np.append(beside, 1.0)
                 if max(abs(x), abs(y)) < depth:
                     names.append((port.name, (1 + x / depth) * width / 2, (1 + y / depth) * height / 2))

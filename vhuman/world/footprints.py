@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.transforms import moved, unit
+from ..geometry.transforms import transform_points, unit
 from .objects import Thing
 
 
@@ -19,7 +19,7 @@ class Footprint:
     @staticmethod
     def of(thing: Thing, transform: np.ndarray | None = None) -> Footprint:
         transform = thing.transform if transform is None else transform
-        points = moved(transform, thing.shape.extremes)[:, ::2]
+        points = transform_points(transform, thing.shape.extremes)[:, ::2]
         first = unit(transform[::2, np.abs(transform[1, :3]).argmin()])
         axes = np.array([first, [-first[1], first[0]]])
         middle = ((points @ axes.T).min(0) + (points @ axes.T).max(0)) / 2 @ axes

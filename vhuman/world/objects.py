@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.shape import Shape
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from .attachments import Attachment
 from .guides import Guide
 from .ports.port import Port
@@ -60,7 +60,7 @@ class Thing:
 
     @property
     def centre(self) -> np.ndarray:
-        return moved(self.transform, self.shape.centre)
+        return transform_points(self.transform, self.shape.centre)
 
     @property
     def laden_mass(self) -> float:
@@ -71,7 +71,7 @@ class Thing:
         """The centre of mass with its cargo, in its own space."""
         if not self.cargo:
             return self.shape.centre
-        moments = (rider.mass * moved(on.offset, rider.shape.centre) for rider, on in self.cargo.items())
+        moments = (rider.mass * transform_points(on.offset, rider.shape.centre) for rider, on in self.cargo.items())
         return np.asarray(sum(moments, self.mass * self.shape.centre) / self.laden_mass)
 
     def with_cargo(self, transform: np.ndarray) -> dict[Thing, np.ndarray]:
@@ -86,7 +86,10 @@ class Thing:
         """The low and high corners of a level box that holds it, though not tightly if it is turned."""
         if (boxed := self._boxed) is None or boxed[0] is not self.transform:  # it is replaced, never changed
             low, high = self.shape.bounds
-            middle, half = moved(self.transform, (low + high) / 2), np.abs(self.transform[:3, :3]) @ (high - low) / 2
+            middle, half = (
+                transform_points(self.transform, (low + high) / 2),
+                np.abs(self.transform[:3, :3]) @ (high - low) / 2,
+            )
             box = np.array([middle - half, middle + half])
             box.flags.writeable = False
             boxed = self.__dict__["_boxed"] = self.transform, box

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from ..geometry.solids import distances, pack
-from ..geometry.transforms import between, from_quaternion, moved, rigid, rotation_vector
+from ..geometry.transforms import between, from_quaternion, rigid, rotation_vector, transform_points
 from .bullet import Bullet, pose_of
 from .gravity import GRAVITY
 from .objects import Thing
@@ -178,4 +178,6 @@ def _twist(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 def _apart(thing: Thing, transform: np.ndarray) -> float:
     """How far any of its points is from where it was at that transform, at the most."""
     turn = np.linalg.norm(thing.transform[:3, :3] - transform[:3, :3]) / np.sqrt(2)
-    return float(np.linalg.norm(thing.centre - moved(transform, thing.shape.centre)) + turn * thing.shape.radius)
+    return float(
+        np.linalg.norm(thing.centre - transform_points(transform, thing.shape.centre)) + turn * thing.shape.radius
+    )

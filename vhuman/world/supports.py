@@ -9,7 +9,7 @@ import numpy as np
 from ..geometry.primitives import primitive
 from ..geometry.shape import Shape
 from ..geometry.surface import Material
-from ..geometry.transforms import Y, inverse, moved, rigid
+from ..geometry.transforms import Y, inverse, rigid, transform_points
 from ..geometry.tree import cast, signed_distances
 from ..support.jobs import pause
 from .attachments import Attachment
@@ -43,7 +43,9 @@ class Surroundings(ABC):
 
         def drop(thing: Thing) -> float:
             to_thing = inverse(thing.transform)
-            return float(cast(thing.shape.tree, moved(to_thing, point[None]), -to_thing[None, :3, 1].copy())[0])
+            return float(
+                cast(thing.shape.tree, transform_points(to_thing, point[None]), -to_thing[None, :3, 1].copy())[0]
+            )
 
         below = self.near(np.array([point, point * [1, 0, 1]]), 0, but=but)
         return min([FLOOR, *(thing for thing in below if but is None or thing not in but.cargo)], key=drop)
@@ -53,7 +55,10 @@ class Surroundings(ABC):
     ) -> bool:
         """Does it meet something below it? Firmly: with its centre of mass over the places where it does?"""
         transform = thing.transform if transform is None else transform
-        points, centre = moved(transform, thing.shape.outline), moved(transform, thing.shape.centre)
+        points, centre = (
+            transform_points(transform, thing.shape.outline),
+            transform_points(transform, thing.shape.centre),
+        )
         points = points[points[:, 1] <= centre[1] + RESTING]
         others = (t for t in self.near(points, RESTING, but=thing) if t != but and t not in thing.cargo)
         feet = [points[self.borne(points, other)] for other in others]
@@ -79,7 +84,7 @@ class Surroundings(ABC):
         )
 
     def borne(self, points: np.ndarray, support: Thing) -> np.ndarray:
-        local = moved(inverse(support.transform), points)
+        local = transform_points(inverse(support.transform), points)
         low, high = support.shape.bounds
         within = (local > low - RESTING) & (local < high + RESTING)
         borne = within[:, 0] & within[:, 1] & within[:, 2]
@@ -121,19 +126,21 @@ class Surroundings(ABC):
 def contact_points(rider: Thing, bearer: Thing) -> np.ndarray:
     """The points of the rider's underside, in the world, that the bearer is just below."""
     points, normals = rider.shape.samples(1200)
-    extremes = moved(rider.transform, rider.shape.extremes)
-    under = moved(rider.transform, points[normals @ rider.transform[1, :3] < -0.3])
+    extremes = transform_points(rider.transform, rider.shape.extremes)
+    under = transform_points(rider.transform, points[normals @ rider.transform[1, :3] < -0.3])
     under = np.vstack([under, extremes[extremes[:, 1] < extremes[:, 1].min() + RESTING]])
     low, high = bearer.box()
     under = under[((under > low - RESTING) & (under < high + RESTING)).all(1)]
     to_bearer = inverse(bearer.transform)
-    drops = cast(bearer.shape.tree, moved(to_bearer, under + RESTING * Y), np.tile(-to_bearer[:3, 1], (len(under), 1)))
+    drops = cast(
+        bearer.shape.tree, transform_points(to_bearer, under + RESTING * Y), np.tile(-to_bearer[:3, 1], (len(under), 1))
+    )
     return np.asarray(under[drops < 2 * RESTING])
 
 
 def rests_on(rider: Thing, bearer: Thing) -> bool:
     """A vessel with a thin bottom does not rest on what lies in it."""
-    lowest = (moved(thing.transform, thing.shape.extremes)[:, 1].min() for thing in (rider, bearer))
+    lowest = (transform_points(thing.transform, thing.shape.extremes)[:, 1].min() for thing in (rider, bearer))
     above = next(lowest) > next(lowest) + RESTING or contains(bearer, rider)
     return above and len(contact_points(rider, bearer)) > 0
 
@@ -148,15 +155,17 @@ def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) ->
     vertices = shape.mesh[0] @ turn.T
     low, high = vertices.min(0), vertices.max(0)
     to_support, (bottom, top) = inverse(support.transform), support.box()[:, 1]
-    start = moved(to_support, [spot + _ABOVE * Y])
+    start = transform_points(to_support, [spot + _ABOVE * Y])
     between = bottom < spot[1] < top and signed_distances(support.shape.tree, start)[0][0] > 0
     for height in [spot[1], top] if between else [top]:
         shift = np.array([spot[0] - (low[0] + high[0]) / 2, height + _ABOVE - low[1], spot[2] - (low[2] + high[2]) / 2])
         points = np.vstack([shape.outline @ turn.T, vertices[vertices[:, 1].argmin()]]) + shift
-        drop = cast(support.shape.tree, moved(to_support, points), np.tile(-to_support[:3, 1], (len(points), 1))).min()
+        drop = cast(
+            support.shape.tree, transform_points(to_support, points), np.tile(-to_support[:3, 1], (len(points), 1))
+        ).min()
         # A support that is narrower than the gaps between those points is found from below.
         to_shape = inverse(rigid(turn, shift))
-        tops = moved(to_shape @ support.transform, support.shape.extremes)
+        tops = transform_points(to_shape @ support.transform, support.shape.extremes)
         drop = min(drop, cast(shape.tree, tops, np.tile(to_shape[:3, 1], (len(tops), 1))).min())
         if np.isfinite(drop):
             return rigid(turn, shift - drop * Y)

@@ -32,7 +32,7 @@ class SweptVolume:
         rows = np.interp(times, self.times, np.arange(len(self.times))).round().astype(int)
         return replace(self.sampled(rows), times=times)
 
-    def moved(self, by: np.ndarray) -> SweptVolume:
+    def transformed(self, by: np.ndarray) -> SweptVolume:
         """With each sample taken through its own transform, (K, 4, 4)."""
         frames = {body: by[:, None] @ own for body, own in self.frames.items()}
         return SweptVolume(self.times, frames, {thing: by @ own for thing, own in self.transforms.items()})

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..geometry.shape import Shape
-from ..geometry.transforms import Y, inverse, moved
+from ..geometry.transforms import Y, inverse, transform_points
 from ..geometry.tree import cast
 from .objects import Thing
 
@@ -41,7 +41,7 @@ def mouth_of(shape: Shape) -> Mouth:
 
 
 def mouth_in_world(vessel: Thing) -> np.ndarray:
-    return moved(vessel.transform, mouth_of(vessel.shape).centre)
+    return transform_points(vessel.transform, mouth_of(vessel.shape).centre)
 
 
 def is_upright(vessel: Thing) -> bool:
@@ -51,7 +51,7 @@ def is_upright(vessel: Thing) -> bool:
 def contains(vessel: Thing, thing: Thing) -> bool:
     """Does the thing reach down into the vessel's hollow?"""
     mouth, (low, high) = mouth_of(vessel.shape), vessel.shape.bounds
-    points = moved(inverse(vessel.transform) @ thing.transform, thing.shape.extremes)
+    points = transform_points(inverse(vessel.transform) @ thing.transform, thing.shape.extremes)
     lowest = points[points[:, 1] < points[:, 1].min() + 0.002].mean(0)
     if not low[1] < lowest[1] < mouth.centre[1] - 0.3 * mouth.depth or not mouth.depth:
         return False

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.solids import Solids, pack
-from ..geometry.transforms import inverse, moved
+from ..geometry.transforms import inverse, transform_points
 from .body_index import BodyIndex
 from .bullet import Bullet
 from .buttons import Spring
@@ -227,7 +227,7 @@ class World(Surroundings):
 
     def _touches(self, thing: Thing, other: Thing) -> bool:
         return any(
-            self.borne(moved(one.transform, one.shape.outline), two).any()
+            self.borne(transform_points(one.transform, one.shape.outline), two).any()
             for one, two in ((thing, other), (other, thing))
         )
 

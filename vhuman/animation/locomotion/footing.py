@@ -1,6 +1,6 @@
-"""Where a body stands: its spot on the floor, its feet, and how far it has sunk.
+"""Where a body stands: its root transform, its feet, and its pelvis offset.
 
-A *place* is x, z and a heading in radians. A *spot* is the same as a frame on the floor.
+A *place* is x, z and a heading in radians. A *root transform* is the same as a frame on the floor.
 """
 
 from __future__ import annotations
@@ -19,15 +19,17 @@ _SOFT_KNEES = 0.003  # of the hips' height: how far they stand below straight le
 
 
 def standing_place(skeleton: Skeleton) -> np.ndarray:
-    """The frame that a skeleton is posed from, seen from the spot on the floor where it stands."""
+    """The frame that a skeleton is posed from, seen from the root transform."""
     return rigid(position=-_SOFT_KNEES * skeleton.positions[skeleton.index[ROOT], 1] * Y)
 
 
-def place_of(spot: np.ndarray) -> np.ndarray:
-    return np.array([spot[0, 3], spot[2, 3], np.arctan2(spot[0, 2], spot[2, 2])])
+def place_of(root_transform: np.ndarray) -> np.ndarray:
+    return np.array(
+        [root_transform[0, 3], root_transform[2, 3], np.arctan2(root_transform[0, 2], root_transform[2, 2])]
+    )
 
 
-def spots_at(places: np.ndarray, floor: float) -> np.ndarray:
+def root_transforms_at(places: np.ndarray, floor: float) -> np.ndarray:
     x, z, heading = np.moveaxis(places, -1, 0)
     return rigid(rotation(heading[..., None] * Y), np.stack([x, np.full_like(x, floor), z], -1))
 
@@ -35,24 +37,26 @@ def spots_at(places: np.ndarray, floor: float) -> np.ndarray:
 class Footing:
     """`base` is changed in place, so that the programs that hold it move with the body."""
 
-    def __init__(self, skeleton: Skeleton, spot: np.ndarray) -> None:
+    def __init__(self, skeleton: Skeleton, root_transform: np.ndarray) -> None:
         ankles = skeleton.positions[[skeleton.index[f"{side}_ankle"] for side in SIDES]]
-        self.stance = rigid(rotation(np.outer([1, -1], _TOES_OUT * Y)), ankles * [1, 0, 1])  # each sole, from the spot
+        self.stance = rigid(
+            rotation(np.outer([1, -1], _TOES_OUT * Y)), ankles * [1, 0, 1]
+        )  # each sole, from the root transform
         self.hip_height = float(skeleton.positions[skeleton.index["l_hip"], 1])
-        self.sink = np.zeros(3)
+        self.pelvis_offset = np.zeros(3)
         self._standing, self.base = standing_place(skeleton), np.eye(4)
-        self.stand(spot, np.zeros(3))
+        self.stand(root_transform, np.zeros(3))
         self.remember()
 
     @property
     def velocity(self) -> np.ndarray:
         """Of its place, over the last tick."""
-        x, z, turn = place_of(self.spot) - place_of(self._earlier[0])
+        x, z, turn = place_of(self.root_transform) - place_of(self._earlier[0])
         return np.array([x * _TICKS, z * _TICKS, ((turn + np.pi) % (2 * np.pi) - np.pi) * _TICKS])
 
     @property
     def is_in_mid_stride(self) -> bool:
-        return not np.allclose(self.soles, self.spot @ self.stance, atol=1e-3)
+        return not np.allclose(self.soles, self.root_transform @ self.stance, atol=1e-3)
 
     def copy(self) -> Footing:
         copied = object.__new__(Footing)
@@ -61,36 +65,36 @@ class Footing:
 
     def remember(self) -> None:
         """Before each tick."""
-        self._earlier = self.spot, self.shift, self.soles, self.rolls, self.sink
+        self._earlier = self.root_transform, self.shift, self.soles, self.rolls, self.pelvis_offset
 
     def rewind(self) -> None:
         """To before the tick."""
         self.stride(*self._earlier[:4])
-        self.sink = self._earlier[4]
+        self.pelvis_offset = self._earlier[4]
 
-    def base_at(self, spot: np.ndarray, shift: np.ndarray) -> np.ndarray:
-        return np.asarray(spot @ rigid(position=shift) @ self._standing)
+    def base_at(self, root_transform: np.ndarray, shift: np.ndarray) -> np.ndarray:
+        return np.asarray(root_transform @ rigid(position=shift) @ self._standing)
 
-    def stand(self, spot: np.ndarray, sink: np.ndarray) -> None:
-        """With both feet flat. `sink` moves the hips, in the spot's frame, as a crouch or a seat does."""
-        self.stride(spot, sink, spot @ self.stance, np.zeros(2))
-        self.sink = sink
+    def stand(self, root_transform: np.ndarray, pelvis_offset: np.ndarray) -> None:
+        """With both feet flat. `pelvis_offset` moves the hips, in the root's frame, as a crouch or a seat does."""
+        self.stride(root_transform, pelvis_offset, root_transform @ self.stance, np.zeros(2))
+        self.pelvis_offset = pelvis_offset
 
-    def stride(self, spot: np.ndarray, shift: np.ndarray, soles: np.ndarray, rolls: np.ndarray) -> None:
+    def stride(self, root_transform: np.ndarray, shift: np.ndarray, soles: np.ndarray, rolls: np.ndarray) -> None:
         """A sole is a level frame under an ankle. A roll lifts the heel, or the toes if it is negative."""
-        self.spot, self.shift, self.soles, self.rolls = spot, shift, soles, rolls
-        self.base[:] = self.base_at(spot, shift)
+        self.root_transform, self.shift, self.soles, self.rolls = root_transform, shift, soles, rolls
+        self.base[:] = self.base_at(root_transform, shift)
 
 
-class Sinking(TimedProgram):
+class PelvisShift(TimedProgram):
     """Lowers or raises the hips over planted feet. It has no bones: the stance bends the legs."""
 
     reads_pose = False
 
-    def __init__(self, footing: Footing, sink: np.ndarray, duration: float) -> None:
+    def __init__(self, footing: Footing, pelvis_offset: np.ndarray, duration: float) -> None:
         super().__init__(np.zeros(0, np.int64), Priority.ACTION, duration)
-        self.footing, self.start, self.end, self._reached = footing, footing.sink, sink, 0.0
-        self._astray = footing.shift - footing.sink  # after a walk that was stopped in mid-stride
+        self.footing, self.start, self.end, self._reached = footing, footing.pelvis_offset, pelvis_offset, 0.0
+        self._astray = footing.shift - footing.pelvis_offset  # after a walk that was stopped in mid-stride
 
     def at(self, progress: float) -> np.ndarray:
         return np.asarray(self.start + minimum_jerk(min(max(progress, 0.0), 1.0)) * (self.end - self.start))
@@ -98,8 +102,10 @@ class Sinking(TimedProgram):
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         if self.progress > self._reached:
             footing, self._reached = self.footing, self.progress
-            sink = self.end if self.progress > 1 - 1e-9 else self.at(self.progress)
-            shift = sink + (1 - minimum_jerk(min(self.progress, 1.0))) * self._astray
-            footing.stride(footing.spot, shift, footing.soles.copy(), footing.rolls)  # new soles have the legs solved
-            footing.sink = sink
+            pelvis_offset = self.end if self.progress > 1 - 1e-9 else self.at(self.progress)
+            shift = pelvis_offset + (1 - minimum_jerk(min(self.progress, 1.0))) * self._astray
+            footing.stride(
+                footing.root_transform, shift, footing.soles.copy(), footing.rolls
+            )  # new soles have the legs solved
+            footing.pelvis_offset = pelvis_offset
         return np.zeros((0, 3))

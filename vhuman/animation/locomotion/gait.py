@@ -14,13 +14,13 @@ import numpy as np
 from ...body.hanim import ROOT, SIDES, kind
 from ...body.legs import Legs
 from ...body.skeleton import SHIFT, Skeleton
-from ...geometry.transforms import Y, moved, rigid, rotation
+from ...geometry.transforms import Y, rigid, rotation, transform_points
 from ...support.threads import aside
 from ..idle import HangingArm
 from ..preview import Footwork
 from ..program import MotorProgram, Priority
 from ..timing import minimum_jerk
-from .footing import Footing, place_of, spots_at
+from .footing import Footing, place_of, root_transforms_at
 from .footsteps import FORWARD, Footfall, seen_from
 from .stance import rocked
 
@@ -40,7 +40,7 @@ class Gait:
     """Each array has a row for each sample."""
 
     places: np.ndarray  # (T, 3)
-    shifts: np.ndarray  # (T, 3) of the hips, in the spot's frame
+    shifts: np.ndarray  # (T, 3) of the hips, in the root's frame
     feet: np.ndarray  # (T, 2, 3) places
     lifts: np.ndarray  # (T, 2) metres
     rolls: np.ndarray  # (T, 2)
@@ -67,7 +67,7 @@ class Walking(MotorProgram):
         super().__init__(np.array([skeleton.index[ROOT], *self._spine, SHIFT]), Priority.ACTION)
         self.skeleton, self.legs, self.footing, self.arms, self.pace = skeleton, legs, footing, arms, pace
         self.falls, self.time, self.halted = list(falls), 0.0, False
-        self._start, self._floor = place_of(footing.spot), float(footing.spot[1, 3])
+        self._start, self._floor = place_of(footing.root_transform), float(footing.root_transform[1, 3])
         self.gait = aside(self._plan)
         self.freedom = np.ones((len(self.gait.places), 2))  # the share of its swing that each arm has, at each sample
 
@@ -95,11 +95,14 @@ class Walking(MotorProgram):
             return np.zeros((len(self.scope), 3))
         self.time += dt
         now = Gait(*(getattr(self.gait, field.name)[self.sample] for field in fields(Gait)))
-        spot, self.done = spots_at(now.places, self._floor), self.sample == len(self.gait.places) - 1
+        root_transform, self.done = (
+            root_transforms_at(now.places, self._floor),
+            self.sample == len(self.gait.places) - 1,
+        )
         if self.done:
-            self.footing.stand(spot, np.zeros(3))
+            self.footing.stand(root_transform, np.zeros(3))
         else:
-            self.footing.stride(spot, now.shifts, self._soles(now.feet, now.lifts), now.rolls)
+            self.footing.stride(root_transform, now.shifts, self._soles(now.feet, now.lifts), now.rolls)
         now_at = np.array([self.sample])
         for arm, swing in zip(self.arms, self.swings(now_at)[0].tolist(), strict=False):
             arm.swing = swing * (not self.done)
@@ -107,7 +110,7 @@ class Walking(MotorProgram):
 
     def footwork(self, samples: np.ndarray) -> Footwork:
         gait = self.gait
-        bases = self.footing.base_at(spots_at(gait.places[samples], self._floor), gait.shifts[samples])
+        bases = self.footing.base_at(root_transforms_at(gait.places[samples], self._floor), gait.shifts[samples])
         return Footwork(
             bases, self._soles(gait.feet[samples], gait.lifts[samples]), gait.rolls[samples], self.swings(samples)
         )
@@ -124,7 +127,9 @@ class Walking(MotorProgram):
         return states
 
     def _soles(self, feet: np.ndarray, lifts: np.ndarray) -> np.ndarray:
-        return np.asarray(rigid(position=lifts[..., None] * Y) @ spots_at(feet, self._floor) @ self.footing.stance)
+        return np.asarray(
+            rigid(position=lifts[..., None] * Y) @ root_transforms_at(feet, self._floor) @ self.footing.stance
+        )
 
     def _lift_times(self) -> np.ndarray:
         """When each step begins, and when the last is over."""
@@ -181,11 +186,11 @@ class Walking(MotorProgram):
         at, index = self.skeleton.positions, self.skeleton.index
         root, dips = at[index[ROOT]], []
         turns = rotation(pelvis[:, 1:2] * [0, 0, -1]) @ rotation(pelvis[:, 2:] * Y)
-        bases = self.footing.base_at(spots_at(places, self._floor), shifts) @ rigid(turns, root)
+        bases = self.footing.base_at(root_transforms_at(places, self._floor), shifts) @ rigid(turns, root)
         for leg, side in enumerate(SIDES):
             joints = at[[index[f"{side}_{part}"] for part in ("hip", "knee", "ankle")]]
             length = 0.998 * np.linalg.norm(joints[0] - joints[2])
             ankles = (soles[:, leg] @ rocked(self.legs, rolls[:, leg], joints[2, 1]))[:, :3, 3]
-            x, y, z = (moved(bases, joints[0] - root) - ankles).T
+            x, y, z = (transform_points(bases, joints[0] - root) - ankles).T
             dips.append(y - np.sqrt(np.maximum(length**2 - x**2 - z**2, 0)))
         return np.asarray(np.maximum(np.max(dips, axis=0), 0))

@@ -1,6 +1,6 @@
 """An endless walk that follows a steering angle, after Lockwood and Singh (2016).
 
-Each tick, the sidecar's handles are bent by the angle, and the spot goes as far as it does in that bent clip. Unlike
+Each tick, the sidecar's handles are bent by the angle, and the root goes as far as it does in that bent clip. Unlike
 the paper's, a planted foot stays where it is when the angle changes; only the foot in the air is sent elsewhere.
 """
 
@@ -13,11 +13,11 @@ import numpy as np
 from ...body.hanim import SIDES, kind
 from ...body.legs import Legs
 from ...body.skeleton import SHIFT, Skeleton
-from ...geometry.transforms import Y, between, inverse, moved
+from ...geometry.transforms import Y, between, inverse, transform_points
 from ..preview import Footwork
 from ..program import MotorProgram, Priority
 from ..timing import minimum_jerk, spring
-from .footing import Footing, place_of, spots_at
+from .footing import Footing, place_of, root_transforms_at
 from .footsteps import offset
 from .gait import RATE, Walking
 from .path_deformation import Deformation, bent
@@ -50,7 +50,10 @@ class Steering(Walking):
         self._wheel, self._wheel_speed = np.zeros((2, 1))
         self._going = self._awake = self._sunk = 0.0
         self._frame = float((sidecar.swung % 1 == 0).all(1).argmax())
-        self._place, self._anchors = place_of(footing.spot), np.array([place_of(sole) for sole in footing.soles])
+        self._place, self._anchors = (
+            place_of(footing.root_transform),
+            np.array([place_of(sole) for sole in footing.soles]),
+        )
         self._anchors[:, 2] = self._place[2] + _wrapped(self._anchors[:, 2] - self._place[2])
         self._aims, self._stance = self._anchors.copy(), np.array([place_of(sole) for sole in footing.stance])
 
@@ -63,9 +66,12 @@ class Steering(Walking):
 
     def footwork(self, samples: np.ndarray) -> Footwork:
         """With the feet as they are now."""
-        footing, spots = self.footing, spots_at(self.gait.places[samples], self._floor)
-        soles, still = (spots @ inverse(footing.spot))[:, None] @ footing.soles, np.zeros((len(samples), 2))
-        return Footwork(footing.base_at(spots, footing.shift), soles, still, still)
+        footing, root_transforms = self.footing, root_transforms_at(self.gait.places[samples], self._floor)
+        soles, still = (
+            (root_transforms @ inverse(footing.root_transform))[:, None] @ footing.soles,
+            np.zeros((len(samples), 2)),
+        )
+        return Footwork(footing.base_at(root_transforms, footing.shift), soles, still, still)
 
     def trunk(self, samples: np.ndarray) -> np.ndarray:
         return np.repeat(self.pose[None, self.scope], len(samples), 0)
@@ -94,7 +100,7 @@ class Steering(Walking):
         self.gait = replace(self.gait, places=self._place + self._going * (self.forecast(FORECAST) - self._place))
         if over and self._awake == 0:
             self.done = True
-            self.footing.stand(self.footing.spot, np.zeros(3))
+            self.footing.stand(self.footing.root_transform, np.zeros(3))
         return np.asarray(self.pose[self.scope])
 
     def _is_standing(self) -> bool:
@@ -127,7 +133,7 @@ class Steering(Walking):
         return self.sidecar.length * frame / self.sidecar.frames
 
     def _ahead(self, clip: Deformation, frame: float, mark: float, stride: float) -> np.ndarray:
-        """The place in the world of a mark on the bent clip, if the spot is now at that frame of it."""
+        """The place in the world of a mark on the bent clip, if the root is now at that frame of it."""
         marks = np.array([self._mark(frame), mark])
         points, turns = clip.moved(marks + 0j, marks)
         way = stride * (points[1] - points[0]) / turns[0]
@@ -141,14 +147,16 @@ class Steering(Walking):
         self.pose = self.rest + vigour * (self._at(self.sidecar.poses) - self.rest)
         shift, self.pose[SHIFT] = self.pose[SHIFT].copy(), 0
         shift[1] -= _CROUCH * self.footing.hip_height * vigour * float(self._wheel[0] / SHARPEST) ** 2
-        spot = spots_at(self._place, self._floor)
-        soles = spots_at(self._anchors, self._floor) @ between(np.eye(4), self._at(self.sidecar.soles), vigour)
-        hips = self.skeleton.frames(self.pose, self.footing.base_at(spot, shift))[self._joints[:, 0], :3, 3]
-        x, y, z = (hips - moved(soles, self.skeleton.positions[self._joints[:, 2]] * Y)).T
+        root_transform = root_transforms_at(self._place, self._floor)
+        soles = root_transforms_at(self._anchors, self._floor) @ between(
+            np.eye(4), self._at(self.sidecar.soles), vigour
+        )
+        hips = self.skeleton.frames(self.pose, self.footing.base_at(root_transform, shift))[self._joints[:, 0], :3, 3]
+        x, y, z = (hips - transform_points(soles, self.skeleton.positions[self._joints[:, 2]] * Y)).T
         needed = float((y - np.sqrt(np.maximum(self._reach**2 - x**2 - z**2, 0))).max())
         needed = max(needed, float(np.clip(needed + _EARLY, 0, 2 * _EARLY)) ** 2 / (4 * _EARLY))
         self._sunk = max(needed, self._sunk * 0.5 ** (dt / _SETTLING))
-        self.footing.stride(spot, shift - self._sunk * minimum_jerk(self._awake) * Y, soles, np.zeros(2))
+        self.footing.stride(root_transform, shift - self._sunk * minimum_jerk(self._awake) * Y, soles, np.zeros(2))
 
 
 class _Upper(MotorProgram):

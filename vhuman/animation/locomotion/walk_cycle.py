@@ -9,10 +9,10 @@ import numpy as np
 from ...body.hanim import ROOT, SIDES, kind
 from ...body.legs import Legs
 from ...body.skeleton import SHIFT, Skeleton
-from ...geometry.transforms import Y, inverse, moved, rigid, rotation
+from ...geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from ..idle import HangingArm, swung
 from .foot_contacts import Contacts, find_contacts, progress
-from .footing import Footing, place_of, spots_at, standing_place
+from .footing import Footing, place_of, root_transforms_at, standing_place
 from .footsteps import FORWARD, Footfall
 from .gait import RATE, Walking
 from .path_deformation import flat
@@ -28,12 +28,12 @@ class NoWalk(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Sidecar:
-    """Its spot moves along +Z at a steady speed. Each array has a row for each frame, and the last is as the first.
+    """Its root moves along +Z at a steady speed. Each array has a row for each frame, and the last is as the first.
 
     A foot's *anchor* is a level frame that stays put while the foot is planted, and goes on as it swings.
     """
 
-    poses: np.ndarray  # from the spot
+    poses: np.ndarray  # from the root transform
     length: float  # metres, of both steps
     marks: np.ndarray  # (5,) how far along the handles of four steps are; the middle two steps are played
     swung: np.ndarray  # (F, 2) the swings that each foot has made, which is whole while it is planted
@@ -89,7 +89,7 @@ def _contacts(skeleton: Skeleton, legs: Legs, poses: np.ndarray) -> tuple[Contac
     rows = [skeleton.index[name] for name in (ROOT, "l_ankle", "r_ankle")]
     frames = np.array([skeleton.frames(pose)[rows] for pose in poses])
     soles = frames[:, 1:] @ rigid(position=-skeleton.positions[rows[1:]] * Y)
-    points = moved(soles[:, :, None], np.array([np.zeros(3), legs.heel, legs.ball]))
+    points = transform_points(soles[:, :, None], np.array([np.zeros(3), legs.heel, legs.ball]))
     leg = float(np.ptp(skeleton.positions[rows, 1]))
     return find_contacts(frames[:, 0, :3, 3] / leg, points / leg, RATE), soles
 
@@ -127,7 +127,7 @@ def _foot(
         raise NoWalk
     a, b = max(inner, key=lambda plant: plant[1] - plant[0])
     own = soles[a : a + count + 1].copy()
-    points = moved(own[:, None], np.array([legs.heel, legs.ball]))
+    points = transform_points(own[:, None], np.array([legs.heel, legs.ball]))
     moves = np.diff(points, axis=0) * (1 - Y)
     least = moves[np.arange(count), np.linalg.norm(moves, axis=2).argmin(1)]
     slides = least * np.interp(np.linalg.norm(least, axis=1) * RATE, (0.25, 0.6), (1, 0))[:, None]
@@ -138,6 +138,6 @@ def _foot(
     floor = np.minimum(np.median(heights[: b - a + 1]), heights - clear)
     own[:, :3, 3] -= slid - swung[:, None] * slid[-1] + floor[:, None] * Y
     plant = place_of(own[(b - a) // 2])
-    local = inverse(spots_at(plant + np.outer(swung, [0, length, 0]), 0.0)) @ own
+    local = inverse(root_transforms_at(plant + np.outer(swung, [0, length, 0]), 0.0)) @ own
     laps, rows = np.divmod(np.arange(count + 1) + count - a, count)
     return swung[rows] + laps, plant, local[rows]

@@ -85,7 +85,9 @@ class BimanualGrasp(Approaching):
 
         def attempt(arms: list[ArmState]) -> Clasp:
             there = arms[0].actor
-            is_here = there.spot is body.spot and np.array_equal(there.footing.sink, body.footing.sink)
+            is_here = there.root_transform is body.root_transform and np.array_equal(
+                there.footing.pelvis_offset, body.footing.pelvis_offset
+            )
             most_effort = _HANDY if is_fussy and is_here and not has_arrived else np.inf
             return plan_bimanual_grasp(there, thing, heights, most_effort, known)
 

@@ -51,7 +51,7 @@ class GraspClose(HandBehavior):
                 return
             planned = arm.grasp if arm.pursuit is not None else None
             thing = self._thing = planned.thing if planned else self._nearest()
-            kind = self.grasp_type or (planned.type if planned else self.actor.stage.grasps.find("cylindrical"))
+            kind = self.grasp_type or (planned.type if planned else self.actor.simulation.grasps.find("cylindrical"))
             self.needs.append(thing)
             yield self._close(planned, kind)
             if isinstance(thing.holder, Arm) and thing.holder is not self.giver:
@@ -106,4 +106,4 @@ class GraspClose(HandBehavior):
             return [posture[rows] for posture in close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)]
 
         now = key_of(("closing", arm.hand, *digits), arm.wrist, [thing, *near], start, self._goal)
-        return self.actor.stage.plan_cache.of(now, close)
+        return self.actor.simulation.plan_cache.of(now, close)

@@ -32,7 +32,7 @@ class GraspOpen(HandBehavior):
             posture, seconds = arm.opening[0], max(arm.opening[1] - arm.motion.elapsed, 0.1)
             delay = max(0.0, arm.motion.delay - arm.motion.elapsed) if self.end is None else 0.0
         else:
-            kind = self.grasp_type or self.actor.stage.grasps.find("cylindrical")
+            kind = self.grasp_type or self.actor.simulation.grasps.find("cylindrical")
             held = arm.grasp if arm.grip is not None and self.grasp_type is None else None
             posture, seconds, delay = held.wide if held else arm.hand.limited(kind.start), _SECONDS, 0.0
         opening = self.movement().shape(arm, Keys((0, 1), (arm.posture, posture)), self.lasting(seconds) - delay, delay)

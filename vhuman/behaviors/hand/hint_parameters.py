@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...geometry.transforms import inverse, moved
+from ...geometry.transforms import inverse, transform_points
 from ...motion.grasp_hints import Hint, hold_on, seen_to_own
 from ...support.errors import InputError
 from ...world.objects import Thing
@@ -53,14 +53,14 @@ class Hinted(Approaching):
 
     def hint(self, thing: Thing) -> Hint:
         """The plan's hints, and where it gives none, the habits of the character's style."""
-        spot, habit = self.actor.spot, self.actor.style.habit(thing, self.actor.spot)
-        to_own = seen_to_own(thing, spot, self.prefer_heading)
+        root_transform, habit = self.actor.root_transform, self.actor.style.habit(thing, self.actor.root_transform)
+        to_own = seen_to_own(thing, root_transform, self.prefer_heading)
         hold = None
         if self.prefer_fingers is not None and self.prefer_palm is not None:
             hold = hold_on(
                 thing, to_own, (self.prefer_fingers, self.prefer_palm), self.prefer_point, self.prefer_in_hand
             )
-        kind = self.prefer_type or (self.actor.stage.grasps.find(habit.type) if habit.type else None)
+        kind = self.prefer_type or (self.actor.simulation.grasps.find(habit.type) if habit.type else None)
         side, approach = self.prefer_hand or (None if hold else habit.side), self.prefer_approach
         if side is not None and self._far_across(thing, side):
             side = hold = approach = None
@@ -77,7 +77,7 @@ class Hinted(Approaching):
         """But near enough for the other hand: what is a walk away can be met with either."""
         skeleton = self.actor.skeleton
         height = skeleton.positions[skeleton.index[f"{side}_shoulder"], 1] - skeleton.positions[:, 1].min()
-        left, _, ahead = moved(inverse(self.actor.spot), thing.centre) / height
+        left, _, ahead = transform_points(inverse(self.actor.root_transform), thing.centre) / height
         return bool((left if side == "r" else -left) > _ACROSS and np.hypot(left, ahead) < _AT_HAND)
 
     def manner(self) -> tuple[float | None, float | None]:

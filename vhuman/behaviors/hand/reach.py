@@ -16,7 +16,7 @@ from ...actor.steps import Step, Until
 from ...actor.trajectory_execution import Movement
 from ...animation.program import Priority
 from ...animation.pursuit import Pursuit
-from ...geometry.transforms import moved, rigid
+from ...geometry.transforms import rigid, transform_points
 from ...grasping.grasp import WIDEST_AT, Grasp
 from ...motion.actor_state import ActorState, ArmState
 from ...motion.bimanual_grasp_planner import prefers_both
@@ -117,7 +117,7 @@ class Reach(Hinted):
 
     def _foresee(self, thing: Thing) -> Generator[Step, None, Places]:
         """Wait for a thing to come to rest, or within reach if it is on a belt."""
-        world, start = self.world, self.actor.stage.time
+        world, start = self.world, self.actor.simulation.time
         while True:
             self.claim(thing)
             world.weigh(thing)
@@ -126,7 +126,7 @@ class Reach(Hinted):
                 return {}
             self.actor.look_at(lambda: thing.centre)
             if bearer is None or world.is_moving(thing):
-                yield Until(lambda: not world.is_moving(thing) or self.actor.stage.time > start + _LONGEST_WATCH)
+                yield Until(lambda: not world.is_moving(thing) or self.actor.simulation.time > start + _LONGEST_WATCH)
                 if world.is_moving(thing):
                     raise Failure(f"{thing.name} does not come to rest", Code.TARGET_MOVED)
                 continue
@@ -177,7 +177,9 @@ class Reach(Hinted):
         try:
             found = approach.plan(arms, handy_point(request, body), lambda arms: plan_grasp(arms, request), thing)
         except Failure as failure:
-            if not (may_use_both and (failure.is_hopeless or thing.shape.radius > _BULKY * body.footing.hip_height)):
+            if not (
+                may_use_both and (failure.code.is_hopeless or thing.shape.radius > _BULKY * body.footing.hip_height)
+            ):
                 raise
             if not self._not_with_both and (both := self._with_both(request, body)):
                 return both
@@ -211,7 +213,9 @@ class Reach(Hinted):
         """The step that takes hold with both hands, if they can."""
         near, distant = request.onward(body.arms["r"]) if request.onward else ([], [])
         thing = request.thing
-        heights = [float(moved(at, thing.shape.centre)[1]) for at, _ in [(thing.transform, 0), *(distant or near)]]
+        heights = [
+            float(transform_points(at, thing.shape.centre)[1]) for at, _ in [(thing.transform, 0), *(distant or near)]
+        ]
         both = self.spawn(BimanualGrasp, thing=thing.live, heights=heights, walk=self.walk, tempo=self.tempo)
         try:
             return both.planned()

@@ -37,7 +37,7 @@ class Regrip(HandBehavior):
         actor, arm = self.actor, self.choose_arm(holding=True)
         if arm.grip is None:
             raise Failure(f"{arm} holds nothing", Code.NOT_HELD)
-        thing, seat, heading = arm.grip.thing, actor.seat, place_of(actor.spot)[2]
+        thing, seat, heading = arm.grip.thing, actor.seat, place_of(actor.root_transform)[2]
         if self.grasp_port is not None and key(self.grasp_port.text) not in (key(p.name) for p in thing.ports):
             raise Failure(f"{thing.name} has no port named {self.grasp_port.text!r}", Code.UNSUITABLE)
         if not self.world.supported(thing) or self.onto is not None:

@@ -26,7 +26,7 @@ class Rest(ArmBehavior):
 
     both = Parameter(parameters.flag, "true for both arms at once.")
 
-    lap: np.ndarray | None = None  # the sink of the hips on a seat, above whose thighs a load is to be held
+    lap: np.ndarray | None = None  # the pelvis offset on a seat, above whose thighs a load is to be held
 
     def run(self) -> Script:
         actor, arms, opening = self.actor, self._arms(), self.movement()
@@ -70,7 +70,7 @@ class Rest(ArmBehavior):
             if (arm := self.actor.arms[motion.side]).grip is not None and not plan.is_detour:
                 arm.drawn_in = arm.motion
         if plan.rise is not None:
-            movement.sink(np.zeros(3), plan.rise[1], delay=plan.rise[0])
+            movement.shift_pelvis(np.zeros(3), plan.rise[1], delay=plan.rise[0])
         return movement
 
 

@@ -47,7 +47,7 @@ class PathFollowing(Behavior):
             actor.destination, actor.is_waiting = None, False
 
     def unmet_goal(self) -> str | None:
-        if self.place is None or (off := np.linalg.norm(self.actor.spot[::2, 3] - self.place[:2])) < _ARRIVED:
+        if self.place is None or (off := np.linalg.norm(self.actor.root_transform[::2, 3] - self.place[:2])) < _ARRIVED:
             return None
         return f"{self.actor.name} has stopped {off:.2f} m from where it was to stand"
 
@@ -90,14 +90,14 @@ class PathFollowing(Behavior):
 
     def _would_hem_in(self, planner: PathPlanner, place: np.ndarray) -> bool:
         """Is the place so close to somebody at work that it is better taken once they have left?"""
-        present = self.actor.stage.crowd.actors
+        present = self.actor.simulation.crowd.actors
         return any(
             other.body in present and is_getting_on(present[other.body]) for other in planner.neighbours_at(place)
         )
 
     def _may_clear(self, planner: PathPlanner, place: np.ndarray) -> bool:
         """Could the way open, as the others get on or step aside?"""
-        present, occupant = self.actor.stage.crowd.actors, planner.occupant(np.nan_to_num(place))
+        present, occupant = self.actor.simulation.crowd.actors, planner.occupant(np.nan_to_num(place))
         others = [present[other.body] for other in planner.others if other.body in present]
         if occupant is not None and not np.isnan(place[2]):
             others = [other for other in others if occupant in (other.body, *other.body.load)]
@@ -105,13 +105,13 @@ class PathFollowing(Behavior):
             return True
         asked = [other for other in idle_hindrances(self.actor) if other.can_move and occupant is None and self.may_ask]
         for other in asked:
-            aside = out_of_the_way(other.state(), np.linspace(self.actor.spot[::2, 3], place[:2], 30))
+            aside = out_of_the_way(other.state(), np.linspace(self.actor.root_transform[::2, 3], place[:2], 30))
             other.preempting = None if aside is None else Subtask("MakingWay", self._make_way(other, aside))
             self.may_ask = False
         return any(other.preempting for other in asked)
 
     def _make_way(self, other: Actor, aside: np.ndarray) -> Script:
-        home = place_of(other.spot)
+        home = place_of(other.root_transform)
         yield PathFollowing(other, {}, Notes(), self.where, place=aside, may_ask=False)
         yield Until(lambda: self not in self.actor.running)
         yield PathFollowing(other, {}, Notes(), self.where, place=home, may_ask=False)
@@ -121,4 +121,6 @@ def _is_about_to_leave(other: ActorState, place: np.ndarray) -> bool:
     """Does it stand on that place, and wait only for a way to another?"""
     if other.is_walking or other.destination is None or not other.is_waiting:
         return False
-    return bool(np.linalg.norm(other.spot[::2, 3] - place[:2]) < 0.7 < np.linalg.norm(other.destination - place[:2]))
+    return bool(
+        np.linalg.norm(other.root_transform[::2, 3] - place[:2]) < 0.7 < np.linalg.norm(other.destination - place[:2])
+    )

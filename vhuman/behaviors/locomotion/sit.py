@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...actor.generator_step import Script
 from ...animation.locomotion.footing import place_of
-from ...motion.seating import place_on_seat, plan_seat_change
+from ...motion.seat_planner import place_on_seat, plan_seat_change
 from .. import parameters
 from ..behavior import Behavior
 from ..hand.rest import Rest
@@ -24,12 +24,12 @@ class Sit(Behavior):
         if actor.seat is seat:
             return
         heading = place_of(seat.transform)[2] if self.heading is None else self.heading
-        place, sink = place_on_seat(actor.state(), seat.state, heading)
+        place, pelvis_offset = place_on_seat(actor.state(), seat.state, heading)
         yield self.spawn(PathFollowing, place=place)
-        met = plan_seat_change(actor.state(), sink, SEAT_CHANGE).obstruction if actor.body.load else None
+        met = plan_seat_change(actor.state(), pelvis_offset, SEAT_CHANGE).obstruction if actor.body.load else None
         if met is not None and met.obstacle in actor.body.load:
-            yield self.spawn(Rest, both=True, lap=sink)
-        yield from change_seat(self, seat, sink)
+            yield self.spawn(Rest, both=True, lap=pelvis_offset)
+        yield from change_seat(self, seat, pelvis_offset)
 
     def unmet_goal(self) -> str | None:
         return None if self.actor.seat is self.on else f"{self.actor.name} is not on {self.on.name}"

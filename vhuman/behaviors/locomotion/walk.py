@@ -41,7 +41,7 @@ class Walk(Behavior):
         elif self.to is not None:
             place = beside(actor.state(), self.to.state)
         else:
-            at = actor.spot[::2, 3] if self.position is None else self.position[::2]
+            at = actor.root_transform[::2, 3] if self.position is None else self.position[::2]
             place = np.r_[at, np.nan if self.heading is None else self.heading]
         actor.look_at(None)
         self._cargo = {rider: thing for thing in actor.body.held.values() for rider in thing.cargo}

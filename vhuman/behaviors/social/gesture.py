@@ -32,7 +32,7 @@ class Gesture(Behavior):
 
     def check(self) -> None:
         entry = find_gesture(self.symbol, gestures_in(self.library.path if self.library else None))
-        self._prototypes = entry.prototypes(self.actor.anatomy, self.actor.stage.read_clip)
+        self._prototypes = entry.prototypes(self.actor.anatomy, self.actor.simulation.read_clip)
 
     def run(self) -> Script:
         actor, style = self.actor, [self.arguments.get(name, 0.5) for name in STYLE]

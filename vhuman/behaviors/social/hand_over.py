@@ -126,7 +126,9 @@ class HandOver(_Giving):
 
     def _turning(self, other: Actor) -> Step:
         """There was no room in front of the taker, who therefore turns to the giver."""
-        place = np.r_[other.spot[::2, 3], np.arctan2(*(self.actor.spot - other.spot)[::2, 3])]
+        place = np.r_[
+            other.root_transform[::2, 3], np.arctan2(*(self.actor.root_transform - other.root_transform)[::2, 3])
+        ]
         turning = other.preempting = PathFollowing(other, {}, self.notes, self.where, place=place)
         return Until(lambda: other.preempting is not turning)
 
@@ -143,13 +145,13 @@ def _is_busy(actor: Actor) -> bool:
 def _apart(actor: Actor, other: Actor) -> float:
     """In hip heights."""
     size = (actor.footing.hip_height + other.footing.hip_height) / 2
-    return float(np.linalg.norm((other.spot - actor.spot)[:3, 3])) / size
+    return float(np.linalg.norm((other.root_transform - actor.root_transform)[:3, 3])) / size
 
 
 def _face_to_face(actor: Actor, other: Actor) -> bool:
     """Somebody who cannot turn round may be met from the side."""
-    way = (other.spot - actor.spot)[:3, 3]
+    way = (other.root_transform - actor.root_transform)[:3, 3]
     length = float(np.linalg.norm(way))
-    facing = way @ actor.spot[:3, 2] > _FACING * length
-    faced = -way @ other.spot[:3, 2] > (_FACING if other.can_move else -0.2) * length
+    facing = way @ actor.root_transform[:3, 2] > _FACING * length
+    faced = -way @ other.root_transform[:3, 2] > (_FACING if other.can_move else -0.2) * length
     return bool(_NEAR < _apart(actor, other) < _FAR and facing and faced)

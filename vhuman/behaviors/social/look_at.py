@@ -8,7 +8,7 @@ from ...actor.generator_step import Script
 from ...actor.steps import Pause
 from .. import parameters
 from ..parameters import Parameter
-from .aiming import Aiming
+from .target import Aiming
 
 _EASY = np.radians(80)
 

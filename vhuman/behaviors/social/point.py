@@ -11,7 +11,7 @@ from ...motion.fingertip_planner import plan_pointing
 from ...world.objects import Thing
 from .. import parameters
 from ..parameters import Parameter
-from .aiming import Aiming
+from .target import Aiming
 
 _EASY = np.radians(65)
 _ASTRAY = np.cos(np.radians(4))

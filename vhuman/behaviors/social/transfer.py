@@ -13,7 +13,7 @@ from ...actor.generator_step import Script, Subtask
 from ...actor.steps import Parallel, Pause, Step, Until
 from ...animation.program import Priority
 from ...animation.pursuit import Pursuit
-from ...geometry.transforms import Y, moved, rigid
+from ...geometry.transforms import Y, rigid, transform_points
 from ...motion.actor_state import ArmState
 from ...motion.bimanual_grasp_planner import wants_both
 from ...motion.goal_poses import turned_about
@@ -65,7 +65,7 @@ class Transfer(Behavior):
         lost = Failure(f"{thing.name} got away as it changed hands", Code.NOT_HELD)
         if taker.grip is None or not (taker.leads or self.giver.fellow is taker):
             raise lost
-        taker.grip.taken_at, self._is_letting_go = _as_if_taken(taker.grip, other.spot), True
+        taker.grip.taken_at, self._is_letting_go = _as_if_taken(taker.grip, other.root_transform), True
         yield from self._parting(self.giver, taker)
         if taker.grip is None:
             raise lost
@@ -134,12 +134,12 @@ class Transfer(Behavior):
         return kind(actor, {}, Notes(grasps=self.notes.grasps), self.where, hand=arm.side, **known)
 
 
-def _as_if_taken(grip: Grip, spot: np.ndarray) -> np.ndarray:
+def _as_if_taken(grip: Grip, root_transform: np.ndarray) -> np.ndarray:
     """Where the taker would have stood to pick the thing up with the hold that it has now."""
     turn = grip.thing.transform[:3, :3] @ grip.taken_from[:3, :3].T
-    centre = moved(grip.taken_from, grip.thing.shape.centre)
+    centre = transform_points(grip.taken_from, grip.thing.shape.centre)
     heading = np.arctan2(turn[0, 2] - turn[2, 0], turn[0, 0] + turn[2, 2])
-    return turned_about(rigid(position=(centre - grip.thing.centre) * (1 - Y)) @ spot, centre, -heading)
+    return turned_about(rigid(position=(centre - grip.thing.centre) * (1 - Y)) @ root_transform, centre, -heading)
 
 
 def _is_present(arm: Arm) -> bool:

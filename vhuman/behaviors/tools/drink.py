@@ -11,7 +11,7 @@ from ...animation.interpolation import Interpolation, Keys
 from ...animation.program import Priority
 from ...body.face_landmarks import face_of
 from ...body.hanim import kind
-from ...geometry.transforms import moved
+from ...geometry.transforms import transform_points
 from ...grasping.grasp import Grasp
 from ...motion.actor_state import ArmState
 from ...motion.drink_planner import drinking_cost, head_back, plan_drink
@@ -36,7 +36,9 @@ class Drink(ToolAction):
     def run(self) -> Script:
         thing = (yield from self.in_hand()).thing
         actor, arm = self.actor, self.actor.state().arms[self.arm.side]
-        if np.abs(arm.angles[arm.limb.trunk]).sum() > _UPRIGHT or (actor.can_move and actor.footing.sink.any()):
+        if np.abs(arm.angles[arm.limb.trunk]).sum() > _UPRIGHT or (
+            actor.can_move and actor.footing.pelvis_offset.any()
+        ):
             yield self.spawn(Rest, both=True)
         neck = np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names])
         stroke, back = plan_drink(actor.state().arms[arm.side], neck), head_back(neck, thing)
@@ -49,8 +51,8 @@ class Drink(ToolAction):
         yield nodding(self.move(stroke.approach), actor.pose[neck], 0 * back)
         yield nodding(self.movement().stroke(stroke, self.lasting(1.4)), 0 * back, back)
         face = face_of(actor.anatomy.figure)
-        lips = moved(actor.frames[face.joint], face.lips)
-        self._short = float(np.linalg.norm(moved(thing.transform, lips_of(thing)) - lips, axis=1).min())
+        lips = transform_points(actor.frames[face.joint], face.lips)
+        self._short = float(np.linalg.norm(transform_points(thing.transform, lips_of(thing)) - lips, axis=1).min())
         yield Pause(1.0 if self.duration is None else self.duration)
         yield nodding(self.movement().stroke(stroke, self.lasting(1.1), order=-1), back, 0 * back)
         yield self.spawn(Rest, hand=arm.side)

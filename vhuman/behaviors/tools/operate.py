@@ -10,7 +10,7 @@ import numpy as np
 from ...actor.generator_step import Script
 from ...actor.steps import Until
 from ...actor.walk_execution import brake
-from ...geometry.transforms import Y, inverse, moved
+from ...geometry.transforms import Y, inverse, transform_points
 from ...motion.articulation_planner import Articulation, plan_articulation, refuse_a_jam, vet_grasp
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
@@ -113,7 +113,7 @@ class Operate(HandBehavior):
 def _handle(link: Link, named: Thing) -> Thing:
     def merit(part: Thing) -> tuple[bool, bool, bool, float]:
         sizes = np.sort(np.ptp(part.shape.bounds, axis=0))
-        far = np.linalg.norm(moved(link.shift(link.value + 0.1), part.centre) - part.centre)
+        far = np.linalg.norm(transform_points(link.shift(link.value + 0.1), part.centre) - part.centre)
         word = any(word in part.name.rpartition("/")[2].lower() for word in ("handle", "knob", "grip"))
         slim = bool(sizes[1] < _HANDY)
         return slim and part is named, word or bool(part.ports), slim, float(far + 0.01 * sizes[2])

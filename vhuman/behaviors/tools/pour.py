@@ -9,7 +9,7 @@ import numpy as np
 
 from ...actor.generator_step import Script
 from ...actor.steps import Pause, Step, Until
-from ...geometry.transforms import Y, moved
+from ...geometry.transforms import Y, transform_points
 from ...grasping.grasp import Grasp
 from ...motion.actor_state import ArmState
 from ...motion.goal_poses import UNSUITABLE
@@ -57,7 +57,7 @@ class Pour(ToolAction):
         stroke, mouth = yield from self._bring_over(vessel)
         yield self.movement().stroke(stroke, self.lasting(1.3))
         yield Until(partial(self._has_left, mouth), Pause(1.0 if self.duration is None else self.duration))
-        has_left, lips = self._has_left(mouth), moved(thing.transform, lips_of(thing))
+        has_left, lips = self._has_left(mouth), transform_points(thing.transform, lips_of(thing))
         self._spilt = (
             np.linalg.norm((lips - mouth_in_world(vessel))[:, ::2], axis=1).min() - mouth_of(vessel.shape).radius
         )
@@ -72,7 +72,7 @@ class Pour(ToolAction):
         """Returns the stroke that tips the thing, and where the vessel's mouth is for that."""
         actor, arm = self.actor, self.arm
         if is_own := arm.other.grip is not None and arm.other.grip.thing is vessel:
-            handy = handy_mouth(actor.state().arms[arm.side], actor.footing.sink, inward=True)
+            handy = handy_mouth(actor.state().arms[arm.side], actor.footing.pelvis_offset, inward=True)
             yield self.spawn(Move, hand=arm.other.side, position=handy, walk=False)
 
         def attempt(arms: list[ArmState]) -> Stroke:

@@ -10,7 +10,7 @@ import numpy as np
 from ...actor.generator_step import Script
 from ...actor.placement_goal import Placement
 from ...actor.steps import Step, Until
-from ...geometry.transforms import inverse, moved
+from ...geometry.transforms import inverse, transform_points
 from ...motion.carry_planner import CarryGoal, CarryPlan, destination_of, plan_carry
 from ...motion.grip import Grip
 from ...support.failure import Code, Failure
@@ -29,7 +29,7 @@ class Carry(Approaching):
     arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
 
     thing: Thing
-    _end: np.ndarray | None = None  # where the thing is to be, from the body's spot
+    _end: np.ndarray | None = None  # where the thing is to be, from the body's root transform
 
     @abstractmethod
     def carry_goal(self, world: WorldState) -> CarryGoal: ...
@@ -67,25 +67,25 @@ class Carry(Approaching):
     def carry(self, plan: CarryPlan) -> Step:
         grip = self.held()
         self.actor.look_at(riding_on(grip.thing, grip.thing.shape.centre))
-        grip.bound_for, self._end = None, inverse(self.actor.spot) @ plan.end
+        grip.bound_for, self._end = None, inverse(self.actor.root_transform) @ plan.end
         if any(on.strain(plan.end[:3, :3], np.zeros(3)) >= 1 for on in grip.thing.cargo.values()):
             self._cargo = []  # it is meant to end so tilted that its cargo comes off
         return Until(self._refuse_an_empty_hand, self.move(plan.motion))
 
     def set_down(self, plan: CarryPlan, vessel: Thing | None = None) -> Script:
         """Carry the thing to where it is to rest, and leave that as the goal of the Release that follows."""
-        thing, stage, since = self.thing, self.actor.stage, self.actor.stage.time
+        thing, simulation, since = self.thing, self.actor.simulation, self.actor.simulation.time
         support = vessel or self.world.support_of(thing, plan.end)
         self.needs.append(support)
 
         def watch_support() -> None:
             nonlocal since
-            if stage.changes.latest >= since and vessel is None:
-                since = stage.time + 1e-9
+            if simulation.changes.latest >= since and vessel is None:
+                since = simulation.time + 1e-9
                 if not self.world.supported(thing, plan.end, firmly=False):
                     raise Failure(f"{support.name} is no longer where {thing.name} was to go", Code.TARGET_MOVED)
 
-        carrying, centre = self.carry(plan), moved(plan.end, thing.shape.centre)
+        carrying, centre = self.carry(plan), transform_points(plan.end, thing.shape.centre)
         self.actor.look_at(lambda: centre)
         yield Until(watch_support, carrying)
         if vessel is None and not self.world.supported(thing, firmly=False):
@@ -98,7 +98,7 @@ class Carry(Approaching):
             return f"{' and '.join(fallen)} fell off {thing.name}"
         if self._end is None or self.actor.walking is not None:
             return None
-        off = np.linalg.norm(moved(self.actor.spot @ self._end, thing.shape.centre) - thing.centre)
+        off = np.linalg.norm(transform_points(self.actor.root_transform @ self._end, thing.shape.centre) - thing.centre)
         return f"{thing.name} has ended {100 * off:.0f} cm from where it was to go" if off > _OFF else None
 
     def _refuse_an_empty_hand(self) -> None:

@@ -40,4 +40,4 @@ class Lift(Carry):
 
     def _rise(self) -> float:
         """How far the hips are above standing, if they are free to go back."""
-        return float(self.actor.footing.sink[1] * (self.actor.can_move and not self.arm.other.is_busy))
+        return float(self.actor.footing.pelvis_offset[1] * (self.actor.can_move and not self.arm.other.is_busy))

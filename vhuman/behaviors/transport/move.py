@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...actor.generator_step import Script
-from ...geometry.transforms import moved
+from ...geometry.transforms import transform_points
 from ...motion.carry_goals import MoveGoal
 from ...support.errors import InputError
 from ...world.state import WorldState
@@ -32,6 +32,6 @@ class Move(ScaledCarry):
     def run(self) -> Script:
         thing, goal = self.held().thing, self.carry_goal(WorldState.of(self.world))
         if self.farther:
-            start = moved(thing.transform, thing.shape.bounds.mean(0)) * goal.is_relative
+            start = transform_points(thing.transform, thing.shape.bounds.mean(0)) * goal.is_relative
             goal = replace(goal, point=self.stretched(goal.point + start, self.farther) - start)
         yield self.carry((yield from self.plan_scaled(lambda _: goal)))

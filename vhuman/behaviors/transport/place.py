@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ...actor.generator_step import Script, Subtask
-from ...geometry.transforms import moved
+from ...geometry.transforms import transform_points
 from ...motion.actor_state import ArmState
 from ...motion.grasp_hints import Hint
 from ...motion.placement_planner import GAP, PlacementGoal
@@ -30,8 +30,8 @@ _MOST_RETAKES = 3
 class Place(ScaledCarry):
     """Sets what a hand holds down, by default the way up that it was taken. The fingers stay closed until a Release.
 
-    With an `offset` or a `beside`, left and forward are the character's, and a spot that is taken or out of reach gives
-    way to the nearest free one. A `position` is kept, or the behavior fails.
+    With an `offset` or a `beside`, left and forward are the character's. If that spot is taken or out of reach, the
+    nearest free one is used. A `position` is kept, or the behavior fails.
 
     Where the wrist cannot turn it to an `orientation` at once, it sets it down on the way and takes it anew.
     """
@@ -90,15 +90,15 @@ class Place(ScaledCarry):
         """Fingers that wrap round something slim would end under it, so the fingertips are tried first."""
         slim = np.ptp(thing.shape.bounds, axis=0)[::2].min() < _SLIM * arms[0].hand.length
         if self.orientation == "on-side" and slim and hint.type is None and not lies(thing.transform, "on-side"):
-            return replace(hint, type=self.actor.stage.grasps.find("palmar"))
+            return replace(hint, type=self.actor.simulation.grasps.find("palmar"))
         return hint
 
     def run(self) -> Script:
         thing, arm = self.held().thing, self.actor.state().arms[self.arm.side]
-        goal, seen_from, position = self.carry_goal(arm.world), self.actor.spot, self.position
+        goal, seen_from, position = self.carry_goal(arm.world), self.actor.root_transform, self.position
         if self.farther and self.into is None and not goal.is_relative:
             end = min(goal.options(arm), key=lambda end: end[1])[0]
-            position = self.stretched(moved(end, thing.shape.bounds.mean(0)), self.farther)
+            position = self.stretched(transform_points(end, thing.shape.bounds.mean(0)), self.farther)
 
         def goal_in(is_first: bool, world: WorldState) -> PlacementGoal:
             return replace(self.carry_goal(world), position=position, seen_from=seen_from, may_stay_unturned=is_first)

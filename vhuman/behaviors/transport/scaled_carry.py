@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator
 import numpy as np
 
 from ...actor.steps import Step
-from ...geometry.transforms import Y, moved
+from ...geometry.transforms import Y, transform_points
 from ...motion.carry_planner import CarryGoal, CarryPlan, arch_of
 from ...world.state import WorldState
 from .. import parameters
@@ -27,7 +27,7 @@ class ScaledCarry(Carry):
 
     def stretched(self, goal: np.ndarray, times: float) -> np.ndarray:
         """The point for the thing's middle that is that many times as far over the floor."""
-        way = (goal - moved(self.thing.transform, self.thing.shape.bounds.mean(0))) * (1 - Y)
+        way = (goal - transform_points(self.thing.transform, self.thing.shape.bounds.mean(0))) * (1 - Y)
         self._report(f"goes {times * np.linalg.norm(way):.2f} m, in place of {np.linalg.norm(way):.2f} m")
         return np.asarray(goal + (times - 1) * way)
 

@@ -22,7 +22,7 @@ from ...world.world import solids_of
 from .. import parameters
 from ..hand.rest import Rest
 from ..parameters import Parameter
-from ..social.aiming import Aiming
+from ..social.target import Aiming
 from ..tools.tool_action import ToolAction
 
 _AHEAD = np.radians(20)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...geometry.transforms import moved, rigid
+from ...geometry.transforms import rigid, transform_points
 from ..hanim import DIGITS
 from .clay import Loft, Profile, bump, column, egg, fuse, ramp, rod, size, tinted, within
 from .mesher import diffused
@@ -81,7 +81,7 @@ class Hand:
         return Loft([(t, -w * girth, w * girth, -b * girth, p * girth) for t, w, b, p in sections], (14, 11), 2.2)
 
     def _point(self, name: str, along: float, aside: float = 0.0, pad: float = 0.0) -> np.ndarray:
-        return moved(self.frames[name], (along, aside, pad))
+        return transform_points(self.frames[name], (along, aside, pad))
 
     def _digit(self, name: str, p: np.ndarray) -> np.ndarray:
         return self.lofts[name](*within(self.frames[name], p))

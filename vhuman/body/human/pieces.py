@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.surface import vertex_normals
-from ...geometry.transforms import from_quaternion, moved, quaternion
+from ...geometry.transforms import from_quaternion, quaternion, transform_points
 from .mesher import compact
 from .proportions import MIRROR
 
@@ -70,7 +70,7 @@ class Piece:
         return Piece(self.material, vertices, faces, normals, self.colors[source], weights)
 
     def placed(self, frame: np.ndarray) -> Piece:
-        return replace(self, vertices=moved(frame, self.vertices), normals=self.normals @ frame[:3, :3].T)
+        return replace(self, vertices=transform_points(frame, self.vertices), normals=self.normals @ frame[:3, :3].T)
 
 
 def opposite(name: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ...body.figure import Figure
-from ...geometry.transforms import Y, moved
+from ...geometry.transforms import Y, transform_points
 from ..recording import Recording
 from .t_pose import soloist, t_posed
 
@@ -65,7 +65,7 @@ def euler_curves(turns: np.ndarray) -> tuple[str, np.ndarray]:
 def _tip(figure: Figure, joint: int) -> np.ndarray:
     """Where an end bone ends, in its own frame: as far past the middle of its skin as it starts before it."""
     points = [skin.surface.vertices[(skin.weights * (skin.joints == joint)).sum(1) > 0.5] for skin in figure.skins]
-    own = moved(figure.bind[joint], np.vstack([np.zeros((0, 3)), *points]))
+    own = transform_points(figure.bind[joint], np.vstack([np.zeros((0, 3)), *points]))
     tip = own.min(0) + own.max(0) if len(own) else np.zeros(3)
     return np.asarray(tip if np.linalg.norm(tip) > 1e-3 else _STUB * Y)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...body import hanim
 from ...body.skeleton import Skeleton
-from ...geometry.transforms import Z, moved, rigid, rotation
+from ...geometry.transforms import Z, rigid, rotation, transform_points
 from ...support.errors import InputError, log
 from ..recording import CharacterTrack, Recording
 
@@ -47,7 +47,7 @@ def _rest(skeleton: Skeleton) -> np.ndarray:
     frames = np.tile(np.eye(4), (len(skeleton) + 1, 1, 1))  # the last is the world's, for a parent of -1
     for joint, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents, strict=True)):
         turn = frames[parent, :3, :3] @ turns.get(name, np.eye(3))
-        frames[joint] = rigid(turn, moved(frames[parent], skeleton.offsets[joint]))
+        frames[joint] = rigid(turn, transform_points(frames[parent], skeleton.offsets[joint]))
     return frames[:-1]
 
 

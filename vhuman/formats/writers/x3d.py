@@ -14,7 +14,7 @@ from PIL import Image
 
 from ...body.figure import Figure
 from ...geometry.surface import Surface, transformed
-from ...geometry.transforms import Y, Z, inverse, moved, quaternion, unit
+from ...geometry.transforms import Y, Z, inverse, quaternion, transform_points, unit
 from ...support.xml import legal
 from ..gltf_builder import continuous, is_constant
 from ..keyframes import decomposed
@@ -169,7 +169,7 @@ def _weigh(joints: list[Element], figure: Figure, binds: np.ndarray) -> list[Ele
         if not len(vertices := np.flatnonzero(shares)):
             continue
         if not np.allclose(bind, np.eye(4), atol=1e-6):
-            parts, bound = decomposed(bind), moved(np.linalg.pinv(bind), center)
+            parts, bound = decomposed(bind), transform_points(np.linalg.pinv(bind), center)
             fields = {"center": bound, "translation": center - bound, "scale": parts["scale"]}
             fields["rotation"] = _axis_angles(parts["rotation"][None])
             names = {field: f"{joint.get(field)}_bind" for field in ("DEF", "name")}

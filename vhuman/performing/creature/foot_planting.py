@@ -12,7 +12,7 @@ from ...animation.chain import AXIS, LIMITS, OFFSET, Chain
 from ...animation.playback import Playback
 from ...animation.program import MotorProgram, Priority
 from ...body.skeleton import SHIFT
-from ...geometry.transforms import inverse, moved, rigid
+from ...geometry.transforms import inverse, rigid, transform_points
 from ..followers import Soles
 from .creature import Creature
 
@@ -50,7 +50,7 @@ def idle_legs(creature: Creature, start: np.ndarray, soles: Soles, driven: Colle
         joints, columns = np.repeat(line, 3), np.tile(np.arange(3), len(line))
         hinges = np.zeros((len(joints) + 1, 4, 3))
         hinges[:-1:3, OFFSET] = skeleton.offsets[line]
-        hinges[-1, OFFSET] = moved(inverse(frames[line[-1]]), points[lowest])
+        hinges[-1, OFFSET] = transform_points(inverse(frames[line[-1]]), points[lowest])
         hinges[:-1, AXIS], hinges[:-1, LIMITS, :2] = skeleton.axes[joints, columns], skeleton.limits[joints, columns]
         chain = Chain(hinges, joints, columns)
         legs.append(Leg(int(parents[top]), chain, rigid(None, points[lowest]), chain.read(start)))

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ...body.figure import Figure
 from ...body.hanim import SIDE_WORDS, SIDES
 from ...geometry.surface import Material
-from ...geometry.transforms import X, Y, moved, rigid, rotation
+from ...geometry.transforms import X, Y, rigid, rotation, transform_points
 from ...rendering.camera import bearing
 from ...rendering.moments import lettering
 from ...rendering.overview import overview
@@ -125,7 +125,7 @@ def _view(
     camera = overview(recording_of([parts], 1), [], size[0] / size[1], back)
     surfaces = [s for part in parts for s in part.figure.posed(part.figure.skeleton.frames(part.pose, part.placement))]
     image = Image.fromarray(render(surfaces, camera, size))
-    seen = moved(camera.view, [place for _, place, _ in dots])
+    seen = transform_points(camera.view, [place for _, place, _ in dots])
     joints = seen[:, :2] / seen[:, 2:] * size[1] / 2 / camera.slope + np.array(size) / 2
     spots = joints + np.random.default_rng(0).uniform(-0.5, 0.5, joints.shape)
     for _ in range(40):  # push apart the numbers that cover one another

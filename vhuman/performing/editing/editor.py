@@ -8,7 +8,7 @@ import numpy as np
 
 from ...animation.locomotion.path_deformation import spatial
 from ...body.hanim import SIDES, kind
-from ...geometry.transforms import Y, moved, rigid, rotation
+from ...geometry.transforms import Y, rigid, rotation, transform_points
 from ...support.errors import InputError
 from .flight import Timing, eased, retimed
 from .floor_path import FloorPath
@@ -70,7 +70,7 @@ def refit(motion: Motion, handles: Handles, placed: np.ndarray) -> Edited:
 
     body = carried(course.pelvis(), posed.pelvis, timing.steady)
     feet = [carried(course.foot(foot), posed.feet[:, foot, 0], timing.frames) for foot in (0, 1)]
-    body[:, :3, 3] += eased(moved(body, posed.pelvis) - posed.pelvis, timing.flights, motion.fps)
+    body[:, :3, 3] += eased(transform_points(body, posed.pelvis) - posed.pelvis, timing.flights, motion.fps)
     for foot, change in enumerate(feet):
         change[:, 1, 3] = np.maximum(change[:, 1, 3], _lowest_drop(posed.feet[:, foot, :, 1].min(1), timing))
     planted, now = np.zeros((len(posed), 2), bool), np.arange(len(posed))
@@ -101,7 +101,10 @@ def _posed(posed: Motion, pelvis: np.ndarray, facing: np.ndarray, feet: list[np.
     """With the pelvis and each foot moved by those transforms. The trunk and the knees turn only as `facing` does."""
 
     def untwisted(node: int) -> np.ndarray:
-        return np.asarray(rigid(None, moved(pelvis, posed.path(node)) - moved(facing, posed.path(node))) @ facing)
+        return np.asarray(
+            rigid(None, transform_points(pelvis, posed.path(node)) - transform_points(facing, posed.path(node)))
+            @ facing
+        )
 
     changes, hips = {posed.root: pelvis}, posed.lineage(posed.joints["l_hip"])
     for node in [node for name, node in posed.joints.items() if kind(name) == "spine" and node not in hips][:1]:
@@ -110,8 +113,10 @@ def _posed(posed: Motion, pelvis: np.ndarray, facing: np.ndarray, feet: list[np.
         nodes = posed.leg(side)
         body, knee, ankle = untwisted(nodes[0]), *map(posed.path, nodes[1:])
         thigh = body @ posed.space @ posed.in_file(nodes[0])
-        upper, lower = solve_leg(thigh, moved(body, knee), moved(body, ankle), moved(change, ankle))
-        short = moved(lower @ body, ankle) - moved(change, ankle)
+        upper, lower = solve_leg(
+            thigh, transform_points(body, knee), transform_points(body, ankle), transform_points(change, ankle)
+        )
+        short = transform_points(lower @ body, ankle) - transform_points(change, ankle)
         changes |= dict(zip(nodes, (upper @ body, lower @ body, rigid(None, short) @ change), strict=True))
     local, back = posed.local.copy(), np.linalg.inv(posed.space)
     for node, change in changes.items():

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...body.figure import Figure
-from ...geometry.transforms import X, Y, Z, across, inverse, moved, rigid, rotation, unit
+from ...geometry.transforms import X, Y, Z, across, inverse, rigid, rotation, transform_points, unit
 from ..bare_hands import bare_hand, hand_pose
 from ..troupe import PosedFigure
 from .joints import ARMS, HEAD, LEGS, arm_angles
@@ -72,7 +72,7 @@ class InnerHand:
         posture[[3, 4, 5], [1, 0, 0]] = nod * _NOD
         posture[4, 1] = -0.5 * self._left * tilt
         posture[7::3, 0] = posture[8::3, 0] = _CURL
-        goals = moved(inverse(wrist), moved(frames[self._arms], -self._reach * Y))
+        goals = transform_points(inverse(wrist), transform_points(frames[self._arms], -self._reach * Y))
         for root, goal in zip(_ROOTS, goals, strict=True):
             way = hand.axes[root] @ (goal - hand.positions[root] + hand.positions[0])
             posture[root - 1] = arm_angles(*unit([way[0], way[1], max(way[2], 0.0)]))

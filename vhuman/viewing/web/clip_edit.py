@@ -94,7 +94,7 @@ class ClipEdit:
         if (clip, edit) != (self._request.clip, self._request.edit):
             self._set(replace(self._request, clip=clip, edit=edit), None)
         request, state = self._request, character_state(body)
-        anatomy, place = state.anatomy, state.spot @ _BESIDE
+        anatomy, place = state.anatomy, state.root_transform @ _BESIDE
         gestures = [request.gestures[role][0] for role in _ROLES if role in request.gestures]
         model = self._playing[1] if self._playing and self._playing[0].figure is anatomy.figure else None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.shape import Form
-from ...geometry.transforms import inverse, moved, rigid
+from ...geometry.transforms import inverse, rigid, transform_points
 
 KINDS = ("body", "neck", "handle", "loop", "rim", "edge", "face")
 
@@ -33,7 +33,7 @@ class Port:
 
     def outside(self, points: np.ndarray) -> np.ndarray:
         """How far points in the object's space are beyond the port: 0 within it."""
-        local = np.abs(moved(inverse(self.frame), points))
+        local = np.abs(transform_points(inverse(self.frame), points))
         if self.form == "sphere":
             return np.asarray(np.maximum(np.linalg.norm(local / self.half, axis=-1) - 1, 0) * self.half.mean())
         beyond = local - self.half

@@ -7,7 +7,7 @@ import numpy as np
 from ...actor.actor import Actor
 from ...actor.generator_step import Script
 from ...body.face_landmarks import face_of
-from ...geometry.transforms import inverse, moved
+from ...geometry.transforms import inverse, transform_points
 from ...motion.standing_places import turned
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
@@ -35,14 +35,14 @@ class Aiming(Approaching):
         """The point, an object's middle, or a character's eyes, as they are now."""
         if isinstance(self.at, Actor):
             face = face_of(self.at.anatomy.figure)
-            return moved(self.at.frames[face.joint], face.eyes)
+            return transform_points(self.at.frames[face.joint], face.eyes)
         return np.asarray(self.position) if self.at is None else self.at.centre
 
     def facing(self, within: float) -> Script:
         """Look at the target, and turn on the spot if it is more than that many radians to one side."""
         actor = self.actor
         actor.look_at(self.aim)
-        x, _, z = moved(inverse(actor.spot), self.aim())
+        x, _, z = transform_points(inverse(actor.root_transform), self.aim())
         if abs(turn := np.arctan2(x, z)) < within or np.hypot(x, z) < 0.3 * actor.footing.hip_height:
             return
         if actor.can_move and self.walk is not False and actor.walking is None:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..animation.locomotion.footing import spots_at
+from ..animation.locomotion.footing import root_transforms_at
 from ..animation.locomotion.footsteps import offset
 from ..animation.timing import minimum_jerk
 from ..body.colliders import SKIN
 from ..body.hanim import ROOT
 from ..collision.policy import BODY, Violation
 from ..collision.world import Pairing
-from ..geometry.transforms import Y, inverse, moved
+from ..geometry.transforms import Y, inverse, transform_points
 from ..geometry.tree import cast
 from ..support.failure import Code, Failure
 from ..world.objects import Thing
@@ -40,40 +40,46 @@ class SeatChange:
 
 def place_on_seat(body: ActorState, seat: Thing, heading: float) -> tuple[np.ndarray, np.ndarray]:
     """The place for the feet, and how far the hips sink, to sit with the hips over the middle of a seat."""
-    size, floor, (low, high) = body.footing.hip_height, body.spot[1, 3], seat.box()
+    size, floor, (low, high) = body.footing.hip_height, body.root_transform[1, 3], seat.box()
     above, to_seat = (low + high) / 2 * [1, 0, 1] + (floor + 0.9 * size) * Y, inverse(seat.transform)
-    top = 0.9 * size - float(cast(seat.shape.tree, moved(to_seat, above[None]), -to_seat[None, :3, 1].copy())[0])
+    top = 0.9 * size - float(
+        cast(seat.shape.tree, transform_points(to_seat, above[None]), -to_seat[None, :3, 1].copy())[0]
+    )
     if not _LOWEST < top / size < _HIGHEST:
         heights = f"{_LOWEST * size:.2f} to {_HIGHEST * size:.2f} m"
         raise Failure(f"{seat.name} is no seat for {body.name}: it must be {heights} high", Code.UNSUITABLE)
     for forward in np.linspace(0, 0.5 * size, 11):  # on a deep seat, or one with a back, it sits nearer the edge
         place = offset(np.r_[above[::2], heading], np.array([0, _HIPS_BACK * size + forward, 0]))
-        sink = np.array([0, top - 0.93 * size, -_HIPS_BACK * size])
+        pelvis_offset = np.array([0, top - 0.93 * size, -_HIPS_BACK * size])
         for _ in range(8):
-            frames = body.standing_at(spots_at(place, floor), sink, seated_pose(body, sink)).frames
+            frames = body.standing_at(
+                root_transforms_at(place, floor), pelvis_offset, seated_pose(body, pelvis_offset)
+            ).frames
             on_it = Pairing(body.body, frames[None], seat, seat.transform[None, None], _ON_A_SEAT)
             if (depth := -float(on_it.gaps(np.zeros(len(SKIN))).min())) < BODY.contact / 2:
-                return place, sink
-            if (sink := sink + depth * Y)[1] > top - 0.82 * size:
+                return place, pelvis_offset
+            if (pelvis_offset := pelvis_offset + depth * Y)[1] > top - 0.82 * size:
                 break
     raise Failure(f"{body.name} does not fit onto {seat.name} facing that way", Code.UNSUITABLE)
 
 
-def seated_pose(body: ActorState, sink: np.ndarray) -> np.ndarray:
+def seated_pose(body: ActorState, pelvis_offset: np.ndarray) -> np.ndarray:
     """The relaxed pose on a seat that has the hips there."""
-    return body.anatomy.seated(body.standing_at(body.spot, sink, body.anatomy.rest).pose[body.skeleton.index["l_hip"]])
+    return body.anatomy.seated(
+        body.standing_at(body.root_transform, pelvis_offset, body.anatomy.rest).pose[body.skeleton.index["l_hip"]]
+    )
 
 
-def plan_seat_change(body: ActorState, sink: np.ndarray, seconds: float) -> SeatChange:
-    """To a `sink` of the hips: all zeros for standing."""
-    root, shares, sits = body.skeleton.index[ROOT], np.linspace(0, 1, 46), bool(sink.any())
+def plan_seat_change(body: ActorState, pelvis_offset: np.ndarray, seconds: float) -> SeatChange:
+    """To a `pelvis_offset` of the hips: all zeros for standing."""
+    root, shares, sits = body.skeleton.index[ROOT], np.linspace(0, 1, 46), bool(pelvis_offset.any())
     rows = np.concatenate(
         [[root], *(arm.scope for side, arm in body.context.hanging.items() if side not in body.loads)]
     )
-    middle = (seated_pose(body, sink) if sits else body.rest).copy()
+    middle = (seated_pose(body, pelvis_offset) if sits else body.rest).copy()
     end, poses = middle[rows] if sits else body.anatomy.rest[rows], np.repeat(body.pose[None], len(shares), 0)
     sunk = minimum_jerk(np.clip((shares - LEANING_FIRST * (not sits)) / (1 - LEANING_FIRST), 0, 1))
-    footwork = planted(body, len(shares), np.outer(sunk, sink - body.footing.sink))
+    footwork = planted(body, len(shares), np.outer(sunk, pelvis_offset - body.footing.pelvis_offset))
     for middle[root, 0] in _LEANINGS:
         keys = Keys((0, 0.45, 1), (body.pose[rows], middle[rows], end))
         poses[:, rows] = [keys.at(share) for share in shares.tolist()]
