@@ -6,7 +6,7 @@ from staging import REPOSITORY, TICK, TOP, Take, add_can, at_table, finish, succ
 
 import vhuman as vh
 from vhuman.geometry.solids import distances, pack
-from vhuman.geometry.transforms import inverse, moved, unit
+from vhuman.geometry.transforms import inverse, transform_points, unit
 from vhuman.world.triggers import trigger_of
 
 OBJECTS = REPOSITORY / "objects"
@@ -29,9 +29,9 @@ def test_the_lip_is_over_the_mouth_while_it_pours_and_at_the_lips_while_it_drink
     body.run("drink", duration=0.2)
     take = Take.of(scene)
     bottle, mug = take.objects["Bottle"], take.objects["Mug"]
-    top, tipped = moved(bottle, BOTTLE_TOP), bottle[:, 1, 1] < 0
+    top, tipped = transform_points(bottle, BOTTLE_TOP), bottle[:, 1, 1] < 0
     pouring, drinking = tipped & (top[:, 1] < 1.3), tipped & (top[:, 1] > 1.3)
-    over = top[pouring] - moved(mug[0], MUG_MOUTH)
+    over = top[pouring] - transform_points(mug[0], MUG_MOUTH)
     assert np.hypot(*over.T[::2]).max() < 0.03
     assert 0.01 < over[:, 1].min() < over[:, 1].max() < 0.09
     assert np.array_equal(mug[0], mug[-1])
@@ -55,7 +55,7 @@ def test_a_pour_follows_a_vessel_that_is_moved_and_keeps_its_bottle_when_halted(
     mug.position = mug.position + np.array([0.06, 0, 0])
     step_until(0.9, 1)
     step_until(-1, 0)
-    assert moved(bottle.transform, BOTTLE_TOP)[0] == pytest.approx(0.06, abs=0.03)
+    assert transform_points(bottle.transform, BOTTLE_TOP)[0] == pytest.approx(0.06, abs=0.03)
     task.halt()
     scene.step(0.6)
     assert bottle.holder is not None
@@ -76,7 +76,7 @@ def test_a_bottle_keeps_out_of_the_guest_who_holds_the_mug():
     frames, solid = take.objects["Bottle"], pack([(bottle.shape, np.eye(4))])
     assert frames[:, 1, 1].min() < 0
     for k in range(len(frames) // 3, len(frames), 8):
-        assert distances(solid, moved(inverse(frames[k]), take.skin(k))).min() > 0
+        assert distances(solid, transform_points(inverse(frames[k]), take.skin(k))).min() > 0
 
 
 def test_the_eyes_and_the_finger_aim_at_the_target():
@@ -119,7 +119,7 @@ def test_a_die_lands_in_a_loose_mug_and_is_carried_in_it():
     die, mug = add_block(scene, "Die", -0.18, 0.02), add(scene, "Mug", 0)
     for plan, given in (("drop", {"object": "Die", "into": "Mug"}), ("pick-up", {"object": "Mug"})):
         succeed(scene, body.run(plan, **given))
-        x, y, z = moved(inverse(mug._thing.transform), die.position)
+        x, y, z = transform_points(inverse(mug._thing.transform), die.position)
         assert np.hypot(x, z) < 0.03
         assert y == pytest.approx(0.016, abs=0.004)
 
@@ -129,7 +129,7 @@ def test_a_falling_mug_keeps_its_hollow():
     mug = scene.add_object("Mug", annotation=OBJECTS / "mug.xml", position=(0, 0.02, 0))
     die = scene.add_object("Die", box=(0.02, 0.02, 0.02), position=(0, 0.13, 0))
     scene.step(0.7)
-    assert moved(inverse(mug._thing.transform), die.position)[1] < 0.022
+    assert transform_points(inverse(mug._thing.transform), die.position)[1] < 0.022
 
 
 def test_a_thrown_ball_flies_freely_to_its_target():
@@ -151,7 +151,7 @@ def test_only_the_index_finger_moves_to_the_trigger_after_a_change_of_grip():
     take = Take.of(scene)
     assert np.ptp(take.path("r_index3"), axis=0).max() > 0.01
     assert np.ptp(take.path("r_middle3"), axis=0).max() < 0.001
-    skin = moved(inverse(drill._thing.transform), take.skin(80))
+    skin = transform_points(inverse(drill._thing.transform), take.skin(80))
     assert np.linalg.norm(skin - (0, 0.136, 0.032), axis=1).min() < 0.012
 
 

@@ -213,7 +213,7 @@ def test_a_hand_is_free_again_after_its_object_jumped_out_of_reach():
     scene.step(0.5)
     scene.add_object("Ledge", box=(1, 0.1, 1), position=(0, 2.95, 1), fixed=True)
     can.position = (0, 3 + CAN[1] / 2, 1)
-    assert "out of reach" in finish(scene, task).reason
+    assert "out of reach" in finish(scene, task).reason and task.code == "out-of-reach"
     can.position = home
     scene.step(0.5)
     assert succeed(scene, body.run("grasp-object", object="Can")).grasp.hand == "RightHand"
@@ -305,7 +305,7 @@ def test_an_impossible_pick_up_fails_with_the_reason_before_the_hand_moves(facts
     before, wrist = thing.position, body.joint("r_wrist")[0]
     task = finish(scene, body.run("pick-up", object="X", **given))
     assert task.status is vh.Status.FAILED
-    assert re.search(reason, task.reason)
+    assert re.search(reason, task.reason) and task.code not in (None, "other")
     assert np.array_equal(thing.position, before)
     assert np.allclose(body.joint("r_wrist")[0], wrist)
 

@@ -5,7 +5,7 @@ import pytest
 from staging import CAN, REPOSITORY, TICK, Take, add_can, at_table, depth_in_box, finish, succeed
 
 import vhuman as vh
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, transform_points
 
 OBJECTS = REPOSITORY / "objects"
 URDF = """<robot name="r">
@@ -34,13 +34,13 @@ def test_a_hand_stays_on_a_door_while_the_feet_make_room():
     assert scene["Cupboard/door"].opening == pytest.approx(1)
     handle, door = take.objects["Cupboard/door/handle"], take.objects["Cupboard/door"]
     moving = np.flatnonzero(np.abs(np.diff(handle, axis=0)).max((1, 2)) > 1e-6)
-    seen = [moved(inverse(handle[moving]), take.path(f"{side}_index3")[moving]) for side in "lr"]
+    seen = [transform_points(inverse(handle[moving]), take.path(f"{side}_index3")[moving]) for side in "lr"]
     from_bar = min((np.hypot(*points.T[::2]) for points in seen), key=np.max)
     assert from_bar.max() < 0.04
     assert np.ptp(from_bar) < 0.002
     assert np.linalg.norm(np.diff(take.path("HumanoidRoot")[moving[[0, -1]]], axis=0)) > 0.2
     for frame in moving[::15]:
-        assert depth_in_box(moved(inverse(door[frame]), take.skin(frame)), 0, (0.018, 0.56, 1.7)) < 0.003
+        assert depth_in_box(transform_points(inverse(door[frame]), take.skin(frame)), 0, (0.018, 0.56, 1.7)) < 0.003
 
 
 def test_a_drawer_takes_its_contents_along_and_is_stopped_by_an_obstacle():

@@ -141,3 +141,21 @@ def test_a_place_to_work_from_is_not_one_that_another_is_going_to():
     ann.run("walk-to", to="Can")
     baked(scene)
     assert np.linalg.norm(ann.position - scene["Bob"].position) > 0.75
+
+
+def test_somebody_idle_in_a_doorway_steps_aside_and_goes_back():
+    scene = walkers(((0, -1.2), (0, 1.6), 1))
+    for x in (-4.5, 4.5):
+        scene.add_object(f"Wall {x}", box=(8, 2, 0.1), position=(x, 1, 0), fixed=True)
+    guard = scene.add_character("Guard", heading=180)
+    baked(scene)
+    assert guard.position == pytest.approx([0, 0, 0], abs=0.02) and abs(guard.heading) == pytest.approx(180, abs=2)
+
+
+def test_a_walker_does_not_come_to_stand_against_somebody_at_work():
+    scene = walkers(((0.6, -1.2), (0.6, 0), 1))
+    worker = scene.add_character("Worker", position=(-0.02, 0, 0))
+    worker.run("Wait", duration=4)
+    worker.run("walk-to", position=(-1.5, 0, 0))
+    walk, wait, _ = baked(scene).tasks
+    assert walk.ended > wait.ended + 1

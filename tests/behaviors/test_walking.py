@@ -24,7 +24,7 @@ SEGMENTS = [("l_hip", "r_shoulder", 0.25), ("r_hip", "l_shoulder", 0.25), ("skul
 
 
 def place(character):
-    spot = character._actor.spot
+    spot = character._actor.root_transform
     return spot[0, 3], spot[2, 3], np.degrees(np.arctan2(spot[0, 2], spot[2, 2]))
 
 
@@ -178,7 +178,7 @@ def test_the_idle_arm_hangs_clear_of_the_thigh_in_a_crouch():
     scene.add_object("Can", cylinder=CAN, position=(-0.15, 0, 0.4), on="floor")
     succeed(scene, body.run("grasp-object", object="Can", hand="RightHand"))
     actor, pairs = body._actor, ((Part.LEFT_BONE, Part.LEFT_LEG), (Part.LEFT_HAND, Part.LEFT_LEG))
-    assert actor.footing.sink[1] < -0.3
+    assert actor.footing.pelvis_offset[1] < -0.3
     assert Pairing(actor.body, actor.frames[None], actor.body, actor.frames[None], pairs).gaps(np.ones(2)).min() > 0.01
 
 
@@ -227,7 +227,7 @@ def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
     task, flat, heels, toes = body.run("pick-up", object=can), body.joint("l_ankle")[0][1], [], []
     while not task.done:
         scene.step(TICK)
-        if body._actor.footing.sink[1] > 0.05:
+        if body._actor.footing.pelvis_offset[1] > 0.05:
             heels.append(body.joint("l_ankle")[0][1] - flat)
             toes.append(body.joint("l_metatarsal")[0])
     assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[1] > 1.91 + 0.1
@@ -253,7 +253,7 @@ def test_the_toes_stay_planted_as_the_hips_alone_sink_or_rise(rise):
     scene = vh.Scene()
     body = scene.add_character("Body")
     toes, poses = body.joint("l_metatarsal")[0].copy(), []
-    body._actor.sink(np.array([0, rise, 0]), 1.0)
+    body._actor.shift_pelvis(np.array([0, rise, 0]), 1.0)
     for _ in range(70):
         scene.step(TICK)
         poses.append(body._actor.pose.copy())

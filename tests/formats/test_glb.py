@@ -16,7 +16,7 @@ from vhuman.formats.glb import write_glb
 from vhuman.formats.gltf_builder import GltfBuilder
 from vhuman.formats.recording import ObjectTrack, Recording
 from vhuman.geometry.surface import Material, Surface
-from vhuman.geometry.transforms import moved, rigid, rotation
+from vhuman.geometry.transforms import rigid, rotation, transform_points
 
 
 class Written:
@@ -66,7 +66,7 @@ def test_the_skin_plays_back_where_the_recording_has_it(frame):
     for primitive, surface in zip(glb.doc["meshes"][0]["primitives"], expected, strict=True):
         points, joints, weights = (glb.read(primitive["attributes"][k]) for k in ("POSITION", "JOINTS_0", "WEIGHTS_0"))
         blended = np.einsum("vk,vkij->vij", weights, matrices[joints])
-        np.testing.assert_allclose(moved(blended, points), surface.vertices, atol=1e-5)
+        np.testing.assert_allclose(transform_points(blended, points), surface.vertices, atol=1e-5)
         assert (weights[:, 1:] == 0).all() and (joints[:, 1:] == 0).all(), "a joint may not repeat in a vertex"
 
 

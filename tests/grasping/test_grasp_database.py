@@ -16,7 +16,7 @@ from vhuman.body.hand import LINKS
 from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_human
 from vhuman.cli.main import app
-from vhuman.geometry.transforms import inverse, moved
+from vhuman.geometry.transforms import inverse, transform_points
 from vhuman.grasping import database as module
 from vhuman.grasping.database import GraspDatabase, read_grasp
 from vhuman.grasping.wrist_sampling import Sites, facings, jaws, propose, touch_points
@@ -197,7 +197,7 @@ def test_the_first_guesses_lay_a_stick_along_the_hand_as_the_type_says(hands, si
     sites = Sites(0.0065 * outward + np.outer(heights, [0, 1, 0]), -outward, np.full(300, 0.013))
     wrists = propose(hand, grasp, sites, np.eye(4), np.zeros(3), 40, rng)[:20]
     assert np.abs(inverse(wrists)[:, :3, 1] @ (grasp.lie.along @ hand.directions)).min() > 0.95
-    assert np.abs(moved(wrists, hand.length * grasp.lie.at @ hand.directions)[:, ::2]).max() < 0.003
+    assert np.abs(transform_points(wrists, hand.length * grasp.lie.at @ hand.directions)[:, ::2]).max() < 0.003
 
 
 @pytest.mark.parametrize(

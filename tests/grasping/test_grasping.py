@@ -12,7 +12,7 @@ from household import box, cup
 from staging import CAN, TICK, TOP, Take, add_can, at_table, depth_in_box, finish, hand_spheres, overlap, succeed
 
 import vhuman as vh
-from vhuman.geometry.transforms import inverse, moved, rotation_vector
+from vhuman.geometry.transforms import inverse, rotation_vector, transform_points
 from vhuman.grasping import search
 from vhuman.grasping.hold_test import Contacts
 from vhuman.grasping.physics_check import directions_held
@@ -215,7 +215,7 @@ def test_a_can_is_taken_from_between_two_others_under_a_shelf():
     take = Take.of(scene)
     outline = scene["Can"]._thing.shape.outline
     for frame in range(0, len(take.poses), 4):
-        points = np.vstack([take.skin(frame), moved(take.objects["Can"][frame], outline)])
+        points = np.vstack([take.skin(frame), transform_points(take.objects["Can"][frame], outline)])
         assert max(depth_in_box(points, *box) for box in boxes.values()) < 0.003
     assert take.objects["Can"][-1, 1, 3] - take.objects["Can"][0, 1, 3] > 0.1
 

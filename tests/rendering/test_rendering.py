@@ -9,7 +9,7 @@ from PIL import Image, ImageSequence
 from recordings import RED, box, puppet, quad, red, still
 
 from vhuman.formats.recording import Mark, ObjectTrack, Recording
-from vhuman.geometry.transforms import moved
+from vhuman.geometry.transforms import transform_points
 from vhuman.rendering.closeup import CloseUp
 from vhuman.rendering.frame_contents import surfaces_at, working_hands
 from vhuman.rendering.moments import lettering, moments
@@ -132,7 +132,7 @@ def pair():
 def test_the_overview_holds_everyone_and_no_more(aspect):
     recording = pair()
     camera = overview(recording, working_hands(recording), aspect)
-    points = moved(camera.view, np.vstack([s.vertices for f in (0, 15) for s in surfaces_at(recording, f)]))
+    points = transform_points(camera.view, np.vstack([s.vertices for f in (0, 15) for s in surfaces_at(recording, f)]))
     assert 0.75 < np.abs(points[:, :2] / points[:, 2:] / camera.slope / (aspect, 1)).max() < 1
 
 

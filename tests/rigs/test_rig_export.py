@@ -14,7 +14,7 @@ from vhuman.formats.glb import write_animation_glb, write_glb
 from vhuman.formats.keyframes import composed
 from vhuman.formats.reading import read_asset
 from vhuman.formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
-from vhuman.geometry.transforms import moved, rigid, rotation
+from vhuman.geometry.transforms import rigid, rotation, transform_points
 from vhuman.rigs.angles import angles_about, turns_of
 from vhuman.rigs.clips import load_clip
 from vhuman.rigs.rig_loader import load_rig
@@ -118,7 +118,7 @@ def test_a_prop_stays_in_the_hand_between_keys_and_at_its_size(imported, hero, t
     for mark in asset.document["animations"][0]["extras"]["marks"]:
         assert asset.names[mark["node"]] == mark["bone"] and mark["bone"].endswith("r_wrist")
         attached = world[:, mark["node"], None] @ composed(**{k: np.array(v) for k, v in mark["offset"].items()})
-        assert np.abs(moved(attached, corners) - moved(cube, corners)).max() < 5e-4
+        assert np.abs(transform_points(attached, corners) - transform_points(cube, corners)).max() < 5e-4
 
 
 def test_a_clip_is_exact_on_its_own_rig(hero, tmp_path):

@@ -15,7 +15,7 @@ from vhuman.body.postures import relaxed
 from vhuman.body.proxy_spheres import fit_proxy_spheres
 from vhuman.formats.humanoids import VRM_0, VRM_1
 from vhuman.geometry.surface import Surface
-from vhuman.geometry.transforms import moved, rigid, rotation
+from vhuman.geometry.transforms import rigid, rotation, transform_points
 from vhuman.rigs.rig_loader import height_of, load_rig
 from vhuman.support.errors import InputError
 
@@ -150,9 +150,9 @@ def test_a_rigid_mesh_and_a_second_skin_with_its_own_bind_pose_follow_their_bone
     hat, cape = figure.posed(posed(figure, **angles))[-2:]
     head, chest, elbow = posed(human(), **angles)[[human().skeleton.index[n] for n in ("skullbase", "vt6", "l_elbow")]]
     points = hand.surface.vertices
-    np.testing.assert_allclose(hat.vertices, moved(head, 0.1 * points), atol=1e-5)
+    np.testing.assert_allclose(hat.vertices, transform_points(head, 0.1 * points), atol=1e-5)
     np.testing.assert_allclose(
-        cape.vertices, moved(0.6 * chest + 0.4 * elbow @ rigid(None, (0, -0.3, 0.1)), points), atol=1e-5
+        cape.vertices, transform_points(0.6 * chest + 0.4 * elbow @ rigid(None, (0, -0.3, 0.1)), points), atol=1e-5
     )
 
 
@@ -178,7 +178,7 @@ def test_a_wide_cuff_leaves_room_for_the_hand():
     figure, skeleton = human(), human().skeleton
     wrist, elbow = skeleton.index["r_wrist"], skeleton.index["r_elbow"]
     tube = trimesh.creation.annulus(0.11, 0.115, 0.15, transform=rigid(Z_UP, (0, -0.19, 0)))
-    points = moved(np.linalg.inv(figure.bind[elbow]), tube.vertices)
+    points = transform_points(np.linalg.inv(figure.bind[elbow]), tube.vertices)
     joints, weights = np.full((len(points), 4), elbow), np.tile([1.0, 0, 0, 0], (len(points), 1))
     cuff = Skin(Surface(points, tube.faces, tube.vertex_normals), joints, weights)
     proxy_spheres = fit_proxy_spheres(replace(figure, skins=(*figure.skins, cuff)))
