@@ -159,3 +159,13 @@ def test_a_walker_does_not_come_to_stand_against_somebody_at_work():
     worker.run("walk-to", position=(-1.5, 0, 0))
     walk, wait, _ = baked(scene).tasks
     assert walk.ended > wait.ended + 1
+
+
+def test_somebody_who_is_making_way_takes_an_order_at_once():
+    scene = walkers(((0, -1.2), (0, 1.6), 1))
+    for x in (-4.5, 4.5):
+        scene.add_object(f"Wall {x}", box=(8, 2, 0.1), position=(x, 1, 0), fixed=True)
+    guard = scene.add_character("Guard", heading=180)
+    scene.step(1.0)
+    assert guard._actor.preempting is not None
+    assert guard.interrupt("Wait", duration=0.1).wait(0.5).status == "succeeded"

@@ -203,3 +203,13 @@ def test_the_trunk_stays_leant_while_two_hands_let_go_far_away():
     for arm, was in zip(body._actor.arms.values(), before, strict=True):
         assert np.linalg.norm(arm.wrist[:3, 3] - was) < 0.09
     assert pot.position == pytest.approx([0.1, 0.975, 0.72], abs=0.003)
+
+
+def test_a_giver_goes_on_when_the_taker_is_removed_as_it_withdraws():
+    scene, host, guest, can = host_and_guest()
+    task = host.run("hand-over", object=can, to=guest)
+    step_until(scene, lambda: any(arm.motion and arm.motion.progress > 0.6 for arm in guest._actor.arms.values()))
+    task.halt()
+    scene.step(0.5)
+    scene.remove(guest)
+    assert host.run("Wait", duration=0.1).wait(2).status == "succeeded" and can.held_by

@@ -34,6 +34,7 @@ class Step(ABC):
 
     label = ""
     is_brief = False  # an interruption waits for it, since it could not be taken up again
+    is_optional = False  # if it has pre-empted a character, any task of its own ends it
 
     def current(self) -> Iterable[Step]:
         """The steps that run directly below it."""

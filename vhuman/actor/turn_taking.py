@@ -21,6 +21,10 @@ def is_getting_on(actor: Actor) -> bool:
     )
 
 
+def is_idle(actor: Actor) -> bool:
+    return actor.body in actor.simulation.crowd.actors and not (actor.has_task() or actor.preempting or actor.clip)
+
+
 def busy_hindrances(actor: Actor) -> list[Actor]:
     """Those who are getting on, and whose bodies or loads its planners have met."""
     return [other for other in _hindrances(actor) if is_getting_on(other)]
@@ -36,7 +40,7 @@ def _hindrances(actor: Actor) -> list[Actor]:
 
 def idle_hindrances(actor: Actor) -> list[Actor]:
     """Those whom its planners have met, and who have nothing to do."""
-    return [other for other in _hindrances(actor) if not (other.has_task() or other.preempting or other.clip)]
+    return [other for other in _hindrances(actor) if is_idle(other)]
 
 
 def at_work_near(actor: Actor, point: np.ndarray) -> list[Actor]:

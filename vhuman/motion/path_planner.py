@@ -54,6 +54,7 @@ class PathPlanner:
         self.things = [thing for thing in near if thing.box()[1, 1] > self.floor + 0.01]
         self._underfoot = [thing for thing in near if thing not in self.things]
         self.leaving: list[ActorState] = []  # those who stand where it is to go, and will have left by then
+        self.absent: list[ActorState] = []  # those of them who will be out of its way altogether
         self.obstruction: Violation | None = None  # why the last walk that it tried would not do
         self._plans: dict[float, tuple[FloorPlan, np.ndarray, Ways] | None] = {}
 
@@ -73,7 +74,7 @@ class PathPlanner:
         return [self._disc(other, np.array([_AT_LAST])) for other in self.others if other not in self.leaving] + [
             self._disc(other, np.zeros(1))
             for other in self.leaving
-            if np.linalg.norm(other.root_transform[::2, 3] - self.toward) > 1
+            if other not in self.absent and np.linalg.norm(other.root_transform[::2, 3] - self.toward) > 1
         ]
 
     def _disc(self, other: ActorState, time: np.ndarray) -> np.ndarray:

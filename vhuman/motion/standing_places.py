@@ -54,8 +54,10 @@ def turned(body: ActorState, turn: float) -> np.ndarray:
 
 
 def out_of_the_way(body: ActorState, path: np.ndarray) -> np.ndarray | None:
-    """A place near by, facing the same way, that is well off a line of x and z. None if there is none."""
+    """A place near by, facing the same way, that is well off a line of x and z. None if it is off it, or cannot be."""
     here = place_of(body.root_transform)
+    if np.linalg.norm(path - here[:2], axis=1).min() > _OFF_THE_PATH:
+        return None
     planner, places = PathPlanner(body, here[:2]), here + np.insert(_ASIDE, 2, 0, axis=1)
     apart = np.minimum(np.linalg.norm(places[:, None, :2] - path, axis=2).min(1), _OFF_THE_PATH)
     places = places[np.argsort(0.3 * np.linalg.norm(_ASIDE, axis=1) - apart)]

@@ -189,5 +189,7 @@ def _ask_for_room(actor: Actor) -> list[Actor]:
     for other in asked:
         with suppress(Failure):
             (resting := Rest(other, {}, Notes(), "", both=True)).prepare()
-            other.preempting = resting
+            other.preempting = other.preempting or resting  # planning may have taken some ticks
+            if other.preempting is not resting:
+                resting.stop()
     return [other for other in asked if other.preempting is not None]

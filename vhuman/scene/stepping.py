@@ -12,7 +12,10 @@ BUDGET = 0.008  # seconds of planning in each tick of a live scene
 
 def is_busy(scene: Scene, unless_thinking: bool = False) -> bool:
     """Is any character at a task, or recovering from one? With `unless_thinking`, one that plans does not count."""
-    return any(queue.is_busy and not (unless_thinking and queue.is_thinking) for queue in scene._loop.awake)
+    return any(
+        (queue.is_busy or queue.actor.preempting) and not (unless_thinking and queue.is_thinking)
+        for queue in scene._loop.awake
+    )
 
 
 def tick_unattended(scene: Scene) -> None:

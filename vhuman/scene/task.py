@@ -168,6 +168,8 @@ class Task:
         step, self._step = self._step, Sequence(())  # the host may keep a task for long
         self.status, self.reason = status, reason
         self._task_queue.loop.tasks.pop(self, None)
+        if self.started is not None:
+            self._task_queue.actor.mishap = None
         self.ended = None if self.started is None else self._task_queue.actor.simulation.time
         if status is not Status.SUCCEEDED:
             step.stop()

@@ -54,6 +54,8 @@ class TaskQueue:
         task = Task(order.plan.name, self, step, notes, order)
         if self._queue and self._queue[0]._order is None:
             self.stop(self._queue[0], Status.HALTED, "no longer needed")
+        if self.actor.preempting is not None and self.actor.preempting.is_optional:
+            self.excuse()
         if interrupt:
             task._interrupts = True
             self._urgent.insert(0, task)

@@ -25,6 +25,7 @@ def regrasp(
     owner: Behavior, side: str, thing: Thing, later: Iterable[Behavior], lifts: bool, **known: object
 ) -> Script:
     """Let go of a thing that stands, and fetch it again."""
+    owner.needs.append(thing)
     yield owner.spawn(Release, hand=side)
     yield owner.spawn(Rest, hand=side)
     yield from fetch(owner, thing, later, lifts, hand=side, insists=not any(known.values()), **known)

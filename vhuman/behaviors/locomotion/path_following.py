@@ -7,7 +7,7 @@ import numpy as np
 from ...actor.actor import Actor
 from ...actor.generator_step import Script, Subtask
 from ...actor.steps import Pause, Until
-from ...actor.turn_taking import idle_hindrances, is_getting_on
+from ...actor.turn_taking import is_getting_on, is_idle
 from ...actor.walk_execution import Striding
 from ...animation.locomotion.footing import place_of
 from ...motion.actor_state import ActorState
@@ -35,6 +35,7 @@ class PathFollowing(Behavior):
     is_internal = True
     place: np.ndarray | None = None  # x, z and a heading, which may be NaN; None only to stand up straight
     pace, may_ask = 1.0, True
+    _asked: tuple[Actor, ...] = ()
 
     def run(self) -> Script:
         actor = self.actor
@@ -101,19 +102,40 @@ class PathFollowing(Behavior):
         others = [present[other.body] for other in planner.others if other.body in present]
         if occupant is not None and not np.isnan(place[2]):
             others = [other for other in others if occupant in (other.body, *other.body.load)]
-        if any(map(is_getting_on, others)):
+        if any(
+            is_getting_on(other) or (other in self._asked and other.preempting and not other.is_waiting)
+            for other in others
+        ):
             return True
-        asked = [other for other in idle_hindrances(self.actor) if other.can_move and occupant is None and self.may_ask]
-        for other in asked:
-            aside = out_of_the_way(other.state(), np.linspace(self.actor.root_transform[::2, 3], place[:2], 30))
-            other.preempting = None if aside is None else Subtask("MakingWay", self._make_way(other, aside))
-            self.may_ask = False
-        return any(other.preempting for other in asked)
+        idle = [other for other in others if is_idle(other) and other.can_move and other not in self._asked]
+        return bool(self.may_ask and occupant is None and idle) and self._ask_for_way(idle, place)
+
+    def _ask_for_way(self, idle: list[Actor], place: np.ndarray) -> bool:
+        """Those step aside who stand on the path that it would take without them. Do any?"""
+        planner, count = PathPlanner(self.actor.state(), place[:2]), len(self._asked)
+        planner.leaving = planner.absent = [
+            other for other in planner.others if any(other.body is o.body for o in idle)
+        ]
+        if (walking := planner.way_to(place, among_walkers=False)) is None:
+            return False
+        for other in idle:
+            aside = out_of_the_way(other.state(), walking.gait.places[::10, :2])
+            if aside is not None and is_idle(other):  # planning may have taken some ticks
+                other.preempting, self._asked = (
+                    Subtask("MakingWay", self._make_way(other, aside)),
+                    (*self._asked, other),
+                )
+                other.preempting.is_optional = True
+        return len(self._asked) > count
 
     def _make_way(self, other: Actor, aside: np.ndarray) -> Script:
         home = place_of(other.root_transform)
         yield PathFollowing(other, {}, Notes(), self.where, place=aside, may_ask=False)
-        yield Until(lambda: self not in self.actor.running)
+        try:
+            other.is_waiting = True
+            yield Until(lambda: self not in self.actor.running)
+        finally:
+            other.is_waiting = False
         yield PathFollowing(other, {}, Notes(), self.where, place=home, may_ask=False)
 
 

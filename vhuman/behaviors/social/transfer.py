@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -131,7 +132,9 @@ class Transfer(Behavior):
 
     def _by(self, arm: Arm, kind: type[Kind], **known: object) -> Kind:
         actor = self.actor if arm.actor is self.actor else self.other
-        return kind(actor, {}, Notes(grasps=self.notes.grasps), self.where, hand=arm.side, **known)
+        step = kind(actor, {}, Notes(grasps=self.notes.grasps), self.where, hand=arm.side, **known)
+        step.invariant = partial(_refuse_absence, arm)
+        return step
 
 
 def _as_if_taken(grip: Grip, root_transform: np.ndarray) -> np.ndarray:
@@ -140,6 +143,11 @@ def _as_if_taken(grip: Grip, root_transform: np.ndarray) -> np.ndarray:
     centre = transform_points(grip.taken_from, grip.thing.shape.centre)
     heading = np.arctan2(turn[0, 2] - turn[2, 0], turn[0, 0] + turn[2, 2])
     return turned_about(rigid(position=(centre - grip.thing.centre) * (1 - Y)) @ root_transform, centre, -heading)
+
+
+def _refuse_absence(arm: Arm) -> None:
+    if not _is_present(arm):
+        raise Failure(f"{arm.actor.name} is gone", Code.TARGET_GONE)
 
 
 def _is_present(arm: Arm) -> bool:

@@ -107,7 +107,7 @@ class Operate(HandBehavior):
         yield Until(follows, movement)
         while walking is not None and not walking.done:
             yield None
-        actor.works = []
+        actor.works = []  # after a halt it stays, since the hand takes the part along as it slows
 
 
 def _handle(link: Link, named: Thing) -> Thing:
