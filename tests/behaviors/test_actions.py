@@ -124,6 +124,16 @@ def test_a_die_lands_in_a_loose_mug_and_is_carried_in_it():
         assert y == pytest.approx(0.016, abs=0.004)
 
 
+def test_a_die_that_rolls_in_a_mug_twice_stays_in_it():
+    """It rests between the two, while the mug moves on."""
+    scene, body = at_table()
+    mug = add(scene, "Mug", -0.15)
+    die = scene.add_object("Die", box=(0.02, 0.02, 0.02), position=np.add(mug.position, (0, 0.03, 0)))
+    succeed(scene, body.run("drink", object="Mug"))
+    x, y, z = transform_points(inverse(mug._thing.transform), die.position)
+    assert np.hypot(x, z) < 0.035 and 0 < y < 0.04
+
+
 def test_a_falling_mug_keeps_its_hollow():
     scene = vh.Scene()
     mug = scene.add_object("Mug", annotation=OBJECTS / "mug.xml", position=(0, 0.02, 0))

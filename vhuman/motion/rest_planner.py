@@ -9,7 +9,7 @@ import numpy as np
 
 from ..animation.interpolation import Keys
 from ..animation.timing import minimum_jerk
-from ..body.colliders import HANDS, LEGS
+from ..body.colliders import ARMS, HANDS, LEGS, SKIN
 from ..collision.world import Pairing
 from ..support.failure import Code, Failure, failing_as, first_feasible
 from .actor_state import ActorState, ArmState
@@ -74,6 +74,12 @@ def _while_moving(body: ActorState, motion: ArmMotion) -> ActorState:
     return replace(body, hands={**body.hands, motion.side: hand})
 
 
+def _alone(request: MotionRequest) -> MotionRequest:
+    """Without the other arm, if that is on a route of its own and takes the trunk along."""
+    other = request.arm.other
+    return request if other.trunk_goal is None else request.declaring(parts=set(SKIN) - set(ARMS[other.side]))
+
+
 def _way_home(arm: ArmState, request: RestRequest, is_whole: bool) -> ArmMotion:
     return _let_down(arm, request.pose, is_whole) if arm.grip is None else _draw_in(arm, request.lap, is_whole)
 
@@ -89,7 +95,7 @@ def _let_down(arm: ArmState, rest: np.ndarray, is_whole: bool) -> ArmMotion:
         pose[arm.hand.rows] = rest[arm.hand.rows]
         pose[hanging[arm.side].scope] = hanging[arm.side].hanging(pose)
     goal = limb.chain.read(pose)
-    request = MotionRequest.of(arm, limb).toward(limb.chain.tip(arm.base, goal)[None, :3, 3])
+    request = _alone(MotionRequest.of(arm, limb)).toward(limb.chain.tip(arm.base, goal)[None, :3, 3])
     fingers = Keys((0, _FINGERS_RELAX_FROM, 1), (arm.posture, arm.posture, arm.hand.posture(rest)))
     if request.in_the_way(goal, fingers.states[-1]):  # some bodies have no relaxed pose that is clear of themselves
         request = request.declaring(self_collision=False)
@@ -102,7 +108,7 @@ def _draw_in(arm: ArmState, lap: np.ndarray | None, is_whole: bool) -> ArmMotion
         seated = MotionRequest.of(arm.actor.standing_at(arm.actor.root_transform, lap).arms[arm.side])
         ways = [angles for angles in ways if _is_off_the_lap(seated, angles)]
     wrists = np.array([arm.limb.chain.tip(arm.base, angles)[:3, 3] for angles in (arm.angles, *ways)])
-    request = MotionRequest.of(arm).toward(wrists)
+    request = _alone(MotionRequest.of(arm)).toward(wrists)
     free = [angles for angles in ways if not request.in_the_way(angles, arm.posture)]
     no_room = Failure(f"there is no room for {arm} to rest with what it holds", Code.BLOCKED)
     return first_feasible(request.plan, free[:3], no_room)

@@ -80,7 +80,7 @@ class Physics:
 
         Returns those that have come to rest.
         """
-        for thing in [thing for thing in self._placed if thing not in things]:
+        for thing in [thing for thing in self._bodies if thing not in things and thing not in self.awake]:
             self.settle(thing)
         starts = {thing: self._stand(thing, dt) for thing in things if thing not in self.awake}
         moving = {thing: start for thing, start in starts.items() if start is not thing.transform}
@@ -118,6 +118,8 @@ class Physics:
             )
             if asleep and any(body in own and momentum > _BLOW * thing.mass for body, momentum in blows):
                 self.wake(thing)
+        if not self.awake:  # no steps follow, so the next would take all their travel since for that of one tick
+            self._placed.clear()
         return resting
 
     def _touched_by(self, body: int) -> set[int]:
