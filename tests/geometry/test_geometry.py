@@ -54,7 +54,7 @@ def test_rigid_transforms_invert_and_move_points():
     points = points_within(2, 200)
     transforms = tf.rigid(TURNS.as_matrix(), points[::-1])
     assert np.allclose(tf.inverse(transforms), np.linalg.inv(transforms))
-    assert np.allclose(tf.moved(transforms, points), TURNS.apply(points) + points[::-1])
+    assert np.allclose(tf.transform_points(transforms, points), TURNS.apply(points) + points[::-1])
 
 
 def test_interpolation_is_a_slerp_and_a_line():
@@ -109,8 +109,8 @@ def test_a_placed_field_is_exact_near_the_surface_and_never_too_large_far_off(to
     solids = pack([(shape_of(torus), placement)])
     near = points_within(0.06, 6000)
     near, far = near[np.abs(from_torus(near)) < 0.003], points_within(0.5)
-    assert np.abs(distances(solids, tf.moved(placement, near))[:, 0] - from_torus(near)).max() < 2.5e-4
-    found = distances(solids, tf.moved(placement, far))[:, 0]
+    assert np.abs(distances(solids, tf.transform_points(placement, near))[:, 0] - from_torus(near)).max() < 2.5e-4
+    found = distances(solids, tf.transform_points(placement, far))[:, 0]
     assert (found < from_torus(far) + 0.002).all()
     assert (found > 0.6 * from_torus(far) - 0.002).all()
 
@@ -126,7 +126,7 @@ def test_a_placed_field_is_exact_near_the_surface_and_never_too_large_far_off(to
 def test_a_primitives_formula_agrees_with_its_mesh(form, half, volume):
     shape, points = primitive(form, np.array(half), Material()), points_within(0.08)
     placement = tf.rigid(TURNS[7].as_matrix(), (0.3, 0, -1))
-    found = distances(pack([(shape, placement)]), tf.moved(placement, points))[:, 0]
+    found = distances(pack([(shape, placement)]), tf.transform_points(placement, points))[:, 0]
     assert np.allclose(found, signed_distances(shape.tree, points)[0], atol=3e-4)
     assert shape.volume == pytest.approx(volume, rel=0.02)
 

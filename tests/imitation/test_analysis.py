@@ -41,7 +41,7 @@ SETTING = Setting((TABLE, TRAY, CUBE, RAIL))
 
 def film(seconds, hands, moved=lambda time: {}, setting=SETTING, rate=50):
     times = [frame / rate for frame in range(round(seconds * rate))]
-    return Demonstration(setting, lambda: (Moment(time, hands(time), transform_points(time)) for time in times))
+    return Demonstration(setting, lambda: (Moment(time, hands(time), moved(time)) for time in times))
 
 
 def within(time, *spans):
