@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass, field
@@ -15,8 +16,9 @@ from ..animation.arbiter import Arbiter
 from ..animation.gaze import Gaze
 from ..animation.idle import HangingArm, Relaxed
 from ..animation.locomotion.footing import Footing, PelvisShift, place_of, root_transforms_at
-from ..animation.locomotion.gait import RATE, Walking
 from ..animation.locomotion.stance import Stance
+from ..animation.locomotion.walking import Walking
+from ..animation.manner import Manner, manner_of
 from ..animation.playback import Playback
 from ..animation.program import MotorProgram, Priority
 from ..body.hanim import ROOT, SIDES
@@ -114,6 +116,11 @@ class Actor:
         self.mishap: Violation | None = None  # why it stopped a movement that no behavior was waiting for
         self.holds: list[MotorProgram] = []  # that keep bones where the monitor stopped them
         self.style, self.has_moved = Style(), False
+        self.given_manner: Manner | None = None  # by default, it comes with the style
+        self.quirks = (0.0,) * len(Manner())  # by which its manner differs from others'
+        self.contacts = deque[tuple[float, str]](maxlen=3)  # when a hand took hold or let go, or will, and which
+        self.shown_pose: Callable[[], np.ndarray] = lambda: self.pose  # with its secondary motion
+        self.walks_for: Step | None = None  # the behavior that has yet to start, if it has set off early for that
         self.context = PlanningContext(
             simulation.grasps, simulation.pins, simulation.plan_cache, rng, self.stance, self.hanging
         )
@@ -123,6 +130,10 @@ class Actor:
     @property
     def pose(self) -> np.ndarray:
         return self.arbiter.pose
+
+    @property
+    def manner(self) -> Manner:
+        return manner_of(self.given_manner, self.style.tempo, self.quirks)
 
     @property
     def frames(self) -> np.ndarray:
@@ -186,6 +197,7 @@ class Actor:
             is_waiting=self.is_waiting,
             is_stopped=bool(self.holds),
             destination=self.destination,
+            manner=self.manner,
         )
         if with_forecast:
             state.forecast = self.intent() if self.walking is None else partial(_walked, state, copy(self.walking))
@@ -233,16 +245,14 @@ class Actor:
 
     def walk(self, walking: Walking) -> None:
         """Set off on a walk, which may have been planned from a state."""
-        self.walking, walking.footing = walking, self.footing
+        self.walking, walking.footing, self.footing.has_gait = walking, self.footing, True
         self.arbiter.start(walking)
-        self.simulation.world.bodies.set_path(
-            self.body, np.insert(walking.gait.places[:, :2], 1, self.root_transform[1, 3], axis=1)
-        )
+        self.simulation.world.bodies.set_path(self.body, walking.path)
 
     def end_walk(self) -> None:
         if self.walking is not None:
             self.arbiter.stop(self.walking)
-        self.walking, self.intent = None, lambda: None
+        self.walking, self.footing.has_gait = None, False
         self.simulation.world.bodies.set_path(self.body, None)
 
     def shift_pelvis(self, to: np.ndarray, duration: float) -> PelvisShift:
@@ -326,5 +336,4 @@ class Actor:
 
 
 def _walked(body: ActorState, walking: Walking, times: np.ndarray) -> SweptVolume:
-    samples = np.minimum(walking.sample + np.rint(times * RATE).astype(int), len(walking.gait.places) - 1)
-    return Trajectory.of_walk(body, walking, samples).volume()
+    return Trajectory.of_walk(body, walking, walking.samples_in(times)).volume()

@@ -77,6 +77,16 @@ class Step(ABC):
             found += [] if below else [step]
         return found
 
+    def first(self) -> Step:
+        """The step that it starts with."""
+        return self
+
+    def after(self) -> Iterator[Step]:
+        """What runs once the present leaf ends. A step that decides that as it goes gives itself."""
+        for step in self.current():
+            yield from step.after()
+        yield self
+
     def blocked(self) -> Awaited | None:
         """What it waits for, if that is all that it does and it would wait for ever."""
         reasons = [step.blocked() for step in self.current()]
@@ -129,6 +139,14 @@ class Sequence(Step):
             self.prepare()
         return self._at == len(self._steps)
 
+    def first(self) -> Step:
+        return next((step.first() for step in self.current()), self)
+
+    def after(self) -> Iterator[Step]:
+        for step in self.current():
+            yield from step.after()
+        yield from (step.first() for step in self._steps[self._at + 1 : self._at + 2])
+
     def shown(self) -> list[tuple[Step, State]]:
         near = range(max(0, self._at - _SHOWN_BEFORE), min(len(self._steps), self._at + 1 + _SHOWN_AFTER))
         return [(self._steps[k], "done" if k < self._at else "waiting" if k > self._at else "running") for k in near]
@@ -149,6 +167,12 @@ class Parallel(Step):
             if step.update(dt):
                 self._left.remove(step)
         return not self._left
+
+    def first(self) -> Step:
+        return next((step.first() for step in self._left), self)
+
+    def after(self) -> Iterator[Step]:
+        yield self
 
     def shown(self) -> list[tuple[Step, State]]:
         return [(step, "running" if step in self._left else "done") for step in self._steps]

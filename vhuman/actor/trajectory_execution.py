@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Keys
+from ..animation.limb import Limb
+from ..animation.locomotion.walking import Walking
 from ..animation.path_tracking import Tracing
 from ..animation.program import MotorProgram, Priority, TimedProgram
 from ..animation.pursuit import Pursuit
@@ -18,6 +21,7 @@ from ..collision.policy import Violation
 from ..geometry.transforms import between, transform_points
 from ..motion.fingertip_planner import Push
 from ..motion.motion_request import CROUCHING, ArmMotion, MotionRequest
+from ..motion.overlap import seconds_on_foot
 from ..motion.path_tracking import Stroke
 from ..support.failure import Code, Failure
 from ..world.body_index import Forecast
@@ -32,6 +36,7 @@ Program = TypeVar("Program", bound=TimedProgram)
 _AHEAD = np.linspace(0, 1.5, 46)  # seconds
 _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
+_CONTACT = 0.22  # seconds in which fingers close or open
 _UNMOVED = 0.001  # metres, or radians
 _SEEDS = minimum_jerk(np.linspace(0, 1, 24))  # shares of a stroke's way, at even times
 
@@ -49,6 +54,7 @@ class Movement(Step):
         self.can_halt = True  # else its programs run to their ends
         self._arms: dict[Arm, InverseKinematics] = {}
         self._ahead: tuple[MotionRequest, Callable[[], Forecast | None]] | None = None
+        self._walking: Walking | None = None  # that must get to its end, for the arms to get to theirs
         self._violations, self._overdue, self._looked = actor.violations, 0.0, np.inf
 
     def start(self, program: Program, delay: float = 0.0) -> Program:
@@ -64,10 +70,25 @@ class Movement(Step):
         self.start(arm.shaping(keys, seconds, priority), delay)
         return self
 
-    def shift_pelvis(self, to: np.ndarray, seconds: float, delay: float = 0.0) -> None:
+    def shift_pelvis(self, to: np.ndarray, seconds: float, delay: float = 0.0) -> TimedProgram:
         """Lower or raise the hips."""
-        self.programs.append(self.actor.shift_pelvis(to, seconds))
-        self.programs[-1].delay = delay
+        self.programs.append(program := self.actor.shift_pelvis(to, seconds))
+        program.delay = delay
+        return program
+
+    def in_last_stride(self, walking: Walking | None, motions: Sequence[ArmMotion], seconds: float) -> float:
+        """For motions that were planned from the end of a walk: the delay with which they can start during it."""
+        if walking is None:
+            return 0.0
+        self._walking = walking
+        self._refuse_a_halted_walk()
+        both = min(seconds_on_foot(walking, motion, seconds) for motion in motions)
+        return max(walking.seconds_left - both, 0.0)
+
+    def keep_step(self, walking: Walking) -> None:
+        """Let a walk's sway go on in the trunk that its arms have."""
+        for arm, program in self._arms.items():
+            program.sway = partial(_sway_of, walking, self.actor.anatomy.limbs[arm.side])
 
     def travel(
         self,
@@ -81,22 +102,31 @@ class Movement(Step):
         actor, request, arm, limb = self.actor, motion.request, self.actor.arms[motion.side], motion.request.limb
         program = InverseKinematics(motion.route, actor.base, Priority.ACTION, limb.mobility, seconds)
         arm.placement, arm.pursuit, program.target = None, pursuit, pursuit
+        first, pelvis_offset = len(self.programs), request.arm.actor.footing.pelvis_offset
+        if request.lag is not None or self._walking is not None:
+            root_transform = actor.root_transform if self._walking is None else self._walking.destination
+            program.planned_for(actor.footing.base_at(root_transform, pelvis_offset))
         if request.lag is not None:
-            program.planned_for(actor.footing.base_at(actor.root_transform, request.arm.actor.footing.pelvis_offset))
-            self.shift_pelvis(request.arm.actor.footing.pelvis_offset, CROUCHING * seconds, delay)
+            self.shift_pelvis(pelvis_offset, seconds, delay).span = CROUCHING
         if (clip := actor.clip) is not None:  # its sway goes on in the spine
             then = limb.chain.read(clip.present)
             program.sway = lambda: (limb.chain.read(clip.present) - then) * limb.trunk
         self._move(arm, self.start(program, delay))
         if motion.fingers is not None:
             self.shape(arm, motion.fingers, seconds, delay, fingers)
+        for own in self.programs[first:]:
+            own.sharpness = motion.sharpness
+        if self._walking is not None:
+            self.keep_step(self._walking)
+        if motion.sharpness[1] < 1 and not (request.arm.uses_both or self._arms.keys() - {arm}):
+            actor.contacts.append((actor.simulation.time + delay + seconds + _CONTACT / 2, motion.side))
 
         def forecast() -> Forecast | None:
             gone, whole = program.elapsed - delay, max(seconds, 1e-9)
             return (
                 None
                 if program.done
-                else lambda times: motion.trajectory(np.clip((gone + times) / whole, 0, 1)).volume()
+                else lambda times: motion.trajectory(motion.progress((gone + times) / whole)).volume()
             )
 
         self._ahead, self._looked, actor.intent = (request, forecast), actor.simulation.time + 1e-9, forecast
@@ -149,6 +179,7 @@ class Movement(Step):
     def update(self, dt: float) -> bool:
         if self.actor.simulation.changes.latest >= self._looked:
             self._look_ahead()
+        self._refuse_a_halted_walk()
         for arm, program in self._arms.items():
             if arm.motion is not program and program.progress < 1 - 1e-9:
                 raise Failure(f"another behavior took {arm} from {self.title} before it was done", Code.BUSY)
@@ -172,6 +203,10 @@ class Movement(Step):
         self.is_over = True
         for program in self.programs:
             self.actor.arbiter.stop(program)
+
+    def _refuse_a_halted_walk(self) -> None:
+        if self._walking is not None and self._walking.halted:
+            raise Failure(f"{self.actor.name} has stopped short of where it was to stand", Code.COLLISION)
 
     def _move(self, arm: Arm, program: InverseKinematics) -> None:
         arm.replace_motion(program)
@@ -201,6 +236,15 @@ class Movement(Step):
             policy = replace(request.policy, ignored=known, margin=-1.0, self_collision=False)
             if (met := self.actor.state().collisions.sweep(ahead(_AHEAD), policy)) and isinstance(met.obstacle, Thing):
                 raise Failure(f"{met.obstacle_name} has come into the way of {met.mover_name}", Code.COLLISION)
+
+
+def _sway_of(walking: Walking, limb: Limb) -> np.ndarray | None:
+    """The angles that a walk gives a limb's trunk, until it is over."""
+    if walking.done:
+        return None
+    pose = walking.skeleton.neutral()
+    pose[walking.scope] = walking.trunk(np.array(walking.sample))
+    return limb.chain.read(pose)
 
 
 def _frame_at(frames: np.ndarray, share: float) -> np.ndarray:

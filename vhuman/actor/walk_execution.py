@@ -7,7 +7,8 @@ from copy import copy
 import numpy as np
 
 from ..animation.locomotion.braking import Braking
-from ..animation.locomotion.gait import RATE, Walking
+from ..animation.locomotion.gait import RATE
+from ..animation.locomotion.walking import Walking
 from ..motion.trajectory import Trajectory
 from ..motion.walk_validation import plan_braking, stopping_obstruction
 from .actor import Actor
@@ -20,23 +21,23 @@ _GLANCES = 10  # ticks between looks
 
 
 class Striding(Step):
-    """One walk, which ends early if its path is no longer clear."""
+    """One walk, which ends early if its path is no longer clear. The step is done `early` seconds before the walk."""
 
-    def __init__(self, actor: Actor, walking: Walking) -> None:
+    def __init__(self, actor: Actor, walking: Walking, early: float = 0.0) -> None:
+        self._early = early
         self._actor, self._walking, self._ticks, self._looked = actor, walking, 0, actor.simulation.time
-        path = np.insert(walking.gait.places[::30, :2], 1, actor.root_transform[1, 3], axis=1)
-        self._seen = {thing: thing.transform for thing in actor.simulation.world.near(path, 2 * _AROUND)}
-        if walking.falls:
-            actor.walk(walking)
-        else:
+        self._seen = {thing: thing.transform for thing in actor.simulation.world.near(walking.path[::30], 2 * _AROUND)}
+        if not walking.falls:
             walking.done = True
+        elif actor.walking is not walking and not walking.done:
+            actor.walk(walking)
 
     def update(self, dt: float) -> bool:
         self._ticks += 1
         is_due = self._ticks % _GLANCES == 0 or self._actor.simulation.changes.latest >= self._looked
         if is_due and not (self._walking.halted or self._walking.done) and self._is_blocked():
             halt_walk(self._actor)
-        return self._walking.done
+        return self._walking.done or (self._walking.seconds_left < self._early and not self._walking.halted)
 
     def stop(self) -> None:
         halt_walk(self._actor)

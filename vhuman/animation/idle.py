@@ -17,14 +17,15 @@ from .program import Kernel, MotorProgram, Priority
 
 # What a swing adds to the shoulder, elbow and wrist, and what its square adds.
 _SWUNG, _FLUNG = np.array([[[1, 0, 0], [0.5, 0, 0], [0, 0, 0]], [[0, 0.3, 0], [1.5, 0, 0], [0, 0, 0]]])
+_BENT = np.outer([0, 1, 0], [1, 0, 0])
 _CROUCHED = np.radians([45, 95])  # the hip's flexion over which an arm moves out, past the thigh
 _SPREAD = 0.2  # radians
 _SHAPED, _SPREAD_SHAPED = 0.9, 0.13  # radians that a digit is from relaxed, and how far the arm then moves out
 
 
-def swung(states: np.ndarray, swing: float) -> np.ndarray:
-    """A hanging arm's states, with the arm that many radians forward."""
-    return np.asarray(states + swing * _SWUNG + swing**2 * _FLUNG)
+def swung(states: np.ndarray, swing: np.ndarray) -> np.ndarray:
+    """A hanging arm's states, with the arm so many radians forward, and its elbow bent so many more."""
+    return np.asarray(states + swing[0] * _SWUNG + swing[0] ** 2 * _FLUNG + swing[1] * _BENT)
 
 
 class Relaxed(MotorProgram):
@@ -51,7 +52,7 @@ class _Hanging(NamedTuple):
     hanging: Floats2  # and the same under the trunk of `solved_for`
     solved_for: Floats2  # the rows above the shoulder, and last the shift
     lap: Floats2  # the wrist's frame, where it lies in the lap
-    now: Floats  # the swing, whether it lies in the lap, and the spread of `hanging`
+    now: Floats  # the swing, whether it lies in the lap, the spread of `hanging`, and the elbow's bend
     hip: Ints  # on its side
     digits: Ints  # the rows of its hand
     relaxed: Floats2  # and their states at rest
@@ -78,20 +79,20 @@ class HangingArm(MotorProgram):
             np.column_stack([np.searchsorted(joints, chain.joints), chain.columns]),
             np.array([(chain.joints == joints[0]) & (chain.columns < 2), np.ones(len(chain))], float),
             np.ascontiguousarray(skeleton.frames(rest)[joints[::2], :3, 3]),
-            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(3)),
+            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(4)),
             *(np.array([skeleton.index[f"{side}_hip"]]), np.array(digits, np.int64), rest[digits]),
         )
         self._bundle, self._rest = Bundle(self._arrays), rest
         self.address = self._bundle.address
 
     @property
-    def swing(self) -> float:
-        """Radians forward, in a walk."""
-        return float(self._arrays.now[0])
+    def swing(self) -> np.ndarray:
+        """In a walk, as `swung` takes it."""
+        return self._arrays.now[::3].copy()
 
     @swing.setter
-    def swing(self, radians: float) -> None:
-        self._arrays.now[0] = radians
+    def swing(self, radians: np.ndarray) -> None:
+        self._arrays.now[::3] = radians
 
     def lay(self, seated: np.ndarray | None) -> None:
         """While the body sits, keep the hand where it is in that pose, however the trunk bends."""
@@ -153,9 +154,9 @@ def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
 
 
 @leaf
-def swing_of(joint: int, column: int, swing: float) -> float:
+def swing_of(joint: int, column: int, swing: float, bend: float) -> float:
     """What `swung` adds to one angle."""
-    return float(swing * _SWUNG[joint, column] + swing**2 * _FLUNG[joint, column])
+    return float(swing * _SWUNG[joint, column] + swing**2 * _FLUNG[joint, column] + bend * _BENT[joint, column])
 
 
 @kernel
@@ -173,4 +174,4 @@ def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, st
         solve_hanging(address, pose, arm.hanging)
     for joint in range(3):
         for c in range(3):
-            states[joint, c] = arm.hanging[joint, c] + swing_of(joint, c, swing)
+            states[joint, c] = arm.hanging[joint, c] + swing_of(joint, c, swing, arm.now[3])

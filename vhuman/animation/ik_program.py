@@ -56,7 +56,7 @@ class InverseKinematics(TimedProgram):
         super().__init__(np.array([*rows, SHIFT] if chain.slides and mobility[0] else rows, int), priority, duration)
         self.route, self.place, self.mobility = route, place, mobility
         self.target: Callable[[float], np.ndarray] | None = None  # given dt, the frame in which the tip should end
-        self.sway: Callable[[], np.ndarray] | None = None  # angles to add to the route's, as far as the tip allows
+        self.sway: Callable[[], np.ndarray | None] | None = None  # angles to add to the route's, until it gives None
         self.heeds_from = 0.0  # the share of the time until which it keeps to the route, wherever the target is
         self._frames, self._now, self._sway = np.zeros((7, 4, 4)), np.zeros(4), np.zeros(len(chain))
         self._frames[:_TARGET] = route.base, place, chain.tip(route.base, route.control[-1])
@@ -97,7 +97,8 @@ class InverseKinematics(TimedProgram):
             if (aim := self.target(dt)) is not self._aim:
                 self._frames[_TARGET] = self._aim = aim
         if self.sway is not None:
-            self._sway[:] = self.sway()
+            sway = self.sway()
+            self._sway[:], self.sway = (0, None) if sway is None else (sway, self.sway)
         return None
 
 

@@ -7,6 +7,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from .timing import SMOOTH, sharpened
+
 
 class Priority(IntEnum):
     """The higher one gets a bone, and of two equals the newer."""
@@ -17,6 +19,7 @@ class Priority(IntEnum):
     LOOKING = 18
     KEPT = 20  # a finished program, which keeps its bones where it left them
     AIDING = 30
+    WALKING = 35
     ACTION = 40
 
 
@@ -78,6 +81,8 @@ class TimedProgram(MotorProgram):
         super().__init__(scope, priority)
         self.duration = duration
         self.delay = self.elapsed = 0.0  # seconds before it sets off, and since it was started
+        self.sharpness = SMOOTH  # of its start and its end, as `sharpened` takes them
+        self.span = 1.0  # the share of that progress in which it is done, if it keeps time with a longer movement
         self.progress = 0.0  # 0 to 1
         self._pace, self._braking = 1.0, 0.0
 
@@ -89,8 +94,9 @@ class TimedProgram(MotorProgram):
             self._pace = max(0.0, self._pace - dt * self._braking)
         self.elapsed += self._pace * dt
         progress = (self.elapsed - self.delay) / (self.duration or 1e-9)
-        self.progress = 0.0 if progress < 0 else 1.0 if progress > 1 else progress
-        self.done = progress > 1 - 1e-9 or self._pace == 0
+        progress = 0.0 if progress < 0 else 1.0 if progress > 1 - 1e-9 else sharpened(progress, *self.sharpness)
+        self.progress = min(progress / self.span, 1.0)
+        self.done = self.progress == 1 or self._pace == 0
         return self.states(pose, mine, dt)
 
     @abstractmethod

@@ -17,11 +17,13 @@ from ..support.jit import leaf
 from .chain import Chain
 from .constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, Load
 from .limb import Limb
+from .motion_model import REACH
 from .timing import minimum_jerk, time_of
 from .trajectory_optimiser import CONTROL_POINTS, SAMPLES, Curve, bezier, optimise
 
 _CHECKS = 97  # samples for timing a route and for proving it clear
 _FASTEST = np.radians(330)  # a second, for any hinge
+_SHORTEST = 0.02  # metres; a shorter path takes as long
 _ARC_PULL = 50.0  # more of it toward the guide, or comfort would flatten an arc that was asked for
 _LONGEST_ARCH = 0.3  # metres; a longer way arches no higher than one of this length can
 # Bulges of the guide to try in turn, in metres: up, back, and out to the limb's side.
@@ -30,7 +32,7 @@ _DETOURS = ((0, 0, 0), (0.08, 0.1, 0), (0.22, 0.12, 0), (0.1, 0.1, 0.18), (0.05,
 
 def natural_time(length: float) -> float:
     """The seconds in which a wrist travels a path of that many metres."""
-    return 0.36 + 1.08 * float(np.sqrt(length))
+    return float(REACH.seconds * max(length, _SHORTEST) ** REACH.power)
 
 
 @dataclass(frozen=True, eq=False)

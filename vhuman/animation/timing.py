@@ -9,6 +9,7 @@ import numpy as np
 Fraction = TypeVar("Fraction", float, np.ndarray)
 
 HALVING = 1.678  # the x at which (1 + x)·e⁻ˣ is a half
+SMOOTH = (1.0, 1.0)  # the sharpness of a plain minimum-jerk movement
 
 
 def minimum_jerk(t: Fraction) -> Fraction:
@@ -28,3 +29,14 @@ def spring(gap: np.ndarray, speed: np.ndarray, half_life: float, dt: float) -> t
     rate = HALVING / half_life
     push, decay = speed + rate * gap, np.exp(-rate * dt)
     return (gap + push * dt) * decay, (speed - rate * push * dt) * decay
+
+
+def sharpened(t: Fraction, start: float, end: float) -> Fraction:
+    """A share of the time, warped to 1 − (1 − tᵃ)ᵇ. Below 1, a minimum-jerk movement spends less at that end."""
+    share: Fraction = 1 - (1 - t**start) ** end
+    return share
+
+
+def unsharpened(progress: float, start: float, end: float) -> float:
+    """The inverse of `sharpened`."""
+    return float((1 - (1 - progress) ** (1 / end)) ** (1 / start))

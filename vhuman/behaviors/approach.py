@@ -11,9 +11,13 @@ from ..actor.generator_step import GeneratorStep, Script, Subtask
 from ..actor.steps import Step, Until
 from ..actor.turn_taking import TurnTaking, at_work_near
 from ..animation.locomotion.footing import place_of
-from ..motion.actor_state import ArmState
+from ..motion.actor_state import ActorState, ArmState
+from ..motion.overlap import EARLIEST, arrival
+from ..motion.path_planner import PathPlanner
+from ..motion.retreat import carrying_pose
 from ..motion.stance_planner import Attempt, plan_from_a_stance
 from ..motion.stance_selection import StanceOption
+from ..motion.terrain_planner import TerrainPlanner
 from ..support.failure import Failure
 from ..world.objects import Thing
 from . import parameters
@@ -35,12 +39,15 @@ class Approaching(ArmBehavior):
     def is_approaching(self) -> bool:
         return any(isinstance(step, GeneratorStep) for step in self.current())
 
+    def starts_on_foot(self) -> bool:
+        return self.is_far(self.arguments.get("object"))
+
     def approach(
         self, sides: str, point: np.ndarray, attempt: Attempt[T], target: Thing | None = None
     ) -> Generator[Step, None, T]:
         """Go to where `attempt` works with one of those hands, and return its plan."""
         approach = Approach(self)
-        return until_planned(lambda: approach.plan(self.actor.arm_states(sides), point, attempt, target))
+        return until_planned(lambda: approach.plan(approach.arms(sides), point, attempt, target))
 
 
 def until_planned(plan: Callable[[], T | Step]) -> Generator[Step, None, T]:
@@ -57,25 +64,53 @@ class Approach:
         self.stance: StanceOption | None = None  # the one that it has gone to
         self.rehearsed: object = None  # what the attempt returned for that one
         self.moves, self._behavior, self._has_waited = 0, behavior, False
+        self._going: PathFollowing | None = None
+        self._has_climbed = False
+
+    def body(self) -> ActorState:
+        """The state to plan from: as it is, or as it will arrive if it is in its last stride to a stance."""
+        actor, walking = self._behavior.actor, self._going and self._going.walking
+        self._behavior.arriving = walking if walking and walking is actor.walking and not walking.halted else None
+        return actor.state() if self._behavior.arriving is None else arrival(actor.state(), self._behavior.arriving)
+
+    def arms(self, sides: str) -> list[ArmState]:
+        body = self.body()
+        return [body.arms[side] for side in sides]
 
     def plan(self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None) -> T | Step:
         """What `attempt` returns, if it works from where the feet are. Otherwise a step to run before asking again."""
         actor, stance = self._behavior.actor, self.stance
-        if self._is_on_the_move():
+        if self._behavior.arriving is None and self._is_on_the_move():
             return Subtask("Stopping", _run(Until(lambda: not self._is_on_the_move())))
         if stance is None and not self._has_waited and (rivals := at_work_near(actor, point)):
             self._has_waited = True
             return Subtask("WaitingItsTurn", _run(TurnTaking(actor, rivals, point)))
         self._has_waited = False
-        found, self.stance = self._search(arms, point, attempt, target)
-        place = place_of(actor.root_transform) if self.stance is None else self.stance.place
+        try:
+            found, self.stance = self._search(arms, point, attempt, target)
+        except Failure as failure:
+            if failure.code.is_hopeless or (climb := self._to_another_floor(arms[0].actor, point)) is None:
+                raise
+            return climb
+        here = place_of(arms[0].actor.root_transform)
+        place = here if self.stance is None else self.stance.place
         actor.workspace = np.array([[place[0], point[1], place[1]], point])
         if self.stance is None:
             return found
         self.rehearsed, self.moves = found, self.moves + 1
-        return self._behavior.spawn(
-            PathFollowing, place=None if np.allclose(place, place_of(actor.root_transform)) else place
+        early = EARLIEST * (self._behavior.end is None)
+        self._going = self._behavior.spawn(
+            PathFollowing, place=None if np.allclose(place, here) else place, early=early
         )
+        return self._going
+
+    def _to_another_floor(self, body: ActorState, point: np.ndarray) -> Step | None:
+        """A walk over uneven ground to near the point, if there is such a way. It is tried once."""
+        if self._has_climbed or not body.can_move or self._behavior.walk is False:
+            return None
+        self._has_climbed, upright = True, body.standing_at(body.root_transform, np.zeros(3), carrying_pose(body))
+        found = TerrainPlanner(PathPlanner(upright, point[::2])).place_near(point)
+        return found and self._behavior.spawn(PathFollowing, place=found[0], floor=found[1])
 
     def _search(
         self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None

@@ -9,9 +9,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
+
 from ..actor.actor import Actor
 from ..actor.arm import Arm
 from ..actor.generator_step import GeneratorStep, Script
+from ..actor.steps import Step
 from ..actor.trajectory_execution import Movement
 from ..grasping.grasp import Grasp
 from ..support.errors import InputError, unknown
@@ -23,6 +26,8 @@ from .parameters import Parameter, Required
 
 Kind = TypeVar("Kind", bound="Behavior")
 
+_FAR = 1.2  # hip heights
+
 
 @dataclass(eq=False)
 class Notes:
@@ -31,6 +36,7 @@ class Notes:
     arms: MutableMapping[Actor, Arm] = field(default_factory=dict)  # the one that each actor used last
     grasps: list[Grasp] = field(default_factory=list)
     cast: dict[str, None] = field(default_factory=dict)  # the names of all whose behaviors they are
+    upcoming: Callable[[], Step | None] = lambda: None  # what starts once the running behavior ends, in any task
 
     def branch(self) -> Notes:
         """For steps that run beside others: they keep to their own arm, and tell what follows of it too."""
@@ -53,6 +59,7 @@ class Behavior(GeneratorStep):
     no_end: ClassVar[str] = ""  # why it takes no `end`, if it does not
     follows = False  # it keeps up with a target that the host moves; otherwise it is started again
     replans = True  # it starts again if the monitor stops it, or once somebody has got out of its way
+    is_last = False  # the plan's step ends with it
     later: Iterable[Behavior] = ()  # the actor's behaviors that come after this one in the plan
     invariant: Callable[[], None] | None = None  # called at every tick, to raise `Failure`
 
@@ -107,6 +114,27 @@ class Behavior(GeneratorStep):
     def is_approaching(self) -> bool:
         """Is it still getting to where it can start its own movement?"""
         return False
+
+    def following(self) -> Behavior | None:
+        """The actor's behavior that starts as soon as this one ends, if the two may blend."""
+        step = self.notes.upcoming() if self.is_last and self.end is None else None
+        return step if isinstance(step, Behavior) and step.actor is self.actor else None
+
+    def starts_on_foot(self) -> bool:
+        """Will it surely walk first, from where the body stands? It then brings the arms in as it goes."""
+        return False
+
+    def lifts_on_its_way(self) -> bool:
+        """Having just grasped a thing, does it walk off with that, so that a lift of its own would only be a stop?"""
+        return False
+
+    def is_far(self, thing: Thing | None) -> bool:
+        """Will the body have to walk to a thing that is not in its hands?"""
+        actor, may_walk = self.actor, self.actor.can_move and self.arguments.get("walk") is not False
+        if thing is None or thing.holder is not None or not may_walk:
+            return False
+        (low, high), here = thing.box()[:, ::2], actor.root_transform[::2, 3]
+        return bool(np.linalg.norm(here - np.clip(here, low, high)) > _FAR * actor.footing.hip_height)
 
     def spawn(self, kind: type[Kind], **known: object) -> Kind:
         """Another behavior of the same actor and task."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..actor.arm import Arm
 from ..actor.trajectory_execution import Movement
+from ..animation.locomotion.walking import Walking
 from ..grasping.grasp import Grasp
 from ..motion.actor_state import ArmState
 from ..motion.carry_planner import CarryGoal
@@ -67,9 +68,13 @@ class ArmBehavior(HandBehavior):
 
     tempo = Parameter(parameters.tempo, "Times the natural speed, from 0.2 to 2.")
 
+    arriving: Walking | None = None  # the walk from whose end its next motion has been planned, while that goes on
+
     def lasting(self, natural: float) -> float:
         return super().lasting(natural / (self.tempo or self.actor.style.tempo or 1.0))
 
     def move(self, motion: ArmMotion) -> Movement:
         self.use(motion.side)
-        return self.movement().travel(motion, self.lasting(motion.route.duration))
+        movement, seconds = self.movement(), self.lasting(motion.seconds)
+        arriving, self.arriving = self.arriving, None
+        return movement.travel(motion, seconds, movement.in_last_stride(arriving, [motion], seconds))

@@ -166,7 +166,7 @@ def _between(low: float, high: float) -> Callable[[Value, Actor], float]:
 
 
 tempo, arc, gap = _between(*TEMPOS), _between(*ARCS), _between(*GAPS)
-pace, share, factor = _between(0.3, 1.6), _between(0, 1), _between(0.1, 10)
+pace, share, factor = _between(0.3, 3), _between(0, 1), _between(0.1, 10)
 
 
 def tilt(value: Value, actor: Actor) -> float:

@@ -11,7 +11,7 @@ from ..body.hand import LINKS, Hand, skin_points
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import Y, inverse, unit
 from ..support.failure import Code, Failure
-from ..world.gravity import GRAVITY
+from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 from .balance import FRICTION, squeeze
 from .contact_refinement import Target, probe

@@ -15,8 +15,8 @@ import numpy as np
 from ..body.hand import Hand
 from ..geometry.transforms import from_quaternion, rotation_vector
 from ..geometry.tree import cast, signed_distances
+from ..support.gravity import GRAVITY
 from ..world.bullet import Bullet
-from ..world.gravity import GRAVITY
 from ..world.objects import Thing
 from .balance import FRICTION, LEVER
 from .grasp import Grasp

@@ -13,9 +13,9 @@ from ..geometry.primitives import primitive
 from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points, unit
+from ..support.gravity import GRAVITY
 from ..support.jobs import pause
 from ..support.threads import aside
-from ..world.gravity import GRAVITY
 from ..world.objects import Thing
 from ..world.ports.port import Port
 from .balance import LEVER

@@ -15,6 +15,7 @@ from ..animation.idle import HangingArm
 from ..animation.limb import Limb
 from ..animation.locomotion.footing import Footing
 from ..animation.locomotion.stance import Stance
+from ..animation.manner import Manner
 from ..animation.preview import AS_POSED, HANGS, KEPT, FreeArm, free_arm
 from ..body.colliders import HANDS, SKIN, Part
 from ..body.hand import Hand
@@ -86,6 +87,7 @@ class ActorState(BodyState):
     is_waiting: bool  # for somebody to get out of its way
     is_stopped: bool  # by the monitor, in mid-movement
     destination: np.ndarray | None  # the x and z that it is going to, or is about to
+    manner: Manner
     delay: float = 0.0  # seconds from now at which it is so
     present_offset: np.ndarray | None = None  # of the hips, if this state has them where they have yet to get to
     two_handed: Thing | None = None  # what it is to take with both hands

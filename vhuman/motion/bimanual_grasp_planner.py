@@ -19,7 +19,7 @@ from ..grasping.budget import SETTLING, TWO_HANDED_GUESS
 from ..grasping.grasp import Grasp
 from ..grasping.hold_test import MOST_SQUEEZE, strength_of, target_of
 from ..support.failure import Code, Failure, Reasons
-from ..world.gravity import GRAVITY
+from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .actor_state import ActorState

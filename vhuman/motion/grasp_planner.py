@@ -19,7 +19,7 @@ from ..grasping.hold_test import MOST_SQUEEZE, strength_of
 from ..grasping.search import Option, search, work_of
 from ..grasping.wrist_sampling import find_sites
 from ..support.failure import Code, Failure, Reasons
-from ..world.gravity import GRAVITY
+from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 from ..world.ports import find_ports
 from ..world.ports.port import Port

@@ -13,8 +13,9 @@ from ..animation.bimanual_route import routes_for_both
 from ..animation.chain import SLIDE
 from ..animation.interpolation import Keys
 from ..animation.limb import MOST_TWIST, Limb
+from ..animation.motion_model import STOOP
 from ..animation.route import Route, Trip, candidate_routes
-from ..animation.timing import minimum_jerk, time_of
+from ..animation.timing import SMOOTH, minimum_jerk, sharpened, time_of
 from ..body.colliders import ARMS, HANDS, LEGS, SKIN, Part
 from ..body.hanim import SIDES
 from ..body.skeleton import SHIFT
@@ -31,6 +32,7 @@ from ..world.swept_volume import SweptVolume
 from ..world.world import solids_of
 from .actor_state import ActorState, ArmState, Loads
 from .bimanual_carry import second_angles, second_postures
+from .burden import needs_care, slowdown
 from .cargo_timing import slowing
 from .plan_cache import METRE, key_of
 from .proxy_colliders import bystanders, hands_around
@@ -43,7 +45,7 @@ _ARRIVAL = 1.0  # seconds from now, at which an end is tested
 _FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
 _TWIST_TO_SPARE = np.radians(2)
 _SWUNG = set(Part) - {Part.TRUNK, Part.HEAD, *LEGS, *HANDS.values()}
-CROUCHING = 0.75  # the share of a reach's time in which the hips get down
+CROUCHING = 0.85  # the share of a reach's time in which the hips get down
 LIFT_OFF = 0.07  # metres along which a thing leaves its support, or comes down on it, straight
 BACK_OFF = 0.42  # hand lengths along which a hand comes in to a grasp, or leaves one, straight
 
@@ -55,6 +57,17 @@ class ArmMotion:
     request: MotionRequest
     route: Route
     fingers: Keys | None
+    sharpness: tuple[float, float] = SMOOTH  # people do not linger as they leave a contact, or come to one
+
+    @property
+    def seconds(self) -> float:
+        """At the pace that the body's manner and the load give it."""
+        carried = self.request.carried
+        return self.route.duration * slowdown(self.request.body, carried and carried[0])
+
+    def progress(self, shares: np.ndarray) -> np.ndarray:
+        """At those shares of its time. The route and the fingers go by this."""
+        return np.asarray(sharpened(np.clip(shares, 0, 1), *self.sharpness))
 
     @property
     def side(self) -> str:
@@ -65,7 +78,7 @@ class ArmMotion:
         return np.asarray(self.route.control[-1])
 
     def poses(self, shares: np.ndarray, under: np.ndarray | None = None) -> np.ndarray:
-        """Of the whole body, at those shares of the time. `under` has the other bones."""
+        """Of the whole body, at those shares of its progress. `under` has the other bones."""
         arm, fingers = self.request.arm, self.fingers or steady(self.request.arm.posture)
         second = None if self.route.second is None else second_angles(arm, self.route, shares)[0]
         return self.request.poses(self.route.at(shares), [fingers.at(t) for t in shares.tolist()], under, second)
@@ -240,8 +253,10 @@ class MotionRequest:
         trip = Trip(self.angles, goal, lambda t: self.load(keys.at(t)), self._leave(), arrive, bool(self.carried))
         has_company = len(self.body.world.bodies_near(self.base[None, :3, 3], 0.5)) > 1
         has_cargo = self.carried and self.carried[0].cargo
+        sharpness = STOOP.up_sharpness if trip.leave.any() else 1.0, STOOP.down_sharpness if arrive.any() else 1.0
+        sharpness = SMOOTH if self.carried and needs_care([self.carried[0]]) else sharpness
         if arm.bears or self.lag is not None or arm.actor.is_stopped or has_company or has_cargo:
-            return ArmMotion(self, self._route(trip, fingers), fingers)
+            return ArmMotion(self, self._route(trip, fingers), fingers, sharpness)
         chain, things = self.limb.chain, [*self.obstacles]
         if self.carried is not None:
             things.append(self.carried[0].at(chain.tip(self.base, self.angles) @ self.carried[1]))
@@ -249,7 +264,7 @@ class MotionRequest:
         ways = METRE * np.array([trip.leave, arrive]) @ self.base[:3, :3]
         numbers = self.angles, goal, ways, keys.times, *keys.states, chain.hinges, self.limb.easiest
         route = context.cache.of(key_of(facts, self.base, things, *numbers), lambda: self._route(trip, fingers))
-        return ArmMotion(self, replace(route, base=self.base), fingers)
+        return ArmMotion(self, replace(route, base=self.base), fingers, sharpness)
 
     def _route(self, trip: Trip, fingers: Keys | None) -> Route:
         if self.arm.bears:
@@ -318,7 +333,7 @@ def approach_of(grasp: Grasp, wrist: np.ndarray) -> np.ndarray:
 
 
 def crouching_time(pelvis_offset: np.ndarray) -> float:
-    return 0.55 + 1.5 * float(np.linalg.norm(pelvis_offset))
+    return STOOP.down * (0.4 + 1.1 * float(np.linalg.norm(pelvis_offset)))
 
 
 def steady(posture: np.ndarray) -> Keys:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import offset, seen_from
-from ..animation.locomotion.gait import Walking
+from ..animation.locomotion.walking import Walking
 from ..body.colliders import SKIN, Part
 from ..collision.policy import Collider, ContactPolicy, Violation
 from ..collision.proximity import outermost
@@ -52,7 +52,7 @@ class PathPlanner:
         carried = {thing for body in (actor, *self.others) for thing in body.load}
         near = [thing for thing in actor.world.near(ends, _NOTICED) if thing not in carried]
         self.things = [thing for thing in near if thing.box()[1, 1] > self.floor + 0.01]
-        self._underfoot = [thing for thing in near if thing not in self.things]
+        self.underfoot = [thing for thing in near if thing not in self.things]
         self.leaving: list[ActorState] = []  # those who stand where it is to go, and will have left by then
         self.absent: list[ActorState] = []  # those of them who will be out of its way altogether
         self.obstruction: Violation | None = None  # why the last walk that it tried would not do
@@ -67,6 +67,19 @@ class PathPlanner:
         """From side to side; and with room to swing what it carries all the way round."""
         x, _, z = self._outline.T
         return float(np.abs(x).max()), float(np.hypot(x, z).max())
+
+    @property
+    def height(self) -> float:
+        return float(self._outline[:, 1].max())
+
+    @property
+    def half_width(self) -> float:
+        return self._radii[0]
+
+    def standing_discs(self) -> np.ndarray:
+        """The x, y, z and radius of each of the others, where it will stand."""
+        discs = [(self._disc(other, np.array([_AT_LAST])), other.root_transform[1, 3]) for other in self.others]
+        return np.array([np.insert(disc, 1, floor) for disc, floor in discs])
 
     @cached_property
     def _discs(self) -> list[np.ndarray]:
@@ -89,15 +102,14 @@ class PathPlanner:
         return self._plans[radius]
 
     def _ways(self, radius: float, avoided: Sequence[np.ndarray] = ()) -> tuple[FloorPlan, np.ndarray, Ways] | None:
-        things = [*self.things, *(thing for thing in self._underfoot if thing != FLOOR)]
-        discs, height = np.array([*self._discs, *avoided]), float(self._outline[:, 1].max())
-        plan = FloorPlan(things, discs, self.floor, height, radius + _SPARE)
+        things = [*self.things, *(thing for thing in self.underfoot if thing != FLOOR)]
+        plan = FloorPlan(things, np.array([*self._discs, *avoided]), self.floor, self.height, radius + _SPARE)
         out = self._doorstep(plan, self.start)
         return None if out is None else (plan, out, plan.ways_from(out[:2], self.toward))
 
     def _policy(self, **terms: Any) -> ContactPolicy:
         """For the body as a whole, off its feet."""
-        ignored = [*self._underfoot, *self.actor.load, *(other.body for other in self.leaving)]
+        ignored = [*self.underfoot, *self.actor.load, *(other.body for other in self.leaving)]
         return self._body.policy(self_collision=False, ignored=ignored, **terms)
 
     def _at(self, places: np.ndarray, volume: SweptVolume | None = None) -> SweptVolume:
@@ -137,7 +149,7 @@ class PathPlanner:
 
         It is to start now, and passes the others where they will then be; or else once they have all come to stand.
         """
-        self._body = replace(self._body, delay=0.0 if among_walkers else _AT_LAST)
+        self._body = replace(self._body, delay=self.actor.delay if among_walkers else _AT_LAST)
         step, self.obstruction = seen_from(self.start, np.r_[place[:2], 0]), None
         if self._is_taken(place):
             return None
@@ -165,8 +177,8 @@ class PathPlanner:
         met = {p.obstacle for p in pairings if p.gaps(np.full(len(p.parts), PERSONAL_SPACE)).min() < PERSONAL_SPACE}
         return [other for other in near if other.body in met]
 
-    def why_no_way(self, place: np.ndarray) -> str:
-        if (occupant := self.occupant(np.nan_to_num(place))) is not None:
+    def why_no_way(self, place: np.ndarray, floor: float | None = None) -> str:
+        if (occupant := self.occupant(np.nan_to_num(place))) is not None and not (floor and self.obstruction):
             return f"{occupant.name} is where {self.actor.name} is to stand"
         cause = "" if self.obstruction is None else f": {self.obstruction}"
         return f"{self.actor.name} finds no way to x = {place[0]:.2f}, z = {place[1]:.2f}{cause}"
@@ -193,7 +205,7 @@ class PathPlanner:
             place = np.r_[place[:2], np.arctan2(*(line[-1] - line[-2]))]
         if (into := self._doorstep(plan, place, ways)) is None:
             return None
-        places = np.vstack([self.start, out, _flowing(ways.to(into[:2]), out[2], into[2]), into, place])
+        places = np.vstack([self.start, out, flowing(ways.to(into[:2]), out[2], into[2]), into, place])
         places[:, 2] = np.unwrap(places[:, 2])
         dense = np.vstack([np.linspace(a, b, 2 + int(15 * np.abs(b - a).max())) for a, b in pairwise(places)])
         return self._walked(places) if self._is_clear(dense) else None
@@ -229,7 +241,7 @@ def _wrapped(angles: np.ndarray) -> np.ndarray:
     return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)
 
 
-def _flowing(corners: np.ndarray, first: float, last: float) -> np.ndarray:
+def flowing(corners: np.ndarray, first: float, last: float) -> np.ndarray:
     """Places along a line with its corners rounded, facing ahead. The ends of the turns are made on the move."""
     from scipy.ndimage import gaussian_filter1d
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..animation.timing import minimum_jerk
+from ..animation.timing import SMOOTH, minimum_jerk, sharpened
 from ..body.colliders import ARMS, HANDS, LEGS, SKIN
+from ..body.hanim import SIDES
 from ..collision.world import Pairing
 from ..support.failure import Code, Failure, failing_as, first_feasible
 from .actor_state import ActorState, ArmState
-from .motion_request import ArmMotion, MotionRequest, crouching_time
+from .motion_request import CROUCHING, ArmMotion, MotionRequest, crouching_time
 from .retreat import carrying_angles, way_out
 from .trajectory import Trajectory, planted
 
@@ -36,6 +37,25 @@ class RestPlan:
     motions: list[tuple[ArmMotion, float]]  # with their seconds
     rise: tuple[float, float] | None = None  # the delay and the seconds in which the legs straighten by themselves
     is_detour: bool = False  # it only gets a hand out of a tight place
+
+    @property
+    def sharpness(self) -> tuple[float, float]:
+        """Of the rise: one that starts with the arms starts as they do."""
+        return self.motions[0][0].sharpness if self.motions and self.rise and not self.rise[0] else SMOOTH
+
+    def trajectory(self, body: ActorState) -> Trajectory:
+        delay, seconds = self.rise or (0.0, 0.0)
+        times = np.linspace(0, max(delay + seconds, *(own for _, own in self.motions), 1e-3), 60)
+        poses, risen = np.repeat(body.pose[None], len(times), 0), 0 * times
+        if self.rise is not None:
+            risen = sharpened(np.clip((times - delay) / seconds, 0, 1), *self.sharpness)
+        for motion, own in self.motions[::-1]:
+            poses = motion.poses(progress := motion.progress(times / own), poses)
+            risen = risen if motion.request.lag is None else np.minimum(progress / CROUCHING, 1)
+        sides = {s for motion, _ in self.motions for s in (motion.side if motion.route.second is None else SIDES)}
+        rows = [row for side in sides for row in body.context.hanging[side].scope]
+        shifts = np.outer(minimum_jerk(risen), -body.footing.pelvis_offset)
+        return Trajectory(body, times, poses, rows, planted(body, len(times), shifts))
 
 
 def moves_whole_body(body: ActorState, sides: list[str]) -> bool:
@@ -61,8 +81,8 @@ def plan_rest(body: ActorState, request: RestRequest) -> RestPlan:
         except Failure:
             if not request.may_detour or (detour := way_out(arm)) is None:
                 raise
-            return RestPlan([(detour, detour.route.duration)], is_detour=True)
-        motions.append((motion, request.lasting(max(motion.route.duration, _LETTING_DOWN * (arm.grip is None)))))
+            return RestPlan([(detour, detour.seconds)], is_detour=True)
+        motions.append((motion, request.lasting(max(motion.seconds, _LETTING_DOWN * (arm.grip is None)))))
         body, rises = _while_moving(body, motion), rises and motion.request.lag is None
     return RestPlan(motions, _rise(body, motions) if rises else None)
 
@@ -126,18 +146,13 @@ def _is_off_the_lap(request: MotionRequest, angles: np.ndarray) -> bool:
 def _rise(body: ActorState, motions: list[tuple[ArmMotion, float]]) -> tuple[float, float]:
     """From a crouch: together with the arms, or as soon after them as there is room."""
     seconds, arms = crouching_time(body.footing.pelvis_offset), max((own for _, own in motions), default=0.0)
-    rows = [row for motion, _ in motions for row in body.context.hanging[motion.side].scope]
+    seconds = max(seconds, CROUCHING * arms)
 
     def proved(delay: float) -> tuple[float, float]:
-        times = np.linspace(0, max(arms, delay + seconds), 70)
-        poses = np.repeat(body.pose[None], len(times), 0)
-        for motion, _ in motions[::-1]:
-            poses = motion.poses(np.minimum(times / arms, 1), poses)
-        shifts = np.outer(minimum_jerk(np.clip((times - delay) / seconds, 0, 1)), -body.footing.pelvis_offset)
-        trajectory = Trajectory(body, times, poses, rows, planted(body, len(times), shifts))
+        trajectory = RestPlan(motions, (delay, seconds)).trajectory(body)
         if violation := trajectory.obstruction(margin=-1.0, self_collision=False):
             raise violation.blockage
         return delay, seconds
 
     with failing_as(f"{body.name} has no room to stand up"):
-        return first_feasible(proved, (0.1 * arms, 0.5 * arms, arms), Failure())
+        return first_feasible(proved, (0.0, 0.15 * arms, 0.5 * arms, arms), Failure())

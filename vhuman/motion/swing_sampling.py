@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from ..geometry.transforms import Y, across, inverse, rigid, rotation, unit
-from ..world.gravity import GRAVITY
+from ..support.gravity import GRAVITY
 from .actor_state import ArmState
 from .grip import Grip
 

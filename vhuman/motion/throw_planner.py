@@ -12,7 +12,7 @@ from ..collision.policy import ContactPolicy
 from ..geometry.solids import distances
 from ..grasping.hold_test import strength_of
 from ..support.failure import Code, Failure, Reasons, failing_as
-from ..world.gravity import GRAVITY
+from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 from ..world.swept_volume import SweptVolume
 from ..world.world import solids_of

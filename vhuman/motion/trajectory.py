@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ..animation.locomotion.gait import RATE, Walking
+from ..animation.locomotion.gait import RATE
+from ..animation.locomotion.walking import Walking
 from ..animation.playback import Playback
 from ..animation.preview import AS_POSED, Footwork, preview_frames
 from ..body.colliders import ARMS
@@ -45,7 +46,26 @@ class Trajectory:
         laden = [row for side in body.loads for row in body.context.hanging[side].scope]
         return Trajectory(body, times, poses, np.setdiff1d(playback.scope, laden).tolist())
 
-    def volume(self) -> SweptVolume:
+    def during(self, walking: Walking, samples: np.ndarray) -> Trajectory:
+        """The same movement, made at those samples of a walk and not on the spot."""
+        footing, on_foot = self.body.footing, walking.footwork(samples)
+        upright = footing.base_at(footing.root_transform, np.zeros(3))
+        crouches = inverse(upright) @ (self.footwork or planted(self.body, len(samples))).bases
+        return replace(self, footwork=on_foot._replace(bases=on_foot.bases @ crouches))
+
+    def outcome(self, root_transform: np.ndarray) -> ActorState:
+        """The state that it leaves, if it ends upright there with its hands in."""
+        last = self.footwork and Footwork(*(rows[-1:] for rows in self.footwork))
+        pose = replace(self, poses=self.poses[-1:], footwork=last)._previewed()[0][0]
+        state = self.body.standing_at(root_transform, np.zeros(3), pose)
+        hands = {
+            side: replace(hand, is_in=True, is_busy=False, trunk_goal=None, is_out=hand.grip is not None)
+            for side, hand in state.hands.items()
+        }
+        return replace(state, hands=hands, is_walking=False, present_offset=None, delay=float(self.times[-1]))
+
+    def _previewed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The whole poses, and their frames."""
         body, stance = self.body, self.body.context.stance
         is_posed = np.zeros(len(body.pose), bool)
         is_posed[list(self.posed)] = True
@@ -55,6 +75,10 @@ class Trajectory:
         frames = preview_frames(
             body.skeleton.bones.address, poses, footwork, stance.address, stance.scope, solved, (left, right)
         )
+        return poses, frames
+
+    def volume(self) -> SweptVolume:
+        body, frames = self.body, self._previewed()[1]
         transforms, loads = dict[Thing, np.ndarray](), body.loads if self.loads is None else self.loads
         for side in sorted(loads, key=lambda side: body.hands[side].grip is None or body.hands[side].leads):
             transforms |= loads[side][0].with_cargo(frames[:, body.anatomy.hands[side].joints[0]] @ loads[side][1])
@@ -71,7 +95,7 @@ def planted(body: ActorState, count: int, shifts: np.ndarray | None = None) -> F
     bases, soles, rolls = (np.repeat(own[None], count, 0) for own in (footing.base, footing.soles, footing.rolls))
     if shifts is not None:
         bases[:, :3, 3] += shifts @ body.root_transform[:3, :3].T
-    return Footwork(bases, soles, rolls, np.zeros((count, 2)))
+    return Footwork(bases, soles, rolls, np.zeros((count, 2, 2)))
 
 
 def hand_alone(body: ActorState, side: str, wrists: np.ndarray, postures: Iterable[np.ndarray]) -> SweptVolume:

@@ -10,21 +10,24 @@ import numpy as np
 
 from ..animation.locomotion.braking import Braking
 from ..animation.locomotion.footing import root_transforms_at
-from ..animation.locomotion.footsteps import footfalls
-from ..animation.locomotion.gait import RATE, Walking
-from ..body.colliders import ARMS, SKIN
+from ..animation.locomotion.footsteps import Footfall, footfalls
+from ..animation.locomotion.gait import RATE, Carriage
+from ..animation.locomotion.walking import Walking
+from ..body.colliders import ARMS, LEGS, SKIN, Part
 from ..body.hanim import SIDES
 from ..collision.policy import Collider, Violation
 from ..collision.world import Pairing
 from ..geometry.transforms import inverse
 from ..world.bodies import Body
+from ..world.objects import Thing
 from ..world.supports import FLOOR
+from ..world.terrain import ground_under, underfoot
 from .actor_state import ActorState
+from .burden import carriage
 from .trajectory import Trajectory
 
 PERSONAL_SPACE = 0.05  # metres between the skins of two characters, of whom one walks
 _CLOSE = 2 * PERSONAL_SPACE  # since a first step sways
-_STEADY_CHEST = (-1.3, -1.3, -1.0)  # of one who has a load in both hands, against the pelvis
 _SWINGS = (1.0, 0.5, 0.0)  # the shares of its swing that an arm can keep
 _HOLDING_BACK = 0.25  # seconds by which an arm stops swinging before it has to
 _ROOM_TO_SWING = 0.015  # metres
@@ -34,13 +37,14 @@ _AT_ONCE = 600  # samples that are swept together
 
 
 def plan_steps(actor: ActorState, way: np.ndarray, pace: float, stride: float) -> Walking:
-    falls = footfalls(way, actor.footing.hip_height, stride * min(pace, 1.3) ** 0.5)
-    walking = Walking(
-        actor.skeleton, actor.anatomy.legs, actor.footing, falls, list(actor.context.hanging.values()), pace
-    )
-    if actor.hands["r"].bears:
-        walking.counter = _STEADY_CHEST
-    return walking
+    """`stride` is a share of the step that suits the pace. Nobody spins round with a load that needs a steady chest."""
+    going, legs = carriage(actor, pace), actor.anatomy.legs
+    balls = None if going.is_steady or stride < 1 else actor.footing.balls(legs)
+    return walk_of(actor, footfalls(way, actor.footing.hip_height, stride * going.stride, balls), going)
+
+
+def walk_of(actor: ActorState, falls: list[Footfall], going: Carriage) -> Walking:
+    return Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, [*actor.context.hanging.values()], going)
 
 
 def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider] = ()) -> Violation | None:
@@ -52,12 +56,21 @@ def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider]
             if side not in body.loads:
                 _hold_back(body, walking, samples[::3], number, ignored)
         trajectory = Trajectory.of_walk(body, walking, samples)
-        violation = trajectory.obstruction(self_collision=False, ignored=ignored, personal_space=PERSONAL_SPACE)
+        terms = {"self_collision": False, "ignored": ignored, "intended": treading(body, walking)}
+        violation = trajectory.obstruction(**terms, personal_space=PERSONAL_SPACE)
         if violation and violation.gap > 0 and _stands_close(body, violation.obstacle):
-            violation = trajectory.obstruction(self_collision=False, ignored=ignored)
+            violation = trajectory.obstruction(**terms)
         if violation:
             return violation
     return None
+
+
+def treading(body: ActorState, walking: Walking) -> list[tuple[Part, Thing]]:
+    """The contacts of the legs with the stairs and platforms that a walk is on."""
+    if not (body.root_transform[1, 3] or walking.gait.heights.any()):
+        return []
+    soles = walking.footwork(np.arange(0, len(walking.gait.places), 6)).soles[..., :3, 3].reshape(-1, 3)
+    return [*product(LEGS, underfoot(body.world, soles))]
 
 
 def _stands_close(body: ActorState, other: Collider) -> bool:
@@ -71,7 +84,9 @@ def _stands_close(body: ActorState, other: Collider) -> bool:
 def stopping_obstruction(body: ActorState, walking: Walking) -> Violation | None:
     """What the rest of a walk would run into."""
     samples = np.arange(walking.sample, len(walking.gait.places), 2)
-    return Trajectory.of_walk(body, walking, samples).obstruction(self_collision=False)
+    return Trajectory.of_walk(body, walking, samples).obstruction(
+        self_collision=False, intended=treading(body, walking)
+    )
 
 
 def is_blocked(body: ActorState, places: np.ndarray) -> bool:
@@ -94,7 +109,8 @@ def plan_braking(body: ActorState, velocities: list[np.ndarray]) -> Braking:
         footing.soles[:, 1, 3] - 0.01 * footing.soles[:, :3, 3] @ footing.root_transform[:3, 2]
     ).tolist()
     for velocity, staying, seconds in product(velocities, lower_first, _BRAKING):
-        braking = Braking(body.skeleton, body.anatomy.legs, footing, arms, body.pose, staying, velocity, seconds)
+        stop = staying, velocity, seconds, ground_under(body.world, footing.soles[staying, :3, 3])
+        braking = Braking(body.skeleton, body.anatomy.legs, footing, arms, body.pose, *stop)
         if (violation := stopping_obstruction(body, braking)) is None:
             return braking
         found.append((violation.time / seconds, braking))

@@ -50,6 +50,12 @@ class BehaviorStep(Step):
         yield self
         yield from self.behavior.running() if self.started else ()
 
+    def first(self) -> Step:
+        return self if self._spent or self._wait > 0 else self.behavior
+
+    def after(self) -> Iterator[Step]:
+        return iter(())
+
     def prepare(self) -> None:
         if self.started or self._wait > 1e-9 or self._target_moves() or self._gives_way():
             return
@@ -57,6 +63,7 @@ class BehaviorStep(Step):
             self._renew()
         self.started, self._spent, self._since = True, True, self._simulation.time
         self.behavior.actor.context.hindrances.clear()
+        self.behavior.is_last = True
         self._mind(BehaviorStep._start, None)
 
     def feel(self, collision: Collision) -> None:

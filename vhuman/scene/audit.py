@@ -17,7 +17,7 @@ from ..formats.recording import CharacterTrack, ObjectTrack, Recording, is_prese
 from ..geometry.surface import merged, scatter
 from ..geometry.transforms import inverse, transform_points
 from ..geometry.tree import build_tree, signed_distances
-from ..world.gravity import GRAVITY
+from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 
 FIGURES = (

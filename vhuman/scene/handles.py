@@ -141,7 +141,8 @@ class Character:
         """A joint's position and orientation in the world. In H-Anim's neutral pose, every joint is unturned."""
         if name not in self._actor.skeleton.index:
             raise InputError(unknown("joint", name, self.joints))
-        frame = self._actor.frames[self._actor.skeleton.index[name]]
+        actor = self._actor
+        frame = actor.skeleton.frames(actor.shown_pose(), actor.base)[actor.skeleton.index[name]]
         return frame[:3, 3].copy(), _orientation(frame)
 
     def run(self, plan: str | os.PathLike[str], /, **parameters: object) -> Task:

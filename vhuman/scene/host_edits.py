@@ -61,7 +61,7 @@ def move_actor(task_queue: TaskQueue, root_transform: np.ndarray) -> None:
         actor.walking.done = actor.walking.halted = True
         actor.end_walk()
         for hanging in actor.hanging.values():
-            hanging.swing = 0.0
+            hanging.swing = np.zeros(2)
     actor.footing.stand(root_transform, actor.footing.pelvis_offset)
     if actor.seat is not None:
         _unseat(actor)

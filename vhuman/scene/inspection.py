@@ -51,7 +51,7 @@ def character_state(character: Character) -> CharacterState:
         holds += [HeldObject(arm.side, arm.name, arm.grip.thing.name, arm.grip.contacts)] if arm.grip else []
         first += len(arm.hand.sensors.names)
     return CharacterState(
-        actor.anatomy, actor.root_transform.copy(), actor.base.copy(), actor.pose, (*touching,), (*holds,)
+        actor.anatomy, actor.root_transform.copy(), actor.base.copy(), actor.shown_pose(), (*touching,), (*holds,)
     )
 
 

@@ -35,8 +35,8 @@ class SceneRecorder:
         self.collisions += [(time, collision) for collision in collisions]
         awake = set(self._simulation.crowd.awake)
         for actor in actors:
-            if not (buffer := self._buffer(actor)).is_at(self._ticks, actor.pose) or actor in awake:
-                buffer.add(np.concatenate([actor.base, actor.pose, *map(_lit, actor.arms.values())], axis=None))
+            if not (buffer := self._buffer(actor)).is_at(self._ticks, pose := actor.shown_pose()) or actor in awake:
+                buffer.add(np.concatenate([actor.base, pose, *map(_lit, actor.arms.values())], axis=None))
         for thing in self._simulation.world.things.values():
             if not (buffer := self._buffer(thing)).is_at(self._ticks, thing.transform):
                 buffer.add(thing.transform.ravel())

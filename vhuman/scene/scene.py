@@ -15,7 +15,10 @@ from numpy.typing import ArrayLike
 
 from ..actor.actor import Actor, Simulation
 from ..actor.events import Collision
+from ..actor.secondary_motion import SecondaryMotion
 from ..actor.steps import TICK
+from ..animation.idle_motion import IDLES, IdleMotion
+from ..animation.manner import MANNERS
 from ..grasping.database import GraspDatabase
 from ..motion.anatomy import Anatomy
 from ..plans.database import PlanDatabase
@@ -115,21 +118,35 @@ class Scene:
         heading: float = 0,
         seat: str | SceneObject | None = None,
         color: str | None = None,
+        manner: str | None = None,
+        idle: str = "alive",
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         check_new_name(self, name)
+        for what, value, choices in (("manner", manner or "plain", MANNERS), ("idle", idle, IDLES)):
+            if value not in choices:
+                raise InputError(unknown(what, str(value), choices))
         root_transform, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands, color)
         known = self._anatomies
         known[recipe] = known.pop(recipe) if recipe in known else make_anatomy(*recipe)
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
-        return self._add_actor(name, known[recipe], root_transform, seat)
+        return self._add_actor(name, known[recipe], root_transform, seat, manner, idle)
 
     def _add_actor(
-        self, name: str, anatomy: Anatomy, root_transform: np.ndarray, seat: str | SceneObject | None = None
+        self,
+        name: str,
+        anatomy: Anatomy,
+        root_transform: np.ndarray,
+        seat: str | SceneObject | None = None,
+        manner: str | None = None,
+        idle: str = "alive",
     ) -> Character:
-        rng = np.random.default_rng([self._seed, zlib.crc32(name.encode())])
-        actor = Actor(name, anatomy, root_transform, self._simulation, rng)
+        seed = [self._seed, zlib.crc32(name.encode())]
+        actor = Actor(name, anatomy, root_transform, self._simulation, np.random.default_rng(seed))
+        variety = np.random.default_rng([*seed, 1])
+        actor.given_manner, actor.quirks = MANNERS.get(manner or ""), tuple(variety.uniform(-1, 1, len(actor.quirks)))
+        actor.shown_pose = SecondaryMotion(actor, IdleMotion(variety) if idle == "alive" else None).pose
         if seat is not None:
             if _name_of(seat) not in (things := self._simulation.world.things):
                 raise InputError(unknown("object to sit on", _name_of(seat), things))

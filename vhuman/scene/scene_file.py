@@ -8,6 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from ..animation.idle_motion import IDLES
+from ..animation.manner import MANNERS
 from ..plans.plan import read_arguments
 from ..support.errors import InputError, unknown
 from ..support.files import shipped
@@ -37,6 +39,8 @@ CHARACTER: Readers = {
     "mapping": lambda v: v.path,
     "hands": lambda v: "builtin" if v.text.lower() == "builtin" else v.path,
     "seat": lambda v: v.text,
+    "manner": lambda v: v.choice(MANNERS),
+    "idle": lambda v: v.choice(IDLES),
     "color": lambda v: v.text,
     **_PLACING,
 }

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, islice
 from math import inf
 
 from ..actor.actor import Actor
 from ..actor.generator_step import Script, Subtask
+from ..actor.steps import Step
+from ..actor.walk_execution import halt_walk
 from ..behaviors.behavior import Notes
 from ..behaviors.hand.rest import Rest
 from ..plans.behavior_step import BehaviorStep
@@ -49,7 +52,7 @@ class TaskQueue:
     def add(self, order: TaskRequest, interrupt: bool = False) -> Task:
         if self.actor in self.actor.simulation.changes.gone:
             raise InputError(f"{self.actor.name} has been removed from the scene. Add a new character.")
-        notes = Notes()
+        notes = Notes(upcoming=self._upcoming)
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
         task = Task(order.plan.name, self, step, notes, order)
         if self._queue and self._queue[0]._order is None:
@@ -89,7 +92,7 @@ class TaskQueue:
 
     def restart(self, task: Task, order: TaskRequest) -> None:
         """From the top, with a new version of its plan."""
-        notes = Notes(grasps=task._notes.grasps)
+        notes = Notes(grasps=task._notes.grasps, upcoming=self._upcoming)
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
         if task is self.current:
             self._abandon()
@@ -120,7 +123,19 @@ class TaskQueue:
         while self._deferred:
             self._deferred.pop(0)()
 
+    def _upcoming(self) -> Step | None:
+        if self._urgent or not self._queue:
+            return None
+        following = (task._step.first() for task in islice(self._queue, 1, 2))
+        return next(chain(self._queue[0]._step.after(), following), None)
+
     def _advance(self, dt: float, collisions: Collisions) -> None:
+        self._run(dt, collisions)
+        if self.actor.walks_for is not None and self.actor.walks_for is not self._upcoming():  # that was called off
+            self.actor.walks_for = None
+            halt_walk(self.actor)
+
+    def _run(self, dt: float, collisions: Collisions) -> None:
         self.latest, self._is_preempted = None, True
         try:
             if self.actor.step_preempting_behavior(dt):

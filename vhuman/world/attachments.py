@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..geometry.transforms import Y
-from .gravity import GRAVITY
+from ..support.gravity import GRAVITY
 
 _INERTIA = 0.15  # seconds: a jolt that is briefer than this only rocks a thing
 

@@ -31,6 +31,7 @@ class Thing:
     link: Link | None = None  # the part of a mechanism that it belongs to
     belt: np.ndarray = field(default_factory=lambda: np.zeros(3))  # its top's velocity, in its own axes
     spin: float = 0.0  # radians a second about the upright, as a turntable
+    is_filled: bool = False  # it has been poured into, and not drunk or poured from since
     cargo: dict[Thing, Attachment] = field(default_factory=dict, repr=False)  # as `World.weigh` last found it
     moves: dict[Thing, None] | None = field(default=None, init=False, repr=False)  # it enters itself there as it moves
     _boxed: tuple[np.ndarray, np.ndarray] | None = field(default=None, init=False, repr=False)

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import between, from_quaternion, rigid, rotation_vector, transform_points
+from ..support.gravity import GRAVITY
 from .bullet import Bullet, pose_of
-from .gravity import GRAVITY
 from .objects import Thing
 
 _SUBSTEPS = (8, 64)  # in a tick

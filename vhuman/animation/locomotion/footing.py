@@ -8,8 +8,9 @@ from __future__ import annotations
 import numpy as np
 
 from ...body.hanim import ROOT, SIDES
+from ...body.legs import Legs
 from ...body.skeleton import Skeleton
-from ...geometry.transforms import Y, rigid, rotation
+from ...geometry.transforms import Y, rigid, rotation, transform_points
 from ..program import Priority, TimedProgram
 from ..timing import minimum_jerk
 
@@ -29,9 +30,9 @@ def place_of(root_transform: np.ndarray) -> np.ndarray:
     )
 
 
-def root_transforms_at(places: np.ndarray, floor: float) -> np.ndarray:
+def root_transforms_at(places: np.ndarray, floor: float | np.ndarray) -> np.ndarray:
     x, z, heading = np.moveaxis(places, -1, 0)
-    return rigid(rotation(heading[..., None] * Y), np.stack([x, np.full_like(x, floor), z], -1))
+    return rigid(rotation(heading[..., None] * Y), np.stack([x, floor + 0 * x, z], -1))
 
 
 class Footing:
@@ -43,7 +44,7 @@ class Footing:
             rotation(np.outer([1, -1], _TOES_OUT * Y)), ankles * [1, 0, 1]
         )  # each sole, from the root transform
         self.hip_height = float(skeleton.positions[skeleton.index["l_hip"], 1])
-        self.pelvis_offset = np.zeros(3)
+        self.pelvis_offset, self.has_gait = np.zeros(3), False
         self._standing, self.base = standing_place(skeleton), np.eye(4)
         self.stand(root_transform, np.zeros(3))
         self.remember()
@@ -57,6 +58,10 @@ class Footing:
     @property
     def is_in_mid_stride(self) -> bool:
         return not np.allclose(self.soles, self.root_transform @ self.stance, atol=1e-3)
+
+    def balls(self, legs: Legs) -> np.ndarray:
+        """How far the ball of each foot is to the left of its place, and ahead: (2, 2)."""
+        return transform_points(self.stance, legs.ball)[:, ::2]
 
     def copy(self) -> Footing:
         copied = object.__new__(Footing)
@@ -87,25 +92,23 @@ class Footing:
 
 
 class PelvisShift(TimedProgram):
-    """Lowers or raises the hips over planted feet. It has no bones: the stance bends the legs."""
+    """Lowers or raises the hips, over planted feet or in a walk. It has no bones: the stance bends the legs."""
 
     reads_pose = False
 
     def __init__(self, footing: Footing, pelvis_offset: np.ndarray, duration: float) -> None:
         super().__init__(np.zeros(0, np.int64), Priority.ACTION, duration)
         self.footing, self.start, self.end, self._reached = footing, footing.pelvis_offset, pelvis_offset, 0.0
-        self._astray = footing.shift - footing.pelvis_offset  # after a walk that was stopped in mid-stride
 
     def at(self, progress: float) -> np.ndarray:
         return np.asarray(self.start + minimum_jerk(min(max(progress, 0.0), 1.0)) * (self.end - self.start))
 
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         if self.progress > self._reached:
-            footing, self._reached = self.footing, self.progress
-            pelvis_offset = self.end if self.progress > 1 - 1e-9 else self.at(self.progress)
-            shift = pelvis_offset + (1 - minimum_jerk(min(self.progress, 1.0))) * self._astray
-            footing.stride(
-                footing.root_transform, shift, footing.soles.copy(), footing.rolls
-            )  # new soles have the legs solved
+            footing, left = self.footing, (1 - minimum_jerk(self.progress)) / (1 - minimum_jerk(self._reached) or 1)
+            pelvis_offset, self._reached = self.end if self.progress == 1 else self.at(self.progress), self.progress
+            sway = (footing.shift - footing.pelvis_offset) * (1 if footing.has_gait else left)  # a stopped walk's fades
+            soles = footing.soles.copy()  # new ones have the legs solved
+            footing.stride(footing.root_transform, pelvis_offset + sway, soles, footing.rolls)
             footing.pelvis_offset = pelvis_offset
         return np.zeros((0, 3))

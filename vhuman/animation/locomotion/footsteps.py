@@ -9,16 +9,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-# The longest step of each sort, in hip heights, and the widest turn in radians.
-FORWARD, _BACKWARD, _SIDEWAYS, _TURN = 0.68, 0.36, 0.15, 0.66
-_INWARD, _TOE_IN = 0.035, 0.22  # how far a foot may come toward the other, and turn toward it
+from ..motion_model import GAIT
+
+# The longest step of each sort, in hip heights, and the widest turn in radians: on flat feet, and with a pivot.
+FORWARD, _BACKWARD, _SIDEWAYS, _TURN, _QUICK_TURN = GAIT.step, 0.45, 0.19, 0.66, 1.1
+_INWARD, _TOE_IN, _TOE_OUT = 0.035, 0.22, 1.1  # how far a foot may come toward the other, and turn to it or from it
+_PIVOT = 0.85  # radians that a foot turns on its ball
 _ROUNDING = 0.55  # steps over which one movement flows into the next
 _SAMPLES_A_STEP = 10
+_FIRST_STEPS, _FIRST_OF_A_RUN = (0.78,), (0.45, 0.65, 0.85)  # shares of a full step; the last ones mirror them
+_RUNNING_STEP = 1.2  # shares of a usual step, from which it takes a run-up
 
 
 class Footfall(NamedTuple):
     foot: int  # 0 is the left
     place: np.ndarray
+    pivot: float = 0.0  # radians by which the other foot turns on its ball meanwhile
+    height: float = 0.0  # metres above the floor that the walk starts from
+    slope: float = 0.0  # radians by which the ground rises ahead
+    over: np.ndarray | None = None  # on uneven ground, the heights that the sole must clear, at even shares of its way
 
 
 def seen_from(places: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -29,43 +38,77 @@ def seen_from(places: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 def offset(place: np.ndarray, by: np.ndarray) -> np.ndarray:
     """The inverse of `seen_from`."""
-    cos, sin = np.cos(place[2]), np.sin(place[2])
-    return np.asarray(place + np.array([by[0] * cos + by[1] * sin, by[1] * cos - by[0] * sin, by[2]]))
+    (x, z, turn), cos, sin = np.moveaxis(by, -1, 0), np.cos(place[..., 2]), np.sin(place[..., 2])
+    return np.asarray(place + np.stack([x * cos + z * sin, z * cos - x * sin, turn + 0 * cos], -1))
 
 
-def footfalls(way: np.ndarray, size: float, stride: float = 1.0) -> list[Footfall]:
-    """Alternate steps along a line of places, ending with the feet together. `size` is the hips' height."""
+def pivoted(place: np.ndarray, ball: np.ndarray, radians: np.ndarray) -> np.ndarray:
+    """A foot's place once it has turned on its ball, which is that far to the left and ahead of the place."""
+    at = np.r_[ball, 0]
+    return offset(offset(place, at) + np.multiply.outer(radians, [0, 0, 1]), -at)
+
+
+def footfalls(way: np.ndarray, size: float, stride: float = 1.0, balls: np.ndarray | None = None) -> list[Footfall]:
+    """Alternate steps along a line of places, ending with the feet together. `size` is the hips' height.
+
+    With the places of the feet's `balls`, (2, 2), a foot may pivot, and a turn takes fewer steps.
+    """
+    turn = _TURN if balls is None else _QUICK_TURN
+    way, steps = rounded(way, size, stride, turn)
+    lengths = _lengths(steps[-1], _FIRST_OF_A_RUN if stride > _RUNNING_STEP else _FIRST_STEPS)
+    aims = _at(way, steps, np.cumsum(lengths) / lengths.sum() * steps[-1])
+    left, _, turning = seen_from(way[0], aims[0])
+    first = int(left / (size * _SIDEWAYS) + turning / turn <= 0)
+    return min((steps_to(way[0], aims, foot, size, balls) for foot in (first, 1 - first)), key=len)
+
+
+def rounded(way: np.ndarray, size: float, stride: float = 1.0, turn: float = _TURN) -> tuple[np.ndarray, np.ndarray]:
+    """The way with one movement flowing into the next, and the full steps that it takes to each of its places."""
     from scipy.ndimage import gaussian_filter1d
 
     way = np.column_stack([way[:, :2], np.unwrap(way[:, 2])])
     way = _at(way, np.arange(len(way)), np.linspace(0, len(way) - 1, 20 * len(way) - 19))
-    steps = _steps_along(way, size, stride)
+    steps = _steps_along(way, size, stride, turn)
     way = _at(way, steps, np.linspace(0, steps[-1], 2 + int(_SAMPLES_A_STEP * steps[-1])))
-    pad = int(3 * _ROUNDING * _SAMPLES_A_STEP)
+    pad, width = int(3 * _ROUNDING * _SAMPLES_A_STEP), _ROUNDING * _SAMPLES_A_STEP * min(1, 0.8 / stride)
     mirrored = np.pad(way, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
-    way = gaussian_filter1d(mirrored, _ROUNDING * _SAMPLES_A_STEP, axis=0, truncate=2.9)[pad:-pad]
-    steps = _steps_along(way, size, stride)
+    way = gaussian_filter1d(mirrored, width, axis=0, truncate=2.9)[pad:-pad]
+    return way, _steps_along(way, size, stride, turn)
 
-    count = max(1, int(np.ceil(steps[-1] + (0.45 if steps[-1] > 1 else 0))))
-    lengths = np.ones(count)
-    lengths[[0, -1]] = 0.8, 0.7  # setting off, and stopping
-    aims = _at(way, steps, np.cumsum(lengths) / lengths.sum() * steps[-1])
-    left, _, turn = seen_from(way[0], aims[0])
-    foot, feet = int(left / (size * _SIDEWAYS) + turn / _TURN <= 0), [way[0], way[0]]
-    falls: list[Footfall] = []
-    while np.abs(np.array(feet) - way[-1]).max() > 1e-6:
-        outward, step = 1 - 2 * foot, seen_from(feet[1 - foot], aims[min(len(falls), count - 1)])
-        step[::2] = outward * np.maximum(outward * step[::2], [-_INWARD * size, -_TOE_IN])
+
+def steps_to(
+    start: np.ndarray, aims: np.ndarray, foot: int, size: float, balls: np.ndarray | None = None
+) -> list[Footfall]:
+    """Each as near to its aim as the other leg allows, and then as many as it takes for both to be at the last."""
+    falls, feet = list[Footfall](), [start, start]
+    while np.abs(np.array(feet) - aims[-1]).max() > 1e-6:
+        outward, aim, pivot = 1 - 2 * foot, aims[min(len(falls), len(aims) - 1)], 0.0
+        if balls is not None:
+            turn = aim[2] - feet[1 - foot][2]
+            pivot = float(np.clip(turn - outward * np.clip(outward * turn, -_TOE_IN, _TOE_OUT), -_PIVOT, _PIVOT))
+            feet[1 - foot] = pivoted(feet[1 - foot], balls[1 - foot], np.array(pivot))
+        step = seen_from(feet[1 - foot], aim)
+        step[::2] = outward * np.clip(outward * step[::2], [-_INWARD * size, -_TOE_IN], [np.inf, _TOE_OUT])
         feet[foot] = offset(feet[1 - foot], step)
-        falls.append(Footfall(foot, feet[foot]))
+        falls.append(Footfall(foot, feet[foot], pivot))
         foot = 1 - foot
     return falls
 
 
-def _steps_along(way: np.ndarray, size: float, stride: float) -> np.ndarray:
+def _lengths(steps: float, first: tuple[float, ...]) -> np.ndarray:
+    """The fewest that add up to that many full steps, with shorter ones to set off and to stop."""
+    for count in range(1, int(steps) + 2 * len(first) + 2):
+        rising = np.r_[first, np.ones(count)][:count]
+        if (lengths := np.minimum(rising, rising[::-1])).sum() >= steps:
+            break
+    return np.asarray(lengths)
+
+
+def _steps_along(way: np.ndarray, size: float, stride: float, most_turn: float) -> np.ndarray:
     left, ahead, turn = seen_from((way[:-1] + way[1:]) / 2, way[1:]).T * 2
     forward = ahead / np.where(ahead > 0, stride * FORWARD, _BACKWARD)
-    return np.asarray(np.r_[0, np.cumsum(np.hypot(np.hypot(forward, left / _SIDEWAYS) / size, turn / _TURN) + 1e-12)])
+    steps = np.hypot(np.hypot(forward, left / _SIDEWAYS) / size, turn / most_turn)
+    return np.asarray(np.r_[0, np.cumsum(steps + 1e-12)])
 
 
 def _at(way: np.ndarray, marks: np.ndarray, wanted: np.ndarray) -> np.ndarray:

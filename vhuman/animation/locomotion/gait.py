@@ -1,196 +1,206 @@
-"""Walking: footfalls spread over time, and the body carried over them.
+"""A gait: footfalls spread over time, and the body carried over them as people's is.
 
-The hips follow the smoothed middle of the feet, shift over the one that bears the weight, and dip as far as the
-legs need to reach. A foot rolls from its heel to its ball, and never moves while it is down.
+The pelvis goes evenly from one footfall to the next. On that are laid the fitted curves of a stride, by phase and pace,
+and a lean into each change of speed. The hips dip as far as the legs need to reach.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ...body.hanim import ROOT, SIDES, kind
+from ...body.hanim import ROOT, SIDES
 from ...body.legs import Legs
-from ...body.skeleton import SHIFT, Skeleton
-from ...geometry.transforms import Y, rigid, rotation, transform_points
-from ...support.threads import aside
-from ..idle import HangingArm
-from ..preview import Footwork
-from ..program import MotorProgram, Priority
+from ...body.skeleton import Skeleton
+from ...geometry.transforms import X, Y, Z, rigid, rotation, transform_points
+from ...support.gravity import GRAVITY
+from ..motion_model import GAIT, HIP_HEIGHT
 from ..timing import minimum_jerk
+from .foot_swing import Step, move_foot
 from .footing import Footing, place_of, root_transforms_at
-from .footsteps import FORWARD, Footfall, seen_from
+from .footsteps import FORWARD, Footfall, pivoted, seen_from
 from .stance import rocked
 
 RATE = 60  # samples a second
-_LEAD = 0.35  # seconds for the weight to shift before the first step, and after the last
-_STEP = 0.55  # seconds, for hips 0.9 m high; a pendulum's time goes by the root of its length
-_QUICK = 0.76  # the share of that time that a short step takes
-_SWING = 0.78  # the share of a step in which the foot is in the air
-_LIFT, _SWAY, _DIP = 0.05, 0.036, 0.003  # hip heights
-_AHEAD = 0.045  # hip heights by which the hips lead the feet, at speed
-_PELVIS_TWIST, _PELVIS_TILT, _LEAN, _ARM_SWING = np.radians([5, 2.2, 3, 17])
-_COMMITTED = 0.2  # seconds before it lifts at which a step can no longer be called off
+RUNNING = 1.65  # the pace from which both feet leave the ground
+_LEAD, _TAIL = 0.24, 0.22  # seconds for the weight to shift before the first step, and after the last
+_RUNNING_STEP = 0.37  # seconds
+_QUICK, _CLIMBING = 0.74, 1.1  # the shares of a step's usual time that a short one takes, and one on stairs
+_STAIR = 0.08  # hip heights
+# In a walk, and in a run: the share of a step's time in which its foot is in the air; the share of the way from the
+# last footfall that the pelvis has gone by the next; and the trunk's lean in radians.
+_SWING, _PASSED, _LEAN = (0.78, 1.3), (0.56, 0.72), (0.05, 0.15)
+_INTO_A_CHANGE = 0.35  # the share of the lean that would balance an acceleration
+_MOST_LEAN = 0.12  # radians
+_SLOW_SWAY = 1.8  # times the usual sway, on the spot
+_ROLL = 0.7  # the share of the fitted tilts that is used: the captures' shared skeleton overstates them
+_DIP, _RUNNING_DIP, _BOUNCE = 0.003, 0.03, 0.025  # hip heights
+_RUNNING_ELBOW, _RUNNING_SHOULDER = 1.15, -0.25  # radians
+
+
+class Carriage(NamedTuple):
+    """How a body goes."""
+
+    pace: float = 1.0  # times the usual speed
+    vigour: float = 1.0  # times the usual swing of the arms and the hips
+    is_steady: bool = False  # the chest keeps still, for a load
+
+    @property
+    def stride(self) -> float:
+        """A step's length, as a share of the usual one."""
+        return self.pace * _RUNNING_STEP * GAIT.speed / GAIT.step if self.runs else float(self.pace**GAIT.step_power)
+
+    @property
+    def runs(self) -> bool:
+        return self.pace > RUNNING
 
 
 @dataclass(frozen=True, eq=False)
 class Gait:
-    """Each array has a row for each sample."""
+    """Each array has a row for each sample. Heights are in metres above the floor that it starts from."""
 
     places: np.ndarray  # (T, 3)
+    heights: np.ndarray  # (T,)
     shifts: np.ndarray  # (T, 3) of the hips, in the root's frame
     feet: np.ndarray  # (T, 2, 3) places
-    lifts: np.ndarray  # (T, 2) metres
+    lifts: np.ndarray  # (T, 2) heights
+    slopes: np.ndarray  # (T, 2)
     rolls: np.ndarray  # (T, 2)
     pelvis: np.ndarray  # (T, 3) the root's angles
-    swing: np.ndarray  # (T,) how far the left foot is ahead: 1 at a full step
+    spine: np.ndarray  # (T, 3) those of all its joints together
+    arms: np.ndarray  # (T, 2, 2) each one's swing forward, and the further bend of its elbow
 
 
-class Walking(MotorProgram):
-    """Moves the footing along a gait, and turns the pelvis with the legs and the chest against them."""
-
-    reads_pose = False
-    counter = (0.0, -1.0, -1.6)  # the spine's angles, as multiples of the pelvis's
-
-    def __init__(
-        self,
-        skeleton: Skeleton,
-        legs: Legs,
-        footing: Footing,
-        falls: Sequence[Footfall],
-        arms: Sequence[HangingArm] = (),
-        pace: float = 1.0,
-    ) -> None:
-        self._spine = [joint for joint, name in enumerate(skeleton.names) if kind(name) == "spine"]
-        super().__init__(np.array([skeleton.index[ROOT], *self._spine, SHIFT]), Priority.ACTION)
-        self.skeleton, self.legs, self.footing, self.arms, self.pace = skeleton, legs, footing, arms, pace
-        self.falls, self.time, self.halted = list(falls), 0.0, False
-        self._start, self._floor = place_of(footing.root_transform), float(footing.root_transform[1, 3])
-        self.gait = aside(self._plan)
-        self.freedom = np.ones((len(self.gait.places), 2))  # the share of its swing that each arm has, at each sample
-
-    @property
-    def sample(self) -> int:
-        return min(round(self.time * RATE), len(self.gait.places) - 1)
-
-    def halt(self, within: float = 0.0) -> None:
-        """Finish the step that is under way, and bring the feet together."""
-        begun = int((self._lift_times()[:-1] < self.time + _COMMITTED).sum())
-        if self.halted or begun >= len(self.falls) - 1:
-            return
-        self.halted, now, old = True, self.sample, self.gait
-        self.falls = self.falls[:begun]
-        if self.falls:
-            self.falls.append(Footfall(1 - self.falls[-1].foot, self.falls[-1].place))
-        self.gait = self._plan()
-        fade = 1 - minimum_jerk(np.linspace(0, 1, min(round(0.3 * RATE), len(self.gait.places) - now)))
-        for name in ("places", "shifts", "rolls", "pelvis", "swing"):  # the smoothing had looked ahead
-            new = getattr(self.gait, name)
-            new[now : now + len(fade)] += np.multiply.outer(fade, getattr(old, name)[now] - new[now])
-
-    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        if self.done:
-            return np.zeros((len(self.scope), 3))
-        self.time += dt
-        now = Gait(*(getattr(self.gait, field.name)[self.sample] for field in fields(Gait)))
-        root_transform, self.done = (
-            root_transforms_at(now.places, self._floor),
-            self.sample == len(self.gait.places) - 1,
+def time_steps(start: np.ndarray, falls: Sequence[Footfall], carriage: Carriage, size: float) -> list[Step]:
+    """When each foot lifts and lands. A pendulum's time goes by the root of its length."""
+    usual = carriage.stride * GAIT.step / (carriage.pace * GAIT.speed) * np.sqrt(size / HIP_HEIGHT)
+    were, steps = [Footfall(0, start), Footfall(1, start)], list[Step]()
+    for fall in falls:
+        swung, advance = (seen_from(were[foot].place, fall.place) for foot in (fall.foot, 1 - fall.foot))
+        extent = float(np.hypot(*swung[:2]) / (2 * FORWARD * size * min(carriage.stride, 1)) + abs(swung[2]) / 6)
+        is_stair = abs(fall.height - were[1 - fall.foot].height) > _STAIR * size and not fall.slope
+        flight = float(np.clip((advance[1] / (FORWARD * size * carriage.stride) - 0.4) / 0.3, 0, 1)) * carriage.runs
+        seconds = usual * (
+            _CLIMBING if is_stair else 1 if carriage.runs else np.interp(extent, (0.2, 0.8), (_QUICK, 1))
         )
-        if self.done:
-            self.footing.stand(root_transform, np.zeros(3))
-        else:
-            self.footing.stride(root_transform, now.shifts, self._soles(now.feet, now.lifts), now.rolls)
-        now_at = np.array([self.sample])
-        for arm, swing in zip(self.arms, self.swings(now_at)[0].tolist(), strict=False):
-            arm.swing = swing * (not self.done)
-        return np.asarray(self.trunk(now_at)[0])
+        air = seconds * np.interp(flight, (0, 1), _SWING)
+        lands = steps[-1].lands + seconds if steps else _LEAD + air
+        steps.append(Step(fall, float(lands - air), float(lands), float(seconds), flight))
+        were[fall.foot] = fall
+    return steps
 
-    def footwork(self, samples: np.ndarray) -> Footwork:
-        gait = self.gait
-        bases = self.footing.base_at(root_transforms_at(gait.places[samples], self._floor), gait.shifts[samples])
-        return Footwork(
-            bases, self._soles(gait.feet[samples], gait.lifts[samples]), gait.rolls[samples], self.swings(samples)
-        )
 
-    def swings(self, samples: np.ndarray) -> np.ndarray:
-        """Radians forward, for each sample and each arm."""
-        freedom = self.freedom[np.minimum(samples, len(self.freedom) - 1)]
-        return np.asarray(freedom * np.outer(self.gait.swing[samples], [-_ARM_SWING, _ARM_SWING]))
+def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[Step], carriage: Carriage) -> Gait:
+    """From standing at the footing's place."""
+    size, start = footing.hip_height, place_of(footing.root_transform)
+    times = np.arange(round((steps[-1].lands + _TAIL if steps else 0) * RATE) + 2) / RATE
+    feet, (lifts, slopes, rolls) = np.tile(start, (len(times), 2, 1)), np.zeros((3, len(times), 2))
+    for step in steps:
+        foot, stays = step.fall.foot, 1 - step.fall.foot
+        move_foot(step, times, size, feet[:, foot], lifts[:, foot], slopes[:, foot], rolls[:, foot])
+        if step.fall.pivot:
+            turned = minimum_jerk(np.clip((times - step.lifts) / (step.lands - step.lifts), 0, 1))
+            was = feet[-1, stays].copy()
+            feet[:, stays] += pivoted(was, footing.balls(legs)[stays], step.fall.pivot * turned) - was
+            rolls[:, stays] += 0.6 * abs(step.fall.pivot) * turned * (1 - turned)
 
-    def trunk(self, samples: np.ndarray) -> np.ndarray:
-        """The states of its scope at each sample."""
-        states, pelvis = np.zeros((len(samples), len(self.scope), 3)), self.gait.pelvis[samples, None]
-        states[:, :1], states[:, 1 : 1 + len(self._spine)] = pelvis, pelvis * self.counter / max(1, len(self._spine))
-        return states
+    path = _pelvis_path(start, steps, times)
+    places, heights = path[:, :3], path[:, 3]
+    phases, stepping, reach, flight = _rhythm(start, steps, times, FORWARD * size * carriage.stride)
+    pace, swinging = min(carriage.pace, RUNNING), stepping * reach * carriage.vigour
 
-    def _soles(self, feet: np.ndarray, lifts: np.ndarray) -> np.ndarray:
-        return np.asarray(
-            rigid(position=lifts[..., None] * Y) @ root_transforms_at(feet, self._floor) @ self.footing.stance
-        )
+    def curve(name: str, later: float = 0.0) -> np.ndarray:
+        return GAIT.curve(name, phases + later, pace)
 
-    def _lift_times(self) -> np.ndarray:
-        """When each step begins, and when the last is over."""
-        step = _STEP * np.sqrt(self.footing.hip_height / 0.9 / self.pace)
-        places = np.array([self._start, self._start, *(fall.place for fall in self.falls)])
-        strides = np.linalg.norm(places[2:, :2] - places[:-2, :2], axis=1) / (FORWARD * self.footing.hip_height)
-        return np.asarray(_LEAD + step * np.r_[0, np.cumsum(np.interp(strides, (0.4, 1.5), (_QUICK, 1)))])
+    def posture(part: str) -> np.ndarray:
+        tilts = _ROLL * carriage.vigour * stepping * (0.5 + 0.5 * reach) * (1 - 0.5 * flight) * curve(f"{part}_tilt")
+        return np.column_stack([0 * times, tilts, swinging * curve(f"{part}_twist")])
 
-    def _plan(self) -> Gait:
-        from scipy.interpolate import PchipInterpolator
-        from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+    leaning = _leaning(places, flight, size) * (0.4 if carriage.is_steady else 1)
+    pelvis = posture("pelvis") * (0.5 if carriage.is_steady else 1) + leaning
+    spine = (0 if carriage.is_steady else 0.6) * posture("chest") + leaning - pelvis
+    sway = stepping * np.interp(reach, (0, 1), (_SLOW_SWAY, 1)) * GAIT.curve("sway", phases, min(pace, 1.3))
+    bounce = -flight * (_RUNNING_DIP + _BOUNCE * np.cos(4 * np.pi * (phases - 0.17)))
+    shifts = size * np.column_stack([sway, bounce - _DIP * stepping, stepping * reach * (1 - flight) * curve("surge")])
+    swings = swinging[:, None] * np.column_stack([curve("arm_swing"), curve("arm_swing", 0.5)])
+    arms = np.stack([swings + _RUNNING_SHOULDER * flight[:, None], np.outer(flight, [_RUNNING_ELBOW] * 2)], -1)
 
-        size, begins = self.footing.hip_height, self._lift_times()
-        times = np.arange(round((begins[-1] + _LEAD) * RATE) + 1) / RATE
-        feet, (lifts, rolls), bearing = (
-            np.tile(self._start, (len(times), 2, 1)),
-            np.zeros((2, len(times), 2)),
-            0 * times,
-        )
-        for (foot, place), begin, step in zip(self.falls, begins, np.diff(begins), strict=False):
-            was, air = feet[-1, foot].copy(), _SWING * step
-            share = np.clip((times - begin) / air, 0, 1)
-            left, ahead, turn = seen_from(was, place)
-            vigour = float(np.clip(ahead / (2 * FORWARD * size), 0, 1))
-            effort = min(1.0, 0.35 + float(np.linalg.norm([left / size, ahead / size, turn / 2])))
-            along = np.clip((share - 0.04) / 0.9, 0, 1) ** 1.15  # it rises first, and stops before it lands
-            feet[:, foot] += (along**2 * (3 - 2 * along))[:, None] * (place - was)
-            lifts[:, foot] += _LIFT * size * effort * np.sin(np.pi * share**0.85) ** 1.3 * (share < 1)
-            keys = begin + np.array([-0.45 * step, 0, 0.2 * air, 0.7 * air, air, step + 0.02])
-            angles = np.array([0, 0.14, 0.2, 0.1, 0.05, 0]) + vigour * np.array([0, 0.55, 0.72, 0, -0.36, 0])
-            rolls[:, foot] += PchipInterpolator(keys, angles)(np.clip(times, keys[0], keys[-1]))
-            bearing += (2 * foot - 1) * (1.35 - 0.6 * vigour) * ((times >= begin) & (times < begin + air))
+    gait = Gait(places, heights, shifts, feet, lifts, slopes, rolls, pelvis, spine, arms)
+    shifts[:, 1] -= _smooth(_widened(lacking(skeleton, legs, footing, gait), 0.1), 0.055)
+    edges = minimum_jerk(np.clip(np.minimum(times, times[-1] - times) / 0.2, 0, 1))
+    for values in (shifts, pelvis, spine, arms):
+        values *= edges.reshape(-1, *[1] * (values.ndim - 1))
+    return gait
 
-        def smooth(values: np.ndarray, seconds: float) -> np.ndarray:
-            return np.asarray(gaussian_filter1d(values, seconds * RATE, axis=0, mode="nearest", truncate=2.4))
 
-        places, bearing = smooth(feet.mean(1), 0.14), smooth(bearing, 0.13)
-        swing = smooth(seen_from(places, feet[:, 0])[:, 1] * 2 / (FORWARD * size), 0.08)
-        speed = smooth(seen_from(places[:-1], places[1:])[:, 1] * RATE / size, 0.1)
-        pelvis = np.column_stack(
-            [_LEAN * np.clip(np.r_[speed, 0], 0, 1), -_PELVIS_TILT * bearing, -_PELVIS_TWIST * swing]
-        )
-        shifts = size * np.column_stack([_SWAY * bearing, 0 * times, _AHEAD * np.clip(np.r_[speed, 0], 0, 1)])
-        dip = self._dip(places, shifts, pelvis, self._soles(feet, lifts), rolls)
-        stepping = smooth(1.0 * ((times >= begins[0]) & (times < begins[-1])), 0.12)
-        shifts[:, 1] = -smooth(maximum_filter1d(dip, round(0.1 * RATE)), 0.05) - _DIP * size * stepping
-        edges = minimum_jerk(np.clip(np.minimum(times, times[-1] - times) / 0.2, 0, 1))
-        return Gait(places, shifts * edges[:, None], feet, lifts, rolls, pelvis * edges[:, None], swing * edges)
+def soles_of(gait: Gait, stance: np.ndarray, floor: float) -> np.ndarray:
+    """(T, 2, 4, 4)."""
+    tilted = rigid(rotation(-gait.slopes[..., None] * X)) @ stance if gait.slopes.any() else stance
+    return np.asarray(root_transforms_at(gait.feet, floor + gait.lifts) @ tilted)
 
-    def _dip(
-        self, places: np.ndarray, shifts: np.ndarray, pelvis: np.ndarray, soles: np.ndarray, rolls: np.ndarray
-    ) -> np.ndarray:
-        """How far the hips must come down for both legs to reach."""
-        at, index = self.skeleton.positions, self.skeleton.index
-        root, dips = at[index[ROOT]], []
-        turns = rotation(pelvis[:, 1:2] * [0, 0, -1]) @ rotation(pelvis[:, 2:] * Y)
-        bases = self.footing.base_at(root_transforms_at(places, self._floor), shifts) @ rigid(turns, root)
-        for leg, side in enumerate(SIDES):
-            joints = at[[index[f"{side}_{part}"] for part in ("hip", "knee", "ankle")]]
-            length = 0.998 * np.linalg.norm(joints[0] - joints[2])
-            ankles = (soles[:, leg] @ rocked(self.legs, rolls[:, leg], joints[2, 1]))[:, :3, 3]
-            x, y, z = (transform_points(bases, joints[0] - root) - ankles).T
-            dips.append(y - np.sqrt(np.maximum(length**2 - x**2 - z**2, 0)))
-        return np.asarray(np.maximum(np.max(dips, axis=0), 0))
+
+def lacking(skeleton: Skeleton, legs: Legs, footing: Footing, gait: Gait) -> np.ndarray:
+    """How far the hips must come down for both legs to reach."""
+    at, index, floor = skeleton.positions, skeleton.index, float(footing.root_transform[1, 3])
+    root, soles, dips = at[index[ROOT]], soles_of(gait, footing.stance, floor), []
+    flexion, tilt, twist = gait.pelvis.T[..., None]
+    turns = rotation(flexion * X) @ rotation(-tilt * Z) @ rotation(twist * Y)
+    bases = footing.base_at(root_transforms_at(gait.places, floor + gait.heights), gait.shifts) @ rigid(turns, root)
+    for leg, side in enumerate(SIDES):
+        joints = at[[index[f"{side}_{part}"] for part in ("hip", "knee", "ankle")]]
+        length = 0.998 * np.linalg.norm(joints[0] - joints[2])
+        ankles = (soles[:, leg] @ rocked(legs, gait.rolls[:, leg], joints[2, 1]))[:, :3, 3]
+        x, y, z = (transform_points(bases, joints[0] - root) - ankles).T
+        dips.append(y - np.sqrt(np.maximum(length**2 - x**2 - z**2, 0)))
+    return np.asarray(np.maximum(np.max(dips, axis=0), 0))
+
+
+def _pelvis_path(start: np.ndarray, steps: Sequence[Step], times: np.ndarray) -> np.ndarray:
+    """Its place and the height of the ground under it, (T, 4). As a foot lands, it is part of the way to that one."""
+    last = np.r_[start, 0.0]
+    moments, knots = [0.0, _LEAD + 0.07], [last, last]
+    for step in steps:
+        here = np.r_[step.fall.place, step.fall.height]
+        knots.append(last + np.interp(step.flight, (0, 1), _PASSED) * (here - last))
+        knots[-1][3] = min(last[3], here[3]) + (0.5 if step.fall.slope else 0.15) * abs(here[3] - last[3])
+        moments.append(step.lands - 0.1 * (step is steps[-1]))
+        last = here
+    return _smooth(np.column_stack([np.interp(times, moments, column) for column in np.transpose(knots)]), 0.13)
+
+
+def _rhythm(start: np.ndarray, steps: Sequence[Step], times: np.ndarray, full: float) -> list[np.ndarray]:
+    """The stride's phase; and how far it is stepping at all, with full steps, and with flight, each from 0 to 1."""
+    if not steps:
+        return list(np.zeros((4, len(times))))
+    first, last = steps[0], steps[-1]
+    moments = [first.lands - 2 * first.seconds, *(step.lands for step in steps), last.lands + last.seconds]
+    phases = np.interp(times, moments, first.fall.foot / 2 + np.r_[-1, np.arange(len(steps) + 1) / 2])
+    places = np.array([start, *(step.fall.place for step in steps)])
+    ahead = np.clip(seen_from(places[:-1], places[1:])[:, 1] / full, 0, 1)
+    reach, flight = (np.interp(times, moments[:-1], np.r_[0, each]) for each in (ahead, [s.flight for s in steps]))
+    stepping = 1.0 * ((times > first.lifts - 0.1) & (times < last.lands - 0.05))
+    return [_smooth(phases, 0.05), *(_smooth(each, 0.1) for each in (stepping, reach, flight))]
+
+
+def _leaning(places: np.ndarray, flight: np.ndarray, size: float) -> np.ndarray:
+    """The root's angles: forward with the speed, and into starts, stops and curves."""
+    velocities = np.gradient(places * [1, 1, 0], axis=0) * RATE
+    facing, pushes = places * [0, 0, 1], _smooth(np.gradient(velocities, axis=0) * RATE, 0.12)
+    (_, speed, _), (aside, ahead, _) = (seen_from(facing, facing + each).T for each in (velocities, pushes))
+    changes = np.clip(_INTO_A_CHANGE / GRAVITY * np.column_stack([ahead, aside, 0 * ahead]), -_MOST_LEAN, _MOST_LEAN)
+    return np.asarray(changes + np.outer(np.clip(speed / size, 0, 1) * np.interp(flight, (0, 1), _LEAN), [1, 0, 0]))
+
+
+def _smooth(values: np.ndarray, seconds: float) -> np.ndarray:
+    from scipy.ndimage import gaussian_filter1d
+
+    return np.asarray(gaussian_filter1d(values, seconds * RATE, axis=0, mode="nearest", truncate=2.35))
+
+
+def _widened(values: np.ndarray, seconds: float) -> np.ndarray:
+    from scipy.ndimage import maximum_filter1d
+
+    return np.asarray(maximum_filter1d(values, round(seconds * RATE) | 1))

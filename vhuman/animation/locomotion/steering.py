@@ -19,9 +19,10 @@ from ..program import MotorProgram, Priority
 from ..timing import minimum_jerk, spring
 from .footing import Footing, place_of, root_transforms_at
 from .footsteps import offset
-from .gait import RATE, Walking
+from .gait import RATE
 from .path_deformation import Deformation, bent
 from .walk_cycle import Sidecar
+from .walking import Walking
 
 SHARPEST = np.radians(45)  # in a step
 FORECAST = 4.0  # seconds
@@ -71,7 +72,7 @@ class Steering(Walking):
             (root_transforms @ inverse(footing.root_transform))[:, None] @ footing.soles,
             np.zeros((len(samples), 2)),
         )
-        return Footwork(footing.base_at(root_transforms, footing.shift), soles, still, still)
+        return Footwork(footing.base_at(root_transforms, footing.shift), soles, still, np.zeros((len(samples), 2, 2)))
 
     def trunk(self, samples: np.ndarray) -> np.ndarray:
         return np.repeat(self.pose[None, self.scope], len(samples), 0)

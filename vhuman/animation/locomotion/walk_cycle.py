@@ -11,14 +11,17 @@ from ...body.legs import Legs
 from ...body.skeleton import SHIFT, Skeleton
 from ...geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from ..idle import HangingArm, swung
+from ..motion_model import GAIT
 from .foot_contacts import Contacts, find_contacts, progress
 from .footing import Footing, place_of, root_transforms_at, standing_place
-from .footsteps import FORWARD, Footfall
-from .gait import RATE, Walking
+from .footsteps import Footfall
+from .gait import RATE, Carriage
 from .path_deformation import flat
 from .stance import Stance
+from .walking import Walking
 
 _SPARE = np.radians(5)  # the pelvis tips forward until the hips have this much extension left
+_STROLL = 0.68  # hip heights
 _CLEARANCE = 0.015  # of two steps' length: another body's feet may scrape the floor as they swing
 
 
@@ -45,12 +48,17 @@ class Sidecar:
         return len(self.poses) - 1
 
 
-def stroll(skeleton: Skeleton, legs: Legs, rest: np.ndarray, steps: int = 8, stride: float = FORWARD) -> np.ndarray:
+def stroll(skeleton: Skeleton, legs: Legs, rest: np.ndarray, steps: int = 8, stride: float = _STROLL) -> np.ndarray:
     """The body's own gait along +Z, from standing to standing, as poses. `stride` is a step, in hip heights."""
     footing, arms = Footing(skeleton, np.eye(4)), [HangingArm(skeleton, rest, side, np.empty(0, int)) for side in SIDES]
     ahead = stride * footing.hip_height * (np.minimum(np.arange(steps), steps - 2) + 0.8)
+    pace = (stride / GAIT.step) ** (1 / GAIT.step_power)
     falls = [Footfall(k % 2, np.array([0, z, 0])) for k, z in enumerate(ahead)]
-    walking, stance, poses = Walking(skeleton, legs, footing, falls, arms), Stance(skeleton, legs, footing), []
+    walking, stance, poses = (
+        Walking(skeleton, legs, footing, falls, arms, Carriage(pace)),
+        Stance(skeleton, legs, footing),
+        [],
+    )
     while not walking.done:
         pose = rest.copy()
         pose[walking.scope] = walking.step(rest, rest, 1 / RATE)

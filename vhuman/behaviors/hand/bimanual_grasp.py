@@ -20,7 +20,7 @@ from ...support.failure import Code, Failure
 from ...world.objects import Thing
 from ..approach import Approach, Approaching
 
-_EYES_LEAD, _CLOSING = 0.17, 0.28  # seconds
+_EYES_LEAD, _CLOSING = 0.17, 0.24  # seconds
 _HANDY = 55.0  # the two arms' effort beyond which a body looks for a better place to stand
 
 
@@ -46,7 +46,7 @@ class BimanualGrasp(Approaching):
         thing, place, seconds = (
             self.thing,
             self.thing.transform,
-            self.lasting(clasp.right.motion.route.duration + _EYES_LEAD),
+            self.lasting(clasp.right.motion.seconds + _EYES_LEAD),
         )
 
         def stays() -> None:
@@ -54,10 +54,11 @@ class BimanualGrasp(Approaching):
                 raise Failure(f"{thing.name} moved as both hands reached for it", Code.TARGET_MOVED)
 
         reaching, lead, self.invariant = self.movement(), min(_EYES_LEAD, 0.15 * seconds), stays
+        delay = reaching.in_last_stride(self.arriving, [clasp.left.motion, clasp.right.motion], seconds - lead)
         for plan in (clasp.left, clasp.right):  # the newer goes first, and the right arm moves the trunk
             arm = reaching.arm = self.use(plan.motion.side)
             arm.grasp, arm.reach_again = plan.grasp.live, None
-            reaching.travel(plan.motion, seconds - lead, lead)
+            reaching.travel(plan.motion, seconds - lead, delay if self.arriving else lead)
         yield reaching
         arms, kind, closing = (self.arm, self.arm.other), clasp.right.grasp.type, self.movement()
         for arm, plan in zip(arms, (clasp.right, clasp.left), strict=True):
@@ -74,7 +75,7 @@ class BimanualGrasp(Approaching):
         self.notes.grasps.append(paired(right, left))
 
     def _plan(self) -> Clasp | Step:
-        start, approach, heights = self.actor.state(), self._approach, (min(self.heights), max(self.heights))
+        start, approach, heights = self._approach.body(), self._approach, (min(self.heights), max(self.heights))
         thing, known = (
             start.world[self.thing],
             approach.rehearsed.manner if isinstance(approach.rehearsed, Clasp) else None,

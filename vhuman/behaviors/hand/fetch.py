@@ -18,7 +18,9 @@ def fetch(owner: Behavior, thing: Thing, later: Iterable[Behavior], lifts: bool 
     """Reach for a thing and close the hand, with a grasp that suits the `later` steps. `known` is for the Reach."""
     sequel: list[Behavior] = [owner.spawn(GraspClose), *([owner.spawn(Lift)] if lifts else [])]
     yield owner.spawn(Reach, object=thing, later=[*sequel, *later], **known)
-    yield from sequel
+    yield sequel[0]
+    if not owner.lifts_on_its_way():
+        yield from sequel[1:]
 
 
 def regrasp(

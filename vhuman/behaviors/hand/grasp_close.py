@@ -25,7 +25,7 @@ from .. import parameters
 from ..hand_behavior import HandBehavior
 from ..parameters import Parameter
 
-_SECONDS = 0.26  # from the posture in which a reach ends
+_SECONDS = 0.2  # from the posture in which a reach ends
 _SECONDS_UNPREPARED = 0.5
 _MOST_TRIES = 3
 

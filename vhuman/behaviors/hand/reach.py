@@ -16,6 +16,7 @@ from ...actor.steps import Step, Until
 from ...actor.trajectory_execution import Movement
 from ...animation.program import Priority
 from ...animation.pursuit import Pursuit
+from ...animation.timing import unsharpened
 from ...geometry.transforms import rigid, transform_points
 from ...grasping.grasp import WIDEST_AT, Grasp
 from ...motion.actor_state import ActorState, ArmState
@@ -86,7 +87,8 @@ class Reach(Hinted):
             side = nearer_first(self.actor.arm_states(self.hand or "rl"), point)[0].side
             motion = yield from self.approach(side, point, lambda arms: plan_reach(arms[0], point, self.manner()[1]))
             self.use(side)
-            yield self.movement().travel(motion, *self._times(motion))
+            movement = self.movement()
+            yield movement.travel(motion, *self._times(motion, movement))
 
     def _reach_for(self, thing: Thing) -> Script:
         """It aims again whenever the thing turns out to be going elsewhere."""
@@ -147,11 +149,11 @@ class Reach(Hinted):
             return {thing: rigid(position=pursuit.velocity * motion.duration) @ thing.transform}
         return {}
 
-    def _times(self, motion: ArmMotion) -> tuple[float, float]:
-        """How long the hand moves, and how long it waits for the eyes first."""
-        whole = self.lasting(motion.route.duration + _EYES_LEAD)
+    def _times(self, motion: ArmMotion, movement: Movement) -> tuple[float, float]:
+        """How long the hand moves, and how long it waits first: for the eyes, or for the last stride."""
+        whole, arriving, self.arriving = self.lasting(motion.seconds + _EYES_LEAD), self.arriving, None
         lead = min(_EYES_LEAD, 0.15 * whole) if self.attempts == 1 else 0.0
-        return whole - lead, lead
+        return whole - lead, movement.in_last_stride(arriving, [motion], whole - lead) if arriving else lead
 
     def _plan(self, approach: Approach, thing: Thing, later: Places) -> GraspPlan | Step:
         actor, sequel = self.actor, self._sequel()
@@ -164,7 +166,7 @@ class Reach(Hinted):
         if not sides:
             doings = (f"{arm} holds {arm.grip.thing.name}" if arm.grip else f"{arm} is busy" for arm in named)
             raise Failure(" and ".join(doings), Code.BUSY)
-        body = actor.state()
+        body = approach.body()
         body = replace(body, world=body.world.with_things(later)) if later else body
         arms = nearer_first([body.arms[own] for own in sides], body.world[thing].centre)
         request, approach.rehearsed = self._request(body.world[thing], arms, sequel, approach.rehearsed), None
@@ -225,12 +227,13 @@ class Reach(Hinted):
 
     def _set_off(self, plan: GraspPlan, is_foreseen: bool) -> Movement:
         """The route is clear only for its own postures, so the hand takes them unless a GraspOpen knows better."""
-        arm, grasp, (seconds, lead) = self.arm, plan.grasp.live, self._times(plan.motion)
+        arm, grasp, movement = self.arm, plan.grasp.live, self.movement()
+        seconds, lead = self._times(plan.motion, movement)
         assert plan.motion.fingers is not None
         arm.grasp, arm.reach_again = grasp, self._again
-        arm.opening = plan.motion.fingers.states[1], lead + WIDEST_AT * seconds
+        arm.opening = plan.motion.fingers.states[1], lead + unsharpened(WIDEST_AT, *plan.motion.sharpness) * seconds
         pursuit = Pursuit(riding_on(grasp.thing, grasp.wrist))
-        movement = self.movement().travel(plan.motion, seconds, lead, pursuit, Priority.AIDING)
+        movement.travel(plan.motion, seconds, lead, pursuit, Priority.AIDING)
         movement.on_halt = arm.give_up_reaching
         if is_foreseen and arm.motion is not None:
             arm.motion.heeds_from = _HEEDING

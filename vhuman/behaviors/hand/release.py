@@ -17,7 +17,7 @@ from ...motion.release_planner import plan_opening, plan_parting
 from ..hand_behavior import HandBehavior
 
 _SETTLING = 3.0  # seconds that a thing which was set down gets to come to rest
-_SECONDS, _SECONDS_FOR_BOTH = 0.3, 0.45
+_SECONDS, _SECONDS_FOR_BOTH = 0.24, 0.4
 
 
 class Release(HandBehavior):

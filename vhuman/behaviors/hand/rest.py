@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...actor.arm import Arm
 from ...actor.generator_step import Script
 from ...actor.trajectory_execution import Movement
 from ...animation.interpolation import Keys
+from ...animation.locomotion.walking import Walking
 from ...grasping.grasp import Grasp
 from ...motion.rest_planner import RestPlan, RestRequest, moves_whole_body, plan_rest
+from ...motion.trajectory import Trajectory
 from .. import parameters
 from ..hand_behavior import ArmBehavior
 from ..parameters import Parameter
+
+WalkOff = Callable[[Trajectory], Walking | None]  # given the way home, a walk that starts during it
 
 _MOST_DETOURS = 2
 _SECONDS_OPENING = 0.2
@@ -20,15 +26,21 @@ _SECONDS_BACK = 1.2  # about how long an arm takes to get back to a clip
 
 
 class Rest(ArmBehavior):
-    """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in."""
+    """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in.
+
+    If the next step starts with a walk, this is left to that, and is done as the body sets off.
+    """
 
     suits_both_hands = True
 
     both = Parameter(parameters.flag, "true for both arms at once.")
 
     lap: np.ndarray | None = None  # the pelvis offset on a seat, above whose thighs a load is to be held
+    walk_off: WalkOff | None = None
 
     def run(self) -> Script:
+        if self.tempo is None and (following := self.following()) is not None and following.starts_on_foot():
+            return
         actor, arms, opening = self.actor, self._arms(), self.movement()
         for arm in arms:  # fingers that were halted as they closed must first get clear
             if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):
@@ -42,9 +54,14 @@ class Rest(ArmBehavior):
                 pose[actor.clip.scope] = actor.clip.at(actor.clip.time + _SECONDS_BACK)[actor.clip.scope]
             plan = plan_rest(body, RestRequest(sides, pose, self.lasting, self.lap, detours < _MOST_DETOURS))
             if not plan.is_detour and moves_whole_body(body, sides):
-                actor.look_at(None)
+                actor.look_at(actor.gaze.target if self.walk_off else None)
                 actor.arbiter.release(freed := actor.anatomy.beside_limbs)
-            yield self._set_off(plan)
+            walking = self.walk_off(plan.trajectory(body)) if self.walk_off and not plan.is_detour else None
+            movement = self._set_off(plan)
+            if walking is not None:
+                actor.walk(walking)
+                movement.keep_step(walking)
+            yield movement
             if not plan.is_detour:
                 break
         while actor.arbiter.blending(freed):
@@ -70,7 +87,7 @@ class Rest(ArmBehavior):
             if (arm := self.actor.arms[motion.side]).grip is not None and not plan.is_detour:
                 arm.drawn_in = arm.motion
         if plan.rise is not None:
-            movement.shift_pelvis(np.zeros(3), plan.rise[1], delay=plan.rise[0])
+            movement.shift_pelvis(np.zeros(3), plan.rise[1], delay=plan.rise[0]).sharpness = plan.sharpness
         return movement
 
 

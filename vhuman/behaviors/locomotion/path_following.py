@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from ...actor.actor import Actor
 from ...actor.generator_step import Script, Subtask
 from ...actor.steps import Pause, Until
 from ...actor.turn_taking import is_getting_on, is_idle
-from ...actor.walk_execution import Striding
+from ...actor.walk_execution import Striding, halt_walk
 from ...animation.locomotion.footing import place_of
+from ...animation.locomotion.walking import Walking
+from ...body.colliders import HANDS
 from ...motion.actor_state import ActorState
+from ...motion.overlap import seconds_before_setting_off
 from ...motion.path_planner import PathPlanner
 from ...motion.standing_places import out_of_the_way
+from ...motion.terrain_planner import TerrainPlanner
+from ...motion.trajectory import Trajectory
 from ...motion.walk_validation import plan_braking
 from ...support.failure import Code, Failure
 from ..behavior import Behavior, Notes
+from ..hand.rest import WalkOff
 from .stand import Stand
 
 _MOST_STOPS = 12
@@ -34,25 +43,60 @@ class PathFollowing(Behavior):
 
     is_internal = True
     place: np.ndarray | None = None  # x, z and a heading, which may be NaN; None only to stand up straight
+    floor: float | None = None  # its height, if that is not the one of the floor that the body is on
     pace, may_ask = 1.0, True
+    early = 0.0  # seconds before its walk's end at which it may end
+    walking: Walking | None = None  # the latest, which may be one that has been begun for it
+    heir: Behavior | None = None  # if there is one, it only sets off, and leaves the walk to that behavior
     _asked: tuple[Actor, ...] = ()
 
     def run(self) -> Script:
         actor = self.actor
         actor.destination = None if self.place is None else self.place[:2]
         try:
-            yield from self._come_to_stand()
-            if self.place is not None:
+            if self.walking is None:
+                yield from self._come_to_stand(None if self.place is None else partial(self._walk_off, self.place))
+            if self.heir is not None:
+                actor.walks_for = self.heir if self.walking is not None else None
+            elif self.place is not None:
                 yield from self._walk_to(self.place)
         finally:
             actor.destination, actor.is_waiting = None, False
 
+    def stop(self) -> None:
+        super().stop()
+        if self.walking is not None and self.walking is self.actor.walking:
+            halt_walk(self.actor)
+
     def unmet_goal(self) -> str | None:
-        if self.place is None or (off := np.linalg.norm(self.actor.root_transform[::2, 3] - self.place[:2])) < _ARRIVED:
+        end = self.actor.root_transform if self.actor.walking is None else self.actor.walking.destination
+        if self.place is None or self.heir or (off := np.linalg.norm(end[::2, 3] - self.place[:2])) < _ARRIVED:
             return None
         return f"{self.actor.name} has stopped {off:.2f} m from where it was to stand"
 
-    def _come_to_stand(self) -> Script:
+    def _walk_off(self, place: np.ndarray, way_home: Trajectory) -> Walking | None:
+        """A walk that sets off while the arms come in and the legs straighten, as early as that is clear."""
+        there = way_home.outcome(self.actor.root_transform)
+        planner = PathPlanner(replace(there, delay=there.delay / 4), place[:2], pace=self.pace)
+        walking = self._way(planner, place)
+        if walking is not None and walking.falls and not self._would_hem_in(planner, walking.gait.places[-1]):
+            left = [(HANDS[side], arm.grasp.thing) for side, arm in way_home.body.arms.items() if arm.grasp]
+            self.walking, walking.time = walking, -seconds_before_setting_off(way_home, walking, left)
+        return self.walking
+
+    def _way(self, planner: PathPlanner, place: np.ndarray) -> Walking | None:
+        """On the level, if there is one."""
+        floor = planner.floor if self.floor is None else self.floor
+        if abs(floor - planner.floor) < _ARRIVED and (walking := planner.way_to(place)) is not None:
+            return walking
+        terrain = TerrainPlanner(planner)
+        walking, planner.obstruction = (
+            terrain.way_to(place, floor, self.pace),
+            terrain.obstruction or planner.obstruction,
+        )
+        return walking
+
+    def _come_to_stand(self, walk_off: WalkOff | None = None) -> Script:
         actor = self.actor
         while actor.is_shifting:  # a halted walk has its last steps to make
             yield None
@@ -62,21 +106,26 @@ class PathFollowing(Behavior):
         if actor.clip is not None:
             actor.leave_clip()
             yield Pause(_LEAVING_A_CLIP)
-        yield self.spawn(Stand)
+        yield self.spawn(Stand, walk_off=walk_off)
 
     def _walk_to(self, place: np.ndarray) -> Script:
         actor, stops, waited = self.actor, 0, 0.0
+        if (walking := self.walking) is not None:
+            yield Striding(actor, walking, self.early)
+            if not walking.halted:
+                return
+            yield from self._come_to_stand()
         while stops < _MOST_STOPS:
             actor.context.hindrances.clear()
             planner = PathPlanner(actor.state(), place[:2], pace=self.pace)
             planner.leaving = [other for other in planner.others if _is_about_to_leave(other, place)]
-            walking = planner.way_to(place)
+            walking = self._way(planner, place)
             if walking is not None and waited < _COURTESY and self._would_hem_in(planner, walking.gait.places[-1]):
                 waited, actor.is_waiting = waited + _PAUSE, True
                 yield Pause(_PAUSE)
             elif walking is not None:
-                actor.is_waiting = False
-                yield Striding(actor, walking)
+                actor.is_waiting, self.walking = False, walking
+                yield Striding(actor, walking, self.early)
                 if not walking.halted:
                     return
                 stops += 1
@@ -86,7 +135,7 @@ class PathFollowing(Behavior):
                 yield Pause(_PAUSE)
             else:
                 actor.context.hindrances.clear()
-                raise Failure(planner.why_no_way(place), Code.NO_PATH)
+                raise Failure(planner.why_no_way(place, self.floor), Code.NO_PATH)
         raise Failure(f"the way of {actor.name} keeps being blocked", Code.NO_PATH)
 
     def _would_hem_in(self, planner: PathPlanner, place: np.ndarray) -> bool:

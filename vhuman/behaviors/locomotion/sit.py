@@ -19,6 +19,9 @@ class Sit(Behavior):
     on = Required(parameters.thing, "The seat.", also=("object",))
     heading = Parameter(parameters.angle, "Degrees: the way to face. By default, the seat's own heading.")
 
+    def starts_on_foot(self) -> bool:
+        return self.actor.can_move
+
     def run(self) -> Script:
         actor, seat = self.actor, self.on
         if actor.seat is seat:

@@ -11,7 +11,7 @@ from ...motion.seat_planner import LEANING_FIRST, plan_seat_change
 from ...support.failure import Code, Failure
 from ...world.objects import Thing
 from ..behavior import Behavior
-from ..hand.rest import Rest
+from ..hand.rest import Rest, WalkOff
 
 SEAT_CHANGE = 1.5  # seconds
 
@@ -19,12 +19,14 @@ SEAT_CHANGE = 1.5  # seconds
 class Stand(Behavior):
     """Gets up from a seat or a crouch, keeping what it holds."""
 
+    walk_off: WalkOff | None = None
+
     def run(self) -> Script:
         actor = self.actor
         if (actor.seat is None and actor.footing.pelvis_offset.any()) or not all(
             arm.is_in for arm in actor.arms.values()
         ):
-            yield self.spawn(Rest, both=True)
+            yield self.spawn(Rest, both=True, walk_off=None if actor.seat else self.walk_off)
         if actor.seat is not None:
             yield from change_seat(self, None, np.zeros(3))
 

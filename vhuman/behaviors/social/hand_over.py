@@ -85,6 +85,13 @@ class HandOver(_Giving):
         if self.to is self.actor:
             raise InputError(f"{self.actor.name} cannot hand a thing to itself. Use SwitchHands.", self.where)
 
+    def starts_on_foot(self) -> bool:
+        return self.is_far(self.object)
+
+    def lifts_on_its_way(self) -> bool:
+        may_walk = self.actor.can_move and self.walk is not False
+        return may_walk and _apart(self.actor, self.to) > _FAR and not _is_busy(self.to)
+
     def run(self) -> Script:
         actor, other = self.actor, self.to
         if self.object is not None and self.object in other.body.held.values() and self._holder() is None:
@@ -114,7 +121,7 @@ class HandOver(_Giving):
         return "".join(side for side in self.to_hand or "rl" if self.to.arms[side].grip is None)
 
     def _wait_for(self, other: Actor) -> Script:
-        calm = 0.0
+        calm = _CALM * (other.is_still and bool(self._free_hands()) and not self.actor.is_shifting)
         while calm < _CALM:
             yield Pause(_GLANCE)
             if _is_busy(other) or not self._free_hands():

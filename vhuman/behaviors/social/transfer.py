@@ -30,7 +30,7 @@ from ..hand.rest import Rest
 
 Kind = TypeVar("Kind", bound=Behavior)
 
-_BOTH_HOLD = 0.35  # seconds
+_BOTH_HOLD = 0.25  # seconds
 _STOPPING = 0.3  # seconds in which halted hands come to rest
 _HEAD_START = 0.55  # the share of the taker's reach that is left when the thing has been held out
 
@@ -94,10 +94,10 @@ class Transfer(Behavior):
     def _hand_to(self, thing: Thing, offer: Offer, may_use_one: bool) -> Generator[Step, None, Arm]:
         """Until the taker has closed a hand, or both, on it. One hand sets off before the thing is there."""
         taker = self._taker = self.other.arms["r" if offer.taking is None else offer.taking.motion.side]
-        due = offer.motion.route.duration / (self.actor.style.tempo or 1.0)
+        due = offer.motion.seconds / (self.actor.style.tempo or 1.0)
         movements = [self.movement().travel(offer.motion, due)]
         if offer.taking is not None:
-            seconds = offer.taking.motion.route.duration / (self.other.style.tempo or 1.0)
+            seconds = offer.taking.motion.seconds / (self.other.style.tempo or 1.0)
             taker.grasp, taker.reach_again, delay = offer.taking.grasp.live, None, due - (1 - _HEAD_START) * seconds
             reaching = self.movement(self.other)
             movements.append(reaching.travel(offer.taking.motion, seconds, max(0.2, delay), fingers=Priority.AIDING))

@@ -49,13 +49,14 @@ class Drink(ToolAction):
 
         actor.look_at(None)
         yield nodding(self.move(stroke.approach), actor.pose[neck], 0 * back)
-        yield nodding(self.movement().stroke(stroke, self.lasting(1.4)), 0 * back, back)
+        yield nodding(self.movement().stroke(stroke, self.lasting(1.2)), 0 * back, back)
         face = face_of(actor.anatomy.figure)
         lips = transform_points(actor.frames[face.joint], face.lips)
         self._short = float(np.linalg.norm(transform_points(thing.transform, lips_of(thing)) - lips, axis=1).min())
         yield Pause(1.0 if self.duration is None else self.duration)
-        yield nodding(self.movement().stroke(stroke, self.lasting(1.1), order=-1), back, 0 * back)
-        yield self.spawn(Rest, hand=arm.side)
+        thing.is_filled = False
+        yield nodding(self.movement().stroke(stroke, self.lasting(0.9), order=-1), back, 0 * back)
+        yield self.spawn(Rest, hand=arm.side, is_last=self.is_last)
         actor.look_at(None)
 
     def unmet_goal(self) -> str | None:

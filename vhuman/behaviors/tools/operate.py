@@ -45,6 +45,9 @@ class Operate(HandBehavior):
             raise InputError(f"{self.object.name} has {len(links) or 'no'} hinges or sliders. {advice}", self.where)
         self._link = links[0]
 
+    def starts_on_foot(self) -> bool:
+        return self.is_far(self.object) and abs(self._link.opening - (1.0 if self.to is None else self.to)) > 0.01
+
     def run(self) -> Script:
         link, handle = self._link, _handle(self._link, self.object)
         goal = link.value_at(1.0 if self.to is None else self.to)
@@ -61,7 +64,7 @@ class Operate(HandBehavior):
             raise Failure(f"{arm} has no hold of {handle.name}: {fault}", Code.NOT_HELD)
         yield from self._move(self._articulation(handle, goal))
         yield self.spawn(Release)
-        yield self.spawn(Rest)
+        yield self.spawn(Rest, is_last=self.is_last)
 
     def unmet_goal(self) -> str | None:
         if abs(self._link.opening - (1.0 if self.to is None else self.to)) < 0.01:

@@ -46,6 +46,9 @@ class Pour(ToolAction):
     def leaves_alone(self, thing: Thing) -> bool:
         return thing is self.into or super().leaves_alone(thing)
 
+    def lifts_on_its_way(self) -> bool:
+        return self.is_far(self.into)
+
     def grasp_cost(self, arm: ArmState, grasp: Grasp) -> float:
         return UNSUITABLE * covers_mouth(grasp) if grasp.thing == self.into else pouring_cost(arm, grasp, self.tilt)
 
@@ -55,13 +58,14 @@ class Pour(ToolAction):
             raise Failure(f"{vessel.name} has no mouth to pour into", Code.UNSUITABLE)
         thing = (yield from self.in_hand()).thing
         stroke, mouth = yield from self._bring_over(vessel)
-        yield self.movement().stroke(stroke, self.lasting(1.3))
+        yield self.movement().stroke(stroke, self.lasting(1.1))
         yield Until(partial(self._has_left, mouth), Pause(1.0 if self.duration is None else self.duration))
         has_left, lips = self._has_left(mouth), transform_points(thing.transform, lips_of(thing))
         self._spilt = (
             np.linalg.norm((lips - mouth_in_world(vessel))[:, ::2], axis=1).min() - mouth_of(vessel.shape).radius
         )
-        yield self.movement().stroke(stroke, self.lasting(1.0), order=-1)
+        yield self.movement().stroke(stroke, self.lasting(0.85), order=-1)
+        thing.is_filled, vessel.is_filled = False, vessel.is_filled or not has_left
         if has_left:
             raise Failure(f"{vessel.name} was taken from under {thing.name}", Code.TARGET_MOVED)
 

@@ -50,7 +50,7 @@ class Carry(Approaching):
         approach, arc = Approach(self), self.actor.style.carry_arc if self.arc is None else self.arc
 
         def plan() -> CarryPlan | Step:
-            grip, arm = self.held(), self.actor.state().arms[self.arm.side]
+            grip, arm = self.held(), approach.arms(self.arm.side)[0]
             if not (goal := goal_in(arm.world)).is_afoot:
                 return plan_carry(arm, goal, arc, higher)
             point = destination_of(arm, goal)
@@ -59,7 +59,7 @@ class Carry(Approaching):
                 bottom = grip.thing.box()[0, 1]
                 grip.bound_for = float(point[1] + bottom - grip.thing.centre[1])
                 self.arm.drawn_in = self.arm.drawn_in if bottom > grip.bound_for else None
-                arm = self.actor.state().arms[arm.side]
+                arm = approach.arms(arm.side)[0]
             return approach.plan([arm], point, lambda arms: plan_carry(arms[0], goal, arc, higher), None)
 
         return until_planned(plan)
@@ -67,7 +67,8 @@ class Carry(Approaching):
     def carry(self, plan: CarryPlan) -> Step:
         grip = self.held()
         self.actor.look_at(riding_on(grip.thing, grip.thing.shape.centre))
-        grip.bound_for, self._end = None, inverse(self.actor.root_transform) @ plan.end
+        root_transform = self.actor.root_transform if self.arriving is None else self.arriving.destination
+        grip.bound_for, self._end = None, inverse(root_transform) @ plan.end
         if any(on.strain(plan.end[:3, :3], np.zeros(3)) >= 1 for on in grip.thing.cargo.values()):
             self._cargo = []  # it is meant to end so tilted that its cargo comes off
         return Until(self._refuse_an_empty_hand, self.move(plan.motion))

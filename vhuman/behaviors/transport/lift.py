@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ...actor.generator_step import Script
 from ...actor.steps import Until
 from ...motion.carry_goals import LEAST_LIFT, LIFT, LiftGoal
 from ...motion.retreat import heels_down
+from ...support.failure import Code, Failure
 from ...world.state import WorldState
 from .. import parameters
 from ..hand.rest import Rest
+from ..locomotion.walk import Walk
 from ..parameters import Parameter
 from .carry import Carry
 
@@ -16,7 +21,7 @@ from .carry import Carry
 class Lift(Carry):
     """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm.
 
-    From a crouch, it then stands up. From tiptoe, it lowers its heels.
+    From a crouch it stands up, and from tiptoe it lowers its heels. Before a Walk, it turns away as it lifts.
     """
 
     suits_both_hands = True
@@ -27,7 +32,17 @@ class Lift(Carry):
         return LiftGoal(self.height)
 
     def run(self) -> Script:
-        grip = self.held()
+        grip, following = self.held(), self.following()
+        self._end = None
+        if self.height is None and self.tempo is None and self.end is None and self.actor.can_move:
+            with _unless_blocked():  # in one movement, to where it will be carried
+                if isinstance(following, Walk) and not self.arm.other.is_busy:
+                    self.actor.look_at(None)
+                    yield Until(self._refuse_an_empty_hand, following.set_off_early())
+                    return
+                if self._rise() < 0:
+                    yield Until(self._refuse_an_empty_hand, self.spawn(Rest, both=True))
+                    return
         is_up = grip.thing.transform[1, 3] - grip.taken_from[1, 3] > 0.9 * LEAST_LIFT
         if not (is_up and self._rise() < 0):  # else there is only standing up left to do
             yield self.carry((yield from self.plan(self.carry_goal)))
@@ -41,3 +56,13 @@ class Lift(Carry):
     def _rise(self) -> float:
         """How far the hips are above standing, if they are free to go back."""
         return float(self.actor.footing.pelvis_offset[1] * (self.actor.can_move and not self.arm.other.is_busy))
+
+
+@contextmanager
+def _unless_blocked() -> Iterator[None]:
+    """Go on after the block if its planners find no way."""
+    try:
+        yield
+    except Failure as failure:
+        if failure.code not in (Code.BLOCKED, Code.OUT_OF_REACH, Code.NO_PATH):
+            raise

@@ -13,7 +13,7 @@ from ...body.hanim import ROOT, SIDES, kind
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import Y, Z, rigid
 from ...motion.anatomy import Anatomy
-from ...world.gravity import GRAVITY
+from ...support.gravity import GRAVITY
 
 SAMPLES = ("jump", "forward-jump", "walk")
 

@@ -1,0 +1,133 @@
+"""The motor program that takes a body along a gait."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...body.hanim import ROOT, kind
+from ...body.legs import Legs
+from ...body.skeleton import SHIFT, Skeleton
+from ...support.threads import aside
+from ..idle import HangingArm
+from ..preview import Footwork
+from ..program import MotorProgram, Priority
+from ..timing import minimum_jerk
+from .footing import Footing, place_of, root_transforms_at
+from .footsteps import Footfall
+from .gait import RATE, Carriage, Gait, plan_gait, soles_of, time_steps
+
+_COMMITTED = 0.2  # seconds before it lifts at which a step can no longer be called off
+_RUNNING_ON = 2  # further steps that a run takes to stop
+_PLAIN = Carriage()
+
+
+class Walking(MotorProgram):
+    """Moves the footing, the pelvis and the spine, and swings the arms that hang. A reach may have the trunk."""
+
+    reads_pose = False
+
+    def __init__(
+        self,
+        skeleton: Skeleton,
+        legs: Legs,
+        footing: Footing,
+        falls: Sequence[Footfall],
+        arms: Sequence[HangingArm] = (),
+        carriage: Carriage = _PLAIN,
+    ) -> None:
+        self._spine = [joint for joint, name in enumerate(skeleton.names) if kind(name) == "spine"]
+        super().__init__(np.array([skeleton.index[ROOT], *self._spine, SHIFT]), Priority.WALKING)
+        self.skeleton, self.legs, self.footing, self.arms, self.carriage = skeleton, legs, footing, arms, carriage
+        self.falls, self.halted = list(falls), False
+        self.time = 0.0  # seconds since it set off; below 0, until it does
+        self._origin, self._floor = footing.copy(), float(footing.root_transform[1, 3])
+        self._start = place_of(footing.root_transform)
+        self._follow(aside(self._plan))
+        self.freedom = np.ones((len(self.gait.places), 2))  # the share of its swing that each arm has, at each sample
+
+    @property
+    def sample(self) -> int:
+        return min(max(round(self.time * RATE), 0), len(self.gait.places) - 1)
+
+    @property
+    def seconds_left(self) -> float:
+        return max((len(self.gait.places) - 1) / RATE - self.time, 0.0)
+
+    @property
+    def path(self) -> np.ndarray:
+        """The point on the ground under the body, at each sample."""
+        return np.insert(self.gait.places[:, :2], 1, self._floor + self.gait.heights, axis=1)
+
+    @property
+    def destination(self) -> np.ndarray:
+        """The root transform that it ends with."""
+        return np.asarray(self._roots[-1])
+
+    def samples_in(self, seconds: np.ndarray) -> np.ndarray:
+        """Those that it will be at, that long from now."""
+        ahead = np.rint((seconds + min(self.time, 0)) * RATE).astype(int)
+        return np.asarray(np.clip(self.sample + ahead, 0, len(self.gait.places) - 1))
+
+    def halt(self, within: float = 0.0) -> None:
+        """Finish the step that is under way, and bring the feet together where the ground is level."""
+        steps = time_steps(self._start, self.falls, self.carriage, self.footing.hip_height)
+        begun = sum(step.lifts < self.time + _COMMITTED for step in steps)
+        begun += _RUNNING_ON * (self.carriage.runs and begun > 1)
+        while 0 < begun < len(steps) and steps[begun - 1].fall.slope:
+            begun += 1
+        if self.halted or begun >= len(steps) - 1:
+            return
+        self.halted, now, old, self.falls = True, self.sample, self.gait, self.falls[:begun]
+        if self.falls:
+            last, over = self.falls[-1], steps[begun].fall.over
+            over = None if over is None else np.full(len(over), last.height)
+            self.falls.append(last._replace(foot=1 - last.foot, pivot=0.0, over=over))
+        gait = self._plan() if self.falls else _stilled(self._plan(), now + round(0.3 * RATE))
+        fade = 1 - minimum_jerk(np.linspace(0, 1, min(round(0.3 * RATE), len(gait.places) - now)))
+        for name in ("places", "heights", "shifts", "rolls", "pelvis", "spine", "arms"):  # the smoothing looked ahead
+            new = getattr(gait, name)
+            new[now : now + len(fade)] += np.multiply.outer(fade, getattr(old, name)[now] - new[now])
+        self._follow(gait)
+
+    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
+        if self.done:
+            return np.zeros((len(self.scope), 3))
+        self.time += dt
+        now, footing = self.sample, self.footing
+        self.done = now == len(self._roots) - 1
+        if self.done:
+            footing.stand(self.destination.copy(), footing.pelvis_offset)
+        elif self.time > 0:
+            shift = self.gait.shifts[now] + footing.pelvis_offset
+            footing.stride(self._roots[now], shift, self._soles[now], self.gait.rolls[now])
+        swings = self.gait.arms[now] * self.freedom[min(now, len(self.freedom) - 1), :, None] * (not self.done)
+        for arm, swing in zip(self.arms, swings, strict=False):
+            arm.swing = swing
+        return np.asarray(self._trunks[now])
+
+    def footwork(self, samples: np.ndarray) -> Footwork:
+        gait, freedom = self.gait, self.freedom[np.minimum(samples, len(self.freedom) - 1)]
+        bases = self.footing.base_at(self._roots[samples], gait.shifts[samples])
+        return Footwork(bases, self._soles[samples], gait.rolls[samples], freedom[..., None] * gait.arms[samples])
+
+    def trunk(self, samples: np.ndarray) -> np.ndarray:
+        """The states of its scope at each sample."""
+        return np.asarray(self._trunks[samples])
+
+    def _plan(self) -> Gait:
+        steps = time_steps(self._start, self.falls, self.carriage, self.footing.hip_height)
+        return plan_gait(self.skeleton, self.legs, self._origin, steps, self.carriage)
+
+    def _follow(self, gait: Gait) -> None:
+        self.gait, self._soles = gait, soles_of(gait, self.footing.stance, self._floor)
+        self._roots = root_transforms_at(gait.places, (self._floor + gait.heights).round(9))
+        self._trunks = np.zeros((len(gait.places), len(self._spine) + 2, 3))
+        self._trunks[:, 0], self._trunks[:, 1:-1] = gait.pelvis, gait.spine[:, None] / max(1, len(self._spine))
+
+
+def _stilled(gait: Gait, count: int) -> Gait:
+    """Standing as it begins, for that many samples."""
+    return replace(gait, **{name: np.repeat(rows[:1], count, 0) for name, rows in vars(gait).items()})
