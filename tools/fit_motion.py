@@ -202,9 +202,8 @@ def main(captures: list[Capture]) -> None:
     power, factor = np.polyfit(*np.log(moves[:, :2]).T, 1, w=moves[:, 2] ** 0.5)
     model |= {"gait": fit_gait(walks), "reach": {"seconds": np.exp(factor), "power": power}}
     FILE.write_text(json.dumps(rounded(model), indent=1) + "\n", encoding="utf-8")
-    print(
-        f"Fitted to {len(walks)} strides of {len({w['capture'].person for w in walks})} people, and {len(moves)} reaches."
-    )
+    people = {stride["capture"].person for stride in walks}
+    print(f"Fitted to {len(walks)} strides of {len(people)} people, and {len(moves)} reaches.")
 
     others, walks, moves = measure([capture for capture in captures if capture.person in HELD_OUT])
     ratios = np.exp(factor) * moves[:, 0] ** power / moves[:, 1]

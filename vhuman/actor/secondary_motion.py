@@ -27,6 +27,7 @@ _RECOVERY = 0.6  # seconds in which it gets its full size back, after something 
 _AT_THE_FACE = 0.42  # hip heights from a load's wrist to the head, within which the head must stay where it is
 _TRANSFER = (0.95, 1.1)  # seconds for the weight to go over one leg as a hand takes hold or lets go, and to come back
 _ONTO_A_LEG, _COUNTER_SWING = 0.035, 0.24  # hip heights, and radians
+_DEEP = 0.25  # hip heights of crouch, from which the free arm goes out for balance, past the thigh
 _BODY_MASS = 75.0  # kilograms, of the built-in human
 _AGAINST_A_LOAD, _MOST_LEAN = 2.5, 0.22  # radians for a load of the body's mass at a hip height from it; and at most
 _INTO_A_TURN = (0.5, 0.45, 0.6)  # seconds by which the head leads, its share of the turn, and radians at most
@@ -69,7 +70,7 @@ class SecondaryMotion:
         """The gains that suit what the body is doing. Those of a lean and of a turn are a half for none."""
         actor, rows_of, wanted = self._actor, self._actor.arbiter.rows_of, np.zeros(len(_RISING))
         frames, size, head = actor.frames[:, :3, 3], actor.footing.hip_height, actor.gaze.scope[:1]
-        is_own = actor.clip is None and not actor.body.improvises and not actor.holds
+        is_own = actor.clip is None and not actor.holds and not actor.body.improvises
         holding = [wrist for side, wrist in zip(SIDES, self._wrists, strict=True) if actor.arms[side].grip]
         is_drinking = any(np.linalg.norm(frames[wrist] - frames[head]) < _AT_THE_FACE * size for wrist in holding)
         wanted[_FREE] = is_own and not (is_drinking and len(head))
@@ -96,14 +97,14 @@ class SecondaryMotion:
         actor, now, channels, blink = self._actor, self._time, np.zeros(COUNT), 0.0
         channels[[Channel.BEND, Channel.BEND_ASIDE]] = _MOST_LEAN * (2 * gains[_LEAN] - 1)
         channels[Channel.BEND] += actor.manner.slouch
+        crouch = np.clip(-actor.footing.pelvis_offset[1] / (_DEEP * actor.footing.hip_height), 0, 1)
         for time, side in actor.contacts:
             rising = np.clip((now - time) / _TRANSFER[0] + 0.5, 0, 1)
             falling = np.clip((now - time - _TRANSFER[0] / 2) / _TRANSFER[1], 0, 1)
             share, free = (np.cos(np.pi * falling) - np.cos(np.pi * rising)) / 2, 1 - SIDES.index(side)
             channels[[Channel.HIPS_ASIDE, Channel.SWAY_ASIDE]] += (free - 0.5) * share * _ONTO_A_LEG
-            channels[[Channel.ARM_SWING + free, Channel.ARM_SPREAD + free]] += (
-                share * _COUNTER_SWING * np.array([-1, 0.4])
-            )
+            channels[Channel.ARM_SWING + free] -= share * _COUNTER_SWING * (1 - 0.6 * crouch)
+            channels[Channel.ARM_SPREAD + free] += share * _COUNTER_SWING * (0.4 + 0.9 * crouch)
         channels[Channel.HEAD_TURN] = _INTO_A_TURN[2] * (2 * gains[_TURN] - 1)
         channels *= gains[_FREE]
         if self._idle is not None:

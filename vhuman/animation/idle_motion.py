@@ -33,7 +33,7 @@ _HELD = np.array(
 _GLANCE = 3  # its column
 _EYES_LEAD = 0.45  # seconds
 _SWAY_RATES = np.array([[0.113, 0.197, 0.371], [0.131, 0.229, 0.317]])  # hertz, aside and ahead
-_SWAY_SIZES = np.array([0.005, 0.004, 0.0025])  # hip heights
+_SWAY_SIZES = np.array([0.007, 0.0055, 0.004])  # hip heights
 _BREATH_RATE = 0.24  # hertz
 _BLINK_EVERY, _BLINK = 3.6, 0.24  # seconds
 
@@ -57,8 +57,8 @@ class IdleMotion:
         turns = 2 * np.pi * self._speed * time
         sway[[Channel.HIPS_ASIDE, Channel.HIPS_AHEAD]] = np.sin(turns * _SWAY_RATES + self._phases[:2]) @ _SWAY_SIZES
         shift, ahead, twist, turn, nod, *limbs = self._held(time * restlessness, 0.0).tolist()
-        body[Channel.SWAY_ASIDE] = 0.35 * shift + 0.7 * sway[Channel.HIPS_ASIDE]
-        body[Channel.SWAY_AHEAD] = ahead + sway[Channel.HIPS_AHEAD]
+        body[Channel.SWAY_ASIDE] = 0.35 * shift + 0.5 * sway[Channel.HIPS_ASIDE]
+        body[Channel.SWAY_AHEAD] = ahead + 0.7 * sway[Channel.HIPS_AHEAD]
         body[[Channel.HIPS_ASIDE, Channel.BEND_ASIDE, Channel.TWIST]] = 0.65 * shift, 0.8 * shift, twist
         body[[Channel.ARM_SWING, Channel.ARM_SWING + 1, Channel.FINGER_CURL, Channel.FINGER_CURL + 1]] = limbs
         body[Channel.BREATH] = np.sin(turns * _BREATH_RATE + self._phases[2, 0] + 0.9 * np.sin(turns * 0.031))

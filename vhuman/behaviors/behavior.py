@@ -125,7 +125,7 @@ class Behavior(GeneratorStep):
         return False
 
     def lifts_on_its_way(self) -> bool:
-        """Having just grasped a thing, does it walk off with that, so that a lift of its own would only be a stop?"""
+        """Does it take off at once with a thing that it has fetched, so that a Lift would only be a stop?"""
         return False
 
     def is_far(self, thing: Thing | None) -> bool:

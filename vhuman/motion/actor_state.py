@@ -31,6 +31,7 @@ from ..grasping.pins import Pin
 from ..world.body_index import BodyState
 from ..world.objects import Thing
 from ..world.state import WorldState
+from ..world.terrain import STAIR, floor_beside
 from .anatomy import Anatomy
 from .grip import Grip, grasp_as_it_is
 from .plan_cache import PlanCache
@@ -137,6 +138,12 @@ class ActorState(BodyState):
     def others_near(self, points: np.ndarray, reach: float) -> list[ActorState]:
         others = (self.world.body(body) for body in self.world.bodies_near(points, reach) if body is not self.body)
         return [other for other in others if isinstance(other, ActorState)]
+
+    def as_from_here(self, point: np.ndarray) -> float:
+        """The height that a point would have if the floor beside it, which may be up some stairs, were this one."""
+        floor = float(self.root_transform[1, 3])
+        rise = floor_beside(self.world, point, floor, STAIR * self.footing.hip_height) - floor
+        return float(point[1] - rise * (abs(rise) > 0.02))
 
     def faces(self, point: np.ndarray) -> bool:
         x, _, z = transform_points(inverse(self.frames[self.skeleton.index[ROOT]]), point)

@@ -14,6 +14,7 @@ from ..body.colliders import ARMS, LEGS, Part
 from ..collision.world import Pairing
 from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from .actor_state import ArmState
+from .burden import burden
 
 _FLARES = np.radians([25, 50, 80, -20])  # of an elbow, outward
 _SLIP = 0.0004  # metres by which the second hand may fall short of its place
@@ -22,6 +23,7 @@ _RISES, _AHEADS = (-0.14, -0.08, -0.02, 0.04, 0.1, 0.16, 0.22, 0.29), (0.17, 0.2
 _STRIDE = np.radians(32)  # by which a thigh swings forward
 _BEHIND_A_LOAD, _OFF_THE_BODY = tuple((part, None) for part in (Part.TRUNK, Part.HEAD, *LEGS)), 0.025  # metres
 _FOREARMS, _OFF_THE_ARMS = tuple((ARMS[side][1], None) for side in "lr"), 0.004  # metres
+_HOLDING_OUT = 100.0  # the cost of a hip height upward, for a heavy load; forward it is twice that
 _IN_THE_ROOM = 6.0  # metres
 _HIGHEST_TABLE, _OVER_TABLES = 1.15, 0.04  # hip heights: it is carried this far above furniture that is no higher
 
@@ -80,6 +82,7 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
     needed = (
         -np.inf if arm.held.bound_for is None else arm.held.bound_for - actor.root_transform[1, 3] + _OVER_TABLES * size
     )
+    weight = min(3 * burden([thing, thing]), 1.0)
     for rise, ahead in product(_RISES, _AHEADS):
         shift = np.array([-hands[0], elbow[1] + rise * size - hands[1], hip[2] + ahead * size - points[:, 2].min()])
         wrist = base @ rigid(position=shift) @ seen
@@ -95,6 +98,7 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
                 cramped += max(0.0, wanted - float(gaps.min()))
             bottom = points[:, 1].min() + shift[1]
             low = max(0.0, clear - bottom / size)
-            cost = 40 * bool(low) + 200 * (bottom < needed) + 200 * low + 2000 * cramped
+            cost = (40 * bool(low) + 200 * low) * (1 - weight) + 200 * (bottom < needed) + 2000 * cramped
+            cost += _HOLDING_OUT * weight * (rise + 2 * ahead)
             found.append(pair._replace(effort=pair.effort + cost))
     return sorted(found, key=lambda pair: pair.effort)

@@ -102,7 +102,12 @@ def onward_ends(goal: CarryGoal, may_walk: bool, thing: Thing, arm: ArmState) ->
         return ends, []
     side, least, ahead = _HANDY * actor.footing.hip_height
     handy = transform_points(
-        actor.base, [side if arm.side == "l" else -side, max(least, centre[1] - actor.root_transform[1, 3]), ahead]
+        actor.base,
+        [
+            side if arm.side == "l" else -side,
+            max(least, actor.as_from_here(centre) - actor.root_transform[1, 3]),
+            ahead,
+        ],
     )
     change = best[:3, :3] @ thing.transform[:3, :3].T
     turn = rotation(np.arctan2(change[2, 0] - change[0, 2], change[0, 0] + change[2, 2]) * Y) @ best[:3, :3]

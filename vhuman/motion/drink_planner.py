@@ -28,6 +28,7 @@ _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel
 _ARRIVES = 0.45  # the share of the way at which it touches them
 _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
 _FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
+_OVERHAND = 70.0  # the cost of a wrist near the rim or above it, which puts the forearm across the face
 _PUSHES = np.arange(0, 0.08, 0.001)  # metres
 
 
@@ -47,18 +48,24 @@ def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
     for cost, tip, _ in easiest_tips(_tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:4]:
         frames = tip.at(np.linspace(0.3, 1, 4) * poses[0][0], lips)
         if not _meets_face(face, grasp, inverse(head) @ frames[-1]) and not slips(grasp, frames):
-            return 0.6 * min(cost, 120.0)
+            overhand = max(0.0, grasp.wrist[1, 3] - grasp.thing.shape.bounds[:, 1] @ (0.3, 0.7)) / grasp.hand.length
+            return 0.6 * min(cost, 120.0) + _OVERHAND * min(4 * overhand, 1.0)
     return UNSUITABLE
 
 
 def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
     body, face, grasp = arm.actor, face_of(arm.actor.anatomy.figure), arm.held_grasp
     shares, poses = np.linspace(0, 1, _SAMPLES), np.tile(body.pose, (_SAMPLES, 1, 1))
+    straightens = arm.limb.trunk & arm.limb.free & (not body.has_clip)  # on the way to the lips
+    for pose in poses:
+        arm.limb.chain.write(pose, np.where(straightens, 0, arm.angles))
     poses[:, neck] = shares[:, None, None] * head_back(neck, grasp.thing)
     heads = np.array([body.skeleton.frames(pose, body.base)[face.joint] for pose in poses])
     lips = transform_points(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
     tilts = _FIRST_TILT + shares * (_TILTS[is_wide_open(grasp.thing)] - _FIRST_TILT)
-    request = replace(MotionRequest.of(arm, arm.limb.without_trunk()).toward(lips), body=body.posed(poses[0]))
+    raising = MotionRequest.of(arm, arm.limb.without_trunk() if body.has_clip else arm.limb).toward(lips)
+    upright = arm.limb.chain.read(poses[0])
+    request = replace(raising, limb=arm.limb.without_trunk(), angles=upright, body=body.posed(poses[0]))
 
     def stroke(option: tuple[float, tuple[float, Tip, np.ndarray]]) -> Stroke:
         flare, (_, tip, tipped) = option
@@ -69,7 +76,7 @@ def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
             ::-1
         ]
         sweep_along(request, angles, arm.posture, poses)
-        return Stroke(request.plan(angles[0]), frames @ grasp.wrist, angles)
+        return Stroke(raising.plan(angles[0]), frames @ grasp.wrist, angles)
 
     with failing_as(f"cannot drink from {grasp.thing.name}"):
         if not (options := _tips(arm, grasp)):

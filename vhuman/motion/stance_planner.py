@@ -13,11 +13,12 @@ from ..support.failure import Failure
 from ..world.objects import Thing
 from .actor_state import ArmState
 from .retreat import carrying_pose
-from .stance_selection import EASY, StanceOption, stance_options, strain
+from .stance_selection import EASY, StanceOption, is_hidden, stance_options, strain
 
 T = TypeVar("T")
 Attempt = Callable[[list[ArmState]], T]  # plans the task for one of those arms, or raises `Failure`
 
+_ARMS_LENGTH = 1.0  # metres
 _MOST_STANCES, _MOST_FOR_BOTH = 4, 10
 
 
@@ -42,7 +43,9 @@ def plan_from_a_stance(
             reasons.append(failure)
             return []
 
-    is_easy = any(strain(arm, point)[0] < EASY for arm in arms) and actor.faces(point)
+    fixtures = [thing for thing in actor.world.near(point[None], _ARMS_LENGTH, but=target) if thing.fixed]
+    seeing = (arm for arm in arms if not is_hidden(fixtures, arm.joint("shoulder")[None], point)[0])
+    is_easy = any(strain(arm, point)[0] < EASY for arm in seeing) and actor.faces(point)
     if is_easy and (done := tried(arms)):
         return done[0], None
     if is_easy and any(not arm.is_in and arm.grip is None and arm.grasp is None for arm in others):

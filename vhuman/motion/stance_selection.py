@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import NamedTuple
@@ -13,12 +13,11 @@ from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import offset
 from ..animation.locomotion.stance import tiptoe_rise
 from ..body.colliders import ARMS, SKIN
-from ..geometry.solids import distances
 from ..geometry.transforms import inverse, rigid, transform_points
+from ..geometry.tree import cast
 from ..grasping.bimanual import Girth
 from ..grasping.choices import Reacher, natural_reach
 from ..world.objects import Thing
-from ..world.world import solids_of
 from .actor_state import ArmState
 from .path_planner import PathPlanner
 
@@ -30,11 +29,13 @@ _AHEAD_OF_BOTH, _ASKEW = (0.36, 0.43, 0.5, 0.58, 0.66, 0.76, 0.86), 60.0
 _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
 # Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
-_CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 25.0, 2.0
+_CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 50.0, 2.0
 _ON_TIPTOE = 20.0
+_HOLDING_OUT, _HUGGED, _HEAVY = 30.0, 0.5, 8.0  # for a kilogram, a hip height beyond the second; up to the third
 _SPOKEN_FOR, _APART = 30.0, 0.75  # and for a place within so many metres of where somebody else is going
 EASY = 45.0  # the effort up to which a body stays where it is
 _ROOM, _ROOMY = 0.018, 0.08  # metres that the body must keep from things, and that it likes to
+_IN_SIGHT = 0.9  # the share of the line to a point that must be clear
 _PAST = 0.03  # the hand must get this much farther than the point, to have a choice of grasps
 
 
@@ -66,7 +67,20 @@ def strain(arm: ArmState, point: np.ndarray) -> tuple[float, np.ndarray]:
     reacher = Reacher(arm.hand, arm.limb, arm.base, arm.coming_angles)
     angles = natural_reach(reacher, aim)
     short = np.linalg.norm(transform_points(arm.limb.chain.tip(reacher.base, angles), arm.hand.hollow) - aim)
-    return arm.limb.effort(angles) if short < 0.005 else np.inf, angles
+    load = arm.actor.two_handed or (arm.grip and arm.grip.thing)
+    out = np.linalg.norm((point - arm.actor.root_transform[:3, 3])[::2]) / arm.actor.footing.hip_height
+    moment = _HOLDING_OUT * min(load.laden_mass, _HEAVY) * max(out - _HUGGED, 0) if load else 0.0
+    return arm.limb.effort(angles) + float(moment) if short < 0.005 else np.inf, angles
+
+
+def is_hidden(things: Sequence[Thing], shoulders: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """For each place of a shoulder, is any of those things on the line from there to a point?"""
+    hidden, ends = np.zeros(len(shoulders), bool), np.vstack([shoulders, point])
+    for thing in things:
+        if (thing.box()[0] < ends.max(0)).all() and (thing.box()[1] > ends.min(0)).all():
+            seen = transform_points(inverse(thing.transform), ends)
+            hidden |= cast(thing.shape.tree, seen[:-1], seen[-1] - seen[:-1]) < _IN_SIGHT
+    return hidden
 
 
 def stance_options(
@@ -87,7 +101,7 @@ def stance_options(
     tiptoe = min(rise, _TIPTOE[1] * size) * np.array([0, 1, 0.45])
     if is_high := height > _HIGH * size and rise > _TIPTOE[0] * size and not arms[0].uses_both:
         pelvis_offsets.append((tiptoe, _ON_TIPTOE))
-    others = solids_of([thing for thing in path_planner.things if thing != target])
+    others = [thing for thing in path_planner.things if thing != target]
     for (rank, arm), (pelvis_offset, stooping) in product(enumerate(arms), pelvis_offsets):
         out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, pelvis_offset, pose).arms[arm.side]
         offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
@@ -102,10 +116,9 @@ def stance_options(
             places = (
                 here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
             )
-            sight = np.linspace(transform_points(root_transforms_at(places, path_planner.floor), shoulder), point, 10)[
-                :-1
-            ].reshape(-1, 3)
-            hidden = distances(others, sight).min(1, initial=1.0).reshape(-1, len(places)).min(0) < 0.01
+            hidden = is_hidden(
+                others, transform_points(root_transforms_at(places, path_planner.floor), shoulder), point
+            )
             costs = effort + stooping + _OTHER_HAND * rank + _UNSIGHTED * hidden
             costs = costs + (_WALKING * (2 + path_planner.lengths(places)) if k else 0)
             for wanted in (other.destination for other in path_planner.others if other.destination is not None):

@@ -12,12 +12,11 @@ from ..animation.locomotion.walking import Walking
 from ..collision.policy import Violation
 from ..geometry.transforms import Y, transform_points
 from ..support.jobs import pause
-from ..world.terrain import Terrain, floors_at, has_steps, heights_under
+from ..world.terrain import STAIR, Terrain, floors_at, has_steps, heights_under
 from .burden import carriage
 from .path_planner import PathPlanner, flowing
 from .walk_validation import prove_walk, walk_of
 
-STAIR = 0.27  # hip heights that a body steps up or down, at the most
 _STEEPEST = np.radians(22)
 _PACE = 0.8  # of that on a level floor
 _SPACING = 0.02  # metres between the places that are tried for a footfall

@@ -17,7 +17,7 @@ from ..body.colliders import ARMS, LEGS, SKIN, Part
 from ..body.hanim import SIDES
 from ..collision.policy import Collider, Violation
 from ..collision.world import Pairing
-from ..geometry.transforms import inverse
+from ..geometry.transforms import Y, inverse, transform_points
 from ..world.bodies import Body
 from ..world.objects import Thing
 from ..world.supports import FLOOR
@@ -69,8 +69,9 @@ def treading(body: ActorState, walking: Walking) -> list[tuple[Part, Thing]]:
     """The contacts of the legs with the stairs and platforms that a walk is on."""
     if not (body.root_transform[1, 3] or walking.gait.heights.any()):
         return []
-    soles = walking.footwork(np.arange(0, len(walking.gait.places), 6)).soles[..., :3, 3].reshape(-1, 3)
-    return [*product(LEGS, underfoot(body.world, soles))]
+    soles, legs = walking.footwork(np.arange(0, len(walking.gait.places), 6)).soles, body.anatomy.legs
+    points = transform_points(soles[:, :, None], np.array([legs.heel, legs.ball * (1 - Y)]))
+    return [*product(LEGS, underfoot(body.world, points.reshape(-1, 3)))]
 
 
 def _stands_close(body: ActorState, other: Collider) -> bool:

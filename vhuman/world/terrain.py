@@ -18,12 +18,14 @@ from .objects import Thing
 from .supports import FLOOR, Surroundings
 from .world import solids_of
 
+STAIR = 0.27  # hip heights that a body steps up or down, at the most
 _CELL = 0.07  # metres, unless that makes too many
 _MOST_CELLS = 160  # along each side
 _AROUND = 3.0  # metres beyond the ends that a way may stray
 _MOST_FACES = 12  # of one thing, over one point
 _THROUGH = 0.002  # metres by which a ray goes on past a face
 _COMFORT = 0.25  # metres of further room that a walker likes to have
+_ARMS_LENGTH, _TURNS = 0.8, np.linspace(0, 2 * np.pi, 12, endpoint=False)  # metres, and radians
 _CLIMBING = 3.0  # metres that it would walk to save one of height
 
 
@@ -47,6 +49,16 @@ def underfoot(world: Surroundings, soles: np.ndarray) -> list[Thing]:
     """The fixed things that any of those points is just above."""
     things = (thing for thing in world.near(soles, 0.05) if thing.fixed and thing != FLOOR)
     return [thing for thing in things if (_drops(thing, soles + 0.02 * Y) < 0.1).any()]
+
+
+def floor_beside(world: Surroundings, point: np.ndarray, floor: float, stair: float) -> float:
+    """About the height of the floor from which a point would be reached, by somebody who is now on that one."""
+    if not has_steps(world.near(np.array([point, point * (1 - Y)]), _AROUND + 1), floor, stair):
+        return floor
+    ring = point + _ARMS_LENGTH * np.column_stack([np.cos(_TURNS), 0 * _TURNS, np.sin(_TURNS)])
+    things = [thing for thing in world.near(np.vstack([ring, ring * (1 - Y)]), 0) if thing.fixed]
+    heights, counts = np.unique(heights_under(things, ring).round(2), return_counts=True)
+    return float(heights[counts >= min(counts.max(), len(ring) / 3)].max())
 
 
 def has_steps(things: Sequence[Thing], floor: float, stair: float) -> bool:

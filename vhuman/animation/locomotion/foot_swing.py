@@ -39,7 +39,7 @@ def move_foot(
     left, ahead, turn = seen_from(was, fall.place)
     vigour = float(np.clip(ahead / (2 * FORWARD * size), 0, 1))
     effort = min(1.0, 0.35 + float(np.linalg.norm([left / size, ahead / size, turn / 2])))
-    along = np.clip((share - 0.04) / 0.92, 0, 1) ** (1.12 - 0.2 * step.flight)  # it rises first, and stops to land
+    along = np.clip((share - 0.02) / 0.97, 0, 1) ** (1.15 - 0.2 * step.flight)  # it rises first, and stops to land
     along = along**2 * (3 - 2 * along)
     rise = along * (fall.height - level)
     if fall.over is not None:
@@ -52,8 +52,8 @@ def move_foot(
     peak, strike = 0.2 + vigour * (GAIT.toe_off - 0.2), 0.05 - vigour * GAIT.heel_strike * (0.95 - 0.5 * step.flight)
     strike = _TOES_FIRST if fall.height < level - 2 * _CLEARANCE * size and not fall.slope else strike
     stance = 2 * step.seconds - air
-    keys = step.lifts + np.array([-0.42 * stance, 0, 0.18 * air, 0.7 * air, air, air + 0.2 * stance])
-    rolls += PchipInterpolator(keys, [0, 0.78 * peak, peak, 0.1, strike, 0])(np.clip(times, keys[0], keys[-1]))
+    keys = step.lifts + np.array([-0.45 * stance, 0, 0.12 * air, 0.7 * air, air, air + 0.2 * stance])
+    rolls += PchipInterpolator(keys, [0, 0.95 * peak, 1.05 * peak, 0.1, strike, 0])(np.clip(times, keys[0], keys[-1]))
 
 
 def _over_the_ground(

@@ -32,12 +32,12 @@ _QUICK, _CLIMBING = 0.74, 1.1  # the shares of a step's usual time that a short 
 _STAIR = 0.08  # hip heights
 # In a walk, and in a run: the share of a step's time in which its foot is in the air; the share of the way from the
 # last footfall that the pelvis has gone by the next; and the trunk's lean in radians.
-_SWING, _PASSED, _LEAN = (0.78, 1.3), (0.56, 0.72), (0.05, 0.15)
+_SWING, _PASSED, _LEAN = (0.8, 1.3), (0.51, 0.66), (0.05, 0.15)
 _INTO_A_CHANGE = 0.35  # the share of the lean that would balance an acceleration
-_MOST_LEAN = 0.12  # radians
+_MOST_LEAN, _CLIMBING_LEAN = 0.12, 0.5  # radians; and those for a hip height a second
 _SLOW_SWAY = 1.8  # times the usual sway, on the spot
 _ROLL = 0.7  # the share of the fitted tilts that is used: the captures' shared skeleton overstates them
-_DIP, _RUNNING_DIP, _BOUNCE = 0.003, 0.03, 0.025  # hip heights
+_DIP, _RUNNING_DIP, _BOUNCE = 0.006, 0.03, 0.025  # hip heights
 _RUNNING_ELBOW, _RUNNING_SHOULDER = 1.15, -0.25  # radians
 
 
@@ -119,7 +119,9 @@ def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[
         tilts = _ROLL * carriage.vigour * stepping * (0.5 + 0.5 * reach) * (1 - 0.5 * flight) * curve(f"{part}_tilt")
         return np.column_stack([0 * times, tilts, swinging * curve(f"{part}_twist")])
 
-    leaning = _leaning(places, flight, size) * (0.4 if carriage.is_steady else 1)
+    leaning = _leaning(places, flight, size)
+    leaning[:, 0] += _CLIMBING_LEAN * np.clip(_smooth(np.gradient(heights) * RATE, 0.2) / size, 0, 0.3)
+    leaning *= 0.4 if carriage.is_steady else 1
     pelvis = posture("pelvis") * (0.5 if carriage.is_steady else 1) + leaning
     spine = (0 if carriage.is_steady else 0.6) * posture("chest") + leaning - pelvis
     sway = stepping * np.interp(reach, (0, 1), (_SLOW_SWAY, 1)) * GAIT.curve("sway", phases, min(pace, 1.3))

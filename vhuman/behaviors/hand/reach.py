@@ -215,9 +215,9 @@ class Reach(Hinted):
         """The step that takes hold with both hands, if they can."""
         near, distant = request.onward(body.arms["r"]) if request.onward else ([], [])
         thing = request.thing
-        heights = [
-            float(transform_points(at, thing.shape.centre)[1]) for at, _ in [(thing.transform, 0), *(distant or near)]
-        ]
+        ends = [transform_points(at, thing.shape.centre) for at, _ in distant or near]
+        upstairs = ends[0][1] - body.as_from_here(ends[0]) if ends else 0.0
+        heights = [float(thing.centre[1]), *(float(end[1] - upstairs) for end in ends)]
         both = self.spawn(BimanualGrasp, thing=thing.live, heights=heights, walk=self.walk, tempo=self.tempo)
         try:
             return both.planned()

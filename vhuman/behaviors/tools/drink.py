@@ -33,12 +33,14 @@ class Drink(ToolAction):
     def grasp_cost(self, arm: ArmState, grasp: Grasp) -> float:
         return drinking_cost(arm, grasp)
 
+    def lifts_on_its_way(self) -> bool:
+        return True
+
     def run(self) -> Script:
         thing = (yield from self.in_hand()).thing
         actor, arm = self.actor, self.actor.state().arms[self.arm.side]
-        if np.abs(arm.angles[arm.limb.trunk]).sum() > _UPRIGHT or (
-            actor.can_move and actor.footing.pelvis_offset.any()
-        ):
+        is_bent = np.abs(arm.angles[arm.limb.trunk]).sum() > _UPRIGHT and not arm.other.is_in
+        if is_bent or (actor.can_move and actor.footing.pelvis_offset.any()):
             yield self.spawn(Rest, both=True)
         neck = np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names])
         stroke, back = plan_drink(actor.state().arms[arm.side], neck), head_back(neck, thing)

@@ -57,7 +57,7 @@ class Carry(Approaching):
             self.actor.look_at(lambda: point)
             if arm.bears and grip.bound_for is None:
                 bottom = grip.thing.box()[0, 1]
-                grip.bound_for = float(point[1] + bottom - grip.thing.centre[1])
+                grip.bound_for = float(arm.actor.as_from_here(point) + bottom - grip.thing.centre[1])
                 self.arm.drawn_in = self.arm.drawn_in if bottom > grip.bound_for else None
                 arm = approach.arms(arm.side)[0]
             return approach.plan([arm], point, lambda arms: plan_carry(arms[0], goal, arc, higher), None)
