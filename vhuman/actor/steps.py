@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from .events import Collision
@@ -34,6 +35,7 @@ class Step(ABC):
 
     label = ""
     is_brief = False  # an interruption waits for it, since it could not be taken up again
+    is_instant = False  # it takes no time, so the steps around it can blend
     is_optional = False  # if it has pre-empted a character, any task of its own ends it
 
     def current(self) -> Iterable[Step]:
@@ -145,7 +147,7 @@ class Sequence(Step):
     def after(self) -> Iterator[Step]:
         for step in self.current():
             yield from step.after()
-        yield from (step.first() for step in self._steps[self._at + 1 : self._at + 2])
+        yield from (step.first() for step in islice(self._steps, self._at + 1, None) if not step.is_instant)
 
     def shown(self) -> list[tuple[Step, State]]:
         near = range(max(0, self._at - _SHOWN_BEFORE), min(len(self._steps), self._at + 1 + _SHOWN_AFTER))

@@ -16,7 +16,9 @@ from ..actor.arm import Arm
 from ..actor.generator_step import GeneratorStep, Script
 from ..actor.steps import Step
 from ..actor.trajectory_execution import Movement
+from ..body.hanim import SIDES
 from ..grasping.grasp import Grasp
+from ..motion.stance_selection import is_hidden
 from ..support.errors import InputError, unknown
 from ..support.failure import Code, Failure
 from ..support.xml import Value
@@ -124,17 +126,25 @@ class Behavior(GeneratorStep):
         """Will it surely walk first, from where the body stands? It then brings the arms in as it goes."""
         return False
 
+    def carries_on(self, arm: Arm) -> bool:
+        """Does it start by taking what that hand holds somewhere else?"""
+        return False
+
     def lifts_on_its_way(self) -> bool:
         """Does it take off at once with a thing that it has fetched, so that a Lift would only be a stop?"""
         return False
 
     def is_far(self, thing: Thing | None) -> bool:
-        """Will the body have to walk to a thing that is not in its hands?"""
+        """Will the body have to walk to a thing, since that is far off or behind something?"""
         actor, may_walk = self.actor, self.actor.can_move and self.arguments.get("walk") is not False
         if thing is None or thing.holder is not None or not may_walk:
             return False
         (low, high), here = thing.box()[:, ::2], actor.root_transform[::2, 3]
-        return bool(np.linalg.norm(here - np.clip(here, low, high)) > _FAR * actor.footing.hip_height)
+        if np.linalg.norm(here - np.clip(here, low, high)) > _FAR * actor.footing.hip_height:
+            return True
+        shoulders = actor.frames[[actor.skeleton.index[f"{side}_shoulder"] for side in SIDES], :3, 3]
+        near = self.world.near(np.vstack([shoulders, thing.centre]), 0, but=thing)
+        return not thing.fixed and bool(is_hidden([t for t in near if t.fixed], shoulders, thing.centre).all())
 
     def spawn(self, kind: type[Kind], **known: object) -> Kind:
         """Another behavior of the same actor and task."""

@@ -37,7 +37,7 @@ _SAMPLES = 10  # of a sweep, while ways of making it are compared
 _FOLLOWING = (0.0, 0.4, 0.7, 1.0)  # shares of the link's own motion that the body makes
 _STEPS = ((0, 0), (0, -0.2), (0.25, -0.1), (-0.25, -0.1), (0, -0.4), (0.3, -0.35), (-0.3, -0.35), (0, 0.25))  # metres
 _SLIPS = (0.0, 0.35, 0.7, 1.0)  # shares of a hinge's turn by which a round bar turns within the fingers
-_STRIDE = 0.55  # of a usual step
+_STRIDE = 0.7  # of a usual step
 _STEPPING = 22.0  # the cost of a metre, in units of the arm's effort
 _MARGIN = 0.004  # metres, for the sway of a walk
 _SPEED = 0.45  # metres a second, of the handle
@@ -165,7 +165,7 @@ def _timed(arm: ArmState, part: Articulation, rough: Sweep, steps: bool) -> Swee
         path = np.array([part.wrist_at(arm.wrist, share, rough.slip)[:3, 3] for share in rough.shares])
         seconds, first = 0.6 + float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum()) / _SPEED, [0] * 24
         return Sweep(minimum_jerk(np.linspace(0, 1, 24)), rough.places[first], rough.bases[first], rough.slip, seconds)
-    falls = footfalls(rough.places, body.footing.hip_height, _STRIDE)
+    falls = footfalls(rough.places, body.footing.hip_height, _STRIDE, body.footing.balls(body.anatomy.legs))
     walking = Walking(body.skeleton, body.anatomy.legs, body.footing, falls, (), Carriage(is_steady=True))
     gone = np.r_[0, np.cumsum(np.linalg.norm(np.diff(walking.gait.places, axis=0) * [1, 1, 0.5], axis=1))]
     gone = gaussian_filter1d(gone, 0.15 * RATE, mode="nearest")

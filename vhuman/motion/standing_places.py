@@ -37,7 +37,7 @@ def in_front_of(body: ActorState, other: ActorState) -> np.ndarray:
     x, z, heading = place_of(other.root_transform)
     apart, turns = _FACE_TO_FACE * (body.footing.hip_height + other.footing.hip_height) / 2, heading + _AROUND
     places = np.column_stack([x + apart * np.sin(turns), z + apart * np.cos(turns), turns + np.pi])
-    planner = PathPlanner(body, np.array([x, z]))
+    planner = PathPlanner(body.standing_at(body.root_transform, np.zeros(3), carrying_pose(body)), np.array([x, z]))
     costs = np.where(planner.room(places, 0.04) > 0.02, planner.lengths(places) + 4 * (1 - np.cos(_AROUND)), np.inf)
     if (place := _first_reachable(planner, places[np.argsort(costs)[: min(6, np.isfinite(costs).sum())]])) is None:
         raise Failure(f"{body.name} finds no way to {other.name}", Code.NO_PATH)

@@ -32,6 +32,7 @@ class ControlNode(GeneratorStep):
         self.control, self.given, self.actor, self.refine = control, given, actor, refine
         words = [v.text if name in ("name", "reason") else f"{name} {v.text}" for name, v in given.items() if v.text]
         self.label = "" if control.tag == "timeout" else " ".join([control.tag, *words])
+        self.is_instant = control.tag == "signal"
         self._awaited: Awaited | None = None
 
     def check(self, is_known: Callable[[Value], bool]) -> None:

@@ -28,7 +28,7 @@ _SECONDS_BACK = 1.2  # about how long an arm takes to get back to a clip
 class Rest(ArmBehavior):
     """Lets the arms down, around what is in the way, and stands up straight. A hand with a load draws it in.
 
-    If the next step starts with a walk, this is left to that, and is done as the body sets off.
+    If the next step starts with a walk, this is done as the body sets off. If that takes the load on, it is left out.
     """
 
     suits_both_hands = True
@@ -39,9 +39,10 @@ class Rest(ArmBehavior):
     walk_off: WalkOff | None = None
 
     def run(self) -> Script:
-        if self.tempo is None and (following := self.following()) is not None and following.starts_on_foot():
-            return
         actor, arms, opening = self.actor, self._arms(), self.movement()
+        following = self.following() if self.tempo is None else None
+        if following is not None and (following.starts_on_foot() or all(map(following.carries_on, arms))):
+            return
         for arm in arms:  # fingers that were halted as they closed must first get clear
             if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):
                 opening.shape(arm, Keys((0, 1), (arm.posture, arm.grasp.ready)), _SECONDS_OPENING).settles = False

@@ -112,7 +112,7 @@ class HandOver(_Giving):
             raise Failure(f"{actor.name} cannot get face to face with {other.name}", Code.NO_PATH)
         if _apart(actor, other) > 1.5 * _FAR:
             raise Failure(f"{other.name} is too far away to take {self._given.name}", Code.OUT_OF_REACH)
-        yield self.spawn(Transfer, giver=self._held()[0], other=other, sides=self._free_hands())
+        yield self.spawn(Transfer, giver=self._held()[0], other=other, sides=self._free_hands(), is_last=self.is_last)
 
     def unmet_goal(self) -> str | None:
         return None if self._given in self.to.body.held.values() else f"{self._given.name} got away as it changed hands"
@@ -121,7 +121,8 @@ class HandOver(_Giving):
         return "".join(side for side in self.to_hand or "rl" if self.to.arms[side].grip is None)
 
     def _wait_for(self, other: Actor) -> Script:
-        calm = _CALM * (other.is_still and bool(self._free_hands()) and not self.actor.is_shifting)
+        is_ready = self._free_hands() and not (_is_busy(other) or self.actor.is_shifting)
+        calm = _CALM if is_ready and not other.running else 0.0  # else this may be a gap between two movements
         while calm < _CALM:
             yield Pause(_GLANCE)
             if _is_busy(other) or not self._free_hands():

@@ -121,6 +121,12 @@ class Transfer(Behavior):
     def _parting(self, leaving: Arm, keeping: Arm) -> Script:
         if leaving.grip is not None or self._is_letting_go:
             yield self._by(leaving, Release, parts_hands=self._is_from_both and leaving is self.giver)
+        if leaving.actor is not keeping.actor and keeping.grip is not None and self._withdrawal is None:
+            if (following := self.following()) is not None and following.starts_on_foot():  # which brings the arm in
+                self.other.preempting = self._by(keeping, Rest)
+            else:
+                yield Parallel([self._by(leaving, Rest), self._by(keeping, Rest)])
+            return
         yield self._by(leaving, Rest)
         if keeping.grip is not None:
             yield self._by(keeping, Rest)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
+from ...actor.arm import Arm
 from ...actor.generator_step import Script
 from ...actor.placement_goal import Placement
 from ...actor.steps import Step, Until
@@ -33,6 +34,10 @@ class Carry(Approaching):
 
     @abstractmethod
     def carry_goal(self, world: WorldState) -> CarryGoal: ...
+
+    def carries_on(self, arm: Arm) -> bool:
+        is_only = arm.grip is not None and (arm.other.grip is None or self.hand == arm.side)
+        return is_only and self.hand in (None, arm.side) and self.carry_goal(WorldState.of(self.world)).is_afoot
 
     def held(self) -> Grip:
         if (grip := self.choose_arm(holding=True).grip) is None:
