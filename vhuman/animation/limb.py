@@ -14,6 +14,7 @@ from ..geometry.solids import pack
 from .chain import LIMITS, OFFSET, SLIDE, Chain
 from .clearance import clearances
 from .ik import Solution, solve
+from .motion_model import STOOP
 
 # Degrees: the easiest value of each angle while the hand works, and how far from it costs one unit of effort.
 _COMFORT: dict[str, dict[str, tuple[float, float]]] = {
@@ -32,7 +33,7 @@ _FLARES = np.radians([20, 45, 75])  # added to the abduction that is easiest
 _OVERHEAD = ({-11: 15, -9: 20, -8: 90, -3: -30, -2: 45}, {-11: 15, -9: 80, -8: 10, -6: -30, -3: 45, -2: 60})
 _FLESH = 0.008  # metres by which the coarse spheres of a forearm and a trunk may overlap
 _ORIGIN, _NO_SOLIDS = np.eye(4)[None], pack([])
-_STOOP = 0.55  # the share of its forward bend that is easiest for a trunk in a deep crouch
+_STOOP = 0.7 * STOOP.bend  # radians of forward bend that are easiest for a trunk over bent legs
 _HIPS_BACK = np.array([0.0, -0.024, -0.22])  # hip heights for each radian of bending forward, to keep the balance
 
 
@@ -73,10 +74,11 @@ class Limb:
         more, bending = len(spheres) - len(self.spheres), self.trunk & (self.chain.columns == 0)
         chain = replace(self.chain, hinges=self.chain.hinges.copy())
         chain.limits[0, 1] = min(chain.limits[0, 1], most_bow)
+        most = bending * chain.limits[:, 1]
         return replace(
             self,
             chain=chain,
-            easiest=self.easiest + stoop * _STOOP * bending * chain.limits[:, 1],
+            easiest=self.easiest + stoop * np.minimum(_STOOP * most / most.sum(), 0.6 * most),
             give=self.give * (1 + stoop * bending),
             spheres=spheres,
             trunk_spheres=self.trunk_spheres + more,

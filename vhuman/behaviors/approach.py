@@ -90,6 +90,7 @@ class Approach:
             found, self.stance = self._search(arms, point, attempt, target)
         except Failure as failure:
             if failure.code.is_hopeless or (climb := self._to_another_floor(arms[0].actor, point)) is None:
+                actor.unreached = point[::2] if actor.can_move and self._behavior.walk is not False else None
                 raise
             return climb
         here = place_of(arms[0].actor.root_transform)

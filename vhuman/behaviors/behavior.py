@@ -126,6 +126,10 @@ class Behavior(GeneratorStep):
         """Will it surely walk first, from where the body stands? It then brings the arms in as it goes."""
         return False
 
+    def set_off_early(self) -> Step | None:
+        """If it knows where it will walk: a step for the behavior before it, which brings the arms in and sets off."""
+        return None
+
     def carries_on(self, arm: Arm) -> bool:
         """Does it start by taking what that hand holds somewhere else?"""
         return False

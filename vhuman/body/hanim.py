@@ -27,7 +27,7 @@ THUMB_ROLL = np.radians(45)  # of the pad, from facing the index finger toward f
 
 # Degrees, outermost angle first. The spine's and the neck's are totals, shared among their joints.
 RANGES: dict[str, dict[str, tuple[float, float]]] = {
-    "root": {"flexion": (-10, 50), "tilt": (-10, 10), "twist": (-25, 25)},
+    "root": {"flexion": (-10, 70), "tilt": (-10, 10), "twist": (-25, 25)},
     "spine": {"flexion": (-25, 60), "tilt": (-30, 30), "twist": (-45, 45)},
     "neck": {"twist": (-75, 75), "flexion": (-55, 55), "tilt": (-35, 35)},
     "eyeball_joint": {"twist": (-40, 40), "flexion": (-25, 40)},

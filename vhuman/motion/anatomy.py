@@ -10,6 +10,7 @@ import numpy as np
 from ..animation.limb import Limb, build_limb
 from ..animation.locomotion.footing import Footing
 from ..animation.locomotion.stance import Stance
+from ..animation.motion_model import STOOP
 from ..body.colliders import HANDS, LEGS, Part, fit_collider, parts_of_joints
 from ..body.figure import Figure
 from ..body.hand import Hand
@@ -25,7 +26,6 @@ from ..support.bundles import Bundle
 
 _FARTHER_OUT = np.radians(np.arange(0, 51, 1.0))
 _OFF_THE_THIGH = 0.05  # hand lengths
-_DEEP_CROUCH = 0.4  # hip heights
 _IN_THE_LAP = np.radians([6, 52, 55])  # the shoulder's flexion, the elbow's, and the pronation
 
 
@@ -110,7 +110,7 @@ class Anatomy:
             return limb
         if (known := (side, is_seated, pelvis_offset.round(2).tobytes())) not in self._bent_limbs:
             skeleton, spheres, legs = self.figure.skeleton, self.all_proxy_spheres, self.on_legs
-            stoop = 0.0 if is_seated else float(np.clip(-pelvis_offset[1] / footing.hip_height / _DEEP_CROUCH, 0, 1))
+            stoop = 0.0 if is_seated else float(np.clip(-pelvis_offset[1] / footing.hip_height / STOOP.crouch, 0, 1))
             pose, bow = rest.copy(), 0.0 if is_seated else self._most_bow(limb, footing, stance)
             limb.chain.write(pose, limb.over(np.empty((0, 4)), stoop, bow).easiest)
             frames = skeleton.frames(stance.standing(pose, footing))[spheres.joints[legs]]

@@ -134,6 +134,11 @@ class PathPlanner:
         """A first test, before any steps are planned. It may stay as close to each thing as it is at either end."""
         return self._collisions.sweep(self._at(places), self._policy()) is None
 
+    def costs(self, points: np.ndarray) -> np.ndarray:
+        """Of the way to each x and z on the floor plan, in metres. Infinity where there is none."""
+        narrow = self._plan(self._radii[0])
+        return np.full(len(points), np.inf) if narrow is None else narrow[2].cost(points)
+
     def lengths(self, places: np.ndarray) -> np.ndarray:
         """About how far it is to each of many places, in metres. Infinity where there seems to be no way."""
         apart = np.linalg.norm(places[:, :2] - self.start[:2], axis=1)

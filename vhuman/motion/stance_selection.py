@@ -30,7 +30,7 @@ _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
 # Costs, in units of a limb's effort: for a crouch of a hip height, a metre of walking, and a blocked line of sight.
 _CROUCHING, _WALKING, _UNSIGHTED, _OTHER_HAND = 45.0, 3.0, 50.0, 2.0
-_ON_TIPTOE = 20.0
+_ON_TIPTOE, _BENDING = 20.0, 4.0  # the second is for a kilogram that is lifted with the back bent by a radian
 _HOLDING_OUT, _HUGGED, _HEAVY = 30.0, 0.5, 8.0  # for a kilogram, a hip height beyond the second; up to the third
 _SPOKEN_FOR, _APART = 30.0, 0.75  # and for a place within so many metres of where somebody else is going
 EASY = 45.0  # the effort up to which a body stays where it is
@@ -101,6 +101,8 @@ def stance_options(
     tiptoe = min(rise, _TIPTOE[1] * size) * np.array([0, 1, 0.45])
     if is_high := height > _HIGH * size and rise > _TIPTOE[0] * size and not arms[0].uses_both:
         pelvis_offsets.append((tiptoe, _ON_TIPTOE))
+    lifted = actor.two_handed or (arms[0].grip.thing if arms[0].grip else target)
+    mass = 0.0 if lifted is None or lifted.fixed else min(lifted.laden_mass, 2 * _HEAVY)
     others = [thing for thing in path_planner.things if thing != target]
     for (rank, arm), (pelvis_offset, stooping) in product(enumerate(arms), pelvis_offsets):
         out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, pelvis_offset, pose).arms[arm.side]
@@ -119,7 +121,8 @@ def stance_options(
             hidden = is_hidden(
                 others, transform_points(root_transforms_at(places, path_planner.floor), shoulder), point
             )
-            costs = effort + stooping + _OTHER_HAND * rank + _UNSIGHTED * hidden
+            bent = float(angles[there.limb.trunk & (there.limb.chain.columns == 0)].sum()) * bool(pelvis_offset[1] < 0)
+            costs = effort + stooping + _BENDING * mass * bent + _OTHER_HAND * rank + _UNSIGHTED * hidden
             costs = costs + (_WALKING * (2 + path_planner.lengths(places)) if k else 0)
             for wanted in (other.destination for other in path_planner.others if other.destination is not None):
                 costs = costs + _SPOKEN_FOR * (np.linalg.norm(places[:, :2] - wanted, axis=1) < _APART)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from copy import copy
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from ..animation.locomotion.braking import Braking
 from ..animation.locomotion.footing import root_transforms_at
-from ..animation.locomotion.footsteps import Footfall, footfalls
+from ..animation.locomotion.footsteps import Footfall, footfalls, further_footfalls
 from ..animation.locomotion.gait import RATE, Carriage
 from ..animation.locomotion.walking import Walking
 from ..body.colliders import ARMS, LEGS, SKIN, Part
@@ -33,6 +34,7 @@ _HOLDING_BACK = 0.25  # seconds by which an arm stops swinging before it has to
 _ROOM_TO_SWING = 0.015  # metres
 _BRAKING = (0.6, 0.42)  # seconds that a short stop may take
 _STEERING = 0.04  # metres of clearance, for a walk that nobody has planned
+_LAST_STEPS = 3  # of a walk, which are taken anew if it goes on
 _AT_ONCE = 600  # samples that are swept together
 
 
@@ -47,11 +49,27 @@ def walk_of(actor: ActorState, falls: list[Footfall], going: Carriage) -> Walkin
     return Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, [*actor.context.hanging.values()], going)
 
 
+def joined(body: ActorState, walking: Walking, onward: Walking) -> Walking | None:
+    """A walk, which may be under way, that goes on into one planned from its end with no stop. None if it cannot."""
+    kept, going = max(len(walking.falls) - _LAST_STEPS, walking.committed, 1), walking.carriage
+    if (
+        kept > len(walking.falls) - 2
+        or going != onward.carriage
+        or any(w.gait.heights.any() for w in (walking, onward))
+    ):
+        return None
+    way = np.array([fall.place for fall in (*walking.falls[kept:], *onward.falls)])
+    balls = None if going.is_steady else body.footing.balls(body.anatomy.legs)
+    both, last = copy(walking), walking.falls[kept - 1]
+    both.divert([*walking.falls[:kept], *further_footfalls(last, way, body.footing.hip_height, going.stride, balls)])
+    return None if prove_walk(body, both) else both
+
+
 def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider] = ()) -> Violation | None:
     """What the walk would run into. An arm that only its swing would take into something is held back."""
     count = len(walking.gait.places) * bool(walking.falls)
-    for first in range(0, count, _AT_ONCE):
-        samples = np.arange(max(first - 1, 0), min(first + _AT_ONCE, count))
+    for first in range(walking.sample, count, _AT_ONCE):
+        samples = np.arange(max(first - 1, walking.sample), min(first + _AT_ONCE, count))
         for number, side in enumerate(SIDES):
             if side not in body.loads:
                 _hold_back(body, walking, samples[::3], number, ignored)

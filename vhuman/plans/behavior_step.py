@@ -12,10 +12,12 @@ from ..actor.steps import Row, State, Step
 from ..actor.turn_taking import TurnTaking, busy_hindrances, idle_hindrances
 from ..behaviors.behavior import Behavior, Notes
 from ..behaviors.hand.rest import Rest
+from ..behaviors.tools.operate import Operate
+from ..motion.doors import door_in_the_way
 from ..support.errors import InputError
 from ..support.failure import Code, Failure
 from ..support.jobs import watches
-from ..world.objects import Thing
+from ..world.objects import Link, Thing
 
 _STILL = 0.3  # seconds for which a target must be left alone before the behavior starts again
 _LONGEST_WATCH = 8.0
@@ -43,6 +45,7 @@ class BehaviorStep(Step):
         self._spent, self._restarts, self._since = False, 0, 0.0
         self._replans = self._turns = 0
         self._turn: TurnTaking | None = None
+        self._doors: list[Link] = []  # that it has had opened
         self._watched: Thing | Actor | None = None
 
     def running(self) -> Iterator[Step]:
@@ -63,7 +66,7 @@ class BehaviorStep(Step):
             self._renew()
         self.started, self._spent, self._since = True, True, self._simulation.time
         self.behavior.actor.context.hindrances.clear()
-        self.behavior.is_last = True
+        self.behavior.is_last, self.behavior.actor.unreached = True, None
         self._mind(BehaviorStep._start, None)
 
     def feel(self, collision: Collision) -> None:
@@ -124,11 +127,13 @@ class BehaviorStep(Step):
             return False
 
     def _will_try_again(self, failure: Failure) -> bool:
-        """After the monitor has stopped it, or once somebody who is in its way has moved on."""
+        """After the monitor has stopped it, or once a door or somebody who is in its way has been moved."""
         behavior = self.behavior
         if not behavior.replans or failure.code.is_hopeless:
             return False
-        if self._turns < _MOST_TURNS and (rivals := busy_hindrances(behavior.actor) or _ask_for_room(behavior.actor)):
+        if self._opens_a_door():
+            pass
+        elif self._turns < _MOST_TURNS and (rivals := busy_hindrances(behavior.actor) or _ask_for_room(behavior.actor)):
             self._turns, self._turn = self._turns + 1, TurnTaking(behavior.actor, rivals)
         elif failure.code is Code.COLLISION and self._replans < _MOST_REPLANS:
             self._replans += 1
@@ -136,6 +141,17 @@ class BehaviorStep(Step):
             return False
         self.stop()
         self._wait = _STILL
+        return True
+
+    def _opens_a_door(self) -> bool:
+        """Have the character do that first, if one has kept it from where it was to go."""
+        actor = self.behavior.actor
+        if actor.unreached is None or actor.preempting is not None:
+            return False
+        if (leaf := door_in_the_way(actor.state(), actor.unreached, self._doors)) is None or leaf.link is None:
+            return False
+        self._doors.append(leaf.link)
+        actor.preempting = Operate(actor, {}, Notes(), self.behavior.where, object=leaf)
         return True
 
     def _gives_way(self) -> bool:

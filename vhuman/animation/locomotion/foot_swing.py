@@ -9,9 +9,13 @@ import numpy as np
 from ..motion_model import GAIT
 from .footsteps import FORWARD, Footfall, seen_from
 
-_LIFT, _RUNNING_LIFT = 0.045, 0.2  # hip heights
+_LIFT, _RUNNING_LIFT = 0.045, 0.19  # hip heights
 _CLEARANCE = 0.03  # hip heights, over a stair's edge
 _TOES_FIRST = 0.25  # radians of roll with which a foot comes down a stair
+# The share of its way that a foot has gone at even times. In a run it must keep up with the body from the first.
+_SHARES = np.linspace(0, 1, 201)
+_WALKED, _RUN = _SHARES**2 * (3 - 2 * _SHARES), np.cumsum(np.sin(np.pi * _SHARES) ** 0.45)
+_RUN /= _RUN[-1]
 
 
 class Step(NamedTuple):
@@ -39,21 +43,23 @@ def move_foot(
     left, ahead, turn = seen_from(was, fall.place)
     vigour = float(np.clip(ahead / (2 * FORWARD * size), 0, 1))
     effort = min(1.0, 0.35 + float(np.linalg.norm([left / size, ahead / size, turn / 2])))
-    along = np.clip((share - 0.02) / 0.97, 0, 1) ** (1.15 - 0.2 * step.flight)  # it rises first, and stops to land
-    along = along**2 * (3 - 2 * along)
+    along = np.clip((share - 0.02) / 0.97, 0, 1) ** (1.15 - 0.1 * step.flight)  # it rises first, and stops to land
+    along = np.interp(along, _SHARES, _WALKED + step.flight * (_RUN - _WALKED))
     rise = along * (fall.height - level)
     if fall.over is not None:
         along, rise = _over_the_ground(along, fall.over - level, fall.height - level, np.hypot(left, ahead), size)
     places += along[:, None] * (fall.place - was)
     slopes += along * (fall.slope - slopes[-1])
-    arch = np.sin(np.pi * share ** (0.85 - 0.15 * step.flight)) ** 1.3 * (share < 1)
+    arch = np.sin(np.pi * share ** (0.85 - 0.25 * step.flight)) ** 1.3 * (share < 1)
     heights += rise + np.interp(step.flight, (0, 1), (_LIFT, _RUNNING_LIFT)) * size * effort * arch
 
     peak, strike = 0.2 + vigour * (GAIT.toe_off - 0.2), 0.05 - vigour * GAIT.heel_strike * (0.95 - 0.5 * step.flight)
     strike = _TOES_FIRST if fall.height < level - 2 * _CLEARANCE * size and not fall.slope else strike
     stance = 2 * step.seconds - air
-    keys = step.lifts + np.array([-0.45 * stance, 0, 0.12 * air, 0.7 * air, air, air + 0.2 * stance])
-    rolls += PchipInterpolator(keys, [0, 0.95 * peak, 1.05 * peak, 0.1, strike, 0])(np.clip(times, keys[0], keys[-1]))
+    keys = step.lifts + np.array([-0.42 * stance, -0.17 * stance, 0, 0.12 * air, 0.7 * air, air, air + 0.2 * stance])
+    rolls += PchipInterpolator(keys, [0, 0.4 * peak, 0.95 * peak, 1.05 * peak, 0.1, strike, 0])(
+        np.clip(times, keys[0], keys[-1])
+    )
 
 
 def _over_the_ground(

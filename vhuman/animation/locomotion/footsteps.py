@@ -5,6 +5,7 @@ A foot's place is the one at which the body would stand if that foot were in its
 
 from __future__ import annotations
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ import numpy as np
 from ..motion_model import GAIT
 
 # The longest step of each sort, in hip heights, and the widest turn in radians: on flat feet, and with a pivot.
-FORWARD, _BACKWARD, _SIDEWAYS, _TURN, _QUICK_TURN = GAIT.step, 0.48, 0.25, 0.66, 1.1
+FORWARD, _BACKWARD, _SIDEWAYS, _TURN, _QUICK_TURN = GAIT.step, 0.48, 0.25, 0.66, 1.3
 _INWARD, _TOE_IN, _TOE_OUT = 0.035, 0.22, 1.1  # how far a foot may come toward the other, and turn to it or from it
-_PIVOT = 0.85  # radians that a foot turns on its ball
+_PIVOT = 0.95  # radians that a foot turns on its ball
 _ROUNDING = 0.55  # steps over which one movement flows into the next
 _SAMPLES_A_STEP = 10
 _FIRST_STEPS, _FIRST_OF_A_RUN = (0.78,), (0.45, 0.65, 0.85)  # shares of a full step; the last ones mirror them
@@ -59,7 +60,20 @@ def footfalls(way: np.ndarray, size: float, stride: float = 1.0, balls: np.ndarr
     aims = _at(way, steps, np.cumsum(lengths) / lengths.sum() * steps[-1])
     left, _, turning = seen_from(way[0], aims[0])
     first = int(left / (size * _SIDEWAYS) + turning / turn <= 0)
-    return min((steps_to(way[0], aims, foot, size, balls) for foot in (first, 1 - first)), key=len)
+    is_on_the_spot = balls is not None and np.ptp(way[:, :2], axis=0).max() < _SIDEWAYS * size
+    options = product([aims, aims[-1:]] if is_on_the_spot else [aims], (first, 1 - first))
+    return min((steps_to(way[0], own, foot, size, balls) for own, foot in options), key=len)
+
+
+def further_footfalls(
+    last: Footfall, way: np.ndarray, size: float, stride: float, balls: np.ndarray | None
+) -> list[Footfall]:
+    """The same for a body that is under way, from its last footfall on."""
+    way, steps = rounded(np.vstack([last.place, way]), size, stride, _TURN if balls is None else _QUICK_TURN)
+    lengths = _lengths(steps[-1], _FIRST_OF_A_RUN if stride > _RUNNING_STEP else _FIRST_STEPS, is_under_way=True)
+    return steps_to(
+        last.place, _at(way, steps, np.cumsum(lengths) / lengths.sum() * steps[-1]), 1 - last.foot, size, balls
+    )
 
 
 def rounded(way: np.ndarray, size: float, stride: float = 1.0, turn: float = _TURN) -> tuple[np.ndarray, np.ndarray]:
@@ -95,11 +109,11 @@ def steps_to(
     return falls
 
 
-def _lengths(steps: float, first: tuple[float, ...]) -> np.ndarray:
+def _lengths(steps: float, first: tuple[float, ...], is_under_way: bool = False) -> np.ndarray:
     """The fewest that add up to that many full steps, with shorter ones to set off and to stop."""
     for count in range(1, int(steps) + 2 * len(first) + 2):
         rising = np.r_[first, np.ones(count)][:count]
-        if (lengths := np.minimum(rising, rising[::-1])).sum() >= steps:
+        if (lengths := np.minimum(1 if is_under_way else rising, rising[::-1])).sum() >= steps:
             break
     return np.asarray(lengths)
 

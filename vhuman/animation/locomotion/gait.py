@@ -32,13 +32,13 @@ _QUICK, _CLIMBING = 0.74, 1.1  # the shares of a step's usual time that a short 
 _STAIR = 0.08  # hip heights
 # In a walk, and in a run: the share of a step's time in which its foot is in the air; the share of the way from the
 # last footfall that the pelvis has gone by the next; and the trunk's lean in radians.
-_SWING, _PASSED, _LEAN = (0.8, 1.3), (0.51, 0.66), (0.05, 0.15)
+_SWING, _PASSED, _LEAN = (0.8, 1.38), (0.51, 0.74), (0.05, 0.15)
 _INTO_A_CHANGE = 0.35  # the share of the lean that would balance an acceleration
 _MOST_LEAN, _CLIMBING_LEAN = 0.12, 0.5  # radians; and those for a hip height a second
 _SLOW_SWAY = 1.8  # times the usual sway, on the spot
 _ROLL = 0.7  # the share of the fitted tilts that is used: the captures' shared skeleton overstates them
-_DIP, _RUNNING_DIP, _BOUNCE = 0.006, 0.03, 0.025  # hip heights
-_RUNNING_ELBOW, _RUNNING_SHOULDER = 1.15, -0.25  # radians
+_DIP, _RUNNING_DIP, _BOUNCE = 0.006, 0.02, 0.03  # hip heights
+_RUNNING_ELBOW, _RUNNING_SHOULDER = 1.3, -0.25  # radians
 
 
 class Carriage(NamedTuple):

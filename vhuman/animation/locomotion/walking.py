@@ -71,25 +71,33 @@ class Walking(MotorProgram):
         ahead = np.rint((seconds + min(self.time, 0)) * RATE).astype(int)
         return np.asarray(np.clip(self.sample + ahead, 0, len(self.gait.places) - 1))
 
+    @property
+    def committed(self) -> int:
+        """How many of its footfalls can no longer be changed."""
+        steps = time_steps(self._start, self.falls, self.carriage, self.footing.hip_height)
+        return sum(step.lifts < self.time + _COMMITTED for step in steps)
+
     def halt(self, within: float = 0.0) -> None:
         """Finish the step that is under way, and bring the feet together where the ground is level."""
-        steps = time_steps(self._start, self.falls, self.carriage, self.footing.hip_height)
-        begun = sum(step.lifts < self.time + _COMMITTED for step in steps)
+        falls, begun = self.falls, self.committed
         begun += _RUNNING_ON * (self.carriage.runs and begun > 1)
-        while 0 < begun < len(steps) and steps[begun - 1].fall.slope:
+        while 0 < begun < len(falls) and falls[begun - 1].slope:
             begun += 1
-        if self.halted or begun >= len(steps) - 1:
+        if self.halted or begun >= len(falls) - 1:
             return
-        self.halted, now, old, self.falls = True, self.sample, self.gait, self.falls[:begun]
-        if self.falls:
-            last, over = self.falls[-1], steps[begun].fall.over
-            over = None if over is None else np.full(len(over), last.height)
-            self.falls.append(last._replace(foot=1 - last.foot, pivot=0.0, over=over))
-        gait = self._plan() if self.falls else _stilled(self._plan(), now + round(0.3 * RATE))
+        self.halted, last = True, falls[begun - 1]
+        over = None if last.over is None else np.full(len(last.over), last.height)
+        self.divert([*falls[:begun], last._replace(foot=1 - last.foot, pivot=0.0, over=over)] if begun else [])
+
+    def divert(self, falls: list[Footfall]) -> None:
+        """Go on with other footfalls, which begin with the same ones as far as it is committed."""
+        now, old, self.falls = self.sample, self.gait, falls
+        gait = self._plan() if falls else _stilled(self._plan(), now + round(0.3 * RATE))
         fade = 1 - minimum_jerk(np.linspace(0, 1, min(round(0.3 * RATE), len(gait.places) - now)))
         for name in ("places", "heights", "shifts", "rolls", "pelvis", "spine", "arms"):  # the smoothing looked ahead
             new = getattr(gait, name)
             new[now : now + len(fade)] += np.multiply.outer(fade, getattr(old, name)[now] - new[now])
+        self.freedom = np.vstack([self.freedom, np.ones((max(len(gait.places) - len(self.freedom), 0), 2))])
         self._follow(gait)
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,15 +14,16 @@ from ...actor.steps import Pause, Until
 from ...actor.turn_taking import is_getting_on, is_idle
 from ...actor.walk_execution import Striding, halt_walk
 from ...animation.locomotion.footing import place_of
+from ...animation.locomotion.gait import RATE
 from ...animation.locomotion.walking import Walking
 from ...body.colliders import HANDS
 from ...motion.actor_state import ActorState
-from ...motion.overlap import seconds_before_setting_off
+from ...motion.overlap import arrival, seconds_before_setting_off
 from ...motion.path_planner import PathPlanner
 from ...motion.standing_places import out_of_the_way
 from ...motion.terrain_planner import TerrainPlanner
 from ...motion.trajectory import Trajectory
-from ...motion.walk_validation import plan_braking
+from ...motion.walk_validation import joined, plan_braking
 from ...support.failure import Code, Failure
 from ..behavior import Behavior, Notes
 from ..hand.rest import WalkOff
@@ -47,7 +49,8 @@ class PathFollowing(Behavior):
     pace, may_ask = 1.0, True
     early = 0.0  # seconds before its walk's end at which it may end
     walking: Walking | None = None  # the latest, which may be one that has been begun for it
-    heir: Behavior | None = None  # if there is one, it only sets off, and leaves the walk to that behavior
+    heir: Behavior | None = None  # to which it leaves the walk; with one from the first, it only sets off
+    onward: Callable[[], PathFollowing | None] | None = None  # gives that of the next step, if it may go on into that
     _asked: tuple[Actor, ...] = ()
 
     def run(self) -> Script:
@@ -78,20 +81,20 @@ class PathFollowing(Behavior):
         """A walk that sets off while the arms come in and the legs straighten, as early as that is clear."""
         there = way_home.outcome(self.actor.root_transform)
         planner = PathPlanner(replace(there, delay=there.delay / 4), place[:2], pace=self.pace)
-        walking = self._way(planner, place)
+        walking = self._way(planner, place, self.floor)
         if walking is not None and walking.falls and not self._would_hem_in(planner, walking.gait.places[-1]):
             left = [(HANDS[side], arm.grasp.thing) for side, arm in way_home.body.arms.items() if arm.grasp]
             self.walking, walking.time = walking, -seconds_before_setting_off(way_home, walking, left)
         return self.walking
 
-    def _way(self, planner: PathPlanner, place: np.ndarray) -> Walking | None:
+    def _way(self, planner: PathPlanner, place: np.ndarray, floor: float | None) -> Walking | None:
         """On the level, if there is one."""
-        floor = planner.floor if self.floor is None else self.floor
+        floor = planner.floor if floor is None else floor
         if abs(floor - planner.floor) < _ARRIVED and (walking := planner.way_to(place)) is not None:
             return walking
         terrain = TerrainPlanner(planner)
         walking, planner.obstruction = (
-            terrain.way_to(place, floor, self.pace),
+            terrain.way_to(place, floor, planner.pace),
             terrain.obstruction or planner.obstruction,
         )
         return walking
@@ -111,7 +114,7 @@ class PathFollowing(Behavior):
     def _walk_to(self, place: np.ndarray) -> Script:
         actor, stops, waited = self.actor, 0, 0.0
         if (walking := self.walking) is not None:
-            yield Striding(actor, walking, self.early)
+            yield from self._stride(walking)
             if not walking.halted:
                 return
             yield from self._come_to_stand()
@@ -119,13 +122,13 @@ class PathFollowing(Behavior):
             actor.context.hindrances.clear()
             planner = PathPlanner(actor.state(), place[:2], pace=self.pace)
             planner.leaving = [other for other in planner.others if _is_about_to_leave(other, place)]
-            walking = self._way(planner, place)
+            walking = self._way(planner, place, self.floor)
             if walking is not None and waited < _COURTESY and self._would_hem_in(planner, walking.gait.places[-1]):
                 waited, actor.is_waiting = waited + _PAUSE, True
                 yield Pause(_PAUSE)
             elif walking is not None:
                 actor.is_waiting, self.walking = False, walking
-                yield Striding(actor, walking, self.early)
+                yield from self._stride(walking)
                 if not walking.halted:
                     return
                 stops += 1
@@ -135,8 +138,24 @@ class PathFollowing(Behavior):
                 yield Pause(_PAUSE)
             else:
                 actor.context.hindrances.clear()
+                actor.unreached = place[:2]
                 raise Failure(planner.why_no_way(place, self.floor), Code.NO_PATH)
         raise Failure(f"the way of {actor.name} keeps being blocked", Code.NO_PATH)
+
+    def _stride(self, walking: Walking) -> Script:
+        """To the end; or, if the next step is another walk, until it passes the place on its way there."""
+        actor, early, onward = self.actor, self.early, self.onward and self.onward()
+        if onward is not None and onward.place is not None and walking.falls:
+            there, end = arrival(actor.state(), walking), walking.destination[:3, 3]
+            further = self._way(PathPlanner(there, onward.place[:2], onward.pace), onward.place, onward.floor)
+            if further is not None and (both := joined(actor.state(), walking, further)) is not None:
+                last = len(walking.gait.places)
+                passing = walking.sample + np.linalg.norm(both.path[walking.sample : last] - end, axis=1).argmin()
+                walking.divert(both.falls)
+                walking.freedom, early, onward.walking = both.freedom, (len(both.path) - passing) / RATE, walking
+        yield Striding(actor, walking, early)
+        if onward is not None and onward.walking is walking and not walking.halted:
+            self.heir = actor.walks_for = onward.heir
 
     def _would_hem_in(self, planner: PathPlanner, place: np.ndarray) -> bool:
         """Is the place so close to somebody at work that it is better taken once they have left?"""

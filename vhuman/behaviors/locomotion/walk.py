@@ -17,7 +17,10 @@ from .path_following import PathFollowing
 
 
 class Walk(Behavior):
-    """Walks around what is in the way, carrying what it holds. With only a heading, it turns on the spot."""
+    """Walks around what is in the way, carrying what it holds. With only a heading, it turns on the spot.
+
+    A position with no heading is passed without a stop, if the next step is a Walk to another at the same pace.
+    """
 
     position = Parameter(parameters.vector, "Where to stand. If there are several floors there, its y picks one.")
     to = Parameter(
@@ -44,19 +47,28 @@ class Walk(Behavior):
         actor = self.actor
         actor.look_at(None)
         self._cargo = {rider: thing for thing in actor.body.held.values() for rider in thing.cargo}
-        if actor.walks_for is self and self._begun is not None:
-            actor.walks_for, begun = None, self._begun
-            yield self.spawn(
-                PathFollowing, place=begun.place, floor=begun.floor, pace=begun.pace, walking=begun.walking
-            )
+        if actor.walks_for is self and (begun := self._begun) is not None:
+            going = self.spawn(PathFollowing, place=begun.place, floor=begun.floor, pace=begun.pace)
+            actor.walks_for, going.walking = None, begun.walking
         else:
-            yield self._path_following()
+            going = self._path_following()
+        going.onward = self._next_walk
+        yield going
 
     def set_off_early(self) -> PathFollowing:
-        """For the step before it to run. That ends with the arms in, and the walk under way if there was room."""
         self._begun = self._path_following()
         self._begun.heir = self
         return self._begun
+
+    def _next_walk(self) -> PathFollowing | None:
+        """A point with no heading is only passed, if the next step is to walk on to another."""
+        following = self.following()
+        passes = self.position is not None and self.heading is None
+        return (
+            following.set_off_early()
+            if passes and isinstance(following, Walk) and following.position is not None
+            else None
+        )
 
     def _path_following(self) -> PathFollowing:
         actor, floor = self.actor, None

@@ -13,7 +13,6 @@ from ...support.failure import Code, Failure
 from ...world.state import WorldState
 from .. import parameters
 from ..hand.rest import Rest
-from ..locomotion.walk import Walk
 from ..parameters import Parameter
 from .carry import Carry
 
@@ -36,9 +35,9 @@ class Lift(Carry):
         self._end = None
         if self.height is None and self.tempo is None and self.end is None and self.actor.can_move:
             with _unless_blocked():  # in one movement, to where it will be carried
-                if isinstance(following, Walk) and not self.arm.other.is_busy:
+                if following and not self.arm.other.is_busy and (setting_off := following.set_off_early()):
                     self.actor.look_at(None)
-                    yield Until(self._refuse_an_empty_hand, following.set_off_early())
+                    yield Until(self._refuse_an_empty_hand, setting_off)
                     return
                 if self._rise() < 0:
                     yield Until(self._refuse_an_empty_hand, self.spawn(Rest, both=True))
