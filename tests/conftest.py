@@ -57,7 +57,7 @@ def command(monkeypatch, capfd, tmp_path):
 
 @pytest.fixture(scope="session")
 def picked_up() -> Take:
-    scene, body = at_table()
+    scene, body = at_table(idle="still")
     add_can(scene)
     body.run("pick-up", object="Can")
     return Take.of(scene)
@@ -65,7 +65,7 @@ def picked_up() -> Take:
 
 @pytest.fixture(scope="session")
 def placed() -> Take:
-    scene, body = at_table()
+    scene, body = at_table(idle="still")
     add_can(scene)
     body.run("pick-and-place", object="Can", onto="Table", position=(0.05, 0, 0.5))
     return Take.of(scene)

@@ -20,10 +20,10 @@ TOP = 0.9  # of the table
 CAN = (0.032, 0.13)
 
 
-def at_table(height: float = 1.75, **options) -> tuple[vh.Scene, vh.Character]:
+def at_table(height: float = 1.75, idle: str = "alive", **options) -> tuple[vh.Scene, vh.Character]:
     """The table is 1.4 m wide, and runs from z = 0.25 to 0.95."""
     scene, top = vh.Scene(**options), TOP * height / 1.75
-    body = scene.add_character("Body", height=height)
+    body = scene.add_character("Body", height=height, idle=idle)
     scene.add_object("Table", box=(1.4, top, 0.7), position=(0, top / 2, 0.6), fixed=True)
     return scene, body
 

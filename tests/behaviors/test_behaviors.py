@@ -242,7 +242,7 @@ def test_a_reach_goes_around_a_thing_in_its_way():
 def test_after_a_halt_the_body_comes_to_rest_and_can_go_on(plan, placed, moment):
     grasp, release = placed.marks["grasp"], placed.marks["release"]
     ticks = {"queued": 0, "reaching": 40, "closing": grasp - 6, "carrying": grasp + 25, "releasing": release + 1}
-    scene, body = at_table()
+    scene, body = at_table(idle="still")
     can = add_can(scene)
     task = body.run("pick-and-place", object="Can", onto="Table", position=(0.05, 0, 0.5))
     rest = pose_of(body)
@@ -300,7 +300,7 @@ def test_a_plan_can_be_halted_at_any_tick(plan):
     ids=["far", "large", "heavy", "fixed"],
 )
 def test_an_impossible_pick_up_fails_with_the_reason_before_the_hand_moves(facts, given, reason):
-    scene, body = at_table()
+    scene, body = at_table(idle="still")
     thing = scene.add_object("X", **{"position": (0, 0, 0.5), "on": "Table", **facts})
     before, wrist = thing.position, body.joint("r_wrist")[0]
     task = finish(scene, body.run("pick-up", object="X", **given))

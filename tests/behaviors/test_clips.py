@@ -63,7 +63,7 @@ def test_a_clip_plays_as_it_was_saved(placed, played):
 
 
 def test_an_idle_loop_goes_on_while_one_arm_reaches_and_then_gets_the_arm_back(idle, plan):
-    scene, body = at_table()
+    scene, body = at_table(idle="still")
     can = add_can(scene)
     body.run("play-clip", clip=idle, loop=True)
     body.run("pick-and-place", object="Can", position=(0, 0, 0.5))

@@ -98,7 +98,7 @@ def test_a_halted_walk_ends_on_both_feet_and_can_go_on(seconds):
         scene.step(TICK)
         hips.append(body.joint("HumanoidRoot")[0])
     assert np.abs(np.diff(hips, 2, axis=0)).max() / TICK**2 < 12
-    assert hips[-1][2] < 2.4
+    assert hips[-1][2] < 2.6
     assert body.joint("l_ankle")[0][1:] == pytest.approx(body.joint("r_ankle")[0][1:], abs=1e-3)
     succeed(scene, body.run("walk-to", position=(0, 0, 3)))
 

@@ -36,7 +36,7 @@ Program = TypeVar("Program", bound=TimedProgram)
 _AHEAD = np.linspace(0, 1.5, 46)  # seconds
 _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
-_CONTACT = 0.22  # seconds in which fingers close or open
+_CONTACT = 0.07  # seconds from a wrist's arrival to the middle of the time for which it is all but still
 _UNMOVED = 0.001  # metres, or radians
 _SEEDS = minimum_jerk(np.linspace(0, 1, 24))  # shares of a stroke's way, at even times
 
@@ -118,8 +118,8 @@ class Movement(Step):
             own.sharpness = motion.sharpness
         if self._walking is not None:
             self.keep_step(self._walking)
-        if motion.sharpness[1] < 1 and not (request.arm.uses_both or self._arms.keys() - {arm}):
-            actor.contacts.append((actor.simulation.time + delay + seconds + _CONTACT / 2, motion.side))
+        if motion.ends_in_contact and not (request.arm.uses_both or self._arms.keys() - {arm}):
+            actor.contacts.append((actor.simulation.time + delay + seconds + _CONTACT, motion.side))
 
         def forecast() -> Forecast | None:
             gone, whole = program.elapsed - delay, max(seconds, 1e-9)

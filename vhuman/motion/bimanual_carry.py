@@ -13,6 +13,7 @@ from ..animation.route import Route
 from ..body.colliders import ARMS, LEGS, Part
 from ..collision.world import Pairing
 from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
+from ..world.terrain import STAIR, has_steps
 from .actor_state import ArmState
 from .burden import burden
 
@@ -20,7 +21,7 @@ _FLARES = np.radians([25, 50, 80, -20])  # of an elbow, outward
 _SLIP = 0.0004  # metres by which the second hand may fall short of its place
 # Where a load is carried: the hands above the elbows, and its near side ahead of the hips, in hip heights.
 _RISES, _AHEADS = (-0.14, -0.08, -0.02, 0.04, 0.1, 0.16, 0.22, 0.29), (0.17, 0.21, 0.26, 0.32, 0.38, 0.45)
-_STRIDE = np.radians(32)  # by which a thigh swings forward
+_STRIDE, _CLIMB = np.radians([38, 75])  # by which a thigh swings forward, and on stairs
 _BEHIND_A_LOAD, _OFF_THE_BODY = tuple((part, None) for part in (Part.TRUNK, Part.HEAD, *LEGS)), 0.025  # metres
 _FOREARMS, _OFF_THE_ARMS = tuple((ARMS[side][1], None) for side in "lr"), 0.004  # metres
 _HOLDING_OUT = 100.0  # the cost of a hip height upward, for a heavy load; forward it is twice that
@@ -73,10 +74,11 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
     elbow, hip = actor.skeleton.positions[[actor.skeleton.index[name] for name in ("r_elbow", "r_hip")]]
     striding, found = actor.pose.copy(), []
     limb.chain.write(striding, starts[0])
+    near = arm.world.near(actor.root_transform[:3, 3] + np.outer([0, 1], Y), _IN_THE_ROOM)
+    may_climb = has_steps(near, actor.root_transform[1, 3], STAIR * size)
     if standing:
         striding[actor.context.stance.scope] = 0
-        striding[[actor.skeleton.index[f"{side}_hip"] for side in "lr"], 0] = _STRIDE
-    near = arm.world.near(actor.root_transform[:3, 3] + np.outer([0, 1], Y), _IN_THE_ROOM)
+        striding[[actor.skeleton.index[f"{side}_hip"] for side in "lr"], 0] = _CLIMB if may_climb else _STRIDE
     tops = ((other.box()[1, 1] - actor.root_transform[1, 3]) / size for other in near if other.fixed)
     clear = _OVER_TABLES + max((top for top in tops if top < _HIGHEST_TABLE), default=0.0)
     needed = (

@@ -57,7 +57,8 @@ class ArmMotion:
     request: MotionRequest
     route: Route
     fingers: Keys | None
-    sharpness: tuple[float, float] = SMOOTH  # people do not linger as they leave a contact, or come to one
+    sharpness: tuple[float, float] = SMOOTH  # people do not linger as they leave a contact, or at the foot of a stoop
+    ends_in_contact: bool = False
 
     @property
     def seconds(self) -> float:
@@ -253,10 +254,12 @@ class MotionRequest:
         trip = Trip(self.angles, goal, lambda t: self.load(keys.at(t)), self._leave(), arrive, bool(self.carried))
         has_company = len(self.body.world.bodies_near(self.base[None, :3, 3], 0.5)) > 1
         has_cargo = self.carried and self.carried[0].cargo
-        sharpness = STOOP.up_sharpness if trip.leave.any() else 1.0, STOOP.down_sharpness if arrive.any() else 1.0
+        touches = bool(arrive.any())
+        dips = touches and self.lag is not None and self.lag[1] > 0
+        sharpness = STOOP.up_sharpness if trip.leave.any() else 1.0, STOOP.down_sharpness if dips else 1.0
         sharpness = SMOOTH if self.carried and needs_care([self.carried[0]]) else sharpness
         if arm.bears or self.lag is not None or arm.actor.is_stopped or has_company or has_cargo:
-            return ArmMotion(self, self._route(trip, fingers), fingers, sharpness)
+            return ArmMotion(self, self._route(trip, fingers), fingers, sharpness, touches)
         chain, things = self.limb.chain, [*self.obstacles]
         if self.carried is not None:
             things.append(self.carried[0].at(chain.tip(self.base, self.angles) @ self.carried[1]))
@@ -264,7 +267,7 @@ class MotionRequest:
         ways = METRE * np.array([trip.leave, arrive]) @ self.base[:3, :3]
         numbers = self.angles, goal, ways, keys.times, *keys.states, chain.hinges, self.limb.easiest
         route = context.cache.of(key_of(facts, self.base, things, *numbers), lambda: self._route(trip, fingers))
-        return ArmMotion(self, replace(route, base=self.base), fingers, sharpness)
+        return ArmMotion(self, replace(route, base=self.base), fingers, sharpness, touches)
 
     def _route(self, trip: Trip, fingers: Keys | None) -> Route:
         if self.arm.bears:

@@ -17,6 +17,7 @@ from ..body.colliders import SKIN, Part
 from ..collision.policy import Collider, ContactPolicy, Violation
 from ..collision.proximity import outermost
 from ..geometry.transforms import inverse, transform_points
+from ..world.bodies import Body
 from ..world.floor_plan import FloorPlan, Ways
 from ..world.supports import FLOOR
 from ..world.swept_volume import SweptVolume
@@ -216,13 +217,15 @@ class PathPlanner:
         return self._walked(places) if self._is_clear(dense) else None
 
     def _walked(self, way: np.ndarray) -> Walking | None:
-        """With shorter steps, if the legs would knock against the load."""
+        """With shorter and quieter steps, if it would sway into a thing, or the legs knock against the load."""
         for stride in _STRIDES:
             walking = plan_steps(self.actor, way, self.pace, stride)
             self.obstruction = prove_walk(self._body, walking, [other.body for other in self.leaving])
             if self.obstruction is None:
                 return walking
-            if self.obstruction.obstacle not in self.actor.load:
+            if self.obstruction.obstacle not in self.actor.load and (
+                stride < 1 or isinstance(self.obstruction.obstacle, Body)
+            ):
                 break
         return None
 

@@ -21,9 +21,11 @@ _STEEPEST = np.radians(22)
 _PACE = 0.8  # of that on a level floor
 _SPACING = 0.02  # metres between the places that are tried for a footfall
 _FLUSH = 0.002  # metres by which the ground under a sole may be uneven
-_GAPS = (0.05, 0.035)  # hip heights that a riser must be behind the heel, and ahead of the toes
+_GAPS = (0.03, 0.035)  # hip heights that a riser must be behind the heel, and ahead of the toes
 _TOES = 1.45  # how far the tip of a foot is ahead of its ankle, as a multiple of how far its ball is
 _HANDY = (0.75, 1.2, 2.1)  # hip heights from a point to stand, at best and at most; and below it, at most
+_RING = 0.25 * np.column_stack([np.sin(_TURNS := np.linspace(0, 2 * np.pi, 32, endpoint=False)), np.cos(_TURNS)])
+_MOST_ASKEW = 0.6  # radians
 _SAME_FLOOR = 0.03  # metres
 
 
@@ -98,6 +100,7 @@ class TerrainPlanner:
         marks = np.linspace(0, steps[-1], 2 + int(steps[-1] * FORWARD * self.size * stride / _SPACING))
         places = np.column_stack([np.interp(marks, steps, column) for column in line.T])
         floors = self._floors_along(places)
+        places[:, 2] += self._squaring(places, floors)
         heights, _, is_firm = np.stack([self._footholds(places, floors, foot) for foot in (0, 1)], 1)
         costs, before = np.full((2, len(places)), np.inf), np.zeros((2, len(places)), int)
         costs[:, 0], heights[:, 0] = 0.0, self.level.floor
@@ -123,6 +126,18 @@ class TerrainPlanner:
             floors.append(float(self._under(np.insert(place[None, :2], 1, 0, axis=1), np.array(floors[-1]))[0]))
         return np.array(floors)
 
+    def _squaring(self, places: np.ndarray, floors: np.ndarray) -> np.ndarray:
+        """The turn at each place that has the feet square to stairs or a slope which the way meets askew."""
+        from scipy.ndimage import gaussian_filter1d
+
+        ring = np.insert(places[:, None, :2] + _RING * self.size, 1, 0, axis=2)
+        rises = self._under(ring, floors[:, None]) - floors[:, None]
+        x, z = (np.where(np.abs(rises) < 2 * STAIR * self.size, rises, 0) @ _RING).T
+        askew = gaussian_filter1d(np.hypot(x, z) * np.exp(2j * (np.arctan2(x, z) - places[:, 2])), 0.15 / _SPACING)
+        is_off_an_end = np.minimum(np.arange(len(places)), np.arange(len(places))[::-1]) * _SPACING / 0.3
+        turns = np.clip(np.angle(askew) / 2, -_MOST_ASKEW, _MOST_ASKEW) * np.clip(np.abs(askew) / 0.02, 0, 1)
+        return np.asarray(gaussian_filter1d(turns, 0.08 / _SPACING) * np.clip(is_off_an_end, 0, 1))
+
     def _under(self, points: np.ndarray, floors: np.ndarray) -> np.ndarray:
         """The ground at the x and z of points, shaped (..., 3), up to two stairs above those floors."""
         starts = points * (1 - Y) + (floors + 2 * STAIR * self.size)[..., None] * Y
@@ -141,7 +156,7 @@ class TerrainPlanner:
         """
         heel, ball = self.actor.anatomy.legs.heel[2], self.actor.anatomy.legs.ball[2]
         tip = ball * (_TOES if "l_metatarsal" in self.actor.skeleton.index else 1)
-        along = np.array([0.25 * ball, 0.6 * ball, min(1.08 * ball, 0.8 * tip), 0, tip, heel])
+        along = np.array([0.25 * ball, 0.6 * ball, min(1.02 * ball, 0.8 * tip), 0, tip, heel])
         along = np.r_[along, heel - _GAPS[0] * self.size, tip + _GAPS[1] * self.size]
         points = self._outline(places, foot, along)
         ground = self._under(points, floors[:, None, None])
@@ -167,8 +182,8 @@ class TerrainPlanner:
             if not is_firm:
                 return None
             swing = self._outline(np.linspace(were[fall.foot], fall.place, 41), fall.foot, along)
-            over = self._under(swing, np.array(floor)).max((1, 2)) - start
-            is_ramp = slope or (len(found) > 1 and found[-2].slope)
-            found.append(fall._replace(height=height - start, slope=slope, over=None if is_ramp else over))
+            tilts = np.outer(np.tan(np.linspace(found[-2].slope if len(found) > 1 else 0, slope, len(swing))), along)
+            over = (self._under(swing, np.array(floor)).max(2) - tilts).max(1) - start
+            found.append(fall._replace(height=height - start, slope=slope, over=over))
             were[fall.foot] = fall.place
         return None if found[-1].slope else found

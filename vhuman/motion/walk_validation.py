@@ -41,7 +41,8 @@ _AT_ONCE = 600  # samples that are swept together
 def plan_steps(actor: ActorState, way: np.ndarray, pace: float, stride: float) -> Walking:
     """`stride` is a share of the step that suits the pace. Nobody spins round with a load that needs a steady chest."""
     going, legs = carriage(actor, pace), actor.anatomy.legs
-    balls = None if going.is_steady or stride < 1 else actor.footing.balls(legs)
+    going = going._replace(vigour=going.vigour * stride**2, is_steady=going.is_steady or stride < 1)
+    balls = None if going.is_steady else actor.footing.balls(legs)
     return walk_of(actor, footfalls(way, actor.footing.hip_height, stride * going.stride, balls), going)
 
 

@@ -95,7 +95,10 @@ def floors_at(
         for up in (2 * _THROUGH, *np.arange(stair + _CELL if thing.fixed else 0.04, height, 0.1)):
             near = np.flatnonzero(is_free & ((feet >= low) & (feet + up * Y <= high + _CELL * Y)).all(1))
             if len(near):
-                is_free[near] = distances(solids_of([thing]), feet[near] + up * Y)[:, 0] > min(0.7 * _CELL, up / 4)
+                is_free[near] = (
+                    distances(solids_of([thing]), feet[near] + up * Y)[:, 0]
+                    >= 0.7 * _CELL * (up > stair or not thing.fixed) - 1e-6
+                )
     return nodes[is_free, 0].astype(int), nodes[is_free, 1]
 
 

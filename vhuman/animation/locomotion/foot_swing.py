@@ -43,14 +43,16 @@ def move_foot(
     left, ahead, turn = seen_from(was, fall.place)
     vigour = float(np.clip(ahead / (2 * FORWARD * size), 0, 1))
     effort = min(1.0, 0.35 + float(np.linalg.norm([left / size, ahead / size, turn / 2])))
-    along = np.clip((share - 0.02) / 0.97, 0, 1) ** (1.15 - 0.1 * step.flight)  # it rises first, and stops to land
+    along = np.clip((share - 0.07 + 0.04 * vigour) / (0.87 + 0.09 * vigour), 0, 1) ** (
+        1.15 - 0.1 * step.flight
+    )  # it rises first, and stops to land
     along = np.interp(along, _SHARES, _WALKED + step.flight * (_RUN - _WALKED))
     rise = along * (fall.height - level)
     if fall.over is not None:
         along, rise = _over_the_ground(along, fall.over - level, fall.height - level, np.hypot(left, ahead), size)
     places += along[:, None] * (fall.place - was)
     slopes += along * (fall.slope - slopes[-1])
-    arch = np.sin(np.pi * share ** (0.85 - 0.25 * step.flight)) ** 1.3 * (share < 1)
+    arch = np.sin(np.pi * share ** (0.85 - 0.25 * step.flight)) ** 1.15 * (share < 1)
     heights += rise + np.interp(step.flight, (0, 1), (_LIFT, _RUNNING_LIFT)) * size * effort * arch
 
     peak, strike = 0.2 + vigour * (GAIT.toe_off - 0.2), 0.05 - vigour * GAIT.heel_strike * (0.95 - 0.5 * step.flight)
@@ -70,7 +72,7 @@ def _over_the_ground(
     from scipy.spatial import ConvexHull
 
     marks = np.linspace(0, 1, len(ground))
-    juts = ground > marks * end + 0.1 * _CLEARANCE * size
+    juts = ground > marks * end + 0.2 * _CLEARANCE * size
     if not juts.any() or length < 1e-3:
         return shares, shares * end
     points = np.vstack([[0, 0], np.column_stack([marks * length, ground + _CLEARANCE * size])[juts], [length, end]])

@@ -14,8 +14,8 @@ from ..motion_model import GAIT
 
 # The longest step of each sort, in hip heights, and the widest turn in radians: on flat feet, and with a pivot.
 FORWARD, _BACKWARD, _SIDEWAYS, _TURN, _QUICK_TURN = GAIT.step, 0.48, 0.25, 0.66, 1.3
-_INWARD, _TOE_IN, _TOE_OUT = 0.035, 0.22, 1.1  # how far a foot may come toward the other, and turn to it or from it
-_PIVOT = 0.95  # radians that a foot turns on its ball
+_INWARD, _TOE_IN, _TOE_OUT = 0.035, 0.22, 0.95  # how far a foot may come toward the other, and turn to it or from it
+_PIVOT = 1.05  # radians that a foot turns on its ball
 _ROUNDING = 0.55  # steps over which one movement flows into the next
 _SAMPLES_A_STEP = 10
 _FIRST_STEPS, _FIRST_OF_A_RUN = (0.78,), (0.45, 0.65, 0.85)  # shares of a full step; the last ones mirror them

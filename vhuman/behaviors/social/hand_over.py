@@ -122,7 +122,7 @@ class HandOver(_Giving):
 
     def _wait_for(self, other: Actor) -> Script:
         is_ready = self._free_hands() and not (_is_busy(other) or self.actor.is_shifting)
-        calm = _CALM if is_ready and not other.running else 0.0  # else this may be a gap between two movements
+        calm = _CALM if is_ready and not other.has_task() else 0.0  # else this may be a gap between two movements
         while calm < _CALM:
             yield Pause(_GLANCE)
             if _is_busy(other) or not self._free_hands():
