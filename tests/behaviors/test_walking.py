@@ -222,7 +222,7 @@ def test_an_idle_arm_makes_room_for_a_hand_that_opens_or_closes(seat):
 def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
     scene = vh.Scene()
     body = scene.add_character("Body")
-    scene.add_object("Wardrobe", box=(1, 1.85, 0.5), position=(0, 0.925, 1), fixed=True)
+    scene.add_object("Wardrobe", box=(1, 1.9, 0.5), position=(0, 0.95, 1), fixed=True)
     can = scene.add_object("Can", cylinder=(0.03, 0.12), position=(0, 0, 0.85), on="Wardrobe")
     task, flat, heels, toes = body.run("pick-up", object=can), body.joint("l_ankle")[0][1], [], []
     while not task.done:
@@ -230,7 +230,7 @@ def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
         if body._actor.footing.pelvis_offset[1] > 0.05:
             heels.append(body.joint("l_ankle")[0][1] - flat)
             toes.append(body.joint("l_metatarsal")[0])
-    assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[1] > 1.91 + 0.1
+    assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[1] > 1.96 + 0.1
     assert np.ptp(toes, axis=0).max() < 0.003 and body.joint("l_ankle")[0][1] == pytest.approx(flat, abs=1e-3)
 
 

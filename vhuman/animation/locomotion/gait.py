@@ -102,7 +102,7 @@ def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[
         foot, stays = step.fall.foot, 1 - step.fall.foot
         move_foot(step, times, size, feet[:, foot], lifts[:, foot], slopes[:, foot], rolls[:, foot])
         if step.fall.pivot:
-            turned = minimum_jerk(np.clip((times - step.lifts) / (step.lands - step.lifts), 0, 1))
+            turned = minimum_jerk(np.clip(1 + (times - step.lands) / (0.88 * (step.lands - step.lifts)), 0, 1))
             was = feet[-1, stays].copy()
             feet[:, stays] += pivoted(was, footing.balls(legs)[stays], step.fall.pivot * turned) - was
             rolls[:, stays] += 0.6 * abs(step.fall.pivot) * turned * (1 - turned)

@@ -33,7 +33,8 @@ class Lift(Carry):
     def run(self) -> Script:
         grip, following = self.held(), self.following()
         self._end = None
-        if self.height is None and self.tempo is None and self.end is None and self.actor.can_move:
+        is_free = self.height is None and self.tempo is None and self.end is None and not grip.thing.cargo
+        if is_free and self.actor.can_move:
             with _unless_blocked():  # in one movement, to where it will be carried
                 if following and not self.arm.other.is_busy and (setting_off := following.set_off_early()):
                     self.actor.look_at(None)
