@@ -102,7 +102,7 @@ def test_a_glove_works_it_directly(puppet):
 
 
 def test_a_body_comes_over_vmc():
-    body = vh.Scene().add_character("Body")
+    body = vh.Scene().add_character("Body", idle="still")
     body.run("Posture", angles="r_shoulder.flexion=70 r_elbow.flexion=40 skullbase.flexion=10").wait()
     actor, port = body._actor, free_port()
     with closing(inputs().open_body(f"vmc:{port}", 1.75)) as feed:

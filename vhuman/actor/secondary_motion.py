@@ -61,6 +61,7 @@ class SecondaryMotion:
         gains[_PINNED] = np.maximum(gains[_PINNED], [actor.arms[side].grip is not None for side in SIDES])
         channels, blink = self._channels(gains)
         self._shown = self._within_reach(channels, gains[_PINNED], dt) if channels.any() else actor.pose
+        actor.blink = blink
         if blink and self._lids:
             self._shown = self._shown.copy()
             self._shown[self._lids, 1] += blink * (_BLINK - self._shown[self._lids, 1])

@@ -57,7 +57,7 @@ def _played(animated: AnimatedDocument, node: int, times: np.ndarray) -> np.ndar
     above = np.eye(4) if parent is None else _played(animated, parent, times)
     paths = {path: np.tile(nodes[node].get(path, rest), (len(times), 1)).astype(float) for path, rest in REST.items()}
     for target, path, keys, values in animated.channels:
-        if target == node:
+        if target == node and path in paths:
             paths[path] = interpolated(keys[: len(values)], values, times, "LINEAR")
     return np.asarray(above @ composed(**paths))
 

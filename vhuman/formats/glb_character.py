@@ -13,6 +13,7 @@ from ..geometry.surface import transformed
 from ..geometry.transforms import inverse
 from ..support.disk_arrays import roomy, spilled, stretches
 from .asset import Asset
+from .blink_targets import eyes_shut
 from .glb_nodes import AnimatedDocument
 from .gltf_builder import VERTICES, Json, is_constant
 from .gltf_copy import Copier
@@ -90,6 +91,10 @@ class CharacterNodes:
                 continue
             node |= {"weights": given["weights"]} if "weights" in given else {}
             node |= {"skin": skins[given["skin"]]} if "skin" in given else {}
+            if self.track.blinks is not None and (shut := eyes_shut(source.document, index)).any():
+                self._blink(
+                    number[index], given.get("weights") or source.document["meshes"][given["mesh"]].get("weights"), shut
+                )
             changes = {
                 source.primitives[k][1]: shifts for k, shifts in source.reshaped if source.primitives[k][0] == index
             }
@@ -103,6 +108,14 @@ class CharacterNodes:
                 positions = asset.accessor(mesh["primitives"][drawn[k]]["attributes"]["POSITION"]) + shifts
                 copy["primitives"][drawn[k]]["attributes"]["POSITION"] = gltf.accessor(positions, VERTICES, bounds=True)
             node["mesh"] = gltf.add("meshes", copy)
+
+    def _blink(self, node: int, usual: list[float] | None, shut: np.ndarray) -> None:
+        """With keys only around each blink."""
+        blinks, opened = np.asarray(self.track.blinks), np.resize(usual or 0.0, len(shut))
+        if len(moving := np.flatnonzero(np.diff(blinks))):
+            keys = np.unique(np.r_[0, moving, moving + 1, len(blinks) - 1])
+            weights = opened + blinks[keys, None] * np.where(shut > 0, shut - opened, 0)
+            self.animated.channels.append((node, "weights", self.animated.times[keys], weights))
 
     def _new_nodes(self) -> None:
         """Nodes for the joints that the file lacks, and one mesh of the skins that it lacks."""

@@ -127,6 +127,7 @@ class GltfBuilder:
             if (known := keys.tobytes()) not in inputs:
                 inputs[known] = self.accessor(keys, bounds=True)
             targets.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
+            values = values.ravel() if path == "weights" else values
             samplers.append({"input": inputs[known], "output": self.accessor(values), "interpolation": "LINEAR"})
         return self.add("animations", {"name": name, "samplers": samplers, "channels": targets})
 

@@ -23,6 +23,7 @@ class CharacterTrack:
     sensors: tuple[Sensors, ...]  # the left hand's, then the right's
     touching: np.ndarray  # (F, S) bool, over those sensors in order
     present: np.ndarray | None = None  # (F,) bool, for one that comes or goes
+    blinks: np.ndarray | None = None  # (F,) how far the eyes are shut, from 0 to 1
 
     def frames(self, frame: int) -> np.ndarray:
         """The joints' frames in the world."""

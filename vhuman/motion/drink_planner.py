@@ -28,13 +28,18 @@ _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel
 _ARRIVES = 0.45  # the share of the way at which it touches them
 _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
 _FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
-_OVERHAND = 70.0  # the cost of a wrist near the rim or above it, which puts the forearm across the face
 _PUSHES = np.arange(0, 0.08, 0.001)  # metres
 
 
 def head_back(neck: np.ndarray, vessel: Thing) -> np.ndarray:
     """The states of the neck's joints at the full tilt."""
     return np.tile([0, -_NODS[is_wide_open(vessel)] / max(len(neck), 1), 0], (len(neck), 1))
+
+
+def is_overhand(grasp: Grasp) -> bool:
+    """Is the wrist as high as the rim of a vessel that has room for it lower? The forearm then crosses the face."""
+    (bottom, top), size = grasp.thing.shape.bounds[:, 1], grasp.hand.length
+    return bool(grasp.wrist[1, 3] > max(top - 0.07 * size, bottom + 0.45 * size))
 
 
 def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
@@ -48,8 +53,7 @@ def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
     for cost, tip, _ in easiest_tips(_tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:4]:
         frames = tip.at(np.linspace(0.3, 1, 4) * poses[0][0], lips)
         if not _meets_face(face, grasp, inverse(head) @ frames[-1]) and not slips(grasp, frames):
-            overhand = max(0.0, grasp.wrist[1, 3] - grasp.thing.shape.bounds[:, 1] @ (0.3, 0.7)) / grasp.hand.length
-            return 0.6 * min(cost, 120.0) + _OVERHAND * min(4 * overhand, 1.0)
+            return 0.6 * min(cost, 120.0)
     return UNSUITABLE
 
 

@@ -336,7 +336,7 @@ def approach_of(grasp: Grasp, wrist: np.ndarray) -> np.ndarray:
 
 
 def crouching_time(pelvis_offset: np.ndarray) -> float:
-    return STOOP.down * (0.4 + 1.1 * float(np.linalg.norm(pelvis_offset)))
+    return STOOP.down * min(0.45 + 1.3 * float(np.linalg.norm(pelvis_offset)), 0.9)
 
 
 def steady(posture: np.ndarray) -> Keys:

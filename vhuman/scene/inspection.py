@@ -38,6 +38,7 @@ class CharacterState(NamedTuple):
     pose: np.ndarray
     touching: tuple[int, ...]  # sensors, numbered over both hands
     holds: tuple[HeldObject, ...]
+    deliberate_pose: np.ndarray  # without its breath and other secondary motion
 
     @property
     def sensors(self) -> tuple[Sensors, ...]:
@@ -51,7 +52,13 @@ def character_state(character: Character) -> CharacterState:
         holds += [HeldObject(arm.side, arm.name, arm.grip.thing.name, arm.grip.contacts)] if arm.grip else []
         first += len(arm.hand.sensors.names)
     return CharacterState(
-        actor.anatomy, actor.root_transform.copy(), actor.base.copy(), actor.shown_pose(), (*touching,), (*holds,)
+        actor.anatomy,
+        actor.root_transform.copy(),
+        actor.base.copy(),
+        actor.shown_pose(),
+        (*touching,),
+        (*holds,),
+        actor.pose,
     )
 
 

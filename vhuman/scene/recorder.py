@@ -36,7 +36,7 @@ class SceneRecorder:
         awake = set(self._simulation.crowd.awake)
         for actor in actors:
             if not (buffer := self._buffer(actor)).is_at(self._ticks, pose := actor.shown_pose()) or actor in awake:
-                buffer.add(np.concatenate([actor.base, pose, *map(_lit, actor.arms.values())], axis=None))
+                buffer.add(np.concatenate([actor.base, pose, actor.blink, *map(_lit, actor.arms.values())], axis=None))
         for thing in self._simulation.world.things.values():
             if not (buffer := self._buffer(thing)).is_at(self._ticks, thing.transform):
                 buffer.add(thing.transform.ravel())
@@ -98,16 +98,20 @@ def _object(thing: Thing, buffer: TrackBuffer, moments: np.ndarray) -> ObjectTra
 
 def _character(actor: Actor, buffer: TrackBuffer, moments: np.ndarray) -> CharacterTrack:
     sensors, count, shape = tuple(arm.hand.sensors for arm in actor.arms.values()), len(moments), actor.pose.shape
-    places, poses = roomy((count, 4, 4)), roomy((count, *shape))
+    places, poses, blinks = roomy((count, 4, 4)), roomy((count, *shape)), roomy((count,))
     touching = roomy((count, sum(len(hand.names) for hand in sensors)), bool)
     for part, early, late, share in _sampled(buffer, moments, places):
         start, end = (rows[:, : actor.pose.size].reshape(-1, *shape) for rows in (early, late))
         smooth = (
             np.abs(end - start).max(2, keepdims=True) < 1.0
         )  # else a clip has gone to other angles for the same turn
-        poses[part], touching[part] = start + share[:, None, None] * (end - start) * smooth, early[:, actor.pose.size :]
+        poses[part], touching[part] = (
+            start + share[:, None, None] * (end - start) * smooth,
+            early[:, actor.pose.size + 1 :],
+        )
+        blinks[part] = early[:, actor.pose.size]
     present = buffer.present(moments.astype(int))
-    return CharacterTrack(buffer.name, actor.anatomy.figure, places, poses, sensors, touching, present)
+    return CharacterTrack(buffer.name, actor.anatomy.figure, places, poses, sensors, touching, present, blinks)
 
 
 def _lit(arm: Arm) -> np.ndarray:

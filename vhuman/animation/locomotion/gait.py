@@ -37,7 +37,7 @@ _INTO_A_CHANGE = 0.35  # the share of the lean that would balance an acceleratio
 _MOST_LEAN, _CLIMBING_LEAN = 0.12, 0.5  # radians; and those for a hip height a second
 _SLOW_SWAY = 1.8  # times the usual sway, on the spot
 _ROLL = 0.7  # the share of the fitted tilts that is used: the captures' shared skeleton overstates them
-_DIP, _RUNNING_DIP, _BOUNCE = 0.006, 0.02, 0.03  # hip heights
+_DIP, _MOST_BOB, _RUNNING_DIP, _BOUNCE = 0.004, 0.036, 0.02, 0.03  # hip heights
 _RUNNING_ELBOW, _RUNNING_SHOULDER = 1.3, -0.25  # radians
 
 
@@ -131,7 +131,9 @@ def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[
     arms = np.stack([swings + _RUNNING_SHOULDER * flight[:, None], np.outer(flight, [_RUNNING_ELBOW] * 2)], -1)
 
     gait = Gait(places, heights, shifts, feet, lifts, slopes, rolls, pelvis, spine, arms)
-    shifts[:, 1] -= _smooth(_widened(lacking(skeleton, legs, footing, gait), 0.1), 0.055)
+    dips = _widened(lacking(skeleton, legs, footing, gait), 0.1)
+    is_level = (1 - flight) * (not heights.any())  # there the knees stay soft, rather than let the hips bob more
+    shifts[:, 1] -= _smooth(np.maximum(dips, is_level * (_widened(dips, 0.6) - _MOST_BOB * size)), 0.055)
     edges = minimum_jerk(np.clip(np.minimum(times, times[-1] - times) / 0.2, 0, 1))
     for values in (shifts, pelvis, spine, arms):
         values *= edges.reshape(-1, *[1] * (values.ndim - 1))

@@ -34,7 +34,13 @@ class ToolAction(Approaching):
         """Fetch the thing if need be, and change a grip that does not serve. From then on, the grip must last."""
         if self.object is not None and not self._holding():
             later = [step for step in self.later if isinstance(step, HandBehavior) and step.constrains_grasp]
-            yield from fetch(self, self.object, [self, *later[:2]], hand=self.hand, walk=self.walk)
+            fetching = partial(fetch, self, self.object, [self, *later[:2]], hand=self.hand, walk=self.walk)
+            try:  # from another place, sooner than with a grip that does not serve
+                yield from fetching(insists=True)
+            except Failure as failure:
+                if failure.code is not Code.NO_GRASP or self._holding():
+                    raise
+                yield from fetching()
         else:
             self._grip()
             arm = self.actor.state().arms[self.arm.side]

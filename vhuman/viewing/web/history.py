@@ -86,7 +86,8 @@ class History:
     def _has_moved(self, last: StageSnapshot, now: StageSnapshot) -> bool:
         pairs = [(last.others[model], now.others[model]) for model in self._things]
         for model, state in now.characters.items():
-            pairs += [(last.characters[model].pose, state.pose), (last.characters[model].base, state.base)]
+            before = last.characters[model]
+            pairs += [(before.deliberate_pose, state.deliberate_pose), (before.base, state.base)]
         return any(a is not b and np.abs(a - b).max() > _STILL for a, b in pairs)
 
     def _seek(self, client: Client, message: Message) -> None:
