@@ -13,8 +13,10 @@ from ..geometry.transforms import X, Y, inverse, rigid, rotation, transform_poin
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure, failing_as, first_feasible
 from ..world.objects import Thing
-from .actor_state import ArmState
+from ..world.vessels import mouth_of
+from .actor_state import ActorState, ArmState
 from .goal_poses import UNSUITABLE
+from .grasp_hints import line_of_sight
 from .grip import slips
 from .motion_request import MotionRequest
 from .path_tracking import Stroke, angles_along, sweep_along
@@ -28,6 +30,7 @@ _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel
 _ARRIVES = 0.45  # the share of the way at which it touches them
 _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
 _FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
+_HANDLE = 0.25  # radii of the mouth by which a handle puts the middle of a vessel's box to one side
 _PUSHES = np.arange(0, 0.08, 0.001)  # metres
 
 
@@ -36,10 +39,12 @@ def head_back(neck: np.ndarray, vessel: Thing) -> np.ndarray:
     return np.tile([0, -_NODS[is_wide_open(vessel)] / max(len(neck), 1), 0], (len(neck), 1))
 
 
-def is_overhand(grasp: Grasp) -> bool:
-    """Is the wrist as high as the rim of a vessel that has room for it lower? The forearm then crosses the face."""
-    (bottom, top), size = grasp.thing.shape.bounds[:, 1], grasp.hand.length
-    return bool(grasp.wrist[1, 3] > max(top - 0.07 * size, bottom + 0.45 * size))
+def side_without_handle(body: ActorState, vessel: Thing) -> str | None:
+    """The hand that can go round a vessel's side, if a handle is in the other one's way."""
+    mouth = mouth_of(vessel.shape)
+    jut = vessel.transform[:3, :3] @ (vessel.shape.bounds.mean(0) - mouth.centre)
+    left = jut @ line_of_sight(body.root_transform, vessel.centre)[:, 0]
+    return None if abs(left) < _HANDLE * mouth.radius else "r" if left > 0 else "l"
 
 
 def drinking_cost(arm: ArmState, grasp: Grasp) -> float:

@@ -16,8 +16,7 @@ from ...body.hanim import kind
 from ...geometry.transforms import transform_points
 from ...grasping.grasp import Grasp
 from ...motion.actor_state import ArmState
-from ...motion.drink_planner import drinking_cost, head_back, is_overhand, plan_drink
-from ...motion.goal_poses import UNSUITABLE
+from ...motion.drink_planner import drinking_cost, head_back, plan_drink, side_without_handle
 from ...motion.grasp_hints import Hint
 from ...motion.tilt_sampling import lips_of
 from ...world.objects import Thing
@@ -35,21 +34,20 @@ class Drink(ToolAction):
 
     duration = Parameter(parameters.seconds, "Seconds at the full tilt. By default 1.")
 
-    _has_had_it = False  # in its hand, from the first
-
     def grasp_cost(self, arm: ArmState, grasp: Grasp) -> float:
-        has_a_choice = self.object is not None and not self._has_had_it
-        return drinking_cost(arm, grasp) + UNSUITABLE * (has_a_choice and is_overhand(grasp))
+        return drinking_cost(arm, grasp)
 
     def grasp_hint(self, hint: Hint, thing: Thing, arms: list[ArmState]) -> Hint:
         """People take a vessel round its side."""
-        return hint if hint.is_given else replace(hint, type=self.actor.simulation.grasps.find("cylindrical"))
+        if hint.is_given:
+            return hint
+        side = side_without_handle(arms[0].actor, thing) if len(arms) == 2 else None
+        return replace(hint, side=side, type=self.actor.simulation.grasps.find("cylindrical"))
 
     def lifts_on_its_way(self) -> bool:
         return True
 
     def run(self) -> Script:
-        self._has_had_it = self.object in self.actor.body.held.values()
         thing = (yield from self.in_hand()).thing
         actor, arm = self.actor, self.actor.state().arms[self.arm.side]
         is_bent = np.abs(arm.angles[arm.limb.trunk]).sum() > _UPRIGHT and not arm.other.is_in
