@@ -25,7 +25,7 @@ from .tilt_sampling import Tip, easiest_tips, is_wide_open, tips
 _SAMPLES = 21
 _FIRST_TILT = np.radians(10)
 _TILTS = np.radians([95, 62])  # for a bottle, and for something open
-_NODS = np.radians([20, 12])  # of the head, backward
+_NODS = np.radians([30, 15])  # of the head, backward
 _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel's lip sets off
 _ARRIVES = 0.45  # the share of the way at which it touches them
 _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..animation.locomotion.footing import place_of, root_transforms_at
-from ..animation.locomotion.footsteps import offset, seen_from
+from ..animation.locomotion.footsteps import flowing, offset, seen_from, wrapped
 from ..animation.locomotion.walking import Walking
 from ..body.colliders import SKIN, Part
 from ..collision.policy import Collider, ContactPolicy, Violation
@@ -148,7 +148,7 @@ class PathPlanner:
             facing = np.column_stack([np.sin(places[:, 2]), np.cos(places[:, 2])])
             for back in np.linspace(0, 0.6, 7):
                 found = np.minimum(found, narrow[2].cost(places[:, :2] - back * facing) + 1.5 * back + 0.4)
-        return np.asarray(found + 0.25 * np.abs(_wrapped(places[:, 2] - self.start[2])))
+        return np.asarray(found + 0.25 * np.abs(wrapped(places[:, 2] - self.start[2])))
 
     def way_to(self, place: np.ndarray, among_walkers: bool = True) -> Walking | None:
         """A walk that is clear, step by step. A heading of NaN is the one that it arrives with.
@@ -160,7 +160,7 @@ class PathPlanner:
         if self._is_taken(place):
             return None
         if np.hypot(*step[:2]) < _SHUFFLE:
-            turn = 0.0 if np.isnan(place[2]) else _wrapped(place[2] - self.start[2])
+            turn = 0.0 if np.isnan(place[2]) else wrapped(place[2] - self.start[2])
             direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
             if self._is_clear(direct) and (walking := self._walked(direct)):
                 return walking
@@ -243,24 +243,3 @@ def _outline(volume: SweptVolume) -> np.ndarray:
     return np.vstack(
         [*skins, *(transform_points(at[0], thing.shape.extremes) for thing, at in volume.transforms.items())]
     )
-
-
-def _wrapped(angles: np.ndarray) -> np.ndarray:
-    return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)
-
-
-def flowing(corners: np.ndarray, first: float, last: float) -> np.ndarray:
-    """Places along a line with its corners rounded, facing ahead. The ends of the turns are made on the move."""
-    from scipy.ndimage import gaussian_filter1d
-
-    marks = np.r_[0, np.cumsum(np.linalg.norm(np.diff(corners, axis=0), axis=1))]
-    if marks[-1] < 0.6 * _SHUFFLE:
-        return np.empty((0, 3))
-    along = np.linspace(0, marks[-1], 2 + int(marks[-1] / 0.05))
-    line = np.column_stack([np.interp(along, marks, column) for column in corners.T])
-    mirrored = np.pad(line, ((16, 16), (0, 0)), "reflect", reflect_type="odd")
-    line = gaussian_filter1d(mirrored, 3.5, axis=0)[16:-16]
-    ahead = np.unwrap(np.arctan2(*np.gradient(line, axis=0).T))
-    early, late = (np.clip(1 - gone / min(0.7, marks[-1] / 2), 0, 1) for gone in (along, marks[-1] - along))
-    turns = np.clip(_wrapped(np.array([first - ahead[0], last - ahead[-1]])), -0.7, 0.7)
-    return np.column_stack([line, ahead + early**2 * turns[0] + late**2 * turns[1]])

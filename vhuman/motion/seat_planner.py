@@ -11,7 +11,7 @@ from ..animation.locomotion.footing import root_transforms_at
 from ..animation.locomotion.footsteps import offset
 from ..animation.timing import minimum_jerk
 from ..body.colliders import SKIN
-from ..body.hanim import ROOT
+from ..body.hanim import ROOT, kind
 from ..collision.policy import BODY, Violation
 from ..collision.world import Pairing
 from ..geometry.transforms import Y, inverse, transform_points
@@ -22,7 +22,8 @@ from .actor_state import ActorState
 from .trajectory import Trajectory, planted
 
 LEANING_FIRST = 0.15  # the share of the time before the hips leave a seat
-_LEANINGS = np.radians([30, 19, 8])  # of the pelvis half-way, to keep the weight over the feet, as there is room
+_LEANINGS = np.radians([38, 28, 18, 8])  # of the pelvis half-way, to keep the weight over the feet, as there is room
+_WITH_THE_SPINE = 0.35  # of that lean, further
 _HIPS_BACK = 0.42  # hip heights from the ankles
 _ON_A_SEAT = tuple((part, None) for part in SKIN)
 _LOWEST, _HIGHEST = 0.27, 0.72  # seats, in hip heights
@@ -73,15 +74,17 @@ def seated_pose(body: ActorState, pelvis_offset: np.ndarray) -> np.ndarray:
 def plan_seat_change(body: ActorState, pelvis_offset: np.ndarray, seconds: float) -> SeatChange:
     """To a `pelvis_offset` of the hips: all zeros for standing."""
     root, shares, sits = body.skeleton.index[ROOT], np.linspace(0, 1, 46), bool(pelvis_offset.any())
+    spine = np.flatnonzero([kind(name) == "spine" for name in body.skeleton.names])
     rows = np.concatenate(
-        [[root], *(arm.scope for side, arm in body.context.hanging.items() if side not in body.loads)]
+        [[root], spine, *(arm.scope for side, arm in body.context.hanging.items() if side not in body.loads)]
     )
     middle = (seated_pose(body, pelvis_offset) if sits else body.rest).copy()
     end, poses = middle[rows] if sits else body.anatomy.rest[rows], np.repeat(body.pose[None], len(shares), 0)
     sunk = minimum_jerk(np.clip((shares - LEANING_FIRST * (not sits)) / (1 - LEANING_FIRST), 0, 1))
     footwork = planted(body, len(shares), np.outer(sunk, pelvis_offset - body.footing.pelvis_offset))
     for middle[root, 0] in _LEANINGS:
-        keys = Keys((0, 0.45, 1), (body.pose[rows], middle[rows], end))
+        middle[spine, 0] = _WITH_THE_SPINE * middle[root, 0] / max(len(spine), 1)
+        keys = Keys((0, 0.52 if sits else 0.42, 1), (body.pose[rows], middle[rows], end))
         poses[:, rows] = [keys.at(share) for share in shares.tolist()]
         trajectory = Trajectory(body, shares * seconds, poses, rows.tolist(), footwork)
         if (obstruction := trajectory.obstruction(margin=-1.0, self_collision=False)) is None:

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from ..animation.locomotion.footing import root_transforms_at
-from ..animation.locomotion.footsteps import FORWARD, Footfall, rounded, seen_from, steps_to
+from ..animation.locomotion.footsteps import FORWARD, Footfall, flowing, rounded, seen_from, steps_to
 from ..animation.locomotion.walking import Walking
 from ..collision.policy import Violation
 from ..geometry.transforms import Y, transform_points
 from ..support.jobs import pause
 from ..world.terrain import STAIR, Terrain, floors_at, has_steps, heights_under
 from .burden import carriage
-from .path_planner import PathPlanner, flowing
+from .path_planner import PathPlanner
 from .walk_validation import prove_walk, walk_of
 
 _STEEPEST = np.radians(22)

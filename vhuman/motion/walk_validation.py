@@ -11,7 +11,7 @@ import numpy as np
 
 from ..animation.locomotion.braking import Braking
 from ..animation.locomotion.footing import root_transforms_at
-from ..animation.locomotion.footsteps import Footfall, footfalls, further_footfalls
+from ..animation.locomotion.footsteps import Footfall, flowing, footfalls, further_footfalls
 from ..animation.locomotion.gait import RATE, Carriage
 from ..animation.locomotion.walking import Walking
 from ..body.colliders import ARMS, LEGS, SKIN, Part
@@ -35,6 +35,7 @@ _ROOM_TO_SWING = 0.015  # metres
 _BRAKING = (0.6, 0.42)  # seconds that a short stop may take
 _STEERING = 0.04  # metres of clearance, for a walk that nobody has planned
 _LAST_STEPS = 3  # of a walk, which are taken anew if it goes on
+_CORNER = 1.0  # hip heights beyond its end, up to which its way is rounded
 _AT_ONCE = 600  # samples that are swept together
 
 
@@ -59,7 +60,13 @@ def joined(body: ActorState, walking: Walking, onward: Walking) -> Walking | Non
         or any(w.gait.heights.any() for w in (walking, onward))
     ):
         return None
-    way = np.array([fall.place for fall in (*walking.falls[kept:], *onward.falls)])
+    places = np.array([fall.place for fall in (*walking.falls[kept - 1 :], *onward.falls)])
+    corner = walking.falls[-1].place
+    after = np.flatnonzero(np.linalg.norm(places[:, :2] - corner[:2], axis=1) > _CORNER * body.footing.hip_height)
+    if not len(after := after[after > len(walking.falls) - kept]):
+        return None
+    bend = flowing(np.array([places[0], corner, places[after[0]]])[:, :2], places[0, 2], places[after[0], 2])
+    way = np.vstack([bend[1:-1], places[after[0] :]])
     balls = None if going.is_steady else body.footing.balls(body.anatomy.legs)
     both, last = copy(walking), walking.falls[kept - 1]
     both.divert([*walking.falls[:kept], *further_footfalls(last, way, body.footing.hip_height, going.stride, balls)])

@@ -61,7 +61,7 @@ class Footing:
 
     def balls(self, legs: Legs) -> np.ndarray:
         """How far the ball of each foot is to the left of its place, and ahead: (2, 2)."""
-        return transform_points(self.stance, legs.ball)[:, ::2]
+        return transform_points(self.stance, legs.pivot * [[1, 1, 1], [-1, 1, 1]])[:, ::2]
 
     def copy(self) -> Footing:
         copied = object.__new__(Footing)

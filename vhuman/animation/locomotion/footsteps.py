@@ -18,6 +18,7 @@ _INWARD, _TOE_IN, _TOE_OUT = 0.035, 0.22, 0.95  # how far a foot may come toward
 _PIVOT = 1.05  # radians that a foot turns on its ball
 _ROUNDING = 0.55  # steps over which one movement flows into the next
 _SAMPLES_A_STEP = 10
+_SHORTEST_LINE = 0.42  # metres along which a body turns to face its way
 _FIRST_STEPS, _FIRST_OF_A_RUN = (0.78,), (0.45, 0.65, 0.85)  # shares of a full step; the last ones mirror them
 _RUNNING_STEP = 1.2  # shares of a usual step, from which it takes a run-up
 
@@ -41,6 +42,27 @@ def offset(place: np.ndarray, by: np.ndarray) -> np.ndarray:
     """The inverse of `seen_from`."""
     (x, z, turn), cos, sin = np.moveaxis(by, -1, 0), np.cos(place[..., 2]), np.sin(place[..., 2])
     return np.asarray(place + np.stack([x * cos + z * sin, z * cos - x * sin, turn + 0 * cos], -1))
+
+
+def wrapped(angles: np.ndarray) -> np.ndarray:
+    return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)
+
+
+def flowing(corners: np.ndarray, first: float, last: float) -> np.ndarray:
+    """Places along a line with its corners rounded, facing ahead. The ends of the turns are made on the move."""
+    from scipy.ndimage import gaussian_filter1d
+
+    marks = np.r_[0, np.cumsum(np.linalg.norm(np.diff(corners, axis=0), axis=1))]
+    if marks[-1] < _SHORTEST_LINE:
+        return np.empty((0, 3))
+    along = np.linspace(0, marks[-1], 2 + int(marks[-1] / 0.05))
+    line = np.column_stack([np.interp(along, marks, column) for column in corners.T])
+    mirrored = np.pad(line, ((16, 16), (0, 0)), "reflect", reflect_type="odd")
+    line = gaussian_filter1d(mirrored, 3.5, axis=0)[16:-16]
+    ahead = np.unwrap(np.arctan2(*np.gradient(line, axis=0).T))
+    early, late = (np.clip(1 - gone / min(0.7, marks[-1] / 2), 0, 1) for gone in (along, marks[-1] - along))
+    turns = np.clip(wrapped(np.array([first - ahead[0], last - ahead[-1]])), -0.7, 0.7)
+    return np.column_stack([line, ahead + early**2 * turns[0] + late**2 * turns[1]])
 
 
 def pivoted(place: np.ndarray, ball: np.ndarray, radians: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ RATE = 60  # samples a second
 RUNNING = 1.65  # the pace from which both feet leave the ground
 _LEAD, _TAIL = 0.24, 0.22  # seconds for the weight to shift before the first step, and after the last
 _RUNNING_STEP = 0.37  # seconds
+_LONGEST = 1.14  # usual steps; a faster walk takes quicker ones
 _QUICK, _CLIMBING = 0.74, 1.1  # the shares of a step's usual time that a short one takes, and one on stairs
 _STAIR = 0.08  # hip heights
 # In a walk, and in a run: the share of a step's time in which its foot is in the air; the share of the way from the
@@ -51,7 +52,11 @@ class Carriage(NamedTuple):
     @property
     def stride(self) -> float:
         """A step's length, as a share of the usual one."""
-        return self.pace * _RUNNING_STEP * GAIT.speed / GAIT.step if self.runs else float(self.pace**GAIT.step_power)
+        return (
+            self.pace * _RUNNING_STEP * GAIT.speed / GAIT.step
+            if self.runs
+            else min(float(self.pace**GAIT.step_power), _LONGEST)
+        )
 
     @property
     def runs(self) -> bool:

@@ -18,7 +18,7 @@ from ..preview import Footwork
 from ..program import MotorProgram, Priority
 from ..timing import minimum_jerk, spring
 from .footing import Footing, place_of, root_transforms_at
-from .footsteps import offset
+from .footsteps import offset, wrapped
 from .gait import RATE
 from .path_deformation import Deformation, bent
 from .walk_cycle import Sidecar
@@ -55,7 +55,7 @@ class Steering(Walking):
             place_of(footing.root_transform),
             np.array([place_of(sole) for sole in footing.soles]),
         )
-        self._anchors[:, 2] = self._place[2] + _wrapped(self._anchors[:, 2] - self._place[2])
+        self._anchors[:, 2] = self._place[2] + wrapped(self._anchors[:, 2] - self._place[2])
         self._aims, self._stance = self._anchors.copy(), np.array([place_of(sole) for sole in footing.stance])
 
     @property
@@ -173,7 +173,3 @@ class _Upper(MotorProgram):
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
         self.done = self.steering.done
         return np.asarray(self.steering.pose[self.scope])
-
-
-def _wrapped(angles: np.ndarray) -> np.ndarray:
-    return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)

@@ -13,7 +13,7 @@ from ...world.objects import Thing
 from ..behavior import Behavior
 from ..hand.rest import Rest, WalkOff
 
-SEAT_CHANGE = 1.5  # seconds
+SEAT_CHANGE = 1.8  # seconds
 
 
 class Stand(Behavior):
