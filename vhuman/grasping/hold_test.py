@@ -23,6 +23,7 @@ _FIRM = 6.0  # a grip that needs less than this is not near to slipping
 _AT_A_STRAIN = 1.5  # times a type's strength, which the search otherwise keeps well under
 SIX_WAYS = np.vstack([np.eye(3), -np.eye(3)])
 _ADULT_HAND = 0.19
+_OFF_A_BONE = 0.0003  # metres
 _SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
 
 
@@ -110,6 +111,10 @@ def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Ta
     outward = (from_spheres[np.arange(len(near)), inner] * pushes).sum(1) > 0
     near, pushes = near[outward], pushes[outward]
     pierced = (radii - distances(target.solids, centres)[:, 0] - _SPHERES_STAND_OUT).max()
-    finest = probe(target, skin_points(hand.fine_skin(), hand.frames(posture, wrist)))[0].min()
-    depth = max(0.0, -float(gaps.min()), -float(finest), float(pierced))
+    frames = hand.frames(posture, wrist)
+    finest = probe(target, skin_points(hand.fine_skin(), frames))[0].min()
+    joints = frames[1:, :3, 3].reshape(5, 3, 3)[(hand.joints[1:] >= 0).reshape(5, 3).all(1)]
+    bones = np.linspace(joints[:, :-1], joints[:, 1:], 17).reshape(-1, 3)  # in some rigs they lie just under the skin
+    is_at_a_bone = len(bones) > 0 and probe(target, bones)[0].min() < _OFF_A_BONE
+    depth = max(0.0, -float(gaps.min()), -float(finest), float(pierced), 2 * DEEPEST * is_at_a_bone)
     return Contacts(feet[near], pushes, hand.arrays.skin[near, 0, 4].astype(int), depth)

@@ -45,7 +45,7 @@ _ARRIVAL = 1.0  # seconds from now, at which an end is tested
 _FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
 _TWIST_TO_SPARE = np.radians(2)
 _SWUNG = set(Part) - {Part.TRUNK, Part.HEAD, *LEGS, *HANDS.values()}
-CROUCHING = 0.85  # the share of a reach's time in which the hips get down
+CROUCHING = 0.9  # the share of a reach's time in which the hips get down
 LIFT_OFF = 0.07  # metres along which a thing leaves its support, or comes down on it, straight
 BACK_OFF = 0.42  # hand lengths along which a hand comes in to a grasp, or leaves one, straight
 
