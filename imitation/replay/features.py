@@ -20,7 +20,7 @@ from ..recording.demonstration import HAND_LENGTH
 Parameters = dict[str, str]
 
 _HOLLOW = np.array([0.55, 0.0, 0.2])  # in hand lengths, as `Hand.hollow`
-_FINGERS_TAKE = {"grasp": 0.26, "release": 0.1}  # seconds from the wrist's arrival to the event
+_FINGERS_TAKE = {"grasp": 0.2, "release": 0.1}  # seconds from the wrist's arrival to the event
 _TEMPOS = (0.4, 1.6)
 _ENOUGH_JOINTS = 6  # to tell a type by
 _SHORTEST = 0.05  # metres; a shorter path has no tempo or arc to speak of

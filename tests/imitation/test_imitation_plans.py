@@ -193,7 +193,7 @@ def test_a_style_predicts_new_cases_and_has_the_median_manner(shown, command, tm
     events = []
     for k, x in enumerate([0.3, 0.1, -0.02, -0.12, -0.3, -0.38]):
         form, category, port = [("sphere", "tip", "body"), ("cylinder", "lateral", "rim")][k % 2]
-        slow = (natural_time(0.4) + 0.26) / (0.3 if k == 0 else 0.7)
+        slow = (natural_time(0.4) + 0.2) / (0.3 if k == 0 else 0.7)
         manner = ev.Manner(10 * k + 5 - slow, 0.4, 0.3, None, 0.11, 0.06)
         side = "l" if x > -0.2 else "r"
         events.append(

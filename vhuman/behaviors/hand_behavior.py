@@ -17,6 +17,7 @@ from ..motion.grasp_hints import Hint
 from ..motion.motion_request import ArmMotion
 from ..support.failure import Code, Failure
 from ..world.objects import Thing
+from ..world.ports.port import Port
 from ..world.state import WorldState
 from . import parameters
 from .behavior import Behavior
@@ -37,6 +38,10 @@ class HandBehavior(Behavior):
     def grasp_hint(self, hint: Hint, thing: Thing, arms: list[ArmState]) -> Hint:
         """A chance to tell the grasp search where to look first."""
         return hint
+
+    def keep_off(self, thing: Thing) -> list[Port]:
+        """The regions of the thing that the hand must leave free for it."""
+        return []
 
     def carry_goal(self, world: WorldState) -> CarryGoal | None:
         """Where it takes what the hand holds, if it does."""

@@ -12,8 +12,10 @@ from ..geometry.transforms import Y, across, rigid, rotation, transform_points
 from ..grasping.grasp import Grasp
 from ..support.xml import key
 from ..world.objects import Thing
+from ..world.ports.port import Port
 from ..world.vessels import mouth_of
 
+_ABOVE_A_MOUTH, _ROUND_A_RIM = 0.1, 0.008  # metres
 _AROUND = np.radians(np.arange(0, 360, 20))
 _HANDLE = 0.008  # metres by which the mouth is off the middle of a vessel that has a handle
 
@@ -55,6 +57,13 @@ def covers_mouth(grasp: Grasp) -> bool:
     mouth, spheres = mouth_of(grasp.thing.shape), grasp.hand.arrays.spheres
     x, y, z = (grasp.hand.sphere_centres(grasp.closed, grasp.wrist) - mouth.centre).T
     return bool(((np.hypot(x, z) < 0.8 * mouth.radius + spheres[:, 3]) & (y > -0.005) & (y < 0.12)).any())
+
+
+def over_the_mouth(vessel: Thing) -> Port:
+    """The rim, and the space above it."""
+    mouth = mouth_of(vessel.shape)
+    half = np.array([mouth.radius, _ABOVE_A_MOUTH / 2, mouth.radius])
+    return Port("mouth", "cylinder", rigid(position=mouth.centre + half * Y), half + _ROUND_A_RIM)
 
 
 def lips_of(thing: Thing) -> np.ndarray:

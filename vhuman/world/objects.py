@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -57,6 +57,12 @@ class Thing:
         state = object.__new__(ThingState)
         state.__dict__.update(self.__dict__, transform=transform, original=self.live)
         state.__dict__.pop("state", None)
+        return state
+
+    def keeping_off(self, regions: Iterable[Port]) -> Thing:
+        """The same as it is now, with further regions that no hand may touch."""
+        state = self.at(self.transform)
+        state.__dict__["keep_off"] = (*self.keep_off, *regions)
         return state
 
     @property

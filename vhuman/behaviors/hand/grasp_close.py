@@ -16,7 +16,7 @@ from ...geometry.transforms import inverse
 from ...grasping.contact_refinement import close_group
 from ...grasping.database import GraspType
 from ...grasping.grasp import Grasp, finger_groups, uncrossed
-from ...grasping.hold_test import target_of
+from ...grasping.hold_test import short_of_corners, target_of
 from ...motion.plan_cache import key_of
 from ...support.failure import Code, Failure
 from ...world.objects import Thing
@@ -103,7 +103,8 @@ class GraspClose(HandBehavior):
 
         def close() -> list[np.ndarray]:
             target, wrist = target_of(thing, near), inverse(thing.transform) @ arm.wrist
-            return [posture[rows] for posture in close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)]
+            path = close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)
+            return [posture[rows] for posture in short_of_corners(arm.hand, target, wrist, path)]
 
         now = key_of(("closing", arm.hand, *digits), arm.wrist, [thing, *near], start, self._goal)
         return self.actor.simulation.plan_cache.of(now, close)

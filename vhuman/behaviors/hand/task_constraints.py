@@ -23,6 +23,8 @@ def constrained(later: Iterable[Behavior], request: GraspRequest, arms: list[Arm
     steps, hint = _users(later, request.thing.live), request.hint
     for step in steps:
         hint = step.grasp_hint(hint, request.thing, arms)
+    if regions := [region for step in steps for region in step.keep_off(request.thing)]:
+        request = replace(request, thing=request.thing.keeping_off(regions))
     return replace(request, hint=hint, drawback=lambda arm, grasp: sum(step.grasp_cost(arm, grasp) for step in steps))
 
 

@@ -18,8 +18,9 @@ from ...grasping.grasp import Grasp
 from ...motion.actor_state import ArmState
 from ...motion.drink_planner import drinking_cost, head_back, plan_drink, side_without_handle
 from ...motion.grasp_hints import Hint
-from ...motion.tilt_sampling import lips_of
+from ...motion.tilt_sampling import lips_of, over_the_mouth
 from ...world.objects import Thing
+from ...world.ports.port import Port
 from .. import parameters
 from ..hand.rest import Rest
 from ..parameters import Parameter
@@ -43,6 +44,9 @@ class Drink(ToolAction):
             return hint
         side = side_without_handle(arms[0].actor, thing) if len(arms) == 2 else None
         return replace(hint, side=side, type=self.actor.simulation.grasps.find("cylindrical"))
+
+    def keep_off(self, thing: Thing) -> list[Port]:
+        return [over_the_mouth(thing)] if self.object is not None else []
 
     def lifts_on_its_way(self) -> bool:
         return True
