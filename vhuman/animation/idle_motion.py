@@ -5,13 +5,13 @@ Nothing is stepped or stored, so it costs nothing until somebody looks. Each sig
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import math
 
 import numpy as np
 
+from ..support.jit import kernel, leaf
 from .motion_model import IDLE
 from .postural_channels import COUNT, Channel
-from .timing import minimum_jerk
 
 IDLES = ("alive", "still")
 _DRAWS = np.random.default_rng(0).uniform(-1, 1, (2, 8191))  # each character starts at its own places in these
@@ -29,22 +29,13 @@ _HELD = np.array(
         (0.09, 6.1, 0.9),  # each hand's curl
         (0.09, 6.7, 0.9),
     ]
-).T
+).T.copy()
 _GLANCE = 3  # its column
 _EYES_LEAD = 0.45  # seconds
 _SWAY_RATES = np.array([[0.113, 0.197, 0.371], [0.131, 0.229, 0.317]])  # hertz, aside and ahead
 _SWAY_SIZES = np.array([0.007, 0.0055, 0.004])  # hip heights
-_BREATH_RATE = 0.24  # hertz
+_BREATH_RATE, _SIGHS = 0.24, 0.031  # hertz; and that at which the rate itself wanders
 _BLINK_EVERY, _BLINK = 3.6, 0.24  # seconds
-
-
-class Signs(NamedTuple):
-    """The first three are values of the postural channels."""
-
-    sway: np.ndarray  # of the hips alone, which goes on while the hands work
-    body: np.ndarray
-    glance: np.ndarray
-    blink: float  # 1 with the eyes shut
 
 
 class IdleMotion:
@@ -52,27 +43,43 @@ class IdleMotion:
         self._starts = rng.uniform(0, _DRAWS.shape[1], _HELD.shape[1] + 1)
         self._phases, self._speed = rng.uniform(0, 2 * np.pi, (3, 3)), float(rng.uniform(0.88, 1.12))
 
-    def at(self, time: float, restlessness: float) -> Signs:
-        sway, body, glance = np.zeros((3, COUNT))
-        turns = 2 * np.pi * self._speed * time
-        sway[[Channel.HIPS_ASIDE, Channel.HIPS_AHEAD]] = np.sin(turns * _SWAY_RATES + self._phases[:2]) @ _SWAY_SIZES
-        shift, ahead, twist, turn, nod, *limbs = self._held(time * restlessness, 0.0).tolist()
-        body[Channel.SWAY_ASIDE] = 0.35 * shift + 0.5 * sway[Channel.HIPS_ASIDE]
-        body[Channel.SWAY_AHEAD] = ahead + 0.7 * sway[Channel.HIPS_AHEAD]
-        body[[Channel.HIPS_ASIDE, Channel.BEND_ASIDE, Channel.TWIST]] = 0.65 * shift, 0.8 * shift, twist
-        body[[Channel.ARM_SWING, Channel.ARM_SWING + 1, Channel.FINGER_CURL, Channel.FINGER_CURL + 1]] = limbs
-        body[Channel.BREATH] = np.sin(turns * _BREATH_RATE + self._phases[2, 0] + 0.9 * np.sin(turns * 0.031))
-        eyes = self._held(time * restlessness, _EYES_LEAD)[_GLANCE]
-        glance[[Channel.HEAD_TURN, Channel.HEAD_NOD, Channel.EYES_TURN]] = turn, nod, 1.3 * eyes - turn
-        cell, share = divmod(self._starts[-1] + time / _BLINK_EVERY, 1)
-        since = (share - 0.45 * (1 + _DRAWS[0, int(cell) % _DRAWS.shape[1]])) * _BLINK_EVERY / _BLINK
-        return Signs(sway, body, glance, float(np.sin(np.pi * since**0.65)) if 0 < since < 1 else 0.0)
+    def at(self, time: float, restlessness: float) -> np.ndarray:
+        """The postural channels, thrice: the hips' sway, which goes on while the hands work; the body; and the head."""
+        return _signs(2 * np.pi * self._speed * time, time * restlessness, self._starts, self._phases, _DRAWS)
 
-    def _held(self, time: float, quicker: float) -> np.ndarray:
-        """Time is cut into cells, and at some moment of each the posture changes, taking that many seconds less."""
-        sizes, every, seconds = _HELD
-        cells, shares = np.divmod(self._starts[:-1] + time / every, 1)
-        now, before = (cells.astype(int) - [[0], [1]]) % _DRAWS.shape[1]
-        onsets = (1 + _DRAWS[1, now]) / 2 * (every - seconds)
-        changed = minimum_jerk(np.clip((shares * every - onsets) / (seconds - quicker), 0, 1))
-        return np.asarray(sizes * (_DRAWS[0, before] + changed * (_DRAWS[0, now] - _DRAWS[0, before])))
+    def blink(self, time: float) -> float:
+        """1 with the eyes shut."""
+        cell, share = divmod(float(self._starts[-1]) + time / _BLINK_EVERY, 1)
+        since = (share - 0.45 * (1 + float(_DRAWS[0, int(cell) % _DRAWS.shape[1]]))) * _BLINK_EVERY / _BLINK
+        return math.sin(math.pi * since**0.65) if 0 < since < 1 else 0.0
+
+
+@leaf
+def _held(k: int, time: float, quicker: float, start: float, draws: np.ndarray) -> float:
+    """Time is cut into cells, and at some moment of each the posture changes, taking `quicker` seconds less."""
+    size, every, seconds = _HELD[0, k], _HELD[1, k], _HELD[2, k]
+    cell = int(start + time / every)
+    now, before = cell % draws.shape[1], (cell - 1) % draws.shape[1]
+    since = (start + time / every - cell) * every - (1 + draws[1, now]) / 2 * (every - seconds)
+    t = min(max(since / (seconds - quicker), 0.0), 1.0)
+    return float(size * (draws[0, before] + t**3 * (10 + t * (6 * t - 15)) * (draws[0, now] - draws[0, before])))
+
+
+@kernel
+def _signs(turns: float, time: float, starts: np.ndarray, phases: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    signs, held = np.zeros((3, COUNT)), np.empty(_HELD.shape[1])
+    for k in range(len(held)):
+        held[k] = _held(k, time, 0.0, starts[k], draws)
+    for axis in range(2):
+        for k in range(len(_SWAY_SIZES)):
+            signs[0, axis] += _SWAY_SIZES[k] * math.sin(turns * _SWAY_RATES[axis, k] + phases[axis, k])
+    body, glance = signs[1], signs[2]
+    body[Channel.HIPS_ASIDE.value], body[Channel.BEND_ASIDE.value] = 0.65 * held[0], 0.8 * held[0]
+    body[Channel.SWAY_ASIDE.value] = 0.35 * held[0] + 0.5 * signs[0, 0]
+    body[Channel.SWAY_AHEAD.value], body[Channel.TWIST.value] = held[1] + 0.7 * signs[0, 1], held[2]
+    body[Channel.BREATH.value] = math.sin(turns * _BREATH_RATE + phases[2, 0] + 0.9 * math.sin(turns * _SIGHS))
+    for side in range(2):
+        body[Channel.ARM_SWING.value + side], body[Channel.FINGER_CURL.value + side] = held[5 + side], held[7 + side]
+    glance[Channel.HEAD_TURN.value], glance[Channel.HEAD_NOD.value] = held[_GLANCE], held[4]
+    glance[Channel.EYES_TURN.value] = 1.3 * _held(_GLANCE, time, _EYES_LEAD, starts[_GLANCE], draws) - held[_GLANCE]
+    return signs

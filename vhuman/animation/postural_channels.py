@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from enum import IntEnum
 
 import numpy as np
@@ -71,3 +72,10 @@ def channel_basis(skeleton: Skeleton) -> np.ndarray:
             if (joint := index.get(f"{side}_{digit}{link}")) is not None:
                 basis[Channel.FINGER_CURL + k, joint, column] = 1.0
     return basis
+
+
+def make_room(channels: np.ndarray) -> None:
+    """Sink the hips for the legs to reach, and move the arms out past them, as far as the other channels need."""
+    hips, sway, bend = (float(channels[k]) for k in (Channel.HIPS_ASIDE, Channel.SWAY_ASIDE, Channel.BEND_ASIDE))
+    channels[Channel.SINK] = 0.16 * (math.hypot(hips, 0.01) - 0.01) + (hips + sway) ** 2
+    channels[Channel.ARM_SPREAD : Channel.FINGER_CURL] += 27 * hips**2 + 2.7 * bend**2 + 0.5 * abs(bend)

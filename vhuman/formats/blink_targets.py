@@ -27,7 +27,7 @@ def eyes_shut(document: Json, node: int) -> np.ndarray:
         if bind.get("node") == node
     }
     extras = (own for own in (mesh.get("extras"), mesh["primitives"][0].get("extras")) if isinstance(own, dict))
-    names = next((own["targetNames"] for own in extras if isinstance(own.get("targetNames"), list)), [])
+    names: list[object] = next((own["targetNames"] for own in extras if isinstance(own.get("targetNames"), list)), [])
     for pattern, most in ((_BOTH_EYES, 1), (_ONE_EYE, 2)):
         bound = bound or dict.fromkeys([k for k, name in enumerate(names) if pattern.search(str(name))][:most], 1.0)
     return np.array([bound.get(k, 0.0) for k in range(len(weights))], float)

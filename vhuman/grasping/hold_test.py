@@ -23,7 +23,7 @@ _FIRM = 6.0  # a grip that needs less than this is not near to slipping
 _AT_A_STRAIN = 1.5  # times a type's strength, which the search otherwise keeps well under
 SIX_WAYS = np.vstack([np.eye(3), -np.eye(3)])
 _ADULT_HAND = 0.19
-_SHALLOW, _HALVINGS = 0.98 * DEEPEST, 7
+_SHALLOW, _HALVINGS = 0.85 * DEEPEST, 7
 _OFF_A_BONE = 0.0003  # metres
 _SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
 
@@ -121,14 +121,16 @@ def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Ta
     return Contacts(feet[near], pushes, hand.arrays.skin[near, 0, 4].astype(int), depth)
 
 
-def short_of_corners(hand: Hand, target: Target, wrist: np.ndarray, path: list[np.ndarray]) -> list[np.ndarray]:
-    """A closing path, cut short where a corner would come too deep between the skin's samples."""
+def short_of_corners(
+    hand: Hand, target: Target, wrist: np.ndarray, path: list[np.ndarray], planned: float
+) -> list[np.ndarray]:
+    """A closing path, cut short where a corner would go too deep between the skin samples, and deeper than planned."""
 
     def depth(posture: np.ndarray) -> float:
         return find_contacts(hand, posture, wrist, target).depth
 
     def is_deep(posture: np.ndarray) -> bool:
-        return (found := depth(posture)) > _SHALLOW and found > depth(path[0])
+        return (found := depth(posture)) > max(_SHALLOW, planned + 1e-5) and found > depth(path[0])
 
     kept = len(path)
     while kept > 1 and is_deep(path[kept - 1]):

@@ -82,6 +82,7 @@ class GraspClose(HandBehavior):
         hand, posture, movement = self.arm.hand, self.arm.posture, self.movement()
         is_as_planned = planned is not None and planned.type.name == kind.name
         self._goal = planned.goal if planned and is_as_planned else uncrossed(hand, posture, hand.limited(kind.end))
+        self._planned = planned if is_as_planned else None
         seconds, self._groups = self.lasting(_SECONDS if planned else _SECONDS_UNPREPARED), []
         self._stopped: set[tuple[int, str]] = set()
         for digits in finger_groups(kind):
@@ -104,7 +105,12 @@ class GraspClose(HandBehavior):
         def close() -> list[np.ndarray]:
             target, wrist = target_of(thing, near), inverse(thing.transform) @ arm.wrist
             path = close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)
-            return [posture[rows] for posture in short_of_corners(arm.hand, target, wrist, path)]
+            if (
+                planned := self._planned
+            ) is not None:  # the other digits will be there too, and may share skin with these
+                path = [np.where(np.isin(np.arange(15), rows)[:, None], own, planned.closed) for own in path]
+            path = short_of_corners(arm.hand, target, wrist, path, planned.contacts.depth if planned else 0.0)
+            return [posture[rows] for posture in path]
 
         now = key_of(("closing", arm.hand, *digits), arm.wrist, [thing, *near], start, self._goal)
         return self.actor.simulation.plan_cache.of(now, close)
