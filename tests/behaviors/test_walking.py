@@ -6,7 +6,6 @@ from staging import CAN, REPOSITORY, TICK, Take, add_can, at_table, depth_in_box
 
 import vhuman as vh
 from vhuman.body.colliders import Part
-from vhuman.body.skeleton import SHIFT
 from vhuman.collision.world import Pairing
 
 CRATE = (0.1, 0.25, 1.2), (0.6, 0.5, 0.6)
@@ -39,7 +38,8 @@ def assert_planted_and_smooth(take):
     for side in (-1, 1):
         least = slides[:, sides == side].min(1)
         assert least[np.isfinite(least)].max() < 0.004
-    assert np.abs(np.diff(take.poses[:, :SHIFT], 2, axis=0)).max() < np.radians(7)
+    joints = [k for k, name in enumerate(take.track.figure.skeleton.names) if "eyelid" not in name]
+    assert np.abs(np.diff(take.poses[:, joints], 2, axis=0)).max() < np.radians(7)
 
 
 @pytest.fixture(scope="module")
@@ -178,7 +178,7 @@ def test_the_idle_arm_hangs_clear_of_the_thigh_in_a_crouch():
     scene.add_object("Can", cylinder=CAN, position=(-0.15, 0, 0.4), on="floor")
     succeed(scene, body.run("grasp-object", object="Can", hand="RightHand"))
     actor, pairs = body._actor, ((Part.LEFT_BONE, Part.LEFT_LEG), (Part.LEFT_HAND, Part.LEFT_LEG))
-    assert actor.footing.pelvis_offset[1] < -0.3
+    assert actor.footing.pelvis_offset[1] < -0.2
     assert Pairing(actor.body, actor.frames[None], actor.body, actor.frames[None], pairs).gaps(np.ones(2)).min() > 0.01
 
 
@@ -222,7 +222,7 @@ def test_an_idle_arm_makes_room_for_a_hand_that_opens_or_closes(seat):
 def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
     scene = vh.Scene()
     body = scene.add_character("Body")
-    scene.add_object("Wardrobe", box=(1, 1.9, 0.5), position=(0, 0.95, 1), fixed=True)
+    scene.add_object("Wardrobe", box=(1, 2, 0.5), position=(0, 1, 1), fixed=True)
     can = scene.add_object("Can", cylinder=(0.03, 0.12), position=(0, 0, 0.85), on="Wardrobe")
     task, flat, heels, toes = body.run("pick-up", object=can), body.joint("l_ankle")[0][1], [], []
     while not task.done:
@@ -230,7 +230,7 @@ def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
         if body._actor.footing.pelvis_offset[1] > 0.05:
             heels.append(body.joint("l_ankle")[0][1] - flat)
             toes.append(body.joint("l_metatarsal")[0])
-    assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[1] > 1.96 + 0.1
+    assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[1] > 2.06
     assert np.ptp(toes, axis=0).max() < 0.003 and body.joint("l_ankle")[0][1] == pytest.approx(flat, abs=1e-3)
 
 

@@ -192,7 +192,7 @@ def test_another_seed_gives_another_grasp_that_holds(picked_up):
 
 
 def test_characters_act_independently(picked_up):
-    scene, _, task = pick_up()
+    scene, _, task = pick_up(idle="still")
     other = scene.add_character("Other", position=(0, 0, 1.2), heading=180)
     add_can(scene, "Far", x=0.3, z=0.76)
     theirs = other.run("pick-up", object="Far")

@@ -20,10 +20,11 @@ from ..body.hanim import HAND_NAMES, OTHER_SIDE
 from ..geometry.transforms import inverse, rigid, transform_points
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
-from ..grasping.hold_test import Contacts, strength_of
+from ..grasping.hold_test import TOUCHING, Contacts, brace_on, strength_of
 from ..motion.actor_state import HandState, PlanningContext
 from ..motion.anatomy import Anatomy
 from ..motion.grip import Grip, contacts_of, grasp_as_it_is
+from ..motion.uptake import Uptake
 from ..support.failure import Failure
 from ..world.bodies import Body, fingers_differ
 from ..world.objects import Thing
@@ -61,6 +62,7 @@ class TrackedGrip(Grip):
     fellow: Arm | None = None  # another hand that took hold of it too
     mass: float = 0.0  # with its cargo, when the hold was last tested
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
+    is_braced: bool = False  # it holds only for as long as a support bears the thing too
 
     @property
     def velocity(self) -> np.ndarray:
@@ -82,6 +84,7 @@ class Arm:
         self._grip: TrackedGrip | None = None
         self.motion: InverseKinematics | None = None  # None while it hangs
         self.drawn_in: InverseKinematics | None = None  # the last motion that brought what it holds to the body
+        self.uptake: Uptake | None = None  # what is to follow the grasp that it is reaching for
         self.pursuit: Pursuit | None = None
         self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
         self.reach_again: Callable[[], Step] | None = None  # makes a reach for another grasp of the same thing
@@ -187,23 +190,27 @@ class Arm:
     def contacts(self, thing: Thing) -> Contacts:
         return contacts_of(self.actor.context.cache, self.hand, self.posture, self.wrist, thing)
 
-    def take(self, thing: Thing, grasp_type: GraspType) -> Failure | None:
-        """Hold the thing if the fingers do. If they do not, returns why."""
+    def take(self, thing: Thing, grasp_type: GraspType, is_braced: bool = False) -> Failure | None:
+        """Hold the thing if the fingers do, or if they do with its support's help. If they do not, returns why."""
         self.world.weigh(thing)
         contacts = self.contacts(thing)
-        if fault := contacts.fault(thing, strength_of(self.hand, grasp_type.strength)):
+        brace = self._brace(thing) if is_braced else None
+        if fault := contacts.braced(brace).fault(thing, strength_of(self.hand, grasp_type.strength)):
             return fault
         if self.pursuit is not None:
             self.pursuit.stop()
         if not thing.fixed:
-            self.grip_on(thing, grasp_type, contacts)
+            self.grip_on(thing, grasp_type, contacts).is_braced = is_braced
         return None
 
-    def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> None:
+    def _brace(self, thing: Thing) -> Contacts | None:
+        return brace_on(thing, self.world.near(thing.box(), TOUCHING, but=thing))
+
+    def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> TrackedGrip:
         """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""
         offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
         taken = thing.transform, self.actor.footing.root_transform
-        self.grip = TrackedGrip(thing, grasp_type, offset, *taken, contacts, None, self.posture, up)
+        self.grip = grip = TrackedGrip(thing, grasp_type, offset, *taken, contacts, None, self.posture, up)
         self.actor.wake()
         if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
             for giver in holders_of(thing):  # more than two hands do not share a thing, so it passes at once
@@ -214,6 +221,7 @@ class Arm:
             self.grip.taken_from, self.grip.taken_at = first.grip.taken_from, first.grip.taken_at
         else:
             self.world.take(thing, self)
+        return grip
 
     def taken(self, thing: Thing, grasp_type: GraspType, port: Port | None) -> Grasp:
         """The grasp that the hand has on a thing now."""
@@ -264,11 +272,12 @@ class Arm:
             changed |= fellow._touch_again(theirs)
         if thing.cargo and thing.laden_mass != grip.mass:
             changed, grip.mass = True, thing.laden_mass
-        if not changed and thing.transform[1, :3].dot(grip.up) >= _RETEST_TILT:
+        if not (changed or grip.is_braced) and thing.transform[1, :3].dot(grip.up) >= _RETEST_TILT:
             return
         grip.up = thing.transform[1, :3]
         if fellow is None or theirs is None:
-            if grip.contacts.fault(thing, self.strength, leeway=1.25):
+            brace = self._brace(thing) if grip.is_braced else None
+            if grip.contacts.braced(brace).fault(thing, self.strength, leeway=1.25):
                 self.let_go()
         elif not (len(grip.contacts.points) and len(theirs.contacts.points)) or grip.contacts.joined(
             theirs.contacts

@@ -33,6 +33,7 @@ _DEEP = 0.25  # hip heights of crouch, from which the free arm goes out for bala
 _BODY_MASS = 75.0  # kilograms, of the built-in human
 _AGAINST_A_LOAD, _MOST_LEAN = 2.5, 0.22  # radians for a load of the body's mass at a hip height from it; and at most
 _INTO_A_TURN = (0.5, 0.45, 0.6)  # seconds by which the head leads, its share of the turn, and radians at most
+_ARRIVING = 0.4  # seconds from the end of a walk, before which the hips are the gait's alone
 _BLINK = 0.62  # radians
 _ON_ITS_MARK = 0.0002  # metres
 _LEAST_SIZE = 0.01
@@ -45,7 +46,7 @@ _bases = WeakKeyDictionary[Skeleton, np.ndarray]()
 class SecondaryMotion:
     def __init__(self, actor: Actor, idle: IdleMotion | None) -> None:
         self._actor, self._idle, skeleton = actor, idle, actor.skeleton
-        self._gains, self._size = np.zeros(len(_RISING)), 1.0
+        self._gains, self._size, self._turning = np.zeros(len(_RISING)), 1.0, 1.0
         self._gains[_LEAN] = self._gains[_TURN] = 0.5
         self._keys = [(actor.simulation.time, actor.pose)] * 2  # the last two times and poses that were worked out
         self._read: tuple[float, np.ndarray | None, np.ndarray] = (0.0, None, actor.pose)  # when, over what, and as
@@ -85,7 +86,10 @@ class SecondaryMotion:
             1.0 if actor.arms[side].grip else gain for side, gain in zip(SIDES, gains[_PINNED], strict=True)
         ]
         channels = self._channels(gains, time)
-        return self._within_reach(channels, gains[_PINNED], dt) if channels.any() else actor.pose
+        turn, channels[Channel.HEAD_TURN] = channels[Channel.HEAD_TURN], 0.0
+        pose = self._within_reach(channels, gains[_PINNED], dt) if channels.any() else actor.pose
+        self._turning = max(self._size, self._turning - dt / _RECOVERY)  # a head that turns takes no more room
+        return pose + self._turning * turn * _bases[actor.skeleton][Channel.HEAD_TURN].reshape(-1, 3) if turn else pose
 
     def _wanted(self) -> np.ndarray:
         """The gains that suit what the body is doing. Those of a lean and of a turn are a half for none."""
@@ -96,6 +100,7 @@ class SecondaryMotion:
         is_drinking = any(np.linalg.norm(frames[wrist] - frames[head]) < _AT_THE_FACE * size for wrist in holding)
         wanted[_FREE] = is_own and not (is_drinking and len(head))
         wanted[_STANDS] = is_own and actor.seat is None and rows_of(actor.stance)[actor.stance.scope].all()
+        wanted[_STANDS] *= actor.walking is None or actor.walking.seconds_left < _ARRIVING
         wanted[_STILL] = wanted[_FREE] and not actor.is_moving
         wanted[_LOOKS] = wanted[_STILL] and actor.gaze.target is None and rows_of(actor.gaze)[head].all()
         wanted[_PINNED] = [

@@ -18,11 +18,11 @@ from ..animation.program import MotorProgram, Priority, TimedProgram
 from ..animation.pursuit import Pursuit
 from ..animation.timing import minimum_jerk
 from ..collision.policy import Violation
-from ..geometry.transforms import between, transform_points
+from ..geometry.transforms import transform_points
 from ..motion.fingertip_planner import Push
 from ..motion.motion_request import CROUCHING, ArmMotion, MotionRequest
 from ..motion.overlap import seconds_on_foot
-from ..motion.path_tracking import Stroke
+from ..motion.path_tracking import Easing, Stroke, frame_at, seeds_of
 from ..support.failure import Code, Failure
 from ..world.body_index import Forecast
 from ..world.buttons import Spring
@@ -38,7 +38,6 @@ _MISS = 0.002  # metres by which a wrist may end off its goal
 _PATIENCE = 1.0  # seconds that it gets to close that gap
 _CONTACT = 0.07  # seconds from a wrist's arrival to the middle of the time for which it is all but still
 _UNMOVED = 0.001  # metres, or radians
-_SEEDS = minimum_jerk(np.linspace(0, 1, 24))  # shares of a stroke's way, at even times
 
 
 class Movement(Step):
@@ -132,11 +131,10 @@ class Movement(Step):
         self._ahead, self._looked, actor.intent = (request, forecast), actor.simulation.time + 1e-9, forecast
         return self
 
-    def stroke(self, stroke: Stroke, seconds: float, order: int = 1) -> Movement:
+    def stroke(self, stroke: Stroke, seconds: float, order: int = 1, easing: Easing = minimum_jerk) -> Movement:
         """Take the wrist along a stroke from rest to rest; with an `order` of -1, back."""
         wrists, angles = stroke.wrists[::order], stroke.angles[::order]
-        seeds = np.column_stack([np.interp(_SEEDS, np.linspace(0, 1, len(angles)), column) for column in angles.T])
-        self.trace(stroke.approach.request, lambda t: _frame_at(wrists, minimum_jerk(t)), seeds, seconds)
+        self.trace(stroke.approach.request, lambda t: frame_at(wrists, easing(t)), seeds_of(angles, easing), seconds)
         return self
 
     def push(self, push: Push, seconds: float, order: int = 1) -> Movement:
@@ -245,9 +243,3 @@ def _sway_of(walking: Walking, limb: Limb) -> np.ndarray | None:
     pose = walking.skeleton.neutral()
     pose[walking.scope] = walking.trunk(np.array(walking.sample))
     return limb.chain.read(pose)
-
-
-def _frame_at(frames: np.ndarray, share: float) -> np.ndarray:
-    place = share * (len(frames) - 1)
-    k = min(int(place), len(frames) - 2)
-    return between(frames[k], frames[k + 1], place - k)

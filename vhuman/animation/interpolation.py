@@ -78,6 +78,19 @@ class Interpolation(_Blending):
         self._now[0], self._now[1] = self.keys.span(self.progress)
 
 
+class Series(_Blending):
+    """Moves through evenly spaced states, from rest to rest."""
+
+    def __init__(self, scope: np.ndarray, priority: int, duration: float, states: Sequence[np.ndarray]) -> None:
+        super().__init__(scope, priority, duration)
+        self._last = len(self._go_through(states)) - 1
+
+    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
+        place = minimum_jerk(self.progress) * self._last
+        self._now[0] = k = min(int(place) + 1, self._last)
+        self._now[1] = place - k + 1
+
+
 class FollowPath(_Blending):
     """Moves through a series of states in one smooth sweep. A new series can take over on the way."""
 

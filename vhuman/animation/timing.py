@@ -40,3 +40,10 @@ def sharpened(t: Fraction, start: float, end: float) -> Fraction:
 def unsharpened(progress: float, start: float, end: float) -> float:
     """The inverse of `sharpened`."""
     return float((1 - (1 - progress) ** (1 / end)) ** (1 / start))
+
+
+def evenly(t: float) -> float:
+    """The share of a way that is gone at an even pace, but for the first and the last sixth of the time."""
+    near = min(t, 1 - t, 1 / 6)
+    gone = 1.2 * (3 * near**2 + min(t, 1 - t) - near)
+    return gone if t < 0.5 else 1 - gone

@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 
@@ -23,10 +23,12 @@ from ..support.errors import InputError, unknown
 from ..support.failure import Code, Failure
 from ..support.xml import Value
 from ..world.objects import Thing
+from ..world.ports.affordance import Affordance
 from . import parameters
 from .parameters import Parameter, Required
 
 Kind = TypeVar("Kind", bound="Behavior")
+Purpose = Literal["", "take", "hold", "move", "give", "use"]  # "take" is of something else
 
 _FAR = 1.2  # hip heights
 
@@ -59,6 +61,7 @@ class Behavior(GeneratorStep):
 
     is_internal: ClassVar[bool] = False  # only other behaviors run it
     no_end: ClassVar[str] = ""  # why it takes no `end`, if it does not
+    purpose: ClassVar[Purpose] = ""  # for a thing in the hand, which decides the grip that it is taken in
     follows = False  # it keeps up with a target that the host moves; otherwise it is started again
     replans = True  # it starts again if the monitor stops it, or once somebody has got out of its way
     is_last = False  # the plan's step ends with it
@@ -78,6 +81,9 @@ class Behavior(GeneratorStep):
         for name, value in given.items():
             parameter = self.parameter(name, value.where)
             self.arguments[parameter.name] = parameter.parse(value, actor)
+        self.wants_both = self.arguments.get("hand") == parameters.BOTH
+        if self.wants_both:
+            self.arguments["hand"] = None
         for name, parsed in known.items():
             setattr(self, name, parsed)
         for parameter in self.parameters():
@@ -116,6 +122,10 @@ class Behavior(GeneratorStep):
     def is_approaching(self) -> bool:
         """Is it still getting to where it can start its own movement?"""
         return False
+
+    def grip_for(self, use: Affordance) -> Affordance:
+        """How it needs a tool to be held, given how that usually is."""
+        return use
 
     def following(self) -> Behavior | None:
         """The actor's behavior that starts as soon as this one ends, if the two may blend."""

@@ -25,7 +25,9 @@ from .parameters import Parameter
 
 
 class HandBehavior(Behavior):
-    hand = Parameter(parameters.side, "RightHand or LeftHand. By default, the one that the task used last.")
+    hand = Parameter(
+        parameters.hands, "RightHand, LeftHand or, to take a thing, both. By default, the one that the task used last."
+    )
 
     suits_both_hands: ClassVar[bool] = False  # it works as well on a thing that two hands hold
     constrains_grasp: ClassVar[bool] = False  # only some grasps serve for it, as `grasp_cost` says

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Generic, Protocol, TypeVar, cast, overload
 
 import numpy as np
@@ -24,6 +25,8 @@ from ..world.supports import FLOOR
 
 T = TypeVar("T")
 SIDE_NAMES = {"RightHand": "r", "LeftHand": "l", "right": "r", "left": "l"}
+BOTH = "both"
+_MOST_TIMES, _MOST_POINTS = 100, 2000
 _ORIENTATIONS = ("upright", "upside-down", "on-side")
 LONGEST = 3600.0  # seconds, of any one time in a plan
 
@@ -126,6 +129,10 @@ def side(value: Value, actor: Actor) -> str:
     return SIDE_NAMES[value.choice(SIDE_NAMES)]
 
 
+def hands(value: Value, actor: Actor) -> str:
+    return {**SIDE_NAMES, BOTH: BOTH}[value.choice([*SIDE_NAMES, BOTH])]
+
+
 def grasp_type(value: Value, actor: Actor) -> GraspType:
     return actor.simulation.grasps.find(value.text, value.where)
 
@@ -167,6 +174,33 @@ def _between(low: float, high: float) -> Callable[[Value, Actor], float]:
 
 tempo, arc, gap = _between(*TEMPOS), _between(*ARCS), _between(*GAPS)
 pace, share, factor = _between(0.3, 3), _between(0, 1), _between(0.1, 10)
+
+
+def count(value: Value, actor: Actor) -> int:
+    if value.number() not in range(1, _MOST_TIMES + 1):
+        raise value.error(f"must be a whole number from 1 to {_MOST_TIMES}, but is {value.text}.")
+    return int(value.number())
+
+
+def twist(value: Value, actor: Actor) -> float:
+    if not 5 <= abs(value.number()) <= 3600:
+        raise value.error(f"must be from 5 to 3600 degrees either way, but is {value.text}.")
+    return angle(value, actor)
+
+
+def polylines(value: Value, actor: Actor) -> list[np.ndarray]:
+    """Pairs of metres. A slash starts a new line."""
+    sizes = [len(re.findall(r"[^\s,;]+", text)) for text in value.text.split("/")]
+    if sum(sizes) > 2 * _MOST_POINTS or any(size % 2 or size < 4 for size in sizes):
+        raise value.error(f"needs two or more pairs of numbers for each line, and at most {_MOST_POINTS} pairs in all.")
+    lines = [
+        replace(value, text=text).numbers(size).reshape(-1, 2)
+        for text, size in zip(value.text.split("/"), sizes, strict=True)
+    ]
+    lines = [line[np.r_[True, np.diff(line, axis=0).any(1)]] for line in lines]
+    if np.abs(np.vstack(lines)).max() > 0.5 or min(map(len, lines)) < 2:
+        raise value.error("must keep within 0.5 of its 0 0, and each line must have a length. Give it in metres.")
+    return lines
 
 
 def tilt(value: Value, actor: Actor) -> float:

@@ -42,6 +42,9 @@ class Choice:
     strict: bool = False  # it must be at one of the ports; otherwise they are only preferred
     placement: Placement | None = None
     thumb_on_top: bool = False  # start only from placements with the fingers underneath
+    starts: np.ndarray | None = None  # (N, 4, 4) wrists in the object's space to start from, in place of any
+    is_braced: bool = False  # the object's support will bear its far end, so the hand has no lever to resist
+    eye: Port | None = None  # where the last joint of the index finger is to be, once that is through a loop
 
 
 def natural_reach(reacher: Reacher, aim: np.ndarray) -> np.ndarray:

@@ -14,7 +14,22 @@ from ..animation.ik import LEVER, descend_to, turn_to
 from ..animation.limb import MOST_TWIST
 from ..body.hand import HandArrays
 from ..geometry.solids import Solids, closest, distance_to, outward
-from ..geometry.vectors import Vec, add, cross, direction, dot, length, place, put, rotate, row, set_frame, sub, times
+from ..geometry.vectors import (
+    Vec,
+    add,
+    cross,
+    direction,
+    dot,
+    length,
+    origin,
+    place,
+    put,
+    rotate,
+    row,
+    set_frame,
+    sub,
+    times,
+)
 from ..support.jit import leaf
 from .balance import EDGES, add_cone, balance
 from .closure import CONTACT, close_hand, link_gap, link_speed, set_digit
@@ -45,6 +60,7 @@ from .problem import (
 
 EFFORT = 0.8  # the cost of a unit of the limb's effort
 _WRINGING = 250.0  # and of a radian by which the forearm is twisted too far
+_UNTHREADED, _INDEX_TIP = 6.0, 6  # and of a millimetre by which that link is short of being through a loop
 _ROOM = 0.004  # that the spheres keep from obstacles
 _FRICTION = 0.58  # less than skin has, so that a grasp does not count on all of it
 _BRUSHING = 0.0004  # at which a fingertip's skin meets one
@@ -309,6 +325,8 @@ def judge(
     close_hand(hand, solids, work.frames, work.postures, problem.groups, problem.wraps, work.stops)
     touching, count = _touch_cost(hand, problem, solids, work)
     cost += touching + _place_cost(problem, count, work)
+    if len(problem.eye.table):
+        cost += _UNTHREADED * _intrusion(distance_to(problem.eye, 0, origin(work.frames, _INDEX_TIP)))
     if (
         not problem.wraps and problem.rests_on < 0 and not len(problem.pinned)
     ):  # a pinch takes a thing across its narrow side

@@ -55,6 +55,7 @@ class Grasp:
     closed: np.ndarray  # the one in which the skin stops it
     contacts: Contacts
     second: Grasp | None = None  # the left hand's, where this is the right's and they hold only together
+    brace: Contacts | None = None  # where the thing's support bears it, if the hand needs that
 
     @property
     def wrist_in_world(self) -> np.ndarray:
@@ -75,7 +76,7 @@ class Grasp:
 
     def fault(self, strength: float) -> Failure | None:
         """Why it does not hold, or is not of its type; None if all is well."""
-        if fault := self.contacts.fault(self.thing, strength):
+        if fault := self.contacts.braced(self.brace).fault(self.thing, strength):
             return fault
         return None if (flaw := self._flaw()) is None else Failure(flaw, Code.NO_GRASP)
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..body.hand import LINKS, Hand, skin_points
 from ..geometry.solids import distances, pack
-from ..geometry.transforms import Y, inverse, unit
+from ..geometry.transforms import Y, inverse, transform_points, unit
 from ..support.failure import Code, Failure
 from ..support.gravity import GRAVITY
 from ..world.objects import Thing
@@ -47,6 +47,7 @@ class Contacts:
     pushes: np.ndarray  # unit, into the object
     links: np.ndarray
     depth: float  # of the deepest skin
+    brace: Contacts | None = None
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -60,6 +61,10 @@ class Contacts:
         points, pushes = np.vstack([self.points, other.points]), np.vstack([self.pushes, other.pushes])
         return Contacts(points, pushes, np.r_[self.links, other.links + len(LINKS)], max(self.depth, other.depth))
 
+    def braced(self, brace: Contacts | None) -> Contacts:
+        """With those of a support that bears part of the weight. A hand that does not touch gets no help."""
+        return self if brace is None or not len(self.points) else replace(self, brace=brace)
+
     def squeeze(self, thing: Thing) -> float:
         """The total normal force that holds the thing up, in multiples of its weight."""
         return self._squeeze(thing, -thing.transform[:3, :3].T @ Y)
@@ -70,11 +75,14 @@ class Contacts:
 
     def _squeeze(self, thing: Thing, down: np.ndarray, friction: float = FRICTION) -> float:
         every = slice(None, None, max(1, len(self.points) // 60))
-        return squeeze(self.points[every].copy(), self.pushes[every].copy(), thing.laden_centre, down, friction)
+        points, pushes = self.points[every].copy(), self.pushes[every].copy()
+        if self.brace is not None:
+            points, pushes = np.vstack([points, self.brace.points]), np.vstack([pushes, self.brace.pushes])
+        return squeeze(points, pushes, thing.laden_centre, down, friction)
 
     def _holds_by_halves(self, thing: Thing) -> bool:
         """Does every second contact hold too, either way? If not, the hold hangs on a bump in the surface."""
-        halves = (Contacts(self.points[k::2], self.pushes[k::2], self.links[k::2], self.depth) for k in (0, 1))
+        halves = (Contacts(self.points[k::2], self.pushes[k::2], self.links[k::2], 0, self.brace) for k in (0, 1))
         return all(half.squeeze(thing) < 1.4 * MOST_SQUEEZE for half in halves)
 
     def fault(self, thing: Thing, strength: float, leeway: float = 1.0) -> Failure | None:
@@ -94,6 +102,28 @@ class Contacts:
             needs = f"{thing.laden_mass:.3g} kg needs a grip of {force:.0f} N"
             return Failure(f"it is too heavy: {needs}, and this one has {strength:.0f} N", Code.WEAK_GRASP)
         return None
+
+    def fault_at_work(self, thing: Thing, strength: float, point: np.ndarray, force: np.ndarray) -> Failure | None:
+        """The same for a tool that is pushed at a point of its own, with a force in the world."""
+        if (fault := self.fault(thing, strength, leeway=1.1)) or not force.any():
+            return fault
+        every, newtons = slice(None, None, max(1, len(self.points) // 60)), float(np.linalg.norm(force))
+        against = squeeze(
+            self.points[every].copy(), self.pushes[every].copy(), point, force @ thing.transform[:3, :3] / newtons
+        )
+        if against * newtons + self.squeeze(thing) * thing.laden_mass * GRAVITY > _AT_A_STRAIN * strength:
+            return Failure(f"the grip would not withstand the {newtons:.0f} N of the work", Code.WEAK_GRASP)
+        return None
+
+
+def brace_on(thing: Thing, others: Sequence[Thing]) -> Contacts | None:
+    """Where those things bear it from below, if they do."""
+    points = transform_points(thing.transform, thing.shape.outline)
+    solids = pack([(other.shape, other.transform) for other in others if other != thing])
+    gaps, lower = (distances(solids, points - drop * Y).min(1, initial=np.inf) for drop in (0, TOUCHING))
+    feet = thing.shape.outline[(gaps < 1.5 * TOUCHING) & (lower < gaps - 0.7 * TOUCHING)]
+    feet = feet[:: 1 + len(feet) // 12]
+    return Contacts(feet, np.tile(thing.transform[1, :3], (len(feet), 1)), np.zeros(0, int), 0) if len(feet) else None
 
 
 def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Target) -> Contacts:

@@ -24,7 +24,7 @@ from .costs import EFFORT
 from .hold_test import strength_of
 from .local_search import improve
 from .problem import OPENING, POSTURE_PARAMETERS, Arm, GraspProblem
-from .wrist_sampling import Sites, anchor, facings, jaws, propose
+from .wrist_sampling import Sites, anchor, easiest, facings, jaws, propose
 
 GUESSES = 260  # for each turn of the hand
 # The more thorough a search, the more of these it tries: pronation and radial deviation from the easiest, in radians.
@@ -63,6 +63,10 @@ class Pool:
             self.wrists = np.tile(thing.transform @ placement.wrist, (1 if placement.exact else 24, 1, 1))
             self.posture_parameters = np.zeros((len(self.wrists), POSTURE_PARAMETERS))
             self._nudge *= np.arange(len(_NUDGE)) >= 6 + OPENING if placement.exact else 0.6
+        elif choice.starts is not None:
+            easy = limb.chain.tip(reacher.base, natural)
+            self.wrists = easiest(hand, thing.transform @ choice.starts, easy, GUESSES * thoroughness, rng)
+            self.posture_parameters = rng.uniform(-0.4, 0.4, (len(self.wrists), POSTURE_PARAMETERS))
         else:
             ports: list[Port | None] = [*choice.ports, *([] if choice.strict else [None])]
             shares = np.exp(-np.array([port.reluctance if port else _ANYWHERE / 2 for port in ports]) / _PORT_SPREAD)
@@ -147,8 +151,11 @@ def _problem(reacher: Reacher, choice: Choice, thing: Thing) -> GraspProblem:
         suited = port.form == grasp_type.suits and (choice.strict or port.form == "sphere")
         entry[:4] = *_aim(thing, port, hand.length), max(port.reluctance, 0) + _SUITED * (not suited)
         entry[4:] = (thing.transform @ port.frame)[:3, 1] * (port.form == "cylinder")
+    radius = min(thing.shape.radius, 0.3 * hand.length) if choice.is_braced else thing.shape.radius
     # Its weight, alone and with jolts from four sides that also try to turn it.
-    jolts = np.hstack([0.8 * _TETRAHEDRON, 0.2 * thing.shape.radius / LEVER * _TETRAHEDRON[[1, 2, 3, 0]]])
+    jolts = np.hstack([0.8 * _TETRAHEDRON, 0.2 * radius / LEVER * _TETRAHEDRON[[1, 2, 3, 0]]])
+    loads = np.r_[Y, 0, 0, 0] + np.vstack([np.zeros(6), jolts])
+    loads = loads if choice.eye is None else loads[:0]  # a finger is hooked through a loop before the hand takes hold
     return GraspProblem(
         np.array([grasp_type.start, grasp_type.end]),
         grasp_type.groups,
@@ -157,13 +164,16 @@ def _problem(reacher: Reacher, choice: Choice, thing: Thing) -> GraspProblem:
         np.isin(np.arange(5), grasp_type.clear),
         facings(hand, grasp_type),
         -1 if rests_on is None else rests_on,
-        np.array([hand.directions[0], hand.directions[2], way, pivot, thing.centre]),
+        np.array(
+            [hand.directions[0], hand.directions[2], way, pivot, aims[0, :3] if choice.is_braced else thing.centre]
+        ),
         _regions(thing, choice.ports),
         aims,
         np.inf if choice.strict else _SUITED + _ANYWHERE * bool(choice.ports),
         _regions(thing, thing.keep_off),
+        _regions(thing, () if choice.eye is None else (choice.eye,)),
         np.empty((0, 4, 4)) if placement is None else (thing.transform @ placement.wrist)[None],
-        np.r_[Y, 0, 0, 0] + np.vstack([np.zeros(6), jolts]),
+        loads,
         0.0 if thing.fixed else thing.laden_mass * GRAVITY / strength_of(hand, grasp_type.strength),
         hand.length,
     )

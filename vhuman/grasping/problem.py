@@ -38,6 +38,7 @@ class GraspProblem(NamedTuple):
     port_aims: np.ndarray  # (P, 7) the best point to hold in each port, the cost of using it, and a cylinder's axis
     anywhere: float  # the cost of using none
     keep_off: Solids
+    eye: Solids  # none, or the one that the last joint of the index finger is to be in
     pinned: np.ndarray  # (0 or 1, 4, 4) the wrist frame to keep to
     loads: np.ndarray  # (L, 6) wrenches to resist, for a weight of 1
     weight: float  # as a share of the grasp's strength

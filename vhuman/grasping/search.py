@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from .choices import Choice, Reacher
 from .closure import CONTACT
 from .costs import approach_way
 from .grasp import Candidate, Grasp, settle
-from .hold_test import target_of
+from .hold_test import brace_on, target_of
 from .local_search import improve
 from .pools import GUESSES, Pool
 from .problem import CLOSED, READY, RESTING, WIDE
@@ -83,6 +83,8 @@ def search(
         budget.spent += SETTLING
         at = choice.ports[port] if port >= 0 else None
         grasp = aside(partial(settle, reacher.hand, thing, choice, at, target, candidate))
+        if choice.is_braced:
+            grasp = replace(grasp, brace=brace_on(thing, obstacles))
         yield Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
 
 

@@ -113,9 +113,7 @@ def propose(
         return np.empty((0, 4, 4))
 
     def likeliest(wrists: np.ndarray, spots: np.ndarray, misfit: np.ndarray, most: int) -> np.ndarray:
-        off = rotation_vector(natural[:3, :3].T @ wrists[..., :3, :3])
-        twist = off @ hand.directions[0]
-        strain = misfit + (twist / 1.0) ** 2 + ((off**2).sum(-1) - twist**2) / 0.6**2
+        strain = misfit + _strain(hand, wrists, natural)
         odds = -strain - 2.5 * np.linalg.norm(spots - aim, axis=1) / hand.length + rng.gumbel(size=strain.shape)
         return np.ascontiguousarray(wrists.reshape(-1, 4, 4)[np.argsort(-odds.ravel())[:most]])
 
@@ -124,6 +122,18 @@ def propose(
         found = likeliest(*_as_it_lies(hand, grasp_type, grasp_type.lie, sites, rng), int(_TYPICAL * count))
     wrists, spots = _at_any_roll(hand, grasp_type, sites, rng)
     return np.concatenate([found, likeliest(wrists, spots, np.zeros(1), count - len(found))]) if len(spots) else found
+
+
+def easiest(hand: Hand, wrists: np.ndarray, natural: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Up to `count` of the wrist frames, favouring those turned like `natural`."""
+    odds = rng.gumbel(size=len(wrists)) - 0.4 * _strain(hand, wrists, natural)
+    return np.ascontiguousarray(wrists[np.argsort(-odds)[:count]])
+
+
+def _strain(hand: Hand, wrists: np.ndarray, natural: np.ndarray) -> np.ndarray:
+    off = rotation_vector(natural[:3, :3].T @ wrists[..., :3, :3])
+    twist = off @ hand.directions[0]
+    return np.asarray(twist**2 + ((off**2).sum(-1) - twist**2) / 0.6**2)
 
 
 def _at_any_roll(

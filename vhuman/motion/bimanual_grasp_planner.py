@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from .actor_state import ActorState
 from .grasp_planner import GraspPlan, GraspRequest
 from .motion_request import MotionRequest, approach_of
 from .trajectory import hand_alone
+from .two_handles import holds_by_handles, side_handles
 
 _GUESSES = 110
 _ENOUGH, _MOST_SETTLED, _MOST_ROUTES = 16, 60, 5
@@ -48,14 +50,16 @@ _MOST_CROSSING = 0.022  # hand lengths
 class Clasp:
     right: GraspPlan
     left: GraspPlan
-    manner: Manner
+    manner: Manner | None  # None by handles
 
 
 def wants_both(actor: ActorState, thing: Thing) -> bool:
-    """Is it a wide dish or a tray, or a plain solid that is wider every way than a hand is long?"""
+    """Is it a wide dish, a pot with two handles, or a plain solid that is wider every way than a hand is long?"""
     size = actor.arms["r"].hand.length
     if 2 * thing.shape.radius < 0.8 * size:
         return False
+    if side_handles(thing):
+        return True
     girth = Girth(thing)
     dish = girth.narrowest > _DISH[0] * actor.footing.hip_height and girth.height < _DISH[1] * girth.narrowest
     return dish or (thing.shape.form is not None and min(girth.narrowest, girth.height) > 0.85 * size)
@@ -76,7 +80,12 @@ def plan_bimanual_grasp(
     arms, reasons = (actor.arms["r"], actor.arms["l"]), Reasons()
     hands_on = [(hand, thing) for hand in HANDS.values()]
     requests = [MotionRequest.of(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
-    for manner, grasps, pair in _holds(requests, thing, heights, most_effort, known, reasons):
+    by_handles = (
+        (None, grasps, pair) for grasps, pair in holds_by_handles(requests, thing) if pair.effort < 2 * most_effort
+    )
+    for manner, grasps, pair in chain(
+        islice(by_handles, _MOST_ROUTES), _holds(requests, thing, heights, most_effort, known, reasons)
+    ):
         try:
             return Clasp(*_routes(requests, grasps, pair), manner)
         except Failure as failure:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..geometry.transforms import Y, across, rigid, rotation, transform_points
 from ..support.failure import Code, Failure
+from ..world.affordances import affordance_of
 from ..world.objects import Thing
 from ..world.stable_poses import heading_of
 from ..world.state import WorldState
@@ -17,6 +18,7 @@ from ..world.supports import resting
 from .actor_state import ArmState
 from .carry_planner import CarryGoal
 from .goal_poses import Ends, headings, turned_about
+from .grip import slips
 from .motion_request import LIFT_OFF, MotionRequest
 from .placement_sampling import roomy_first
 from .plan_cache import Aim
@@ -25,6 +27,8 @@ from .retreat import DRAWS
 LIFT, LEAST_LIFT = 0.15, 0.11  # metres
 _PUSHES = ((-0.06, 10.0), (-0.12, 14.0))  # metres away from the body, with their costs, for when that is in the way
 _TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, and their costs
+_FOR_A_HANDLE = ((-0.9, 5.0), (0.9, 5.0))  # further ones
+_OVERHEAD, _OFF_A_SHELF = 0.4, (0.03, 40.0)  # hip heights above the shoulder, where a lesser rise will do at a cost
 _ASKEW = 40.0  # the cost of a pile that is not square
 
 
@@ -40,10 +44,34 @@ class LiftGoal(CarryGoal):
         centre = transform_points(start, thing.shape.centre)
         inward = across(arm.upright_joint("shoulder") - centre, Y)
         rises = [(self.height, 0.0)] if self.height else [(LIFT, 0.0), (LEAST_LIFT, 6.0)]
-        return [
+        if not self.height and centre[1] > arm.upright_joint("shoulder")[1] + _OVERHEAD * arm.actor.footing.hip_height:
+            rises.append(_OFF_A_SHELF)
+        turns = list(_TURNS)
+        if arm.grip is not None and arm.grip.uptake is not None:  # it has risen a little already
+            risen = max(0.0, centre[1] - transform_points(arm.grip.taken_from, thing.shape.centre)[1])
+            turns += _FOR_A_HANDLE
+            rises = [(rise - risen * (risen < rise / 2), cost) for rise, cost in rises]
+        level = [
             (rigid(position=rise * Y + draw * inward) @ turned_about(start, centre, turn), a + b + c)
-            for (rise, a), (draw, b), (turn, c) in product(rises, (*DRAWS, *_PUSHES), _TURNS)
+            for (rise, a), (draw, b), (turn, c) in product(rises, (*DRAWS, *_PUSHES), turns)
         ]
+        return level if self.height else [*level, *_at_ease(arm, rises[0][0], inward)]
+
+
+def _at_ease(arm: ArmState, rise: float, inward: np.ndarray) -> Ends:
+    """For a tool in its grip, which need not stay level: raised, and turned as the wrist likes."""
+    if arm.grip is None or arm.grip.uptake is None or arm.grip.thing.cargo or affordance_of(arm.grip.thing).is_upright:
+        return []
+    thing, limb, ends = arm.grip.thing, arm.limb.extended(arm.hand.hollow), []
+    for (draw, cost), higher in product(DRAWS[::2], (0.0, 0.06)):
+        aim = rigid(position=arm.hollow + (rise + higher) * Y + draw * inward)
+        angles = limb.reach(arm.base, aim, limb.ease(arm.angles), False).angles
+        end = arm.limb.chain.tip(arm.base, angles) @ arm.grip.offset
+        if transform_points(end, thing.shape.centre)[1] > thing.centre[1] + 0.8 * rise and not slips(
+            arm.held_grasp, end[None]
+        ):
+            ends.append((end, cost + 30 * higher))
+    return ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +93,7 @@ class MoveGoal(CarryGoal):
 @dataclass(frozen=True, eq=False)
 class StackGoal(CarryGoal):
     onto: Thing  # any thing of the pile
-    arrive = -LIFT_OFF * Y
+    arrive, sets_down = -LIFT_OFF * Y, True
 
     @property
     def description(self) -> str:

@@ -37,6 +37,11 @@ class CarryGoal(ABC):
         return True
 
     @property
+    def sets_down(self) -> bool:
+        """Does the thing end at rest on something?"""
+        return False
+
+    @property
     def description(self) -> str:
         return "there"
 

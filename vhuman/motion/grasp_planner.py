@@ -29,6 +29,7 @@ from .grasp_cache import CachedGrasp, GraspCacheKey
 from .grasp_hints import Hint, Round
 from .motion_request import ArmMotion, MotionRequest, approach_of, steady
 from .plan_cache import Aim, key_of
+from .uptake import Uptake
 
 T = TypeVar("T")
 
@@ -61,6 +62,7 @@ class GraspRequest:
     body: ActorState | None = None  # as it will be, if not as it is
     terms: Mapping[str, Any] = field(default_factory=dict)  # of the contact policy
     hasty: bool = False  # only the first round of the search is worth its time
+    rounds: Callable[[list[Reacher]], list[Round]] | None = None  # what to search, in place of the usual
 
     def insist(self, arm: ArmState, grasp: Grasp, angles: np.ndarray) -> None:
         """A `vet` for a change of grip: it refuses a grasp that will not serve for what comes next."""
@@ -72,6 +74,7 @@ class GraspRequest:
 class GraspPlan:
     motion: ArmMotion
     grasp: Grasp
+    uptake: Uptake | None = None  # what is to follow, if the grasp is only a first pinch
 
 
 def handy_point(request: GraspRequest, body: ActorState) -> np.ndarray:
@@ -165,7 +168,9 @@ def first_that_works(
         heavy = f"it is too heavy for one hand, at {thing.laden_mass:.3g} kg"
         raise Failure(f"cannot grasp {thing.name}: {heavy}", Code.TOO_HEAVY)
     rounds = _rounds(reachers, grasp_request)
-    if thing.centre[1] > shoulder[1] - _HIGH * arm.hand.length:  # the elbow may have to rise over what it is on
+    if (
+        rounds and thing.centre[1] > shoulder[1] - _HIGH * arm.hand.length
+    ):  # the elbow may have to rise over what it is on
         raised = {r: [replace(r, limb=limb) for limb in r.limb.overhead()] for r in reachers}
         rounds[-1:-1] = [(raised[hands[0]], tried, 1 + k) for k, (hands, tried, _) in enumerate(rounds[-2:])]
         reachers = reachers | {other: own for r, own in reachers.items() for other in raised[r]}
@@ -230,6 +235,8 @@ def _best_first(sound: Iterator[_Sound]) -> Iterator[_Sound]:
 def _rounds(reachers: dict[Reacher, ArmState], grasp_request: GraspRequest) -> list[Round]:
     """What to try, in order, and how hard: what is hinted, the nearer hand and the everyday types, and everything."""
     hands, thing, context = list(reachers), grasp_request.thing, next(iter(reachers.values())).actor.context
+    if grasp_request.rounds is not None:
+        return grasp_request.rounds(hands)
     if (pins := context.pins.get(thing)) and grasp_request.type is None and grasp_request.port is None:
         pairs = sorted(((pin, r) for r in hands for pin in pins), key=lambda pair: pair[0].side != pair[1].hand.side)
         return [([r], [choice], 1) for pin, r in pairs for choice in pin.for_side(r.hand.side, thing).choices(r.hand)]
@@ -291,6 +298,8 @@ def _sound(
 
 def _insecurity(grasp: Grasp) -> float:
     """The cost of a grasp that would not hold any way up, or only with no friction and no strength to spare."""
+    if grasp.brace is not None:
+        return 0.0
     thing, strength = grasp.thing, strength_of(grasp.hand, grasp.type.strength)
     most = min(MOST_SQUEEZE, strength / (thing.mass * GRAVITY))
     if grasp.contacts.worst_squeeze(thing, SURE_FRICTION) < 0.7 * most:

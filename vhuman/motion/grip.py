@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..grasping.hold_test import Contacts, find_contacts, strength_of, target_of
 from ..world.objects import Thing
 from ..world.ports.port import Port
 from .plan_cache import PlanCache, facing, key_of
+from .uptake import Uptake
 
 
 @dataclass(eq=False)
@@ -25,10 +26,12 @@ class Grip:
     taken_at: np.ndarray  # and the body's root transform
     contacts: Contacts
     bound_for: float | None  # the height of the support that it is being carried to
+    uptake: Uptake | None = field(default=None, kw_only=True)  # by which it was worked into the hand
 
     def on(self, thing: Thing) -> Grip:
         """The same, on a state of the thing."""
-        return Grip(thing, self.type, self.offset, self.taken_from, self.taken_at, self.contacts, self.bound_for)
+        taken = self.taken_from, self.taken_at
+        return Grip(thing, self.type, self.offset, *taken, self.contacts, self.bound_for, uptake=self.uptake)
 
 
 def contacts_of(cache: PlanCache, hand: Hand, posture: np.ndarray, wrist: np.ndarray, thing: Thing) -> Contacts:

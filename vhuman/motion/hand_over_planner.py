@@ -19,7 +19,9 @@ from ..geometry.transforms import Y, across, rigid, transform_points
 from ..grasping.choices import Reacher
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure
+from ..world.affordances import affordance_of
 from ..world.objects import Thing
+from ..world.ports.port import Port
 from ..world.vessels import is_upright, mouth_of
 from .actor_state import ArmState
 from .goal_poses import easiest_first, turned_about
@@ -30,6 +32,7 @@ from .proxy_colliders import likeness
 _MARGIN = 0.002  # metres that the taker's grasp keeps from the giver's hand
 _TURNS = np.radians(np.arange(-180, 180, 20))
 _ASIDE = 14.0  # the cost of a giver's hand that is not across the thing from the taker's
+_HANDLE_LAST = 2.5  # times that, for a tool whose handle is across the way to the taker
 _OFFERS = 3  # places that are tried, with each free hand
 # Where two hands of one body meet: up from the elbows and ahead of the shoulders, in hip heights.
 _OWN_MEETINGS = ((0.03, 0.36), (0.14, 0.36), (0.1, 0.44), (0.25, 0.36))
@@ -106,6 +109,7 @@ def _offers(
     if giver.bears:  # two arms may be unable to stretch that far past the chest
         points += [thing.centre + share * (points[0] - thing.centre) for share in _PART_WAY]
     request, found = MotionRequest.of(giver, limb).toward(np.array(points)), []
+    handle, use = _free_handle(giver), affordance_of(thing)
     for rank, point in enumerate(points):
         toward = across(taker.upright_joint("shoulder") - point, Y)
         for turn in _TURNS:
@@ -118,6 +122,8 @@ def _offers(
             angles, reached, _ = limb.reach(request.base, wrist, limb.ease(giver.angles))
             if reached:
                 facing = float(across(point - wrist[:3, 3], Y) @ toward)
+                if handle is not None and giver.actor is not taker.actor:
+                    facing = 1 - _HANDLE_LAST * (1 + (wrist @ giver.held.offset)[:3, :3] @ use.axis @ toward)
                 found.append((limb.effort(angles) + 2 * rank + _ASIDE * (1 - facing), turn, angles))
     kept: list[tuple[float, float, np.ndarray]] = []
     for cost, turn, angles in sorted(found, key=lambda entry: entry[0]):
@@ -140,7 +146,8 @@ def _taking(offer: ArmMotion, taker: ArmState, constrain: Constrain | None, tabl
     body, avoided = meeting.posed(held_out.poses[0]) if is_own else meeting, [_table_under(thing)] * tabled
     avoided += [_drink_in(thing)] if dry else []
     phantoms = {"phantoms": [(HANDS[taker.side], phantom) for phantom in avoided]}
-    grasp_request = GraspRequest(thing, closes=True, hasty=tabled, body=body, terms=phantoms)
+    handle, thing = _free_handle(giver) if tabled else None, thing.keeping_off(affordance_of(thing).keep_off)
+    grasp_request = GraspRequest(thing, handle, closes=True, hasty=tabled, body=body, terms=phantoms)
     grasp_request = grasp_request if constrain is None else constrain(grasp_request, [taker])
 
     def attempt(_: ArmState, grasp: Grasp, angles: np.ndarray) -> GraspPlan:
@@ -153,6 +160,12 @@ def _taking(offer: ArmMotion, taker: ArmState, constrain: Constrain | None, tabl
 
     searching = replace(meeting, meeting=(*hand, *avoided)).arms[taker.side]
     return first_that_works({Reacher(taker.hand, limb, taker.base, taker.angles): searching}, grasp_request, attempt)
+
+
+def _free_handle(giver: ArmState) -> Port | None:
+    """That of a tool, if the giver has left it free."""
+    handle = affordance_of(giver.held.thing).for_a_taker()
+    return handle if handle is not None and handle.outside(giver.held.contacts.points).min() > 0 else None
 
 
 def _is_cup(thing: Thing) -> bool:

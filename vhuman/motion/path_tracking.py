@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..animation.timing import minimum_jerk
+from ..geometry.transforms import between
 from ..support.failure import Code, Failure
 from .motion_request import ArmMotion, MotionRequest
 
 _JUMP = 0.6  # radians between two samples of a path: more is another way of holding the arm
+_SEEDS = 24
 _BETWEEN = 3  # samples that are tested for each one of a path
+
+Easing = Callable[[float], float]  # the share of a way that is gone at a share of its time
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +26,18 @@ class Stroke:
     approach: ArmMotion
     wrists: np.ndarray  # (K, 4, 4)
     angles: np.ndarray  # (K, n) of the limb
+
+
+def frame_at(frames: np.ndarray, share: float) -> np.ndarray:
+    place = share * (len(frames) - 1)
+    k = min(int(place), len(frames) - 2)
+    return between(frames[k], frames[k + 1], place - k)
+
+
+def seeds_of(angles: np.ndarray, easing: Easing = minimum_jerk) -> np.ndarray:
+    """The angles at even times, for a stroke from rest to rest that has those at even steps of its way."""
+    shares = [easing(t) for t in np.linspace(0, 1, max(_SEEDS, 2 * len(angles))).tolist()]
+    return np.column_stack([np.interp(shares, np.linspace(0, 1, len(angles)), column) for column in angles.T])
 
 
 def clear_angles(request: MotionRequest, wrists: np.ndarray, start: np.ndarray, posture: np.ndarray) -> np.ndarray:

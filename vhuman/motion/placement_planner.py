@@ -59,6 +59,10 @@ class PlacementGoal(CarryGoal):
     def description(self) -> str:
         return f"into {self.into.name}" if self.into else f"onto {self.onto.name}" if self.onto else "there"
 
+    @property
+    def sets_down(self) -> bool:
+        return self.into is None
+
     def aim(self, world: WorldState) -> Aim | None:
         is_turned = self.orientation or self.turn is not None or self.heading is not None
         if self.position is None or self.onto is None or is_turned:

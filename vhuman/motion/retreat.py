@@ -52,7 +52,10 @@ def way_out(arm: ArmState) -> ArmMotion | None:
 def heels_down(arm: ArmState) -> ArmMotion | None:
     """From tiptoe, with the load kept up. None if that cannot be done."""
     inward = across(arm.actor.base[:3, 3] - arm.wrist[:3, 3], Y)
-    wrists = [(rigid(position=draw * inward) @ arm.wrist, cost) for draw, cost in DRAWS]
+    shifts = [
+        (draw * inward - drop * Y, cost + 300 * drop) for (draw, cost), drop in product((*DRAWS, (0.25, 8)), (0, 0.08))
+    ]
+    wrists = [(rigid(position=shift) @ arm.wrist, cost) for shift, cost in shifts]
     flat = arm.actor.standing_at(arm.actor.root_transform, np.zeros(3)).arms[arm.side]
     request = MotionRequest.of(flat).toward(arm.wrist[None, :3, 3])
     with suppress(Failure):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, permutations
@@ -11,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from ..body.colliders import HANDS, parts_of_joints
-from ..body.hanim import SIDES, kind
+from ..body.hanim import DIGITS, SIDES, kind
 from ..collision.proximity import least_distance, solid_of
 from ..formats.recording import CharacterTrack, ObjectTrack, Recording, is_present
 from ..geometry.surface import merged, scatter
@@ -35,6 +36,7 @@ _ON_THE_FLOOR = 0.004  # metres
 _CLEAR = 0.01  # metres from everything, at which an object has only hands to bear it
 _NEAR_SKIN = 0.025  # metres from another's skin, within which a point is tested for being inside it
 _TICK = 1 / 60  # seconds
+_AT_WORK = 0.00002  # metres a frame, of a finger
 _IN_HAND = 0.003  # metres from skin
 
 
@@ -184,16 +186,26 @@ class Audit:
             self._note([name], frame, "foot_slide", self._slides[name][foot][1])
 
     def _measure_slips(self) -> None:
-        """How far a held object has moved in the wrist's frame since the hand took hold of it."""
+        """How far a held object has moved in the wrist's frame since the fingers last moved."""
         recording, tracks = self._recording, {track.name: track for track in self._recording.objects}
         for k, mark in enumerate(recording.marks):
             ends = (m.time for m in recording.marks[k + 1 :] if (m.character, m.side) == (mark.character, mark.side))
             end = next(ends, recording.duration) - _TICK if mark.kind == "grasp" else 0.0
             skin, extremes, first = self._skins[mark.character], self._things[mark.object].shape.extremes, None
+            digits, was = (
+                [
+                    k
+                    for k, name in enumerate(skin.track.figure.skeleton.names)
+                    if re.fullmatch(rf"{mark.side}_({'|'.join(DIGITS)})3", name)
+                ],
+                None,
+            )
             for frame in range(int(np.ceil(mark.time * recording.fps - 1e-6)), int(end * recording.fps) + 1):
-                wrist = skin.track.frames(frame)[skin.wrists[mark.side]]
+                wrist = (frames := skin.track.frames(frame))[skin.wrists[mark.side]]
+                fingers = transform_points(inverse(wrist), frames[digits, :3, 3])
+                is_worked, was = was is not None and np.abs(fingers - was).max(initial=0) > _AT_WORK, fingers
                 held = transform_points(inverse(wrist) @ tracks[mark.object].transforms[frame], extremes)
-                first = held if first is None else first
+                first = held if first is None or is_worked else first
                 self._note([mark.character], frame, "slip", float(np.linalg.norm(held - first, axis=1).max()))
 
 

@@ -65,7 +65,7 @@ def make_thing(
         place = lowered
     weighed = made.mass or max(DENSITY * made.shape.volume, 0.002) if mass is None else number("mass", mass, 1e-6, 1e9)
     pins = [read_pin(file, simulation.grasps, made.linear) for file in (made.pinned if pin is None else [Path(pin)])]
-    thing = Thing(name, made.shape, place, weighed, fixed, made.ports, made.keep_off)
+    thing = Thing(name, made.shape, place, weighed, fixed, made.ports, made.keep_off, made.handle)
     if made.guide is None:
         thing.belt, thing.spin = belt, float(np.radians(spin))
     else:

@@ -16,6 +16,7 @@ from ..geometry.transforms import X, Y, Z, rigid, rotation, unit
 from ..support.errors import log
 from ..support.xml import Node, Value, read_xml
 from .guides import Guide
+from .ports.affordance import GRIPS, Handle
 from .ports.port import KINDS, Port
 
 FORMS: dict[str, Form] = {"SPHERICAL": "sphere", "CYLINDRICAL": "cylinder", "BOX": "box"}
@@ -34,6 +35,7 @@ class Model:
     pinned: tuple[Path, ...] = ()  # files of grasps to use as they are
     linear: np.ndarray = field(default_factory=lambda: np.eye(3))  # takes the model file's coordinates to these
     guide: Guide | None = None  # the hinge or the slider that it moves on
+    handle: Handle | None = None  # its grip for use
 
     def changed(self, linear: np.ndarray) -> Model:
         """Turn and scale it."""
@@ -47,6 +49,7 @@ class Model:
             ports=tuple(port.changed(linear) for port in self.ports),
             keep_off=tuple(region.changed(linear) for region in self.keep_off),
             linear=linear @ self.linear,
+            handle=self.handle and self.handle.changed(linear),
             guide=self.guide and self.guide.changed(rigid(linear)),
         )
 
@@ -61,7 +64,7 @@ def read_annotation(path: Path, load: Callable[[Path], list[Surface]] = load_sur
     root = read_xml(path, "annotated-object")
     root.allow(
         ["version"],
-        ["name", "scale", "up", "mass", "grasp-port", "keep-off", "pinned-grasp", "model", "hinge", "slider"],
+        ["name", "scale", "up", "mass", "grasp-port", "keep-off", "pinned-grasp", "model", "hinge", "slider", "grip"],
     )
     ports = read_ports(root)
     keep_off = tuple(_port(node, f"keep-off-{k}") for k, node in enumerate(root.all("keep-off"), 1))
@@ -80,7 +83,8 @@ def read_annotation(path: Path, load: Callable[[Path], list[Surface]] = load_sur
     scale, up, mass = root.get("scale"), root.get("up"), root.get("mass")
     linear = up_axis(up.choice("yz") if up else "y") * (scale.numbers(1, 3, positive=True) if scale else 1.0)
     model = Model(shape, ports, mass.number(positive=True) if mass else None, keep_off, pinned)
-    return replace(model, guide=_guide([*root.all("hinge"), *root.all("slider")])).changed(linear)
+    guide = _guide([*root.all("hinge"), *root.all("slider")])
+    return replace(model, guide=guide, handle=_handle(root.all("grip"))).changed(linear)
 
 
 def read_ports(parent: Node) -> tuple[Port, ...]:
@@ -114,6 +118,21 @@ def _guide(nodes: list[Node]) -> Guide | None:
             raise node.error("cannot move. Give it an <axis> with a direction, and a <range> from closed to open.")
         point, factor = (node.need("position").numbers(3), np.pi / 180) if turns else (np.zeros(3), 1.0)
         return Guide(turns, point, axis, factor * closed, factor * wide)
+    return None
+
+
+def _handle(nodes: list[Node]) -> Handle | None:
+    if len(nodes) > 1:
+        raise nodes[1].error("an object has one <grip>. Keep one.")
+    for node in nodes:
+        node.allow(["type", "from", "to"])
+        grip = node.need("type").choice(GRIPS)
+        if node.get("from") is None and node.get("to") is None:
+            return Handle(grip)
+        ends = np.array([node.need(end).numbers(3) for end in ("from", "to")])
+        if not np.ptp(ends, axis=0).any():
+            raise node.error("from and to are the same point. Give the butt of the handle, and its other end.")
+        return Handle(grip, ends)
     return None
 
 

@@ -12,6 +12,7 @@ from ..geometry.shape import Shape
 from ..geometry.transforms import inverse, transform_points
 from .attachments import Attachment
 from .guides import Guide
+from .ports.affordance import Handle
 from .ports.port import Port
 
 DENSITY = 500.0  # kg/m³, for a mass that nobody gave: between hollow things and solid ones
@@ -26,6 +27,7 @@ class Thing:
     fixed: bool = False
     ports: tuple[Port, ...] = ()
     keep_off: tuple[Port, ...] = ()  # where no hand may touch it
+    handle: Handle | None = None  # its grip for use, if its annotation names one
     linear: np.ndarray = field(default_factory=lambda: np.eye(3))  # takes its model file's coordinates to its own
     holder: object | None = None  # the hand that it follows
     link: Link | None = None  # the part of a mechanism that it belongs to

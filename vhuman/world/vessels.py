@@ -60,6 +60,17 @@ def contains(vessel: Thing, thing: Thing) -> bool:
     return bool((walls < np.linalg.norm(high - low)).all())
 
 
+def lid_on(vessel: Thing, others: list[Thing]) -> Thing | None:
+    """The one that sits on its mouth and covers it."""
+    mouth, ring = mouth_of(vessel.shape), np.array([[1.0, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1]])
+    for other in others if mouth.depth else ():
+        to_other = inverse(other.transform) @ vessel.transform
+        starts = transform_points(to_other, mouth.centre + 0.7 * mouth.radius * ring - 0.002 * Y)
+        if not other.fixed and (cast(other.shape.tree, starts, np.tile(to_other[:3, 1], (4, 1))) < 0.02).all():
+            return other
+    return None
+
+
 def _top(shape: Shape) -> Mouth:
     low, high = shape.bounds
     rim = shape.mesh[0][shape.mesh[0][:, 1] > high[1] - 0.04 * (high[1] - low[1])]

@@ -39,6 +39,7 @@ _MOST_LEAN, _CLIMBING_LEAN = 0.12, 0.5  # radians; and those for a hip height a 
 _SLOW_SWAY = 1.8  # times the usual sway, on the spot
 _ROLL = 0.7  # the share of the fitted tilts that is used: the captures' shared skeleton overstates them
 _DIP, _MOST_BOB, _RUNNING_DIP, _BOUNCE = 0.004, 0.036, 0.02, 0.03  # hip heights
+_EXTENDED = 0.993  # the share of its standing length that a leg is stretched to; a straighter knee would snap
 _RUNNING_ELBOW, _RUNNING_SHOULDER = 1.3, -0.25  # radians
 
 
@@ -136,7 +137,7 @@ def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[
     arms = np.stack([swings + _RUNNING_SHOULDER * flight[:, None], np.outer(flight, [_RUNNING_ELBOW] * 2)], -1)
 
     gait = Gait(places, heights, shifts, feet, lifts, slopes, rolls, pelvis, spine, arms)
-    dips = _widened(lacking(skeleton, legs, footing, gait), 0.1)
+    dips = _widened(lacking(skeleton, legs, footing, gait), 0.14)
     is_level = (1 - flight) * (not heights.any())  # there the knees stay soft, rather than let the hips bob more
     shifts[:, 1] -= _smooth(np.maximum(dips, is_level * (_widened(dips, 0.6) - _MOST_BOB * size)), 0.055)
     edges = minimum_jerk(np.clip(np.minimum(times, times[-1] - times) / 0.2, 0, 1))
@@ -160,7 +161,7 @@ def lacking(skeleton: Skeleton, legs: Legs, footing: Footing, gait: Gait) -> np.
     bases = footing.base_at(root_transforms_at(gait.places, floor + gait.heights), gait.shifts) @ rigid(turns, root)
     for leg, side in enumerate(SIDES):
         joints = at[[index[f"{side}_{part}"] for part in ("hip", "knee", "ankle")]]
-        length = 0.998 * np.linalg.norm(joints[0] - joints[2])
+        length = _EXTENDED * np.linalg.norm(joints[0] - joints[2])
         ankles = (soles[:, leg] @ rocked(legs, gait.rolls[:, leg], joints[2, 1]))[:, :3, 3]
         x, y, z = (transform_points(bases, joints[0] - root) - ankles).T
         dips.append(y - np.sqrt(np.maximum(length**2 - x**2 - z**2, 0)))

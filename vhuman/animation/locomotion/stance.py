@@ -118,7 +118,7 @@ def _roll(address: int, hip: Vec, least: float) -> tuple[float, float]:
         lean = math.acos(min(max((shin**2 + span**2 - thigh**2) / (2 * shin * span + 1e-12), -1.0), 1.0))
         bent = 0.8 * (math.atan2(ahead, up) + lean - roll - _MOST_DORSIFLEXION)
         stretched = min((span - _MOST_EXTENSION * (thigh + shin)) / leg.pivots[1, 2], _TIPTOE_ROLL - roll)
-        before, roll = roll, max(least, roll + (max(bent, stretched) if least == 0.0 else bent))
+        before, roll = roll, max(least, roll + (max(bent, stretched) if least >= 0.0 else bent))
         if abs(roll - before) < 1e-5:
             break
     return roll, max(2 * lean, 0.3)

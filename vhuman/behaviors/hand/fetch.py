@@ -24,10 +24,18 @@ def fetch(owner: Behavior, thing: Thing, later: Iterable[Behavior], lifts: bool 
 
 
 def regrasp(
-    owner: Behavior, side: str, thing: Thing, later: Iterable[Behavior], lifts: bool, **known: object
+    owner: Behavior,
+    side: str,
+    thing: Thing,
+    later: Iterable[Behavior],
+    lifts: bool,
+    either: bool = False,
+    **known: object,
 ) -> Script:
-    """Let go of a thing that stands, and fetch it again."""
+    """Let go of a thing that stands, and fetch it again: with that hand, or with `either`."""
     owner.needs.append(thing)
     yield owner.spawn(Release, hand=side)
     yield owner.spawn(Rest, hand=side)
-    yield from fetch(owner, thing, later, lifts, hand=side, insists=not any(known.values()), **known)
+    yield from fetch(
+        owner, thing, later, lifts, hand=None if either else side, insists=not any(known.values()), **known
+    )

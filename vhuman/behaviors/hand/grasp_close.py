@@ -24,6 +24,7 @@ from ...world.supports import FLOOR
 from .. import parameters
 from ..hand_behavior import HandBehavior
 from ..parameters import Parameter
+from .work_in_hand import WorkInHand
 
 _SECONDS = 0.2  # from the posture in which a reach ends
 _SECONDS_UNPREPARED = 0.5
@@ -56,8 +57,12 @@ class GraspClose(HandBehavior):
             yield self._close(planned, kind)
             if isinstance(thing.holder, Arm) and thing.holder is not self.giver:
                 fault: Failure | None = Failure(f"it is in {thing.holder} of {thing.holder.actor.name}", Code.BUSY)
-            elif not (fault := arm.take(thing, kind)):
+            elif not (fault := arm.take(thing, kind, planned is not None and planned.brace is not None)):
                 self.notes.grasps.append(arm.taken(thing, kind, planned.port if planned else None))
+            if not fault and planned is not None and (uptake := arm.uptake) is not None:
+                arm.uptake = None
+                yield self.spawn(WorkInHand, hand=arm.side, uptake=uptake, lying=thing.transform)
+                self.notes.grasps[-1] = arm.taken(thing, uptake.move.end.type, planned.port)
             if not fault or planned is None:
                 return
             if tries == _MOST_TRIES or thing.holder is not None or arm.reach_again is None:

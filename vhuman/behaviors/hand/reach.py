@@ -23,7 +23,7 @@ from ...motion.actor_state import ActorState, ArmState
 from ...motion.bimanual_grasp_planner import prefers_both
 from ...motion.carry_planner import onward_ends
 from ...motion.goal_poses import Ends, nearer_first
-from ...motion.grasp_planner import GraspPlan, GraspRequest, handy_point, plan_grasp, plan_reach
+from ...motion.grasp_planner import GraspPlan, GraspRequest, plan_reach
 from ...motion.interception import REACHING, intercept
 from ...motion.motion_request import ArmMotion
 from ...support.errors import InputError
@@ -38,6 +38,7 @@ from ..wait import Wait
 from .bimanual_grasp import BimanualGrasp
 from .grasp_close import GraspClose
 from .grasp_open import GraspOpen
+from .grip_selection import GripSelection
 from .hint_parameters import Hinted
 from .rest import Rest
 from .task_constraints import carry_aims, constrained, is_open_to_both
@@ -70,7 +71,7 @@ class Reach(Hinted):
     onward: Callable[[ArmState], tuple[Ends, Ends]] | None = None  # for a caller that knows where the thing is to go
     vet: Callable[[ArmState, Grasp, np.ndarray], None] | None = None  # or that has a test of its own for a grasp
     insists = False  # on a grasp that serves the later steps
-    attempts, follows = 1, True
+    attempts, follows, purpose = 1, True, "take"
     _not_with_both: Failure | None = None
 
     def check(self) -> None:
@@ -93,10 +94,11 @@ class Reach(Hinted):
     def _reach_for(self, thing: Thing) -> Script:
         """It aims again whenever the thing turns out to be going elsewhere."""
         approach = Approach(self)
+        selection = GripSelection(self, approach)
         movement: Movement | None = None
         later = yield from self._foresee(thing)
         while True:
-            found = self._plan(approach, thing, later)
+            found = self._plan(approach, selection, thing, later)
             if isinstance(found, Step):
                 if movement is not None:
                     movement.stop()
@@ -155,7 +157,7 @@ class Reach(Hinted):
         lead = min(_EYES_LEAD, 0.15 * whole) if self.attempts == 1 else 0.0
         return whole - lead, movement.in_last_stride(arriving, [motion], whole - lead) if arriving else lead
 
-    def _plan(self, approach: Approach, thing: Thing, later: Places) -> GraspPlan | Step:
+    def _plan(self, approach: Approach, selection: GripSelection, thing: Thing, later: Places) -> GraspPlan | Step:
         actor, sequel = self.actor, self._sequel()
         side = self._side or next((step.hand for step in sequel if step.hand), None)
         named = [actor.arms[own] for own in side or "rl"]
@@ -170,6 +172,16 @@ class Reach(Hinted):
         body = replace(body, world=body.world.with_things(later)) if later else body
         arms = nearer_first([body.arms[own] for own in sides], body.world[thing].centre)
         request, approach.rehearsed = self._request(body.world[thing], arms, sequel, approach.rehearsed), None
+        is_free = request.closes and not (later or self.onward or self.vet or request.hint.type or self.wants_both)
+        if is_free and selection.is_for_use and (found := selection.for_use(arms, request)) is not None:
+            return self._after_the_other(found, side)
+        if self.wants_both:
+            if len(arms) < 2:
+                raise Failure(f"both hands are asked for, and only {arms[0]} is free", Code.BUSY)
+            if both := self._with_both(request, body):
+                return both
+            assert self._not_with_both is not None
+            raise Failure(f"cannot take {thing.name} in both hands: {self._not_with_both}", self._not_with_both.code)
         may_use_both = len(arms) == 2 and not later and not self._not_with_both and is_open_to_both(request, sequel)
         if may_use_both and not approach.moves and prefers_both(body, request):
             with actor.context.budget.in_part():  # one hand is to have its chance
@@ -177,19 +189,24 @@ class Reach(Hinted):
                     return both
         arms.sort(key=lambda arm: arm.side != request.hint.side)
         try:
-            found = approach.plan(arms, handy_point(request, body), lambda arms: plan_grasp(arms, request), thing)
+            found = selection.handiest(arms, request)
         except Failure as failure:
-            if not (
-                may_use_both and (failure.code.is_hopeless or thing.shape.radius > _BULKY * body.footing.hip_height)
-            ):
-                raise
-            if not self._not_with_both and (both := self._with_both(request, body)):
+            is_bulky = failure.code.is_hopeless or thing.shape.radius > _BULKY * body.footing.hip_height
+            if may_use_both and is_bulky and not self._not_with_both and (both := self._with_both(request, body)):
                 return both
-            raise Failure(f"{failure}; and with both hands, {self._not_with_both}", failure.code) from None
+            if not later and (found := selection.last_resort(arms, request, failure)) is not None:
+                return self._after_the_other(found, side)
+            if may_use_both and is_bulky:
+                raise Failure(f"{failure}; and with both hands, {self._not_with_both}", failure.code) from None
+            raise
+        return self._after_the_other(found, side)
+
+    def _after_the_other(self, found: GraspPlan | Step, side: str | None) -> GraspPlan | Step:
+        """A hand that has just let go of something first goes to rest."""
         if isinstance(found, GraspPlan):
-            last, arm = self.notes.arms.get(actor), self.use(found.motion.side)
+            last, arm = self.notes.arms.get(self.actor), self.use(found.motion.side)
             if not side and last is arm.other and last.lingers:
-                return Rest(actor, {}, Notes({actor: last}), self.where)
+                return Rest(self.actor, {}, Notes({self.actor: last}), self.where)
         return found
 
     def _request(self, thing: Thing, arms: list[ArmState], sequel: list[HandBehavior], known: Any) -> GraspRequest:
@@ -230,7 +247,7 @@ class Reach(Hinted):
         arm, grasp, movement = self.arm, plan.grasp.live, self.movement()
         seconds, lead = self._times(plan.motion, movement)
         assert plan.motion.fingers is not None
-        arm.grasp, arm.reach_again = grasp, self._again
+        arm.grasp, arm.uptake, arm.reach_again = grasp, plan.uptake, self._again
         arm.opening = plan.motion.fingers.states[1], lead + unsharpened(WIDEST_AT, *plan.motion.sharpness) * seconds
         pursuit = Pursuit(riding_on(grasp.thing, grasp.wrist))
         movement.travel(plan.motion, seconds, lead, pursuit, Priority.AIDING)

@@ -33,6 +33,8 @@ class Regrip(HandBehavior):
         parameters.support, "Where to set it down. By default, on furniture nearby, or where it came from."
     )
 
+    may_change_hands = False
+
     def run(self) -> Script:
         actor, arm = self.actor, self.choose_arm(holding=True)
         if arm.grip is None:
@@ -50,8 +52,7 @@ class Regrip(HandBehavior):
                     raise
                 yield self.spawn(Stand)
                 yield self.spawn(Place, hand=arm.side, onto=onto)
-        yield from regrasp(
-            self, arm.side, thing, self.later, True, grasp_port=self.grasp_port, grasp_type=self.grasp_type
-        )
+        named = {"grasp_port": self.grasp_port, "grasp_type": self.grasp_type}
+        yield from regrasp(self, arm.side, thing, self.later, True, self.may_change_hands, **named)
         if seat is not None and actor.seat is None:
             yield self.spawn(Sit, on=seat, heading=heading)

@@ -26,7 +26,7 @@ class Release(HandBehavior):
     After a Place or a Stack, it fails unless the object stays where it was put.
     """
 
-    is_brief = True
+    is_brief, purpose = True, "move"
     parts_hands = False  # both are on a thing that somebody else has taken from them
 
     def run(self) -> Script:

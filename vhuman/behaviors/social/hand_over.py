@@ -33,6 +33,7 @@ class _Giving(Behavior):
     object = Parameter(parameters.thing, "It is picked up first if no hand holds it. By default, what a hand holds.")
     hand = Parameter(parameters.side, "The hand that gives. By default, the one that holds the object.")
 
+    purpose = "give"
     no_end = "takes as long as it needs. Leave out the end."
 
     def _holder(self) -> Arm | None:
@@ -97,10 +98,12 @@ class HandOver(_Giving):
         if self.object is not None and self.object in other.body.held.values() and self._holder() is None:
             self._given = self.object
             return
+        self._busy_at, self.invariant = actor.simulation.time, self._watch
         yield from self._fetch()
         self._given, self._left = self._held()[1], _PATIENCE if self.patience is None else self.patience
-        for _ in range(_MOST_WALKS):
-            yield from self._wait_for(other)
+        for walks in range(_MOST_WALKS):
+            if walks or not self.lifts_on_its_way():
+                yield from self._wait_for(other)
             if _face_to_face(actor, other) or self.walk is False or not actor.can_move:
                 break
             place = in_front_of(actor.state(), other.state())
@@ -117,12 +120,17 @@ class HandOver(_Giving):
     def unmet_goal(self) -> str | None:
         return None if self._given in self.to.body.held.values() else f"{self._given.name} got away as it changed hands"
 
+    def _watch(self) -> None:
+        if _is_busy(self.to):
+            self._busy_at = self.actor.simulation.time
+
     def _free_hands(self) -> str:
         return "".join(side for side in self.to_hand or "rl" if self.to.arms[side].grip is None)
 
     def _wait_for(self, other: Actor) -> Script:
         is_ready = self._free_hands() and not (_is_busy(other) or self.actor.is_shifting)
-        calm = _CALM if is_ready and not other.has_task() else 0.0  # else this may be a gap between two movements
+        idle = self.actor.simulation.time - self._busy_at if other.has_task() else _CALM  # or between two movements
+        calm = idle if is_ready else 0.0
         while calm < _CALM:
             yield Pause(_GLANCE)
             if _is_busy(other) or not self._free_hands():

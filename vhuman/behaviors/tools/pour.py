@@ -19,7 +19,7 @@ from ...motion.tilt_sampling import covers_mouth, lips_of
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
 from ...world.objects import Thing
-from ...world.vessels import is_upright, mouth_in_world, mouth_of
+from ...world.vessels import is_upright, lid_on, mouth_in_world, mouth_of
 from .. import parameters
 from ..parameters import Parameter, Required
 from ..transport.move import Move
@@ -56,7 +56,10 @@ class Pour(ToolAction):
         vessel = self.into
         if not mouth_of(vessel.shape).depth:
             raise Failure(f"{vessel.name} has no mouth to pour into", Code.UNSUITABLE)
+        for closed in filter(None, (self.object, vessel)):
+            self._refuse_a_lid(closed)
         thing = (yield from self.in_hand()).thing
+        self._refuse_a_lid(thing)
         stroke, mouth = yield from self._bring_over(vessel)
         yield self.movement().stroke(stroke, self.lasting(1.1))
         yield Until(partial(self._has_left, mouth), Pause(1.0 if self.duration is None else self.duration))
@@ -96,6 +99,10 @@ class Pour(ToolAction):
             if not self._has_left(mouth):
                 return stroke, mouth
         raise Failure(f"{vessel.name} does not stay where it is", Code.TARGET_MOVED)
+
+    def _refuse_a_lid(self, vessel: Thing) -> None:
+        if (lid := lid_on(vessel, self.world.near(mouth_in_world(vessel)[None], 0.01, but=vessel))) is not None:
+            raise Failure(f"{lid.name} is on {vessel.name}. Unscrew it, or take it off, first", Code.UNSUITABLE)
 
     def _has_left(self, mouth: np.ndarray) -> bool:
         return bool(np.linalg.norm(mouth_in_world(self.into) - mouth) > _STIRRED)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
+from typing import ClassVar
 
 from ...actor.arm import Arm
 from ...actor.generator_step import Script
@@ -16,6 +17,7 @@ from ...motion.hand_over_planner import plan_offer
 from ...support.failure import Code, Failure
 from .. import parameters
 from ..approach import SEVERAL_MOVEMENTS, Approaching
+from ..behavior import Purpose
 from ..hand.fetch import fetch
 from ..hand.regrip import Regrip
 from ..hand.rest import Rest
@@ -29,6 +31,7 @@ class ToolAction(Approaching):
     object = Parameter(parameters.thing, "It is fetched if it is in neither hand. By default, what a hand holds.")
 
     constrains_grasp, no_end = True, SEVERAL_MOVEMENTS
+    purpose: ClassVar[Purpose] = "move"
 
     def in_hand(self) -> Generator[Step | None, None, Grip]:
         """Fetch the thing if need be, and change a grip that does not serve. From then on, the grip must last."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Generator
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,11 +15,14 @@ from ...actor.steps import Step, Until
 from ...geometry.transforms import inverse, transform_points
 from ...motion.carry_planner import CarryGoal, CarryPlan, destination_of, plan_carry
 from ...motion.grip import Grip
+from ...motion.laying_down import LayingGoal, laying
 from ...support.failure import Code, Failure
 from ...world.objects import Thing, riding_on
 from ...world.state import WorldState
 from .. import parameters
 from ..approach import Approach, Approaching, until_planned
+from ..behavior import Purpose
+from ..hand.work_in_hand import WorkInHand
 from ..parameters import Parameter
 
 _OFF = 0.01  # metres by which a thing may end off its goal
@@ -29,7 +33,9 @@ class Carry(Approaching):
 
     arc = Parameter(parameters.arc, "How high the path arches, as a share of the distance, from 0 to 1.")
 
+    purpose: ClassVar[Purpose] = "move"
     thing: Thing
+    _goal: CarryGoal  # as it was last planned for
     _end: np.ndarray | None = None  # where the thing is to be, from the body's root transform
 
     @abstractmethod
@@ -56,7 +62,8 @@ class Carry(Approaching):
 
         def plan() -> CarryPlan | Step:
             grip, arm = self.held(), approach.arms(self.arm.side)[0]
-            if not (goal := goal_in(arm.world)).is_afoot:
+            goal = self._goal = laying(arm, goal_in(arm.world))
+            if not goal.is_afoot:
                 return plan_carry(arm, goal, arc, higher)
             point = destination_of(arm, goal)
             self.actor.look_at(lambda: point)
@@ -81,19 +88,24 @@ class Carry(Approaching):
     def set_down(self, plan: CarryPlan, vessel: Thing | None = None) -> Script:
         """Carry the thing to where it is to rest, and leave that as the goal of the Release that follows."""
         thing, simulation, since = self.thing, self.actor.simulation, self.actor.simulation.time
-        support = vessel or self.world.support_of(thing, plan.end)
+        tilted = self._goal if isinstance(self._goal, LayingGoal) else None
+        end = plan.end if tilted is None else tilted.lying(plan.end)
+        support = vessel or self.world.support_of(thing, end)
         self.needs.append(support)
 
         def watch_support() -> None:
             nonlocal since
             if simulation.changes.latest >= since and vessel is None:
                 since = simulation.time + 1e-9
-                if not self.world.supported(thing, plan.end, firmly=False):
+                if not self.world.supported(thing, end, firmly=False):
                     raise Failure(f"{support.name} is no longer where {thing.name} was to go", Code.TARGET_MOVED)
 
         carrying, centre = self.carry(plan), transform_points(plan.end, thing.shape.centre)
         self.actor.look_at(lambda: centre)
         yield Until(watch_support, carrying)
+        if tilted is not None:
+            self._end = inverse(self.actor.root_transform) @ end
+            yield self.spawn(WorkInHand, hand=self.arm.side, uptake=tilted.uptake.reversed(), lying=end, is_back=True)
         if vessel is None and not self.world.supported(thing, firmly=False):
             raise Failure(f"{thing.name} does not rest on {support.name}", Code.GOAL_NOT_MET)
         self.arm.placement = Placement(thing, support, vessel is not None)

@@ -23,7 +23,7 @@ class Lift(Carry):
     From a crouch it stands up, and from tiptoe it lowers its heels. Before a Walk, it turns away as it lifts.
     """
 
-    suits_both_hands = True
+    suits_both_hands, purpose = True, "hold"
 
     height = Parameter(parameters.distance, f"Metres. By default {LIFT}, or {LEAST_LIFT} if that is a strain.")
 

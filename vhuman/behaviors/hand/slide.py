@@ -1,0 +1,55 @@
+"""Sliding a thing to where it can be taken."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...actor.generator_step import Script
+from ...animation.interpolation import Keys
+from ...geometry.transforms import rotation_vector
+from ...motion.actor_state import ArmState
+from ...motion.slide_planner import SlidePlan
+from ...support.failure import Code, Failure
+from ...world.objects import Thing, riding_on
+from ..approach import Approaching
+from .release import Release
+
+_CLOSING = 0.18  # seconds
+_PACE = 0.35, 1.6, 0.25  # seconds: at the least, and more for each metre and each radian
+
+
+class Slide(Approaching):
+    """Puts the fingers on a thing, slides it over its support, and lets go."""
+
+    is_internal = True
+    thing: Thing
+    sides: str
+    planner: Callable[[list[ArmState], Thing], SlidePlan]
+    times = 1  # more suits only a round thing that is turned on the spot
+    lets_go = True
+
+    def run(self) -> Script:
+        thing = self.thing
+        plan = yield from self.approach(
+            self.sides, thing.centre, lambda arms: self.planner(arms, arms[0].world[thing]), thing
+        )
+        grasp, wrists = plan.taking.grasp.live, plan.stroke.wrists
+        self.actor.look_at(riding_on(thing, thing.shape.centre))
+        reaching = self.move(plan.taking.motion)
+        arm = self.arm
+        arm.grasp, arm.uptake, arm.reach_again = grasp, None, None
+        yield reaching
+        way = np.linalg.norm(np.diff(wrists[:, :3, 3], axis=0), axis=1).sum()
+        turn = np.linalg.norm(rotation_vector(wrists[0, :3, :3].T @ wrists[-1, :3, :3]))
+        seconds = self.lasting(float(np.array([1, way, turn]) @ _PACE))
+        for left in reversed(range(self.times)):
+            yield self.movement().shape(arm, Keys((0, 1), (arm.posture, grasp.closed)), self.lasting(_CLOSING))
+            if fault := arm.take(thing, grasp.type, is_braced=True):
+                raise Failure(f"{arm} has no purchase on {thing.name}: {fault}", Code.NO_GRASP)
+            yield self.movement().stroke(plan.stroke, seconds)
+            if left or self.lets_go:
+                yield self.spawn(Release, hand=arm.side)
+            if left:
+                yield self.movement().stroke(plan.stroke, 0.7 * seconds, order=-1)

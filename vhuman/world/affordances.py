@@ -1,0 +1,58 @@
+"""What a thing is for: as its annotation says, or else as its shape does."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..geometry.shape import Shape
+from ..geometry.transforms import Y, rigid
+from .objects import Thing
+from .ports import find_ports
+from .ports.affordance import Affordance, Handle
+from .ports.port import Port
+from .vessels import mouth_of
+
+_NONE = Affordance("none")
+_KEY = 0.12  # metres: what has loops at one end and is longer than this has blades at the other
+_CUP = 0.02, 0.06  # the least and the greatest radius of its mouth, in metres
+_BESIDE_A_WALL = 0.008  # metres inside a cup that are left out, so that a finger on the outside is not taken to be in
+
+_known: WeakKeyDictionary[Shape, dict[Handle | None, Affordance]] = WeakKeyDictionary()
+
+
+def affordance_of(thing: Thing) -> Affordance:
+    """A thing with ports of its own is held by those, unless its annotation names a grip too."""
+    if thing.fixed or thing.link is not None or (thing.handle is None and (thing.ports or thing.shape.form)):
+        return _NONE
+    return find_affordance(thing.shape, thing.handle)
+
+
+def find_affordance(shape: Shape, said: Handle | None = None) -> Affordance:
+    known = _known.setdefault(shape, {})
+    if said not in known:
+        known[said] = _NONE if said is not None and said.grip == "none" else _found(shape, said)
+    return known[said]
+
+
+def _found(shape: Shape, said: Handle | None) -> Affordance:
+    from .ports.grips import affordance_from, find_handle  # with scipy's image module
+
+    ports = find_ports(shape)
+    handle = said if said is not None and said.ends is not None else find_handle(shape, ports)
+    if said is not None and handle is not said:
+        frame, half = ports[0].frame, ports[0].half
+        ends = frame[:3, 3] + np.outer([-1, 1], half[1] * frame[:3, 1]) if handle.ends is None else handle.ends
+        handle = Handle(said.grip, ends)
+    if not any(port.kind == "rim" for port in ports) or not (mouth := mouth_of(shape)).depth:
+        found, is_long = affordance_from(shape, handle, None, False), np.ptp(shape.bounds, axis=0).max() > _KEY
+        points = tuple(replace(port, name="blade") for port in ports if port.name == "tip" and is_long)
+        return replace(found, keep_off=found.keep_off or points)
+    half = np.array(
+        [mouth.radius - _BESIDE_A_WALL, mouth.depth / 2 - _BESIDE_A_WALL / 2, mouth.radius - _BESIDE_A_WALL]
+    )
+    inside = Port("inside", "cylinder", rigid(position=mouth.centre - half[1] * Y), half)
+    is_cup = _CUP[0] < mouth.radius < _CUP[1] and mouth.depth > mouth.radius
+    return affordance_from(shape, handle, inside if is_cup else None, True)
