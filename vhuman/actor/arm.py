@@ -20,7 +20,7 @@ from ..body.hanim import HAND_NAMES, OTHER_SIDE
 from ..geometry.transforms import inverse, rigid, transform_points
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
-from ..grasping.hold_test import TOUCHING, Contacts, brace_on, strength_of
+from ..grasping.hold_test import BEARING, Contacts, brace_on, strength_of
 from ..motion.actor_state import HandState, PlanningContext
 from ..motion.anatomy import Anatomy
 from ..motion.grip import Grip, contacts_of, grasp_as_it_is
@@ -204,7 +204,7 @@ class Arm:
         return None
 
     def _brace(self, thing: Thing) -> Contacts | None:
-        return brace_on(thing, self.world.near(thing.box(), TOUCHING, but=thing))
+        return brace_on(thing, self.world.near(thing.box(), BEARING, but=thing))
 
     def grip_on(self, thing: Thing, grasp_type: GraspType, contacts: Contacts) -> TrackedGrip:
         """Have a thing whose hold has been tested. A hand that holds it already keeps its hold, and the lead."""

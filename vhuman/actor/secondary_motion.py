@@ -36,6 +36,7 @@ _INTO_A_TURN = (0.5, 0.45, 0.6)  # seconds by which the head leads, its share of
 _ARRIVING = 0.4  # seconds from the end of a walk, before which the hips are the gait's alone
 _BLINK = 0.62  # radians
 _ON_ITS_MARK = 0.0002  # metres
+_LEVERS = np.array([0.3, 0.3, 0.3, 1])  # metres at which a turn of the wrist counts: a tool is that long
 _LEAST_SIZE = 0.01
 _AROUND = 0.25  # metres from its joints, within which things are looked at
 _AHEAD = 1 / 12  # seconds
@@ -151,7 +152,7 @@ class SecondaryMotion:
             frames = skeleton.frames(pose, actor.base)
             share = self._leeway(frames) if share is None else 1.0
             marks = zip(self._wrists, wrists, pinned, strict=True)
-            misses = (abs(frames[k, :3, 3] - mark[:3, 3]).max() for k, mark, weight in marks if weight == 1)
+            misses = (abs((frames[k] - mark) * _LEVERS).max() for k, mark, weight in marks if weight == 1)
             if share == 1 and max(misses, default=0) < _ON_ITS_MARK:
                 return pose
             self._size *= share if share < 1 else 0.85

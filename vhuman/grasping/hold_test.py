@@ -17,6 +17,7 @@ from .balance import FRICTION, squeeze
 from .contact_refinement import Target, probe
 
 TOUCHING = 0.001  # skin this near to the object touches it
+BEARING = 0.0025  # and a support this near bears it
 DEEPEST = 0.0022  # skin may be this far inside
 MOST_SQUEEZE = 24.0  # times the weight; a grip that needs more has no margin for a jolt
 _FIRM = 6.0  # a grip that needs less than this is not near to slipping
@@ -121,7 +122,7 @@ def brace_on(thing: Thing, others: Sequence[Thing]) -> Contacts | None:
     points = transform_points(thing.transform, thing.shape.outline)
     solids = pack([(other.shape, other.transform) for other in others if other != thing])
     gaps, lower = (distances(solids, points - drop * Y).min(1, initial=np.inf) for drop in (0, TOUCHING))
-    feet = thing.shape.outline[(gaps < 1.5 * TOUCHING) & (lower < gaps - 0.7 * TOUCHING)]
+    feet = thing.shape.outline[(gaps < BEARING) & (lower < gaps - 0.7 * TOUCHING)]
     feet = feet[:: 1 + len(feet) // 12]
     return Contacts(feet, np.tile(thing.transform[1, :3], (len(feet), 1)), np.zeros(0, int), 0) if len(feet) else None
 

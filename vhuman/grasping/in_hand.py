@@ -7,10 +7,12 @@ problem keeps the working digits on the object, and all skin out of it and out o
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from ..body.hand import HIGH, LINKS, LOW, skin_points
+from ..geometry.solids import distances
 from ..geometry.transforms import between, inverse, rigid, rotation, unit
 from ..support.jobs import pause
 from ..world.ports.affordance import Affordance
@@ -21,9 +23,11 @@ from .grasp import Grasp
 from .hold_test import find_contacts, target_of
 from .use_grips import hold_point, lie_in, misturn, type_for
 
-_STEPS, _SETTLING, _ITERATIONS = 20, 3, 3
+_STEPS, _SETTLING, _ITERATIONS = 20, 3, 4
 _PRESSED, _DEEPEST = -0.0004, -0.0008  # metres: the gap of a pad at work, and the least of any skin
 _NEAR, _EACH = 0.005, 5  # the skin samples that are watched: those within this many metres, and this many on a link
+_BETWEEN = 0.0005  # metres by which the skin between the usual samples may be deeper
+_SPHERES_OUT = 0.0019, 0.0006  # metres by which spheres may stand out of the skin: in the palm, and in the fingers
 _KEPT_CLEAR = 0.004  # metres, by a digit that is not to touch
 _NUDGE = 1e-5
 # What each kind of error is divided by: metres for the skin, radians for the joints, and both for the hand's place.
@@ -31,8 +35,11 @@ _SOLID, _TOUCHING, _WRAPPING, _CROSSING, _RESTING = 0.00012, 0.0003, 0.0025, 0.0
 _POSTURE, _JERK = 0.3, 0.1
 _PLACE, _DRIFT = np.array([0.06] * 3 + [0.004] * 3), np.array([0.04] * 3 + [0.002] * 3)
 _LONGEST = 0.25, 0.004  # of one iteration's step
+_SETTLED = 0.03  # radians, of a step after which no more are needed
+_SEATING = 8  # times that the palm counts, beside a finger's segment
+_WITHIN_THE_ROW = 0.01  # metres by which the thumb keeps short of the last finger, or it would pry the handle out
 _SQUARE = np.radians(50)  # within which a tool faces the right way
-_SQUEEZE = 0.004  # metres by which the reference has a handle in the palm
+_SQUEEZE = 0.009  # metres by which the reference has a handle in the palm
 _CLOSED = {"fist": 0.85, "pen": 0.75}  # the share of its type's way
 _CROOK, _HALF_A_FINGER = np.radians([92, 50]), 0.048  # the two outer joints round a bar, and hand lengths
 
@@ -56,6 +63,7 @@ class _Reference:
     posture: np.ndarray
     thumb_rest: np.ndarray | None = None  # a point of the thing for the thumb's pad
     give: float = 1.0  # times the usual, by which the hand may turn from it
+    axis: np.ndarray | None = None  # of a handle that the thumb is to hold against the fingers on the way
 
 
 def _in_the_palm(pinch: Grasp, use: Affordance, database: GraspDatabase) -> _Reference:
@@ -64,12 +72,12 @@ def _in_the_palm(pinch: Grasp, use: Affordance, database: GraspDatabase) -> _Ref
     swing = rotation(unit(np.cross(now, along)) * np.arccos(np.clip(now @ along, -1, 1)))
     end = rigid(swing @ turn, at - _SQUEEZE * (use.grip == "fist") * hand.directions[2])
     posture = hand.limited(kind.start + _CLOSED[use.grip] * (kind.end - kind.start))
-    return _Reference(kind, hold_point(hand, use), end, posture)
+    return _Reference(kind, hold_point(hand, use), end, posture, axis=use.axis if use.grip == "fist" else None)
 
 
 def _in_the_crook(hooked: Grasp, use: Affordance, opening: Port, database: GraspDatabase) -> _Reference:
     """The fingers that are through a loop bend round its bar. The next braces it, and the thumb lies on top."""
-    hand, threaded = hooked.hand, sorted({LINKS.index(name) for name in hooked.type.touches})
+    hand, threaded = hooked.hand, sorted({LINKS.index(name) - 1 for name in hooked.type.touches})
     posture, is_fist = hooked.closed.copy(), use.grip == "fist"
     posture[:3] = database.find("cylindrical" if is_fist else "lateral").end[:3]
     for link in threaded:
@@ -80,8 +88,8 @@ def _in_the_crook(hooked: Grasp, use: Affordance, opening: Port, database: Grasp
     crook = joints[1] + inward * (_HALF_A_FINGER * hand.length + use.girth / 2)
     height = opening.half[1] - _HALF_A_FINGER * hand.length * len(threaded) * (1.25 if is_fist else 1.0)
     middle = (use.butt + use.neck) / 2 + max(height, 0) * use.axis
-    touches = {"thumb3": "pad", **hooked.type.touches}
-    touches |= {LINKS[link + k]: "pad" for link in threaded for k in (-1, 1)[1 - is_fist :]}
+    touches = {"thumb3": "pad"}
+    touches |= {LINKS[link + k]: "pad" for link in threaded for k in (-1, 0, 1)[1 - is_fist :]}
     touches |= {LINKS[link]: "side" for link in [threaded[-1] + 3] if link < len(LINKS)}
     top = use.neck + (use.girth + 0.004) * use.axis + 0.3 * opening.half[2] * use.front
     kind, end = replace(hooked.type, touches=touches, clear=()), rigid(hooked.wrist[:3, :3].T, crook)
@@ -127,10 +135,13 @@ class _Fitter:
         self.aim = aim
         spheres = np.zeros((len(hand.arrays.spheres), 3, 5))
         spheres[:, 0] = np.column_stack([hand.arrays.spheres[:, :3], np.ones(len(spheres)), hand.sphere_links])
-        self.samples = np.vstack([hand.arrays.skin, spheres])
-        self.links, self.first_sphere = self.samples[:, 0, 4].astype(int), len(hand.arrays.skin)
-        self.radii = np.r_[np.zeros(self.first_sphere), hand.arrays.spheres[:, 3] - 0.0004]
+        self.all_samples = np.vstack([hand.arrays.skin, hand.fine_skin(), spheres])
+        self.samples, self.sphere_count = self.all_samples, len(spheres)
         self.free = np.argwhere(hand.arrays.links[1:, HIGH] > hand.arrays.links[1:, LOW])
+        thumb = hand.link("thumb3") or 0
+        off = np.linalg.norm(hand.arrays.skin[:, 0, :3] - hand.pads[thumb], axis=1)
+        self.pad = int(np.where(hand.arrays.skin[:, 0, 4] == thumb, off, np.inf).argmin())
+        self.slack = np.where((hand.sphere_links % 3 == 1) | (hand.sphere_links == 0), *_SPHERES_OUT)
         self.departure = np.zeros(6 + len(self.free))
         self.pinching = {(link - 1) // 3 for link in pinch.contacts.links.tolist() if link}
         self.wanted = [link for name in aim.kind.touches if (link := hand.link(name)) is not None]
@@ -146,6 +157,7 @@ class _Fitter:
             for sign, limit in ((-1, LOW), (1, HIGH))
         )
         self.departure = np.clip(self.departure, low, high)
+        self._watch(*self._posed(wrist, posture))
         for _ in range(_ITERATIONS):
             slopes, errors, is_bound = self._linearised(*self._posed(wrist, posture), share)
             pull = staying**2 * self.departure + steady**2 * (self.departure - before)
@@ -154,7 +166,22 @@ class _Fitter:
             )
             longest = max(np.abs(step[6:]).max() / _LONGEST[0], np.abs(step[3:6]).max() / _LONGEST[1], 1.0)
             self.departure += step / longest
+            if np.abs(step[6:]).max() < _SETTLED and np.abs(step[3:6]).max() < _SETTLED / 20:
+                break
         return self._posed(wrist, posture)
+
+    def _watch(self, wrist: np.ndarray, posture: np.ndarray) -> None:
+        """The skin's samples where they are near, the nearest of each link, and the spheres."""
+        points = skin_points(self.all_samples, self.hand.frames(posture, wrist))
+        gaps, starts = distances(self.target.solids, points)[:, 0], self.hand.arrays.starts[1]
+        is_watched, usual = gaps < _NEAR, len(self.hand.arrays.skin)
+        for start, end in pairwise(starts):
+            is_watched[start:end] = gaps[start:end] < max(gaps[start:end].min(initial=1), 0) + _NEAR
+        is_watched[-self.sphere_count :] = is_watched[self.pad] = True
+        self.samples, self.first_fine = self.all_samples[is_watched], int(is_watched[:usual].sum())
+        self.own_pad = np.array([is_watched[: self.pad].sum()])
+        self.links, self.first_sphere = self.samples[:, 0, 4].astype(int), len(self.samples) - self.sphere_count
+        self.radii = np.r_[np.zeros(self.first_sphere), self.hand.arrays.spheres[:, 3] - self.slack]
 
     def _posed(self, wrist: np.ndarray, posture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         turn, posture = rotation(self.departure[:3]), posture.copy()
@@ -189,25 +216,40 @@ class _Fitter:
         crossings = np.einsum("pi,pik->pk", unit(centres[first] - centres[second]), parting) / _CROSSING
         errors = np.r_[(gaps[chosen[:count]] - aims) / scales, apart[first, second] / _CROSSING]
         slopes, is_bound = np.vstack([slopes, crossings]), np.r_[is_bound, np.ones(len(first))].astype(bool)
-        if self.aim.thumb_rest is None or not (link := self.hand.link("thumb3")):
+        if not self.hand.link("thumb3") or (resting := self._thumb_rest(points, gaps, share)) is None:
             return slopes, errors, is_bound
-        own = np.flatnonzero(self.links[: self.first_sphere] == link)
-        pad = own[[np.linalg.norm(self.samples[own, 0, :3] - self.hand.pads[link], axis=1).argmin()]]
-        weight, moving = share / _RESTING, self._motions(pad, points[pad], wrist, posture)[0]
-        off = points[pad[0]] - self.aim.thumb_rest
+        (rest, weight), pad = resting, self.own_pad
+        moving, off = self._motions(pad, points[pad], wrist, posture)[0], points[pad[0]] - rest
         return np.vstack([slopes, weight * moving]), np.r_[errors, weight * off], np.r_[is_bound, np.zeros(3, bool)]
+
+    def _thumb_rest(self, points: np.ndarray, gaps: np.ndarray, share: float) -> tuple[np.ndarray, float] | None:
+        """Where the thumb's pad is drawn to, and how hard. Until a fist has closed, that is opposite the fingers."""
+        if self.aim.thumb_rest is not None:
+            return self.aim.thumb_rest, share / _RESTING
+        is_on = (self.links[: self.first_fine] > 3) & (gaps[: self.first_fine] < _KEPT_CLEAR / 2)
+        if self.aim.axis is None or not is_on.any():
+            return None
+        axis, pad = self.aim.axis, points[self.own_pad[0]]
+        out = points[: self.first_fine][is_on] - self.middle
+        along = min((pad - self.middle) @ axis, (out @ axis).max() - _WITHIN_THE_ROW)
+        out -= np.outer(out @ axis, axis)
+        rest = self.middle + along * axis - np.linalg.norm(out, axis=1).mean() * unit(out.mean(0))
+        return rest, float(np.interp(share, (0, 0.2, 0.75, 1), (0, 1.5, 1.5, 0))) / _RESTING
 
     def _terms(self, gaps: np.ndarray, share: float) -> list[tuple[int, float, float, bool]]:
         """For each sample that matters: the gap that it is to have, the scale of its error, and if more gap is free."""
         terms, nearest = [], {}
         for link in np.unique(self.links).tolist():
             own = np.flatnonzero(self.links == link)
-            skin, spheres = own[own < self.first_sphere], own[own >= self.first_sphere]
+            skin, fine, spheres = np.split(own, np.searchsorted(own, [self.first_fine, self.first_sphere]))
             is_clear = link > 0 and (link - 1) // 3 in self.kind.clear
             least = _DEEPEST + is_clear * min(1.0, 3 * share) * (_KEPT_CLEAR - _DEEPEST)
-            for group in (skin, spheres):
+            for group in (skin, fine, spheres):
                 near = group[np.argsort(gaps[group])[:_EACH]]
-                terms += [(k, least, _SOLID * (1 + 4 * is_clear), True) for k in near[gaps[near] < _NEAR + least]]
+                terms += [
+                    (k, least - _BETWEEN * (group is fine), _SOLID * (1 + 4 * is_clear), True)
+                    for k in near[gaps[near] < _NEAR + least]
+                ]
             if len(skin):
                 nearest[link] = int(skin[gaps[skin].argmin()])
         for digit in self.working:
@@ -217,6 +259,7 @@ class _Fitter:
                 terms.append((k, _PRESSED, _TOUCHING + 0.3 * max(gaps[k], 0), False))
         if (ending := (share - 0.55) / 0.45) > 0:
             wanted = [nearest[link] for link in self.wanted if link in nearest]
+            wanted += [nearest[0]] * _SEATING * (0 in self.wanted)
             terms += [(k, _PRESSED, (_WRAPPING / 3 + 0.4 * max(gaps[k], 0)) / ending, False) for k in wanted]
         return terms
 

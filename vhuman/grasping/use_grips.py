@@ -14,17 +14,20 @@ from ..support.failure import Code, Failure
 from ..world.ports.affordance import Affordance
 from ..world.ports.port import Port
 from .choices import Choice
+from .contact_refinement import probe
 from .database import GraspDatabase, GraspType
 from .grasp import Grasp
+from .hold_test import target_of
 from .wrist_sampling import jaws
 
 _STARTS = 3000
 _FINGER = 0.1  # hand lengths across
-_THROUGH = 0.008  # metres: half the depth behind a loop in which the last joint of the index finger is to be
+_AT_THE_DOOR, _THROUGH = -0.011, 0.006  # metres past a loop, give or take, for the last joint of the index finger
 _FROM_THE_BUTT = 0.42  # the share of a long handle at which a fist has its middle
 _FROM_THE_NECK = 0.17  # hand lengths at which a pen is held
-_BESIDE = 0.016  # metres from a handle's surface, within which a contact is on it
-_WIDEST_GAP = np.radians(160)  # that a fist leaves round a handle
+_BESIDE = 0.02  # metres from a handle's surface, within which a contact is on it
+_SEEN_TO_TOUCH = 0.0018  # metres
+_WIDEST_GAP = np.radians(163)  # that a fist leaves round a handle
 _ASKEW = np.cos(np.radians(58))  # between a fist's handle and the line of the knuckles
 _MISTURNED = np.radians(75)
 _BY_THE_KNUCKLE = 0.095  # hand lengths from the root of the index finger to a pen
@@ -129,7 +132,7 @@ def trespass(grasp: Grasp, use: Affordance) -> Failure | None:
 def is_the_right_way_round(grasp: Grasp, use: Affordance) -> bool:
     """Has a pinch the working end on the side where the grip has it?"""
     toward_the_thumb = float(grasp.wrist[:3, :3] @ grasp.hand.directions[1] @ use.axis)
-    return (-toward_the_thumb if use.grip == "pen" else toward_the_thumb) > 0.5
+    return (-toward_the_thumb if use.grip == "pen" else toward_the_thumb) > (0.25 if use.grip == "loop" else 0.5)
 
 
 def _digits(grasp: Grasp) -> set[int]:
@@ -139,7 +142,7 @@ def _digits(grasp: Grasp) -> set[int]:
 def _is_off_the_handle(grasp: Grasp, use: Affordance) -> bool:
     handle = use.stretch((use.butt + use.neck) / 2, use.length)
     beside = _BESIDE + (0 if use.opening is None else use.opening.half[2])
-    return bool(np.mean(handle.outside(grasp.contacts.points) < beside) < 0.85)
+    return bool(np.mean(handle.outside(grasp.contacts.points) < beside) < 0.8)
 
 
 def _not_a_fist(grasp: Grasp, use: Affordance) -> str | None:
@@ -148,7 +151,8 @@ def _not_a_fist(grasp: Grasp, use: Affordance) -> str | None:
         return "the fingers are not round the handle"
     if 0 not in links and sum(link > 3 and link % 3 != 0 for link in links) < min(3, has):
         return "the handle is only in the fingertips"
-    out = across(grasp.contacts.points - use.butt, use.axis)
+    gaps, feet = probe(target_of(grasp.thing), grasp.hand.skin_points(grasp.closed, grasp.wrist))
+    out = across(feet[gaps < _SEEN_TO_TOUCH] - use.butt, use.axis)
     turns = np.sort(np.arctan2(np.cross(out[0], out) @ use.axis, out @ out[0]))
     if np.diff(turns, append=turns[0] + 2 * np.pi).max() > _WIDEST_GAP:
         return "the fist does not close round the handle"
@@ -225,7 +229,7 @@ def _threaded(
     )
     start[:3] = end[:3] = thumb[:3]
     end[3 + 3 * count :] = start[3 + 3 * count :]
-    touches = {f"{name}2": "pad" for name in _FINGERS[:count]}
+    touches = {f"{name}3": "pad" for name in _FINGERS[:count]}
     kind = replace(
         base,
         start=start,
@@ -252,6 +256,6 @@ def _threaded(
     half = np.array([use.girth, 2 * opening.half[1] + use.girth, opening.half[2] + use.girth / 2]) / [1, 2, 1]
     port = Port("handle", "box", rigid(opening.frame[:3, :3], middle), half, None, "loop")
     beyond = np.r_[_THROUGH, np.maximum(opening.half[1:] - _FINGER * hand.length / 2, 0.002)]
-    eye = replace(opening, frame=rigid(position=(_THROUGH + 0.001) * through) @ opening.frame, half=beyond)
-    starts = rigid(turns, spots - turns @ segments.mean(0))
+    eye = replace(opening, frame=rigid(position=_AT_THE_DOOR * through) @ opening.frame, half=beyond)
+    starts = rigid(turns, spots + _AT_THE_DOOR * through - turns @ segments[1])
     return Choice(kind, (port,), True, starts=starts, is_braced=True, eye=eye)

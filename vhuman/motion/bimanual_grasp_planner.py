@@ -21,6 +21,7 @@ from ..grasping.grasp import Grasp
 from ..grasping.hold_test import MOST_SQUEEZE, strength_of, target_of
 from ..support.failure import Code, Failure, Reasons
 from ..support.gravity import GRAVITY
+from ..world.affordances import affordance_of
 from ..world.objects import Thing
 from ..world.world import solids_of
 from .actor_state import ActorState
@@ -78,6 +79,7 @@ def plan_bimanual_grasp(
 ) -> Clasp:
     """`heights` are the least and the greatest at which its middle will be held. `known` is a manner to try first."""
     arms, reasons = (actor.arms["r"], actor.arms["l"]), Reasons()
+    thing = thing.keeping_off(region for region in affordance_of(thing).keep_off if region.name != "inside")
     hands_on = [(hand, thing) for hand in HANDS.values()]
     requests = [MotionRequest.of(arm).toward(thing.box()).declaring(intended=hands_on) for arm in arms]
     by_handles = (

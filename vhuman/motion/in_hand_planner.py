@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -77,12 +78,15 @@ def uptake_angles(request: MotionRequest, uptake: Uptake, lying: np.ndarray, sta
 
 
 def _prove_held(uptake: Uptake, request: MotionRequest) -> None:
-    """Half-way between the steps, where the fit is at its worst."""
+    """At each step, and half-way between them, where the fit is at its worst."""
     move, thing = uptake.move, uptake.move.start.thing
     hand, target, strength = move.start.hand, target_of(thing), strength_of(move.start.hand, move.end.type.strength)
-    for k in range(len(move.wrists) - 1):
-        there = thing.at(thing.transform @ between(uptake.tilts[k], uptake.tilts[k + 1], 0.5))
-        wrist = between(move.wrists[k], move.wrists[k + 1], 0.5)
-        contacts = find_contacts(hand, move.postures[k : k + 2].mean(0), wrist, target)
+    for k, share in product(range(len(move.wrists) - 1), (0.5, 1.0)):
+        there = thing.at(thing.transform @ between(uptake.tilts[k], uptake.tilts[k + 1], share))
+        wrist, posture = (
+            between(move.wrists[k], move.wrists[k + 1], share),
+            [1 - share, share] @ move.postures[k : k + 2].swapaxes(0, 1),
+        )
+        contacts = find_contacts(hand, posture, wrist, target)
         if fault := contacts.braced(brace_on(there, request.obstacles)).fault(there, strength, leeway=1.05):
             raise Failure(f"as the fingers work it into the hand, {fault}", Code.NO_GRASP)

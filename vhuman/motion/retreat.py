@@ -49,6 +49,22 @@ def way_out(arm: ArmState) -> ArmMotion | None:
     return None
 
 
+def drawing_back(arm: ArmState) -> ArmMotion | None:
+    """Just off what the hand has let go of, and toward its own side, so that either hand has room."""
+    if arm.grasp is None:
+        return None
+    outward = arm.actor.root_transform[:3, 0] * (1 if arm.side == "l" else -1)
+    back = -approach_of(arm.grasp, arm.wrist)
+    wrists = [
+        (rigid(position=back + arm.hand.length * (0.2 * Y + out * outward)) @ arm.wrist, -30 * out)
+        for out in (0.5, 0.2, 0)
+    ]
+    request = MotionRequest.of(arm).toward(arm.wrist[None, :3, 3])
+    with suppress(Failure):
+        return first_feasible(request.plan, (angles for _, angles in easiest_first(arm, wrists, arm.angles)), Failure())
+    return None
+
+
 def heels_down(arm: ArmState) -> ArmMotion | None:
     """From tiptoe, with the load kept up. None if that cannot be done."""
     inward = across(arm.actor.base[:3, 3] - arm.wrist[:3, 3], Y)

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..geometry.transforms import Y, across, inverse, rigid, rotation, transform_points
+from ..geometry.transforms import X, Y, Z, across, inverse, rigid, rotation, transform_points
 from ..grasping.choices import Choice, Reacher
 from ..grasping.fingertip_press import pressing
 from ..grasping.grasp import Grasp
@@ -31,7 +31,9 @@ from .use_grasp_planner import AWKWARD, use_effort
 _SHARES = np.linspace(0, 1, 11)
 _TURNS = np.radians([40, -40, 65, -65, 90, -90, 115, -115, 140, -140])
 _TURNING, _SHIFTING = 10.0, 15.0  # the costs of a radian, and of a metre
+_HANDY = np.array([0, 0, 0.5])  # hip heights
 _OFF_CENTRE, _MOST_PATHS = 0.12, 5  # metres from before the body, beyond which it may be brought there too
+_IN_FROM_AN_EDGE = 0.03  # metres, for the centre of mass
 _FLATTEST = 0.045  # metres: the height of a thing that is worth drawing to an edge
 _OVERHANG = 0.062, 0.38  # metres, and at most this share of the thing
 _FARTHEST = 0.5  # metres that it is drawn
@@ -45,29 +47,31 @@ class SlidePlan:
 
 
 def plan_turn(arms: list[ArmState], thing: Thing, use: Affordance) -> SlidePlan:
-    """Turn it about its middle, until one of the arms can take it for use; or else half-way to that."""
+    """Turn it, and bring it before the body, until one of the arms can take it for use; or else half-way to that."""
     context, strokes = arms[0].actor.context, dict[Grasp, tuple[np.ndarray, np.ndarray]]()
     able = [arm for arm in arms[0].actor.arms.values() if arm.grip is None] if len(arms) > 1 else arms
-    aside = (
-        transform_points(inverse(arms[0].actor.root_transform), thing.centre)[0] * arms[0].actor.root_transform[:3, 0]
-    )
+    body, support = arms[0].actor, arms[0].world.under(thing.centre, thing)
+    pivot = thing.centre if use.is_upright else transform_points(thing.transform, hold_point(arms[0].hand, use))
+    to_hand = (transform_points(body.root_transform, _HANDY * body.footing.hip_height) - pivot) * (1 - Y)
 
     def path(turn: float, shift: np.ndarray, part: float = 1.0) -> np.ndarray:
         shares = part * _SHARES
-        return np.array(
-            [rigid(position=s * shift) @ turned_about(thing.transform, thing.centre, s * turn) for s in shares]
-        )
+        return np.array([rigid(position=s * shift) @ turned_about(thing.transform, pivot, s * turn) for s in shares])
 
-    moves = [
-        (turn, -share * aside) for turn in _TURNS for share in (0, 1)[: 1 + bool(np.linalg.norm(aside) > _OFF_CENTRE)]
-    ]
+    def stays(end: np.ndarray) -> bool:
+        middle = transform_points(end, thing.shape.centre)
+        return all(body.world.under(middle + _IN_FROM_AN_EDGE * way, thing) == support for way in (X, -X, Z, -Z))
+
+    shifts = [0 * to_hand, to_hand][: 1 + bool(np.linalg.norm(to_hand) > _OFF_CENTRE)]
+    moves = [move for move in product([0.0, *_TURNS], shifts) if stays(path(*move)[-1])]
+    moves = [(turn, shift) for turn, shift in moves if turn or shift.any()]
     efforts = np.array([use_effort(able, thing.at(path(*move)[-1]), use) for move in moves])
     costs = efforts + [_TURNING * abs(turn) + _SHIFTING * np.linalg.norm(shift) for turn, shift in moves]
     best = [moves[k] for k in np.argsort(costs) if efforts[k] < 0.8 * AWKWARD][:_MOST_PATHS]
     paths = [path(*move) for move in best] + [path(turn, shift, 0.55) for turn, shift in best if abs(turn) > np.pi / 2][
         :2
     ]
-    if not (paths := [own for own in paths if arms[0].world.supported(thing, own[-1])]):
+    if not (paths := [own for own in paths if stays(own[-1])]):
         raise Failure(f"{thing.name} would be no easier to take if it were turned", Code.NO_GRASP)
 
     def rounds(hands: list[Reacher]) -> list[Round]:

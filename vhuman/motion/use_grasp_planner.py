@@ -54,7 +54,6 @@ def plan_use_grasp(arms: list[ArmState], request: GraspRequest, use: Affordance)
             if fault := misheld(grasp, use):
                 raise fault
         else:
-            context.budget.spent += _WORKING_IN
             uptakes[grasp] = _worked_in(arm, grasp, angles, ways)
         if request.vet is not None:
             request.vet(arm, uptakes[grasp].move.end if is_worked else grasp, angles)
@@ -80,6 +79,7 @@ def _worked_in(arm: ArmState, pinch: Grasp, angles: np.ndarray, ways: list[Affor
     request = MotionRequest.of(arm).toward(pinch.thing.box())
 
     def attempt(rolls: bool) -> Uptake:
+        arm.actor.context.budget.spent += _WORKING_IN
         move = work_into_grip(pinch, use, arm.actor.context.grasps, rolls)
         strength = strength_of(arm.hand, move.end.type.strength)
         if fault := move.end.contacts.fault(pinch.thing, strength) or misheld(move.end, use):

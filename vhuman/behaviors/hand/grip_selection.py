@@ -25,6 +25,7 @@ from ...world.objects import Thing
 from ...world.ports.affordance import Affordance
 from ..approach import Approach, Approaching
 from ..behavior import Behavior
+from .rest import Rest
 from .slide import Slide
 
 _MOST_SLIDES = 2
@@ -36,6 +37,7 @@ class GripSelection:
     def __init__(self, reach: Approaching, approach: Approach) -> None:
         self._reach, self._approach = reach, approach
         self._slides_left, self._decisive = _MOST_SLIDES, decisive_step(reach.later)
+        self._slid_with: str | None = None  # the hand that is still by the thing
         self._not_for_use: Failure | None = None
 
     @property
@@ -51,6 +53,10 @@ class GripSelection:
         point = handy_point(request, arms[0].actor)
         use = use if self._decisive is None else self._decisive.grip_for(use)
 
+        slid_with, self._slid_with = self._slid_with, None
+        may_change = slid_with is not None and use.grip != "rim"
+        if may_change and min(arms, key=lambda arm: use_effort([arm], thing, use)).side != slid_with:
+            return self._reach.spawn(Rest, hand=slid_with)
         turned_away = Failure("its handle is turned away", Code.OUT_OF_REACH)
 
         def attempt(arms: list[ArmState]) -> GraspPlan:
@@ -112,6 +118,7 @@ class GripSelection:
             budget.spent, self._approach.stance, self._approach.moves = 0.0, None, 0
             try:
                 yield slide
+                self._slid_with = slide.arm.side
             except Failure as failure:
                 if any(arm.grip is not None and arm.grip.thing is thing.live for arm in reach.actor.arms.values()):
                     raise

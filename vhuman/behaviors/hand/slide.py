@@ -10,6 +10,7 @@ from ...actor.generator_step import Script
 from ...animation.interpolation import Keys
 from ...geometry.transforms import rotation_vector
 from ...motion.actor_state import ArmState
+from ...motion.retreat import drawing_back
 from ...motion.slide_planner import SlidePlan
 from ...support.failure import Code, Failure
 from ...world.objects import Thing, riding_on
@@ -53,3 +54,5 @@ class Slide(Approaching):
                 yield self.spawn(Release, hand=arm.side)
             if left:
                 yield self.movement().stroke(plan.stroke, 0.7 * seconds, order=-1)
+        if self.lets_go and (clearing := drawing_back(self.actor.state().arms[arm.side])) is not None:
+            yield self.move(clearing)
