@@ -36,6 +36,7 @@ from .placement_goal import Placement
 from .steps import Step
 
 _RETEST_TILT = np.cos(np.radians(4))
+_LAPSES = 2  # ticks for which fingers at work may lose a braced thing, which has hardly begun to fall by then
 _RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again
 
 
@@ -63,6 +64,7 @@ class TrackedGrip(Grip):
     mass: float = 0.0  # with its cargo, when the hold was last tested
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
     is_braced: bool = False  # it holds only for as long as a support bears the thing too
+    lapses: int = 0  # tests in a row that it has failed
 
     @property
     def velocity(self) -> np.ndarray:
@@ -277,7 +279,8 @@ class Arm:
         grip.up = thing.transform[1, :3]
         if fellow is None or theirs is None:
             brace = self._brace(thing) if grip.is_braced else None
-            if grip.contacts.braced(brace).fault(thing, self.strength, leeway=1.25):
+            grip.lapses = grip.lapses + 1 if grip.contacts.braced(brace).fault(thing, self.strength, leeway=1.25) else 0
+            if grip.lapses > _LAPSES * (brace is not None):
                 self.let_go()
         elif not (len(grip.contacts.points) and len(theirs.contacts.points)) or grip.contacts.joined(
             theirs.contacts

@@ -34,6 +34,7 @@ def annotate(
         from ..scene.arguments import number
         from ..scene.object_factory import check_size, make_model
         from ..support.files import check_outputs, replacing
+        from ..world.affordances import find_affordance
         from ..world.annotation import up_axis
         from ..world.annotation_writer import annotation_xml
         from ..world.ports import find_ports
@@ -44,21 +45,23 @@ def annotate(
         linear = number("--scale", scale, 1e-6, 1e6) * up_axis(up)
         model = make_model(mesh.stem, {"annotation" if annotated else "model": mesh}, False).changed(linear)
         check_size(mesh.stem, model, False)
-        ports = model.ports or find_ports(model.shape)
+        ports, use = model.ports or find_ports(model.shape), find_affordance(model.shape, model.handle, model.ports)
     size = " × ".join(f"{100 * side:.1f}" for side in model.shape.bounds[1] - model.shape.bounds[0])
     typer.echo(f"{mesh.name}: {size} cm, with {'its own ports' if model.ports else 'ports found from its shape'}")
     for port in ports:
         typer.echo(f"  {port.name:<12} {port.kind or '':<7} {port.form:<9} reluctance {port.reluctance:g}")
-    for region in model.keep_off:
+    for region in (*model.keep_off, *use.keep_off):
         typer.echo(f"  {region.name:<12} {'':<7} {region.form:<9} keep off")
+    if use.grip != "none":
+        typer.echo(f"  It is used in a {use.grip} grip{', and kept upright' * use.is_upright}.")
     for output in outputs:
         with working(f"Writing {output}"), replacing(output) as file:
             if output.suffix.lower() == ".xml":
-                file.write(annotation_xml(ports, mesh, output.parent, up, scale))
+                file.write(annotation_xml(ports, mesh, output.parent, up, scale, use))
             else:
                 from ..rendering.port_picture import write_port_picture
 
-                write_port_picture(model.shape, ports, model.keep_off, file)
+                write_port_picture(model.shape, [*use.markers(), *ports], [*model.keep_off, *use.keep_off], file)
         typer.echo(f"wrote {output}")
 
 

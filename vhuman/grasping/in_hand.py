@@ -1,43 +1,27 @@
 """In-hand manipulation: the fingers work a handle from their tips into the grip in which it is used.
 
-The hand follows a reference, from the pinch to the grip's typical posture and lie. At each step a small least-squares
-problem keeps the working digits on the object, and all skin out of it and out of the other digits.
+The hand follows a reference from the first grasp to the grip's typical posture, fitted to the object at each step.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
-from ..body.hand import HIGH, LINKS, LOW, skin_points
-from ..geometry.solids import distances
+from ..body.hand import LINKS
 from ..geometry.transforms import between, inverse, rigid, rotation, unit
 from ..support.jobs import pause
 from ..world.ports.affordance import Affordance
 from ..world.ports.port import Port
-from .contact_refinement import probe
-from .database import GraspDatabase, GraspType
+from .database import GraspDatabase
 from .grasp import Grasp
-from .hold_test import find_contacts, target_of
+from .hand_fitting import HandFitter, Reference
+from .hold_test import find_contacts
 from .use_grips import hold_point, lie_in, misturn, type_for
 
-_STEPS, _SETTLING, _ITERATIONS = 20, 3, 4
-_PRESSED, _DEEPEST = -0.0004, -0.0008  # metres: the gap of a pad at work, and the least of any skin
-_NEAR, _EACH = 0.005, 5  # the skin samples that are watched: those within this many metres, and this many on a link
-_BETWEEN = 0.0005  # metres by which the skin between the usual samples may be deeper
-_SPHERES_OUT = 0.0019, 0.0006  # metres by which spheres may stand out of the skin: in the palm, and in the fingers
-_KEPT_CLEAR = 0.004  # metres, by a digit that is not to touch
-_NUDGE = 1e-5
-# What each kind of error is divided by: metres for the skin, radians for the joints, and both for the hand's place.
-_SOLID, _TOUCHING, _WRAPPING, _CROSSING, _RESTING = 0.00012, 0.0003, 0.0025, 0.0005, 0.003
-_POSTURE, _JERK = 0.3, 0.1
-_PLACE, _DRIFT = np.array([0.06] * 3 + [0.004] * 3), np.array([0.04] * 3 + [0.002] * 3)
-_LONGEST = 0.25, 0.004  # of one iteration's step
-_SETTLED = 0.03  # radians, of a step after which no more are needed
-_SEATING = 8  # times that the palm counts, beside a finger's segment
-_WITHIN_THE_ROW = 0.01  # metres by which the thumb keeps short of the last finger, or it would pry the handle out
+_STEPS, _SETTLING = 20, 3
+_GRAZE = 0.0016  # metres of depth between two steps, beyond which a shorter step is taken
 _SQUARE = np.radians(50)  # within which a tool faces the right way
 _SQUEEZE = 0.009  # metres by which the reference has a handle in the palm
 _CLOSED = {"fist": 0.85, "pen": 0.75}  # the share of its type's way
@@ -52,30 +36,19 @@ class InHandMove:
     end: Grasp
     wrists: np.ndarray  # (K, 4, 4) in the thing's space
     postures: np.ndarray  # (K, 15, 3)
-    roll: float = 0.0  # radians by which the handle turns about itself on the way
+    rolls: np.ndarray  # (K,) radians by which the handle has turned about itself
 
 
-@dataclass(frozen=True, eq=False)
-class _Reference:
-    kind: GraspType
-    middle: np.ndarray  # a point of the handle's axis, in the thing's space
-    end: np.ndarray  # the thing's turn in the wrist's frame, and where that point is there
-    posture: np.ndarray
-    thumb_rest: np.ndarray | None = None  # a point of the thing for the thumb's pad
-    give: float = 1.0  # times the usual, by which the hand may turn from it
-    axis: np.ndarray | None = None  # of a handle that the thumb is to hold against the fingers on the way
-
-
-def _in_the_palm(pinch: Grasp, use: Affordance, database: GraspDatabase) -> _Reference:
+def _in_the_palm(pinch: Grasp, use: Affordance, database: GraspDatabase) -> Reference:
     hand, kind, turn = pinch.hand, type_for(use.grip, database), pinch.wrist[:3, :3].T
     (at, along), now = lie_in(hand, use, database), turn @ use.axis
     swing = rotation(unit(np.cross(now, along)) * np.arccos(np.clip(now @ along, -1, 1)))
     end = rigid(swing @ turn, at - _SQUEEZE * (use.grip == "fist") * hand.directions[2])
     posture = hand.limited(kind.start + _CLOSED[use.grip] * (kind.end - kind.start))
-    return _Reference(kind, hold_point(hand, use), end, posture, axis=use.axis if use.grip == "fist" else None)
+    return Reference(kind, hold_point(hand, use), end, posture, axis=use.axis if use.grip == "fist" else None)
 
 
-def _in_the_crook(hooked: Grasp, use: Affordance, opening: Port, database: GraspDatabase) -> _Reference:
+def _in_the_crook(hooked: Grasp, use: Affordance, opening: Port, database: GraspDatabase) -> Reference:
     """The fingers that are through a loop bend round its bar. The next braces it, and the thumb lies on top."""
     hand, threaded = hooked.hand, sorted({LINKS.index(name) - 1 for name in hooked.type.touches})
     posture, is_fist = hooked.closed.copy(), use.grip == "fist"
@@ -92,209 +65,49 @@ def _in_the_crook(hooked: Grasp, use: Affordance, opening: Port, database: Grasp
     touches |= {LINKS[link + k]: "pad" for link in threaded for k in (-1, 0, 1)[1 - is_fist :]}
     touches |= {LINKS[link]: "side" for link in [threaded[-1] + 3] if link < len(LINKS)}
     top = use.neck + (use.girth + 0.004) * use.axis + 0.3 * opening.half[2] * use.front
+    past = np.cross(use.axis, use.front) * (1 if hand.side == "r" else -1)
+    through = middle + (use.girth / 2 + 0.002) * use.front + (0.06 * hand.length) * past
+    through += _HALF_A_FINGER * hand.length * (len(threaded) - 1) * use.axis
     kind, end = replace(hooked.type, touches=touches, clear=()), rigid(hooked.wrist[:3, :3].T, crook)
-    return _Reference(kind, middle, end, posture, None if is_fist else top, 2.5)
+    return Reference(kind, middle, end, posture, {6: through} if is_fist else {3: top, 6: through}, 2.5)
 
 
-def work_into_grip(pinch: Grasp, use: Affordance, database: GraspDatabase, rolls: bool) -> InHandMove:
+def work_into_grip(
+    pinch: Grasp, use: Affordance, database: GraspDatabase, rolls: bool, varied: np.ndarray
+) -> InHandMove:
     """If it `rolls`, a tool that would face the wrong way is rolled along the fingers until it does not.
 
-    Whether it holds on the way, and ends in the grip, is for the caller to test.
+    `varied` are seven numbers of about ±1, for another take. Whether it holds on the way, and ends in the grip, is for
+    the caller to test.
     """
     aim = (
         _in_the_palm(pinch, use, database) if use.opening is None else _in_the_crook(pinch, use, use.opening, database)
     )
-    hand, kind, middle, end, goal = pinch.hand, aim.kind, aim.middle, aim.end, aim.posture
+    hand, kind, middle = pinch.hand, aim.kind, aim.middle
+    end = rigid(rotation(0.13 * varied[:3]) @ aim.end[:3, :3], aim.end[:3, 3] + 0.022 * hand.length * varied[3:6])
+    goal = hand.limited(aim.posture + 0.12 * varied[6] * (aim.posture - pinch.closed))
     start, roll = inverse(pinch.wrist) @ rigid(position=middle), 0.0
     if rolls and use.opening is None and abs(needed := misturn(hand, end[:3, :3], use)) > _SQUARE:
         rolling = np.sign(np.cross(hand.directions[0], hand.directions[2]) @ start[:3, :3] @ use.axis)
         roll = needed if needed * rolling > 0 or abs(needed) < 0.7 * np.pi else needed + 2 * np.pi * rolling
-    steps = round(_STEPS * (1 + abs(roll) / np.pi))
-    fitter, wrists, postures = _Fitter(pinch, aim), [pinch.wrist], [pinch.closed]
-    for step in range(1, steps + _SETTLING + 1):
+    fitter, wrists, postures, shares = HandFitter(pinch, aim), [pinch.wrist], [pinch.closed], [0.0]
+    while shares[-1] < 1:
         pause()
-        share = min(step / steps, 1.0)
-        wrist = rigid(position=middle) @ inverse(between(start, end, share) @ rigid(rotation(share * roll * use.axis)))
-        wrist, posture = fitter.fit(wrist, pinch.closed + share * (goal - pinch.closed), share)
-        if step < steps or step == steps + _SETTLING:
-            wrists.append(wrist)
-            postures.append(posture)
+        before = fitter.departure.copy()
+        for step in np.array([1, 0.4]) / round(_STEPS * (1 + abs(roll) / np.pi)):
+            share, fitter.departure = min(shares[-1] + step + 1e-9, 1.0), before.copy()
+            turned = between(start, end, share) @ rigid(rotation(share * roll * use.axis))
+            wrist, posture = fitter.fit(
+                rigid(position=middle) @ inverse(turned), pinch.closed + share * (goal - pinch.closed), share
+            )
+            if fitter.least_gap(between(wrists[-1], wrist, 0.5), (postures[-1] + posture) / 2) > -_GRAZE:
+                break
+        wrists, postures, shares = [*wrists, wrist], [*postures, posture], [*shares, share]
+    for _ in range(_SETTLING):
+        wrist, posture = fitter.fit(rigid(position=middle) @ inverse(turned), goal, 1.0)
+    wrists, postures = [*wrists, wrist], [*postures, posture]
     contacts = find_contacts(hand, postures[-1], wrists[-1], fitter.target)
     opened = hand.limited(postures[-1] + 0.7 * (kind.start - postures[-1]))
     way = hand.directions[2], hand.limited(kind.start), opened, postures[-1], postures[-1]
     final = Grasp(hand, pinch.thing, kind, pinch.port, wrists[-1], *way, contacts)
-    return InHandMove(pinch, final, np.array(wrists), np.array(postures), roll)
-
-
-class _Fitter:
-    """Its unknowns are the hand's departure from the reference: a turn about the handle, a shift, and the angles."""
-
-    def __init__(self, pinch: Grasp, aim: _Reference) -> None:
-        self.hand = hand = pinch.hand
-        self.target, self.kind, self.middle = target_of(pinch.thing), aim.kind, aim.middle
-        self.aim = aim
-        spheres = np.zeros((len(hand.arrays.spheres), 3, 5))
-        spheres[:, 0] = np.column_stack([hand.arrays.spheres[:, :3], np.ones(len(spheres)), hand.sphere_links])
-        self.all_samples = np.vstack([hand.arrays.skin, hand.fine_skin(), spheres])
-        self.samples, self.sphere_count = self.all_samples, len(spheres)
-        self.free = np.argwhere(hand.arrays.links[1:, HIGH] > hand.arrays.links[1:, LOW])
-        thumb = hand.link("thumb3") or 0
-        off = np.linalg.norm(hand.arrays.skin[:, 0, :3] - hand.pads[thumb], axis=1)
-        self.pad = int(np.where(hand.arrays.skin[:, 0, 4] == thumb, off, np.inf).argmin())
-        self.slack = np.where((hand.sphere_links % 3 == 1) | (hand.sphere_links == 0), *_SPHERES_OUT)
-        self.departure = np.zeros(6 + len(self.free))
-        self.pinching = {(link - 1) // 3 for link in pinch.contacts.links.tolist() if link}
-        self.wanted = [link for name in aim.kind.touches if (link := hand.link(name)) is not None]
-        self.working = {(link - 1) // 3 for link in self.wanted if link}
-        self.overlaps = np.maximum(-self._sphere_gaps(hand.sphere_centres(pinch.closed)), 0.001)
-
-    def fit(self, wrist: np.ndarray, posture: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
-        before, rows = self.departure.copy(), tuple(self.free.T)
-        staying = 1 / np.r_[_PLACE * np.repeat([self.aim.give, 1], 3), np.full(len(self.free), _POSTURE)]
-        steady = 1 / np.r_[_DRIFT, np.full(len(self.free), _JERK)]
-        low, high = (
-            np.r_[[sign * np.inf] * 6, (self.hand.arrays.links[1:, limit] - posture)[rows]]
-            for sign, limit in ((-1, LOW), (1, HIGH))
-        )
-        self.departure = np.clip(self.departure, low, high)
-        self._watch(*self._posed(wrist, posture))
-        for _ in range(_ITERATIONS):
-            slopes, errors, is_bound = self._linearised(*self._posed(wrist, posture), share)
-            pull = staying**2 * self.departure + steady**2 * (self.departure - before)
-            step = _solve(
-                slopes, errors, is_bound, staying**2 + steady**2, pull, low - self.departure, high - self.departure
-            )
-            longest = max(np.abs(step[6:]).max() / _LONGEST[0], np.abs(step[3:6]).max() / _LONGEST[1], 1.0)
-            self.departure += step / longest
-            if np.abs(step[6:]).max() < _SETTLED and np.abs(step[3:6]).max() < _SETTLED / 20:
-                break
-        return self._posed(wrist, posture)
-
-    def _watch(self, wrist: np.ndarray, posture: np.ndarray) -> None:
-        """The skin's samples where they are near, the nearest of each link, and the spheres."""
-        points = skin_points(self.all_samples, self.hand.frames(posture, wrist))
-        gaps, starts = distances(self.target.solids, points)[:, 0], self.hand.arrays.starts[1]
-        is_watched, usual = gaps < _NEAR, len(self.hand.arrays.skin)
-        for start, end in pairwise(starts):
-            is_watched[start:end] = gaps[start:end] < max(gaps[start:end].min(initial=1), 0) + _NEAR
-        is_watched[-self.sphere_count :] = is_watched[self.pad] = True
-        self.samples, self.first_fine = self.all_samples[is_watched], int(is_watched[:usual].sum())
-        self.own_pad = np.array([is_watched[: self.pad].sum()])
-        self.links, self.first_sphere = self.samples[:, 0, 4].astype(int), len(self.samples) - self.sphere_count
-        self.radii = np.r_[np.zeros(self.first_sphere), self.hand.arrays.spheres[:, 3] - self.slack]
-
-    def _posed(self, wrist: np.ndarray, posture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        turn, posture = rotation(self.departure[:3]), posture.copy()
-        posture[tuple(self.free.T)] += self.departure[6:]
-        return rigid(turn, self.middle - turn @ self.middle + self.departure[3:6]) @ wrist, self.hand.limited(posture)
-
-    def _sphere_gaps(self, centres: np.ndarray) -> np.ndarray:
-        radii = self.hand.arrays.spheres[:, 3]
-        return np.asarray(np.linalg.norm(centres[:, None] - centres, axis=2) - radii[:, None] - radii)
-
-    def _linearised(self, wrist: np.ndarray, posture: np.ndarray, share: float) -> tuple[np.ndarray, ...]:
-        """Rows of slopes and errors, each scaled, and which of them count only while they are negative."""
-        points = skin_points(self.samples, self.hand.frames(posture, wrist))
-        gaps = probe(self.target, points)[0] - self.radii
-        terms = self._terms(gaps, share)
-        centres, links = points[self.first_sphere :], self.links[self.first_sphere :]
-        apart, digits, is_outer = (
-            self._sphere_gaps(centres) + self.overlaps,
-            (links - 1) // 3,
-            (links > 0) & (links % 3 != 1),
-        )
-        may_cross = is_outer[:, None] & (links > 0) & (digits[:, None] != digits) & (is_outer | (digits[:, None] == 0))
-        first, second = np.nonzero(may_cross & (digits[:, None] < digits) & (apart < 0.003))
-        chosen = np.r_[[term[0] for term in terms], first + self.first_sphere, second + self.first_sphere].astype(int)
-        motions, count = self._motions(chosen, points[chosen], wrist, posture), len(terms)
-        own = points[chosen[:count]]
-        nudged = probe(self.target, (own[:, None] + _NUDGE * np.eye(3)).reshape(-1, 3))[0].reshape(-1, 3)
-        normals = unit(nudged - (gaps + self.radii)[chosen[:count], None])
-        _, aims, scales, is_bound = np.array(terms).T
-        slopes = np.einsum("pi,pik->pk", normals, motions[:count]) / scales[:, None]
-        parting = motions[count : count + len(first)] - motions[count + len(first) :]
-        crossings = np.einsum("pi,pik->pk", unit(centres[first] - centres[second]), parting) / _CROSSING
-        errors = np.r_[(gaps[chosen[:count]] - aims) / scales, apart[first, second] / _CROSSING]
-        slopes, is_bound = np.vstack([slopes, crossings]), np.r_[is_bound, np.ones(len(first))].astype(bool)
-        if not self.hand.link("thumb3") or (resting := self._thumb_rest(points, gaps, share)) is None:
-            return slopes, errors, is_bound
-        (rest, weight), pad = resting, self.own_pad
-        moving, off = self._motions(pad, points[pad], wrist, posture)[0], points[pad[0]] - rest
-        return np.vstack([slopes, weight * moving]), np.r_[errors, weight * off], np.r_[is_bound, np.zeros(3, bool)]
-
-    def _thumb_rest(self, points: np.ndarray, gaps: np.ndarray, share: float) -> tuple[np.ndarray, float] | None:
-        """Where the thumb's pad is drawn to, and how hard. Until a fist has closed, that is opposite the fingers."""
-        if self.aim.thumb_rest is not None:
-            return self.aim.thumb_rest, share / _RESTING
-        is_on = (self.links[: self.first_fine] > 3) & (gaps[: self.first_fine] < _KEPT_CLEAR / 2)
-        if self.aim.axis is None or not is_on.any():
-            return None
-        axis, pad = self.aim.axis, points[self.own_pad[0]]
-        out = points[: self.first_fine][is_on] - self.middle
-        along = min((pad - self.middle) @ axis, (out @ axis).max() - _WITHIN_THE_ROW)
-        out -= np.outer(out @ axis, axis)
-        rest = self.middle + along * axis - np.linalg.norm(out, axis=1).mean() * unit(out.mean(0))
-        return rest, float(np.interp(share, (0, 0.2, 0.75, 1), (0, 1.5, 1.5, 0))) / _RESTING
-
-    def _terms(self, gaps: np.ndarray, share: float) -> list[tuple[int, float, float, bool]]:
-        """For each sample that matters: the gap that it is to have, the scale of its error, and if more gap is free."""
-        terms, nearest = [], {}
-        for link in np.unique(self.links).tolist():
-            own = np.flatnonzero(self.links == link)
-            skin, fine, spheres = np.split(own, np.searchsorted(own, [self.first_fine, self.first_sphere]))
-            is_clear = link > 0 and (link - 1) // 3 in self.kind.clear
-            least = _DEEPEST + is_clear * min(1.0, 3 * share) * (_KEPT_CLEAR - _DEEPEST)
-            for group in (skin, fine, spheres):
-                near = group[np.argsort(gaps[group])[:_EACH]]
-                terms += [
-                    (k, least - _BETWEEN * (group is fine), _SOLID * (1 + 4 * is_clear), True)
-                    for k in near[gaps[near] < _NEAR + least]
-                ]
-            if len(skin):
-                nearest[link] = int(skin[gaps[skin].argmin()])
-        for digit in self.working:
-            outer = [nearest[link] for link in (2 + 3 * digit, 3 + 3 * digit) if link in nearest]
-            if outer and (digit in self.pinching or share > (0.15 if self.aim.give == 1 else 0.6)):
-                k = min(outer, key=lambda k: gaps[k])
-                terms.append((k, _PRESSED, _TOUCHING + 0.3 * max(gaps[k], 0), False))
-        if (ending := (share - 0.55) / 0.45) > 0:
-            wanted = [nearest[link] for link in self.wanted if link in nearest]
-            wanted += [nearest[0]] * _SEATING * (0 in self.wanted)
-            terms += [(k, _PRESSED, (_WRAPPING / 3 + 0.4 * max(gaps[k], 0)) / ending, False) for k in wanted]
-        return terms
-
-    def _motions(self, chosen: np.ndarray, points: np.ndarray, wrist: np.ndarray, posture: np.ndarray) -> np.ndarray:
-        """(P, 3, unknowns): how each of those samples moves."""
-        motions, samples = np.zeros((len(chosen), 3, len(self.departure))), self.samples[chosen]
-        motions[:, :, :3] = np.cross(np.eye(3), (points - self.middle)[:, None]).transpose(0, 2, 1)
-        motions[:, :, 3:6] = np.eye(3)
-        digits = (self.links[chosen] - 1) // 3
-        for segment, column in {(row % 3, column) for row, column in self.free.tolist()}:
-            nudged = posture.copy()
-            nudged[segment::3, column] += _NUDGE
-            moved = (skin_points(samples, self.hand.frames(nudged, wrist)) - points) / _NUDGE
-            for k in np.flatnonzero((self.free[:, 0] % 3 == segment) & (self.free[:, 1] == column)):
-                motions[:, :, 6 + k] = moved * (digits == self.free[k, 0] // 3)[:, None]
-        return motions
-
-
-def _solve(
-    slopes: np.ndarray,
-    errors: np.ndarray,
-    is_bound: np.ndarray,
-    stiffness: np.ndarray,
-    pull: np.ndarray,
-    low: np.ndarray,
-    high: np.ndarray,
-) -> np.ndarray:
-    """The step of least squared error, by an active set of the one-sided rows and of the limits."""
-    step, active, stopped = np.zeros(len(pull)), ~is_bound | (errors < 0), np.zeros(len(pull))
-    for _ in range(8):
-        rows, limit = slopes[active], np.where(stopped > 0, high, np.where(stopped < 0, low, 0))
-        firm = 1e7 * np.abs(stopped)
-        step = np.linalg.solve(rows.T @ rows + np.diag(stiffness + firm), firm * limit - rows.T @ errors[active] - pull)
-        now, beyond = ~is_bound | (errors + slopes @ step < 0), (step > high).astype(float) - (step < low)
-        if np.array_equal(now, active) and np.array_equal(beyond, stopped):
-            break
-        active, stopped = now, beyond
-    return np.asarray(np.clip(step, low, high))
+    return InHandMove(pinch, final, np.array(wrists), np.array(postures), roll * np.r_[shares, 1])

@@ -17,7 +17,7 @@ from .choices import Choice
 from .contact_refinement import probe
 from .database import GraspDatabase, GraspType
 from .grasp import Grasp
-from .hold_test import target_of
+from .hold_test import Contacts, target_of
 from .wrist_sampling import jaws
 
 _STARTS = 3000
@@ -27,8 +27,8 @@ _FROM_THE_BUTT = 0.42  # the share of a long handle at which a fist has its midd
 _FROM_THE_NECK = 0.17  # hand lengths at which a pen is held
 _BESIDE = 0.02  # metres from a handle's surface, within which a contact is on it
 _SEEN_TO_TOUCH = 0.0018  # metres
-_WIDEST_GAP = np.radians(163)  # that a fist leaves round a handle
-_ASKEW = np.cos(np.radians(58))  # between a fist's handle and the line of the knuckles
+_WIDEST_GAP = np.radians(153)  # that a fist leaves round a handle
+_ASKEW = np.cos(np.radians(52))  # between a fist's handle and the line of the knuckles
 _MISTURNED = np.radians(75)
 _BY_THE_KNUCKLE = 0.095  # hand lengths from the root of the index finger to a pen
 # Degrees of flexion at a finger's three joints: as it enters a loop, hooked round the bar, and curled out of the way.
@@ -135,6 +135,15 @@ def is_the_right_way_round(grasp: Grasp, use: Affordance) -> bool:
     return (-toward_the_thumb if use.grip == "pen" else toward_the_thumb) > (0.25 if use.grip == "loop" else 0.5)
 
 
+def _seen(grasp: Grasp) -> Contacts:
+    """The skin that looks as if it touched, which is more than bears the weight."""
+    skin = grasp.hand.skin_points(grasp.closed, grasp.wrist)
+    gaps, feet = probe(target_of(grasp.thing), skin)
+    near = gaps < _SEEN_TO_TOUCH
+    pushes = unit(feet - skin)[near] * np.sign(gaps[near])[:, None]
+    return Contacts(feet[near], pushes, grasp.hand.arrays.skin[near, 0, 4].astype(int), 0)
+
+
 def _digits(grasp: Grasp) -> set[int]:
     return set(((grasp.contacts.links[grasp.contacts.links > 0] - 1) // 3).tolist())
 
@@ -146,13 +155,13 @@ def _is_off_the_handle(grasp: Grasp, use: Affordance) -> bool:
 
 
 def _not_a_fist(grasp: Grasp, use: Affordance) -> str | None:
-    links, has = set(grasp.contacts.links.tolist()), sum(grasp.hand.link(f"{d}1") is not None for d in _FINGERS)
+    seen, has = _seen(grasp), sum(grasp.hand.link(f"{d}3") is not None for d in _FINGERS)
+    links = set(seen.links.tolist())
     if _is_off_the_handle(grasp, use) or len(_digits(grasp) - {0}) < min(3, has):
         return "the fingers are not round the handle"
     if 0 not in links and sum(link > 3 and link % 3 != 0 for link in links) < min(3, has):
         return "the handle is only in the fingertips"
-    gaps, feet = probe(target_of(grasp.thing), grasp.hand.skin_points(grasp.closed, grasp.wrist))
-    out = across(feet[gaps < _SEEN_TO_TOUCH] - use.butt, use.axis)
+    out = across(seen.points - use.butt, use.axis)
     turns = np.sort(np.arctan2(np.cross(out[0], out) @ use.axis, out @ out[0]))
     if np.diff(turns, append=turns[0] + 2 * np.pi).max() > _WIDEST_GAP:
         return "the fist does not close round the handle"
@@ -190,9 +199,10 @@ def _not_through(grasp: Grasp, use: Affordance) -> str | None:
 
 
 def _not_by_the_rim(grasp: Grasp, use: Affordance) -> str | None:
-    is_thumb, pushes = np.isin(grasp.contacts.links, (1, 2, 3)), grasp.contacts.pushes
+    seen = _seen(grasp)
+    is_thumb, pushes = np.isin(seen.links, (1, 2, 3)), seen.pushes
     thumb, fingers = unit(pushes[is_thumb].sum(0)), unit(pushes[~is_thumb].sum(0))
-    return None if thumb[1] < -0.08 and thumb @ fingers < -0.6 else "the thumb is not on top of the rim"
+    return None if thumb[1] < -0.15 and thumb @ fingers < -0.7 else "the thumb is not on top of the rim"
 
 
 _FINGERS = ("index", "middle", "ring", "pinky")

@@ -15,7 +15,7 @@ from ..animation.limb import Limb
 from ..body.colliders import HANDS
 from ..geometry.primitives import primitive
 from ..geometry.surface import Material
-from ..geometry.transforms import Y, across, rigid, transform_points
+from ..geometry.transforms import Y, across, rigid
 from ..grasping.choices import Reacher
 from ..grasping.grasp import Grasp
 from ..support.failure import Code, Failure
@@ -27,7 +27,7 @@ from .actor_state import ArmState
 from .goal_poses import easiest_first, turned_about
 from .grasp_planner import GraspPlan, GraspRequest, first_that_works, route_to_grasp
 from .motion_request import ArmMotion, MotionRequest, approach_of
-from .proxy_colliders import likeness
+from .proxy_colliders import likeness, table_under
 
 _MARGIN = 0.002  # metres that the taker's grasp keeps from the giver's hand
 _TURNS = np.radians(np.arange(-180, 180, 20))
@@ -143,7 +143,7 @@ def _taking(offer: ArmMotion, taker: ArmState, constrain: Constrain | None, tabl
         hand += likeness(arm, frames[arm.hand.joints[0]], elbow, _MARGIN)
     world = taker.world.after(replace(there, frames={}) if is_own else there)
     thing, meeting = world[giver.held.thing], replace(taker.actor, world=world, meeting=tuple(hand))
-    body, avoided = meeting.posed(held_out.poses[0]) if is_own else meeting, [_table_under(thing)] * tabled
+    body, avoided = meeting.posed(held_out.poses[0]) if is_own else meeting, [table_under(thing)] * tabled
     avoided += [_drink_in(thing)] if dry else []
     phantoms = {"phantoms": [(HANDS[taker.side], phantom) for phantom in avoided]}
     handle, thing = _free_handle(giver) if tabled else None, thing.keeping_off(affordance_of(thing).keep_off)
@@ -179,14 +179,6 @@ def _drink_in(vessel: Thing) -> Thing:
     shape = primitive("cylinder", np.array([0.85 * mouth.radius, mouth.depth / 2, 0.85 * mouth.radius]), Material())
     place = vessel.transform @ rigid(position=mouth.centre - mouth.depth / 2 * Y)
     return Thing(f"what is in {vessel.name}", shape, place, 0, True)
-
-
-def _table_under(thing: Thing) -> Thing:
-    points = transform_points(thing.transform, thing.shape.extremes)
-    low, high = points.min(0), points.max(0)
-    half = (high - low) / 2 * (1 - Y) + [0.05, 0.02, 0.05]
-    middle = (low + high) / 2 * (1 - Y) + (low[1] - half[1]) * Y
-    return Thing(f"the bottom of {thing.name}", primitive("box", half, Material()), rigid(position=middle), 0, True)
 
 
 def _is_tangled(offer: ArmMotion, taking: MotionRequest, taken: np.ndarray) -> bool:

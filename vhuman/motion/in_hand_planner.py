@@ -18,7 +18,8 @@ from .motion_request import MotionRequest
 from .path_tracking import angles_along
 from .uptake import Uptake
 
-_TILTS = np.radians(np.arange(0, 66, 1.5))
+_TILTS = np.radians(np.arange(0, 76, 1.5))
+_RAISED = 0.0005  # metres, since it sags between two steps
 _ROOM = 0.002  # metres between the fingers and the support
 _STEADY = 0.7  # the share of the thing's turn in the hand that is not made up for by the arm
 
@@ -42,7 +43,9 @@ def plan_uptake(request: MotionRequest, move: InHandMove, use: Affordance) -> Up
         turn, rolled = rotation(angle * hinge), rotation(roll * way)
         change = rigid(turn, pivot - turn @ pivot) @ rigid(rolled, butt - rolled @ butt)
         for _ in range(3):
-            change[1, 3] += gaps.min() - distances(supports, transform_points(change, points)).min()
+            change[1, 3] += (
+                gaps.min() + _RAISED * bool(angle or roll) - distances(supports, transform_points(change, points)).min()
+            )
         return np.asarray(change @ thing.transform)
 
     def room(wrist: np.ndarray, posture: np.ndarray) -> float:
@@ -50,7 +53,7 @@ def plan_uptake(request: MotionRequest, move: InHandMove, use: Affordance) -> Up
             (distances(supports, hand.sphere_centres(posture, wrist)).min(1) - hand.arrays.spheres[:, 3]).min()
         )
 
-    rolls, angles = np.linspace(0, move.roll, len(move.wrists)), [0.0]
+    rolls, angles = move.rolls, [0.0]
     at_first = min(room(thing.transform @ move.wrists[0], move.postures[0]), _ROOM)
     for k, (wrist, posture, roll) in enumerate(zip(move.wrists[1:], move.postures[1:], rolls[1:], strict=True), 1):
         wanted = at_first + (_ROOM - at_first) * min(k / 4, 1)

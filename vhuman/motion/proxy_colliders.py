@@ -10,7 +10,7 @@ from ..body.hand import Hand
 from ..geometry.primitives import primitive
 from ..geometry.shape import Shape
 from ..geometry.surface import Material
-from ..geometry.transforms import rigid, transform_points
+from ..geometry.transforms import Y, rigid, transform_points
 from ..world.body_index import LEANING
 from ..world.objects import Thing
 from .actor_state import ActorState, ArmState
@@ -110,3 +110,12 @@ def _links(hand: Hand, margin: float) -> list[tuple[int, Shape, np.ndarray]]:
 @lru_cache(maxsize=64)
 def _ball(radius: float) -> Shape:
     return primitive("sphere", np.full(3, radius), Material())
+
+
+def table_under(thing: Thing) -> Thing:
+    """For a grasp with which it can be set down."""
+    points = transform_points(thing.transform, thing.shape.extremes)
+    low, high = points.min(0), points.max(0)
+    half = (high - low) / 2 * (1 - Y) + [0.05, 0.02, 0.05]
+    middle = (low + high) / 2 * (1 - Y) + (low[1] - half[1]) * Y
+    return Thing(f"the bottom of {thing.name}", primitive("box", half, Material()), rigid(position=middle), 0, True)

@@ -26,6 +26,7 @@ from .grasp_hints import Round
 from .grasp_planner import GraspPlan, GraspRequest, plan_grasp, route_to_grasp
 from .motion_request import MotionRequest
 from .path_tracking import Stroke, clear_angles
+from .proxy_colliders import table_under
 from .use_grasp_planner import AWKWARD, use_effort
 
 _SHARES = np.linspace(0, 1, 11)
@@ -98,7 +99,8 @@ def plan_twist(arms: list[ArmState], thing: Thing, angle: float) -> SlidePlan:
     def vet(arm: ArmState, grasp: Grasp, angles: np.ndarray) -> None:
         strokes[grasp] = first_feasible(lambda path: _slid(arm, grasp, angles, path), paths, Failure())
 
-    plan = plan_grasp(arms, GraspRequest(thing, closes=True, vet=vet))
+    tabled = replace(arms[0].actor, meeting=(table_under(thing),))
+    plan = plan_grasp([tabled.arms[arm.side] for arm in arms], GraspRequest(thing, closes=True, vet=vet))
     return SlidePlan(plan, Stroke(plan.motion, *strokes[plan.grasp]))
 
 

@@ -21,14 +21,14 @@ class Uptake:
 
     def reversed(self) -> Uptake:
         move = InHandMove(
-            self.move.end, self.move.start, self.move.wrists[::-1], self.move.postures[::-1], -self.move.roll
+            self.move.end, self.move.start, self.move.wrists[::-1], self.move.postures[::-1], self.move.rolls[::-1]
         )
         return Uptake(move, self.tilts[::-1], self.up)
 
     @property
     def seconds(self) -> float:
         is_tilted = not np.array_equal(self.tilts[0], self.tilts[-1])
-        return _SECONDS[is_tilted] + _ROLLING * abs(self.move.roll)
+        return _SECONDS[is_tilted] + _ROLLING * float(np.ptp(self.move.rolls))
 
     def wrists(self, lying: np.ndarray) -> np.ndarray:
         """In the world, for the thing lying there."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -27,14 +28,14 @@ AWKWARD = 40.0  # the effort beyond which a thing is turned before it is taken
 _FINGER_ROOM = 0.13  # hand lengths under a handle that fingers need to close round it
 _LEFT_HANDED = 4.0  # the reluctance to use a tool with the left hand
 _BACKWARD = 6.0  # and to have its edge or its muzzle toward the wrist
-_WORKING_IN = 0.35  # what one try takes of a `SearchBudget`
+_WORKING_IN = 0.25  # what one try takes of a `SearchBudget`
 
 
 def plan_use_grasp(arms: list[ArmState], request: GraspRequest, use: Affordance) -> GraspPlan:
     thing, context = request.thing, arms[0].actor.context
     is_flat, uptakes = lies_flat(arms[0], thing, use), dict[Grasp, Uptake]()
     is_worked = is_flat or use.opening is not None
-    ways = [use, use.reversed()] if use.is_reversible else [use]
+    ways, tries = [use, use.reversed()] if use.is_reversible else [use], count()
 
     def choices(reacher: Reacher, way: Affordance) -> list[Choice]:
         if way.grip == "rim":
@@ -54,7 +55,7 @@ def plan_use_grasp(arms: list[ArmState], request: GraspRequest, use: Affordance)
             if fault := misheld(grasp, use):
                 raise fault
         else:
-            uptakes[grasp] = _worked_in(arm, grasp, angles, ways)
+            uptakes[grasp] = _worked_in(arm, grasp, angles, ways, context.rng.normal(size=7) * bool(next(tries)))
         if request.vet is not None:
             request.vet(arm, uptakes[grasp].move.end if is_worked else grasp, angles)
 
@@ -73,14 +74,14 @@ def lies_flat(arm: ArmState, thing: Thing, use: Affordance) -> bool:
     return bool(is_level and (use.grip == "pen" or below[1] < arm.world.under(middle, but=thing).box()[1, 1]))
 
 
-def _worked_in(arm: ArmState, pinch: Grasp, angles: np.ndarray, ways: list[Affordance]) -> Uptake:
+def _worked_in(arm: ArmState, pinch: Grasp, angles: np.ndarray, ways: list[Affordance], varied: np.ndarray) -> Uptake:
     if (use := next((way for way in ways if is_the_right_way_round(pinch, way)), None)) is None:
         raise Failure("the working end is on the wrong side of the hand", Code.NO_GRASP)
     request = MotionRequest.of(arm).toward(pinch.thing.box())
 
     def attempt(rolls: bool) -> Uptake:
         arm.actor.context.budget.spent += _WORKING_IN
-        move = work_into_grip(pinch, use, arm.actor.context.grasps, rolls)
+        move = work_into_grip(pinch, use, arm.actor.context.grasps, rolls, varied)
         strength = strength_of(arm.hand, move.end.type.strength)
         if fault := move.end.contacts.fault(pinch.thing, strength) or misheld(move.end, use):
             raise Failure(fault, Code.NO_GRASP)

@@ -13,6 +13,7 @@ from ..actor.events import Collision
 from ..formats.recording import CharacterTrack, Mark, ObjectTrack, Recording
 from ..geometry.transforms import between
 from ..support.disk_arrays import roomy, stretches
+from ..world.affordances import known_markers
 from ..world.objects import Thing
 from .track_buffer import TrackBuffer
 
@@ -93,7 +94,13 @@ def _sampled(
 def _object(thing: Thing, buffer: TrackBuffer, moments: np.ndarray) -> ObjectTrack:
     for _ in _sampled(buffer, moments, places := roomy((len(moments), 4, 4))):
         pass
-    return ObjectTrack(buffer.name, thing.shape.surfaces, thing.ports, places, buffer.present(moments.astype(int)))
+    return ObjectTrack(
+        buffer.name,
+        thing.shape.surfaces,
+        thing.ports or known_markers(thing),
+        places,
+        buffer.present(moments.astype(int)),
+    )
 
 
 def _character(actor: Actor, buffer: TrackBuffer, moments: np.ndarray) -> CharacterTrack:

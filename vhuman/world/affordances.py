@@ -25,12 +25,18 @@ _known: WeakKeyDictionary[Shape, dict[Handle | None, Affordance]] = WeakKeyDicti
 
 def affordance_of(thing: Thing) -> Affordance:
     """A thing with ports of its own is held by those, unless its annotation names a grip too."""
-    if thing.fixed or thing.link is not None or (thing.handle is None and (thing.ports or thing.shape.form)):
+    return _NONE if thing.fixed or thing.link is not None else find_affordance(thing.shape, thing.handle, thing.ports)
+
+
+def known_markers(thing: Thing) -> tuple[Port, ...]:
+    """For pictures: its grip, its working end and what the hand keeps off, if a hand has looked for them."""
+    use = _known.get(thing.shape, {}).get(thing.handle, _NONE)
+    return *use.markers(), *use.keep_off
+
+
+def find_affordance(shape: Shape, said: Handle | None = None, own_ports: tuple[Port, ...] = ()) -> Affordance:
+    if said is None and (own_ports or shape.form):
         return _NONE
-    return find_affordance(thing.shape, thing.handle)
-
-
-def find_affordance(shape: Shape, said: Handle | None = None) -> Affordance:
     known = _known.setdefault(shape, {})
     if said not in known:
         known[said] = _NONE if said is not None and said.grip == "none" else _found(shape, said)

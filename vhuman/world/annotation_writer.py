@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..support.xml import legal
 from .annotation import FORMS, up_axis
+from .ports.affordance import Affordance
 from .ports.port import Port
 
 _TYPES = {form: name for name, form in FORMS.items()}
@@ -23,9 +24,14 @@ _ADVICE = """\
   <!-- Lengths and axes are the model file's own. Angles are degrees about X, then Y, then Z.
        A hand prefers the port with the least reluctance. A box is pinched along its first size.
        To bar a part, change its grasp-port to keep-off, and remove its kind and reluctance. -->"""
+_GRIP_ADVICE = (
+    "  <!-- For use: fist, pen, loop, rim or none, on the handle from its butt to the working end's side. -->"
+)
 
 
-def annotation_xml(ports: Sequence[Port], mesh: Path, folder: Path, up: str = "y", scale: float = 1.0) -> bytes:
+def annotation_xml(
+    ports: Sequence[Port], mesh: Path, folder: Path, up: str = "y", scale: float = 1.0, use: Affordance | None = None
+) -> bytes:
     """For a file in `folder`. The ports are in metres with Y up, which `up` and `scale` make of the mesh."""
     source = mesh.parent.resolve() / mesh.name
     with suppress(ValueError):  # there is no relative path to another drive
@@ -34,13 +40,17 @@ def annotation_xml(ports: Sequence[Port], mesh: Path, folder: Path, up: str = "y
     lines += [f"<up>{up}</up>"] * (up != "y") + [f"<scale>{scale:.12g}</scale>"] * (scale != 1)
     lines = ['<annotated-object version="1">', *(f"  {line}" for line in lines), _ADVICE]
     lines += [f"  {line}" for line in port_lines(ports, up, scale)]
+    if use is not None and use.grip != "none":
+        ends = (_text(end @ up_axis(up) / scale, _decimals(scale)) for end in (use.butt, use.neck))
+        places = ' from="{}" to="{}"'.format(*ends) if use.length else ""
+        lines += [_GRIP_ADVICE, f'  <grip type="{use.grip}"{places}/>']
     body = "\n".join([*lines, "</annotated-object>", ""]).encode()
     return _STAMP.format(zlib.crc32(body)).encode() + body
 
 
 def port_lines(ports: Sequence[Port], up: str = "y", scale: float = 1.0) -> list[str]:
     lines = []
-    decimals = max(0, int(np.ceil(np.log10(scale) + 4)))  # to a tenth of a millimetre
+    decimals = _decimals(scale)
     for port in ports:
         facts = _facts(port.changed(up_axis(up).T / scale), decimals)
         lines.append(f'<grasp-port type="{_TYPES[port.form]}">')
@@ -53,6 +63,11 @@ def is_unedited(data: bytes) -> bool:
     """Is it just as `annotation_xml` made it?"""
     stamp, _, body = re.sub(rb"\r\n", b"\n", data).partition(b"\n")
     return stamp + b"\n" == _STAMP.format(zlib.crc32(body)).encode()
+
+
+def _decimals(scale: float) -> int:
+    """To a tenth of a millimetre."""
+    return max(0, int(np.ceil(np.log10(scale) + 4)))
 
 
 def _facts(port: Port, decimals: int) -> dict[str, str | None]:

@@ -9,6 +9,7 @@ from ...animation.interpolation import Interpolation, Keys
 from ...animation.program import Priority
 from ...body.face_landmarks import face_of
 from ...body.hanim import kind
+from ...body.skeleton import SHIFT
 from ...geometry.transforms import Y, across, rotation, transform_points
 from ...motion.tool_path_planner import Leg, ToolPath, line, posed, turns_with
 from ...support.failure import Code, Failure
@@ -66,10 +67,13 @@ class Eat(ToolWork):
     def _to_the_lips(self, tool: Thing, use: Affordance, hollow: np.ndarray) -> Script:
         actor, face = self.actor, face_of(self.actor.anatomy.figure)
         actor.look_at(None)
-        neck, looking_up = np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names]), self.movement()
-        looking_up.start(
-            Interpolation(neck, Priority.ACTION, _LOOKING_UP, Keys((0, 1), (actor.pose[neck], 0 * actor.pose[neck])))
+        neck, limb = (
+            np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names]),
+            actor.anatomy.limbs[self.arm.side],
         )
+        rows, looking_up = np.r_[neck, np.unique(limb.chain.joints[limb.trunk]), SHIFT], self.movement()
+        level = actor.pose[rows] * (np.arange(len(rows)) >= len(neck))[:, None]  # the trunk stays as it leans
+        looking_up.start(Interpolation(rows, Priority.ACTION, _LOOKING_UP, Keys((0, 1), (actor.pose[rows], level))))
         yield looking_up
         head = actor.frames[face.joint]
         lips, ahead = transform_points(head, face.lips), head[:3, 2].copy()

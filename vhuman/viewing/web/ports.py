@@ -14,6 +14,7 @@ from ...scene.editing import set_ports
 from ...scene.inspection import thing_of
 from ...support.errors import InputError, log, unknown
 from ...support.xml import read_xml
+from ...world.affordances import affordance_of
 from ...world.annotation_writer import port_lines
 from ...world.objects import Thing
 from ...world.ports import find_ports
@@ -59,4 +60,10 @@ class Ports:
 def _told(thing: Thing, ports: Sequence[Port]) -> Message:
     """The XML is in the model file's own units and axes, as an annotation needs it."""
     lines = port_lines([port.changed(np.linalg.inv(thing.linear)) for port in ports])
-    return {"ports": list(map(port_facts, ports)), "xml": "".join(f"{line}\n" for line in lines)}
+    use = affordance_of(thing)
+    marks = [*use.markers(), *(replace(region, name=f"keep off: {region.name}") for region in use.keep_off)]
+    return {
+        "ports": list(map(port_facts, ports)),
+        "marks": list(map(port_facts, marks)),
+        "xml": "".join(f"{line}\n" for line in lines),
+    }

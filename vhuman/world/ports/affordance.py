@@ -52,6 +52,14 @@ class Affordance:
     def reversed(self) -> Affordance:
         return replace(self, butt=self.neck, neck=self.butt, tip=self.butt)
 
+    def markers(self) -> list[Port]:
+        """For pictures: where the hand goes, and the working end."""
+        if not self.length:
+            return []
+        grip = replace(self.stretch((self.butt + self.neck) / 2, self.length), name=f"{self.grip} grip")
+        end = Port("working end", "sphere", rigid(position=self.tip), np.full(3, 0.006))
+        return [grip] if self.opening is not None or self.is_reversible else [grip, end]
+
     def for_a_taker(self) -> Port | None:
         """The part of a tool's handle that is left free when it is handed over."""
         if self.grip not in ("fist", "pen") or self.is_upright or self.is_reversible:

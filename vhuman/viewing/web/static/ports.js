@@ -73,19 +73,19 @@ export class Ports extends EventTarget {
     this.#found.set(url, []);
     const reply = await this.#app.ask("ports", { object: name });
     if (!reply) return;
-    this.#found.set(url, reply.ports);
+    this.#found.set(url, [...reply.ports, ...reply.marks.map((mark) => ({ ...mark, isMark: true }))]);
     this.#build();
   }
 
-  #add(puppet, { name, form, position, rotation, half }) {
+  #add(puppet, { name, form, position, rotation, half, isMark }) {
     const cage = new THREE.Mesh(FORMS[form], FILL).add(...OUTLINES[form].map((lines) => new THREE.LineSegments(lines, WIRE)));
     cage.position.fromArray(position);
     cage.quaternion.fromArray(rotation).normalize();
     cage.scale.fromArray(half);
     const holder = Object.assign(new THREE.Group().add(cage), { matrixAutoUpdate: false });
-    const tag = el("div.tag", { title: `Drag to move this port of ${puppet.facts.name}` }, name);
+    const tag = el("div.tag", { title: isMark ? "Found from the shape" : `Drag to move this port of ${puppet.facts.name}` }, name);
     const item = { puppet, name, cage, holder, tag };
-    tag.addEventListener("pointerdown", (event) => this.#drag(item, event));
+    if (!isMark) tag.addEventListener("pointerdown", (event) => this.#drag(item, event));
     this.#items.push(item);
     this.#group.add(holder);
     $("#view").after(tag);
