@@ -201,7 +201,7 @@ class Interpreter:
         """By what the behaviors' parameters of that name take."""
         declared = [p for b in all_behaviors() for p in b.parameters() if p.answers_to(name)]
         parsers = {parameter.parse for parameter in declared}
-        if parameters.side in parsers:
+        if parameters.side in parsers or parameters.hands in parsers:
             return ("RightHand", "LeftHand")
         if parameters.flag in parsers or name == "fixed":
             return ("true", "false")

@@ -126,3 +126,16 @@ class StackGoal(CarryGoal):
         ):
             top = max(above, key=lambda other: other.box()[1, 1])
         return top
+
+
+@dataclass(frozen=True, eq=False)
+class PalmDownGoal(CarryGoal):
+    """About where it is, with the hand on top, so that it falls clear when that opens."""
+
+    description, is_afoot = "to where it can fall", False
+
+    def ends(self, arm: ArmState, thing: Thing, start: np.ndarray) -> Ends:
+        distal = across(arm.hollow - arm.joint("elbow"), Y)
+        turn = np.array([distal, np.cross(distal, -Y) * (1 if arm.side == "r" else -1), -Y]).T @ arm.hand.directions
+        there = rigid(turn, arm.hollow - turn @ arm.hand.hollow) @ arm.held.offset
+        return [(turned_about(there, arm.hollow, heading), cost) for heading, cost in _TURNS]

@@ -114,10 +114,21 @@ def plan_draw(arms: list[ArmState], thing: Thing) -> SlidePlan:
     way = across(arms[0].actor.root_transform[:3, 3] - thing.centre, Y)
     ways = [rotation(np.radians(turn) * Y) @ way for turn in (0, 20, -20, 40, -40)]
     shifts = sorted(
-        (shift for own in ways if (shift := _to_the_edge(arms[0], thing, own)) is not None), key=np.linalg.norm
+        (shift for own in ways if (shift := to_the_edge(arms[0], thing, own)) is not None), key=np.linalg.norm
     )
     if not shifts:
         raise Failure(f"there is no edge to draw {thing.name} to", Code.NO_GRASP)
+    return _pressed_along(arms, thing, shifts[:3])
+
+
+def plan_shove(arms: list[ArmState], thing: Thing, point: np.ndarray) -> SlidePlan:
+    """The same, to where its middle is over a point."""
+    middle = transform_points(thing.transform, thing.shape.bounds.mean(0))
+    return _pressed_along(arms, thing, [(point - middle) * (1 - Y)])
+
+
+def _pressed_along(arms: list[ArmState], thing: Thing, shifts: list[np.ndarray]) -> SlidePlan:
+    way = across(arms[0].actor.root_transform[:3, 3] - thing.centre, Y)
 
     def attempt(option: tuple[np.ndarray, tuple[ArmState, Grasp, np.ndarray]]) -> SlidePlan:
         shift, (arm, grasp, angles) = option
@@ -130,11 +141,12 @@ def plan_draw(arms: list[ArmState], thing: Thing) -> SlidePlan:
 
     presses = [press for arm in arms for press in _presses(arm, thing, way)]
     return first_feasible(
-        attempt, product(shifts[:3], presses), Failure(f"{thing.name} is out of reach", Code.OUT_OF_REACH)
+        attempt, product(shifts, presses), Failure(f"{thing.name} is out of reach", Code.OUT_OF_REACH)
     )
 
 
-def _to_the_edge(arm: ArmState, thing: Thing, way: np.ndarray) -> np.ndarray | None:
+def to_the_edge(arm: ArmState, thing: Thing, way: np.ndarray, overhang: float = _OVERHANG[0]) -> np.ndarray | None:
+    """How far it has to slide that way to jut out over its support, and still stay."""
     points, support = (
         transform_points(thing.transform, thing.shape.extremes),
         arm.world.support_of(thing, thing.transform),
@@ -144,7 +156,7 @@ def _to_the_edge(arm: ArmState, thing: Thing, way: np.ndarray) -> np.ndarray | N
     steps = np.arange(0, _FARTHEST, 0.004)
     if (is_borne := arm.world.borne(start + np.outer(steps, way), support)).all():
         return None
-    distance = steps[is_borne.argmin()] - along.max() + min(_OVERHANG[0], _OVERHANG[1] * float(np.ptp(along)))
+    distance = steps[is_borne.argmin()] - along.max() + min(overhang, _OVERHANG[1] * float(np.ptp(along)))
     stays = distance > 0.005 and arm.world.supported(thing, rigid(position=distance * way) @ thing.transform)
     return distance * way if stays else None
 

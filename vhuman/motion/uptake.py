@@ -26,9 +26,13 @@ class Uptake:
         return Uptake(move, self.tilts[::-1], self.up)
 
     @property
+    def is_threading(self) -> bool:
+        """Have fingers gone through a loop, with the thing left standing? They cannot then simply open."""
+        return np.array_equal(self.tilts[0], self.tilts[-1])
+
+    @property
     def seconds(self) -> float:
-        is_tilted = not np.array_equal(self.tilts[0], self.tilts[-1])
-        return _SECONDS[is_tilted] + _ROLLING * float(np.ptp(self.move.rolls))
+        return _SECONDS[not self.is_threading] + _ROLLING * float(np.ptp(self.move.rolls))
 
     def wrists(self, lying: np.ndarray) -> np.ndarray:
         """In the world, for the thing lying there."""

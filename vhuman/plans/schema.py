@@ -75,6 +75,7 @@ def plan_schema(plans: Iterable[str], grasp_types: Iterable[str]) -> bytes:
     _choices(schema, "plan-name", dict.fromkeys(plans, ""), ".+")
     _choices(schema, "grasp-type", dict.fromkeys(grasp_types, ""), ".+")
     _choices(schema, "side", dict.fromkeys(parameters.SIDE_NAMES, ""), _VARIABLE)
+    _choices(schema, "hands", dict.fromkeys([*parameters.SIDE_NAMES, parameters.BOTH], ""), _VARIABLE)
     _choices(schema, "flag", dict.fromkeys(("true", "false"), ""), f"yes|no|1|0|{_VARIABLE}")
     for name, count in (("number", 1), ("pair", 2), ("vector", 3)):
         restriction = _add(_add(schema, "simpleType", name=name), "restriction", base="xs:token")
@@ -85,6 +86,7 @@ def plan_schema(plans: Iterable[str], grasp_types: Iterable[str]) -> bytes:
 def _type_of(parameter: Parameter[Any]) -> str:
     types: dict[object, str] = {
         parameters.side: "side",
+        parameters.hands: "hands",
         parameters.flag: "flag",
         parameters.grasp_type: "grasp-type",
         parameters.vector: "vector",

@@ -101,9 +101,10 @@ class GripSelection:
         """If no handy grasp will do: the grip for use, or else one at the edge of the support."""
         if failure.code in (Code.TOO_HEAVY, Code.BUSY, Code.NO_PATH) or not request.closes or request.thing.fixed:
             return None
-        arms[0].actor.context.budget.spent = 0.0
-        if (found := self.for_use(arms, request)) is not None:
-            return found
+        if _affordance(arms, request).grip != "none" and self._not_for_use is None:
+            arms[0].actor.context.budget.spent = 0.0
+            if (found := self.for_use(arms, request)) is not None:
+                return found
         is_worth_it = (
             failure.code is not Code.OUT_OF_REACH and is_flat(request.thing) and self._slides_left == _MOST_SLIDES
         )

@@ -17,7 +17,7 @@ from ...motion.release_planner import plan_opening, plan_parting
 from ..hand_behavior import HandBehavior
 
 _SETTLING = 3.0  # seconds that a thing which was set down gets to come to rest
-_SECONDS, _SECONDS_FOR_BOTH = 0.24, 0.4
+_SECONDS, _SECONDS_FOR_BOTH, _AT_ONCE = 0.24, 0.4, 0.12
 
 
 class Release(HandBehavior):
@@ -27,6 +27,7 @@ class Release(HandBehavior):
     """
 
     is_brief, purpose = True, "move"
+    is_sudden = False  # the fingers are round a thing that is to fall past them
     parts_hands = False  # both are on a thing that somebody else has taken from them
 
     def run(self) -> Script:
@@ -36,7 +37,7 @@ class Release(HandBehavior):
         if arm.bears or self.parts_hands:
             yield self._part_hands()
         elif (opening := plan_opening(self.actor.state().arms[arm.side])) is not None:
-            yield self.movement().shape(arm, opening, self.lasting(_SECONDS))
+            yield self.movement().shape(arm, opening, self.lasting(_AT_ONCE if self.is_sudden else _SECONDS))
         arm.let_go()  # as a rule the hold test has, as the fingers left it
         if placement is not None:
             yield Until(lambda: not self.world.is_moving(placement.thing), Pause(_SETTLING))

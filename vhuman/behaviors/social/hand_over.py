@@ -16,6 +16,7 @@ from ...world.objects import Thing
 from .. import parameters
 from ..behavior import Behavior
 from ..hand.fetch import fetch
+from ..hand.regrip import Regrip
 from ..hand.rest import Rest
 from ..locomotion.path_following import PathFollowing
 from ..parameters import Parameter, Required
@@ -44,6 +45,8 @@ class _Giving(Behavior):
     def _fetch(self) -> Script:
         if self.object is not None and self._holder() is None:
             yield from fetch(self, self.object, [self], hand=self.hand)
+        elif (arm := self._holder()) and arm.grip and arm.grip.uptake and arm.grip.uptake.is_threading:
+            yield self.spawn(Regrip, hand=arm.side, later=[self])
 
     def _held(self) -> tuple[Arm, Thing]:
         if (arm := self._holder()) is None or arm.grip is None:

@@ -31,6 +31,7 @@ class ToolAction(Approaching):
     object = Parameter(parameters.thing, "It is fetched if it is in neither hand. By default, what a hand holds.")
 
     constrains_grasp, no_end = True, SEVERAL_MOVEMENTS
+    lets_go: ClassVar[bool] = False  # in the air
     purpose: ClassVar[Purpose] = "move"
 
     def in_hand(self) -> Generator[Step | None, None, Grip]:
@@ -47,7 +48,9 @@ class ToolAction(Approaching):
         else:
             self._grip()
             arm = self.actor.state().arms[self.arm.side]
-            if self.grasp_cost(arm, arm.held_grasp) >= UNSUITABLE:
+            if self.lets_go and arm.held.uptake is not None and arm.held.uptake.is_threading:
+                yield self.spawn(Regrip, hand=arm.side, later=[self])
+            elif self.grasp_cost(arm, arm.held_grasp) >= UNSUITABLE:
                 yield from self._change_grip(arm)
         grip = self._grip()
 

@@ -6,19 +6,32 @@ from ...actor.generator_step import Script
 from ...actor.steps import Pause, Until
 from ...grasping.grasp import Grasp
 from ...motion.actor_state import ArmState
+from ...motion.carry_goals import PalmDownGoal
 from ...motion.goal_poses import UNSUITABLE
 from ...motion.tilt_sampling import covers_mouth
 from ...support.errors import InputError
 from ...world.objects import Thing
+from ...world.state import WorldState
 from ...world.vessels import contains
 from .. import parameters
 from ..hand.release import Release
 from ..parameters import Parameter
 from ..tools.tool_action import ToolAction
+from .carry import Carry
 from .move import Move
 from .place import Place
 
 _WATCHED = 2.0  # seconds, at the most
+
+
+class _PalmDown(Carry):
+    is_internal = True
+
+    def carry_goal(self, world: WorldState) -> PalmDownGoal:
+        return PalmDownGoal()
+
+    def run(self) -> Script:
+        yield self.carry((yield from self.plan(self.carry_goal)))
 
 
 class Drop(ToolAction):
@@ -43,6 +56,8 @@ class Drop(ToolAction):
             return UNSUITABLE * covers_mouth(grasp)
         return 20.0 * max(0.0, float(grasp.wrist_in_world[1, :3] @ grasp.approach) + 0.5)
 
+    lets_go = True
+
     def run(self) -> Script:
         thing = self._dropped = (yield from self.in_hand()).thing
         manner = {"hand": self.arm.side, "walk": self.walk, "tempo": self.tempo}
@@ -50,9 +65,11 @@ class Drop(ToolAction):
             yield self.spawn(Place, into=self.into, aloft=True, **manner)
         elif self.position is not None:
             yield self.spawn(Move, position=self.position, **manner)
+        if self.into is None and self._grip().uptake is not None:
+            yield self.spawn(_PalmDown, hand=self.arm.side, tempo=self.tempo)
         self.invariant, self.replans = None, False
         self.actor.look_at(lambda: thing.centre)
-        yield self.spawn(Release, hand=self.arm.side)
+        yield self.spawn(Release, hand=self.arm.side, is_sudden=self._grip().uptake is not None)
         yield Until(lambda: not self.world.is_moving(thing), Pause(_WATCHED))
 
     def unmet_goal(self) -> str | None:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ...actor.generator_step import Script, Subtask
+from ...actor.placement_goal import Placement
 from ...geometry.transforms import transform_points
 from ...motion.actor_state import ArmState
 from ...motion.grasp_hints import Hint
+from ...motion.grip import Grip
+from ...motion.laying_down import EdgeGoal
 from ...motion.placement_planner import GAP, PlacementGoal
+from ...motion.slide_planner import is_flat, plan_shove
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
 from ...world.objects import Thing
@@ -20,6 +25,8 @@ from ...world.state import WorldState
 from ...world.supports import FLOOR
 from .. import parameters
 from ..hand.fetch import regrasp
+from ..hand.release import Release
+from ..hand.slide import Slide
 from ..parameters import Parameter
 from .scaled_carry import ScaledCarry
 
@@ -94,6 +101,8 @@ class Place(ScaledCarry):
         return hint
 
     def run(self) -> Script:
+        if (grip := self.held()).uptake and self.orientation and not lies(grip.taken_from, self.orientation):
+            yield from self._take_anew(grip)
         thing, arm = self.held().thing, self.actor.state().arms[self.arm.side]
         goal, seen_from, position = self.carry_goal(arm.world), self.actor.root_transform, self.position
         if self.farther and self.into is None and not goal.is_relative:
@@ -106,7 +115,36 @@ class Place(ScaledCarry):
         for retakes in range(_MOST_RETAKES + 1):
             if retakes:
                 yield Subtask("Regrasp", regrasp(self, arm.side, thing, [self], lifts=False))
-            yield from self.set_down((yield from self.plan_scaled(partial(goal_in, not retakes))), self.into)
+            try:
+                plan = yield from self.plan_scaled(partial(goal_in, not retakes))
+            except Failure as failure:
+                if failure.code is not Code.BLOCKED or not self._has_fingers_under():
+                    raise
+                yield from self._by_way_of_an_edge(partial(goal_in, False))
+                return
+            yield from self.set_down(plan, self.into)
             if self.orientation is None or lies(thing.transform, self.orientation):
                 return
         raise Failure(f"{arm} finds no grasp with which to set {thing.name} down {self.orientation}", Code.NO_GRASP)
+
+    def _take_anew(self, grip: Grip) -> Script:
+        """A grip for use does not turn a thing over."""
+        yield self.spawn(Place, hand=self.arm.side)
+        yield Subtask("Regrasp", regrasp(self, self.arm.side, grip.thing, [self], lifts=False))
+
+    def _has_fingers_under(self) -> bool:
+        grip, is_plain = self.held(), self.into is None and self.orientation is None
+        return is_plain and not self.arm.bears and is_flat(grip.thing) and grip.contacts.pushes[:, 1].max() > 0.7
+
+    def _by_way_of_an_edge(self, goal_in: Callable[[WorldState], PlacementGoal]) -> Script:
+        """Set a dish down where it juts out, and push it the rest of the way with the fingertips."""
+        plan = yield from self.plan(lambda world: EdgeGoal(goal_in(world)))
+        thing, arm = self.thing, self.actor.state().arms[self.arm.side]
+        middles = [transform_points(end, thing.shape.bounds.mean(0)) for end, _ in goal_in(arm.world).options(arm)]
+        point = min(middles, key=lambda middle: float(np.linalg.norm(middle - plan.end[:3, 3])))
+        yield from self.set_down(plan)
+        self._end, self.replans = None, False
+        yield self.spawn(Release, hand=arm.side)
+        pushing = partial(plan_shove, point=point)
+        yield self.spawn(Slide, thing=thing, sides=arm.side, planner=pushing, lets_go=False, walk=self.walk)
+        self.arm.placement = Placement(thing, self.world.support_of(thing, thing.transform), False)

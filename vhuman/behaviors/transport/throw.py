@@ -43,6 +43,7 @@ class Throw(ToolAction, Aiming):
         parameters.factor, "Times the way over the floor to the target, which it then passes or falls short of."
     )
 
+    lets_go = True
     _missed = np.inf  # metres
 
     def check(self) -> None:
