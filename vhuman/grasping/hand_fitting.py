@@ -64,7 +64,7 @@ class HandFitter:
             rows[:, 0] = [(*share * hand.arrays.links[link + 1, OFFSET], 1, link) for share in np.linspace(0.2, 1, 5)]
         self.all_samples = np.vstack([hand.arrays.skin, hand.fine_skin(), bones, spheres])
         slack = np.where((hand.sphere_links % 3 == 1) | (hand.sphere_links == 0), *_SPHERES_OUT)
-        self.all_radii = np.zeros(len(self.all_samples))
+        self.all_radii = -_BETWEEN * (np.arange(len(self.all_samples)) >= len(hand.arrays.skin))
         self.all_radii[-len(spheres) - len(bones) :] = np.r_[
             [_OFF_A_BONE] * len(bones), hand.arrays.spheres[:, 3] - slack
         ]
@@ -189,10 +189,7 @@ class HandFitter:
             least = _DEEPEST + is_clear * min(1.0, 3 * share) * (_KEPT_CLEAR - _DEEPEST)
             for group in (skin, fine, spheres):
                 near = group[np.argsort(gaps[group])[:_EACH]]
-                terms += [
-                    (k, least - _BETWEEN * (group is fine), _SOLID * (1 + 4 * is_clear), True)
-                    for k in near[gaps[near] < _NEAR + least]
-                ]
+                terms += [(k, least, _SOLID * (1 + 4 * is_clear), True) for k in near[gaps[near] < _NEAR + least]]
             if len(skin):
                 nearest[link] = int(skin[gaps[skin].argmin()])
         for digit in self.working:

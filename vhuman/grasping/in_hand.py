@@ -21,7 +21,7 @@ from .hold_test import find_contacts
 from .use_grips import hold_point, lie_in, misturn, type_for
 
 _STEPS, _SETTLING = 20, 3
-_GRAZE = 0.0016  # metres of depth between two steps, beyond which a shorter step is taken
+_GRAZE = 0.00115  # metres of depth between two steps, beyond which a shorter step is taken
 _SQUARE = np.radians(50)  # within which a tool faces the right way
 _SQUEEZE = 0.009  # metres by which the reference has a handle in the palm
 _CLOSED = {"fist": 0.85, "pen": 0.75}  # the share of its type's way

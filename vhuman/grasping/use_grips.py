@@ -26,7 +26,7 @@ _AT_THE_DOOR, _THROUGH = -0.011, 0.006  # metres past a loop, give or take, for 
 _FROM_THE_BUTT = 0.42  # the share of a long handle at which a fist has its middle
 _FROM_THE_NECK = 0.17  # hand lengths at which a pen is held
 _BESIDE = 0.02  # metres from a handle's surface, within which a contact is on it
-_SEEN_TO_TOUCH = 0.0018  # metres
+_SEEN_TO_TOUCH = 0.0014  # metres
 _WIDEST_GAP = np.radians(153)  # that a fist leaves round a handle
 _ASKEW = np.cos(np.radians(52))  # between a fist's handle and the line of the knuckles
 _MISTURNED = np.radians(75)
@@ -91,7 +91,7 @@ def lie_in(hand: Hand, use: Affordance, database: GraspDatabase) -> tuple[np.nda
     knuckles = hand.frames(np.zeros((15, 3)))[[7, 10], :3, 3].mean(0)
     at = (knuckles @ distal - 0.045 * hand.length) * distal + (knuckles @ radial + 0.035 * hand.length) * radial
     return at + (hand.pads[0] @ palmar + use.girth / 2) * palmar, unit(
-        radial + (0.8 if use.is_in_line else 0.3) * distal
+        radial + (0.65 if use.is_in_line else 0.3) * distal
     )
 
 

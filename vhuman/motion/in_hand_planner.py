@@ -7,11 +7,12 @@ from itertools import product
 
 import numpy as np
 
+from ..animation.ik import solve
 from ..geometry.solids import distances
 from ..geometry.transforms import Y, between, inverse, rigid, rotation, transform_points, unit
 from ..grasping.hold_test import brace_on, find_contacts, strength_of, target_of
 from ..grasping.in_hand import InHandMove
-from ..support.failure import Code, Failure
+from ..support.failure import Code, Failure, first_feasible
 from ..world.ports.affordance import Affordance
 from ..world.world import solids_of
 from .motion_request import MotionRequest
@@ -19,6 +20,7 @@ from .path_tracking import angles_along
 from .uptake import Uptake
 
 _TILTS = np.radians(np.arange(0, 76, 1.5))
+_FLARES = np.radians([0, 25, 50]).tolist()
 _RAISED = 0.0005  # metres, since it sags between two steps
 _ROOM = 0.002  # metres between the fingers and the support
 _STEADY = 0.7  # the share of the thing's turn in the hand that is not made up for by the arm
@@ -73,11 +75,25 @@ def plan_uptake(request: MotionRequest, move: InHandMove, use: Affordance) -> Up
 def uptake_angles(request: MotionRequest, uptake: Uptake, lying: np.ndarray, start: np.ndarray) -> np.ndarray:
     """The limb's angles at each step. Raises `Failure` unless the body and the thing have room."""
     move, thing = uptake.move, uptake.move.start.thing
-    angles = angles_along(request, uptake.wrists(lying), start)
-    laden = replace(request, carried=(thing, inverse(move.wrists[0])))
-    volume = laden.trajectory(np.linspace(1, 2, len(angles)), laden.poses(angles, list(move.postures))).volume()
-    laden.sweep(replace(volume, transforms={**volume.transforms, thing: lying @ uptake.tilts}), margin=-1.0)
-    return angles
+    laden, wrists = replace(request, carried=(thing, inverse(move.wrists[0]))), uptake.wrists(lying)
+
+    def attempt(flare: float) -> np.ndarray:
+        angles = angles_along(request, wrists, start)
+        if flare:  # the elbow swings out as it goes
+            flared = replace(request, limb=request.limb.flared(flare))
+            out = angles_along(flared, wrists, flared.limb.reach(request.base, wrists[0], start).angles)
+            seeds = angles + np.minimum(np.linspace(0, 2, len(angles)), 1)[:, None] * (out - angles)
+            angles = np.array(
+                [
+                    solve(request.limb.chain, request.base, *own, mobility=request.limb.mobility)[0]
+                    for own in zip(wrists, seeds, strict=True)
+                ]
+            )
+        volume = laden.trajectory(np.linspace(1, 2, len(angles)), laden.poses(angles, list(move.postures))).volume()
+        laden.sweep(replace(volume, transforms={**volume.transforms, thing: lying @ uptake.tilts}), margin=-1.0)
+        return angles
+
+    return first_feasible(attempt, _FLARES, Failure())
 
 
 def _prove_held(uptake: Uptake, request: MotionRequest) -> None:

@@ -35,6 +35,7 @@ _TURNING, _SHIFTING = 10.0, 15.0  # the costs of a radian, and of a metre
 _HANDY = np.array([0, 0, 0.5])  # hip heights
 _OFF_CENTRE, _MOST_PATHS = 0.12, 5  # metres from before the body, beyond which it may be brought there too
 _IN_FROM_AN_EDGE = 0.03  # metres, for the centre of mass
+_BY_THE_EDGE = 0.05  # metres, for a handle
 _FLATTEST = 0.045  # metres: the height of a thing that is worth drawing to an edge
 _OVERHANG = 0.062, 0.38  # metres, and at most this share of the thing
 _FARTHEST = 0.5  # metres that it is drawn
@@ -59,11 +60,17 @@ def plan_turn(arms: list[ArmState], thing: Thing, use: Affordance) -> SlidePlan:
         shares = part * _SHARES
         return np.array([rigid(position=s * shift) @ turned_about(thing.transform, pivot, s * turn) for s in shares])
 
+    bottom = transform_points(thing.transform, thing.shape.extremes)[:, 1].min()
+
     def stays(end: np.ndarray) -> bool:
         middle = transform_points(end, thing.shape.centre)
         return all(body.world.under(middle + _IN_FROM_AN_EDGE * way, thing) == support for way in (X, -X, Z, -Z))
 
     shifts = [0 * to_hand, to_hand][: 1 + bool(np.linalg.norm(to_hand) > _OFF_CENTRE)]
+    if (
+        edge := _way_to_the_edge(arms[0], support, pivot * (1 - Y) + bottom * Y, -body.root_transform[:3, 2])
+    ) > _OFF_CENTRE:
+        shifts.append((_BY_THE_EDGE - edge) * body.root_transform[:3, 2])  # where a wide sleeve hangs clear
     moves = [move for move in product([0.0, *_TURNS], shifts) if stays(path(*move)[-1])]
     moves = [(turn, shift) for turn, shift in moves if turn or shift.any()]
     efforts = np.array([use_effort(able, thing.at(path(*move)[-1]), use) for move in moves])
@@ -145,6 +152,12 @@ def _pressed_along(arms: list[ArmState], thing: Thing, shifts: list[np.ndarray])
     )
 
 
+def _way_to_the_edge(arm: ArmState, support: Thing, start: np.ndarray, way: np.ndarray) -> float:
+    """From a point on a support. 0 if that is too far."""
+    steps = np.arange(0, _FARTHEST, 0.004)
+    return float(steps[arm.world.borne(start + np.outer(steps, way), support).argmin()])
+
+
 def to_the_edge(arm: ArmState, thing: Thing, way: np.ndarray, overhang: float = _OVERHANG[0]) -> np.ndarray | None:
     """How far it has to slide that way to jut out over its support, and still stay."""
     points, support = (
@@ -153,10 +166,9 @@ def to_the_edge(arm: ArmState, thing: Thing, way: np.ndarray, overhang: float = 
     )
     along = (points - thing.centre) @ way
     start = thing.centre * (1 - Y) + points[:, 1].min() * Y
-    steps = np.arange(0, _FARTHEST, 0.004)
-    if (is_borne := arm.world.borne(start + np.outer(steps, way), support)).all():
-        return None
-    distance = steps[is_borne.argmin()] - along.max() + min(overhang, _OVERHANG[1] * float(np.ptp(along)))
+    distance = (
+        _way_to_the_edge(arm, support, start, way) - along.max() + min(overhang, _OVERHANG[1] * float(np.ptp(along)))
+    )
     stays = distance > 0.005 and arm.world.supported(thing, rigid(position=distance * way) @ thing.transform)
     return distance * way if stays else None
 

@@ -7,19 +7,28 @@ from itertools import count
 
 import numpy as np
 
+from ..body.colliders import ARMS, HANDS
 from ..geometry.transforms import Y, inverse, rigid, transform_points
 from ..grasping.choices import Choice, Reacher
 from ..grasping.grasp import Grasp
 from ..grasping.hold_test import strength_of
 from ..grasping.in_hand import work_into_grip
-from ..grasping.use_grips import direct_choices, hold_point, is_the_right_way_round, misheld, pinch_choices, type_for
+from ..grasping.use_grips import (
+    direct_choices,
+    hold_point,
+    is_the_right_way_round,
+    misheld,
+    misturn,
+    pinch_choices,
+    type_for,
+)
 from ..support.failure import Code, Failure, first_feasible
 from ..world.objects import Thing
 from ..world.ports import find_ports
 from ..world.ports.affordance import Affordance
 from .actor_state import ArmState
 from .grasp_hints import Round
-from .grasp_planner import GraspPlan, GraspRequest, plan_grasp, reacher_of
+from .grasp_planner import GraspPlan, GraspRequest, plan_grasp
 from .in_hand_planner import plan_uptake, uptake_angles
 from .motion_request import LIFT_OFF, MotionRequest
 from .uptake import Uptake
@@ -28,6 +37,7 @@ AWKWARD = 40.0  # the effort beyond which a thing is turned before it is taken
 _FINGER_ROOM = 0.13  # hand lengths under a handle that fingers need to close round it
 _LEFT_HANDED = 4.0  # the reluctance to use a tool with the left hand
 _BACKWARD = 6.0  # and to have its edge or its muzzle toward the wrist
+_SAMPLED, _SINKING = 16, 0.015  # starts that are tried for a first guess, and metres that the wrist sinks from a pinch
 _WORKING_IN = 0.25  # what one try takes of a `SearchBudget`
 
 
@@ -36,6 +46,8 @@ def plan_use_grasp(arms: list[ArmState], request: GraspRequest, use: Affordance)
     is_flat, uptakes = lies_flat(arms[0], thing, use), dict[Grasp, Uptake]()
     is_worked = is_flat or use.opening is not None
     ways, tries = [use, use.reversed()] if use.is_reversible else [use], count()
+
+    sides = {arm.side: arm for arm in arms}
 
     def choices(reacher: Reacher, way: Affordance) -> list[Choice]:
         if way.grip == "rim":
@@ -46,7 +58,7 @@ def plan_use_grasp(arms: list[ArmState], request: GraspRequest, use: Affordance)
 
     def rounds(hands: list[Reacher]) -> list[Round]:
         options = [(reacher, choices(reacher, way)) for reacher in hands for way in ways]
-        costs = [_awkwardness(reacher, thing, found, use, is_flat) for reacher, found in options]
+        costs = [_awkwardness(sides[reacher.hand.side], thing, found, use, is_flat) for reacher, found in options]
         ranked = [options[k] for k in np.argsort(costs)[:2] if np.isfinite(costs[k])]
         return [([reacher], found, n) for n in (1, 3) for reacher, found in ranked]
 
@@ -90,7 +102,8 @@ def _worked_in(arm: ArmState, pinch: Grasp, angles: np.ndarray, ways: list[Affor
         _prove_liftable(replace(request, carried=(pinch.thing, inverse(move.end.wrist))), end, move.end)
         return uptake
 
-    may_differ = use.front.any() and use.opening is None and not use.needs_front
+    is_backward = abs(misturn(arm.hand, pinch.wrist[:3, :3].T, use)) > np.pi / 4
+    may_differ = (is_backward or use.grip == "pen") and use.front.any() and use.opening is None and not use.needs_front
     return first_feasible(attempt, (True, False) if may_differ else (True,), Failure())
 
 
@@ -100,27 +113,31 @@ def _prove_liftable(laden: MotionRequest, angles: np.ndarray, grasp: Grasp) -> N
     raised, reached, _ = laden.limb.reach(laden.base, wrist, angles)
     if not reached:
         raise Failure("the arm could not lift it from there", Code.OUT_OF_REACH)
-    if blocked := laden.in_the_way(raised, grasp.closed):
+    if blocked := laden.with_elbow_clear(wrist, raised, grasp.closed)[1]:
         raise blocked
 
 
-def _awkwardness(reacher: Reacher, thing: Thing, choices: list[Choice], use: Affordance, from_above: bool) -> float:
+def _awkwardness(arm: ArmState, thing: Thing, choices: list[Choice], use: Affordance, from_above: bool) -> float:
     """The least effort with which an arm gets to one of the choices' starts, and what it costs to use that hand."""
     if not choices:
         return np.inf
+    hand, limb, handedness = arm.hand, arm.limb, _LEFT_HANDED * (arm.side == "l")
     if (starts := choices[0].starts) is None:
-        return reacher.reluctance
-    wrists, hand, least = thing.transform @ starts, reacher.hand, np.inf
+        return float(np.linalg.norm(arm.joint("shoulder") - thing.centre))
+    wrists, easy, found = thing.transform @ starts, limb.ease(arm.angles), []
     if from_above:
-        wrists = wrists[wrists[:, 1, :3] @ hand.directions[2] < -0.75]
-    for wrist in wrists[:12]:
-        angles, reached, _ = reacher.limb.reach(reacher.base, wrist, reacher.limb.ease(reacher.angles))
+        wrists = wrists[wrists[:, 1, :3] @ hand.directions[2] < -0.6]
+    for wrist in wrists[:_SAMPLED]:
+        angles, reached, _ = limb.reach(arm.base, rigid(position=-_SINKING * from_above * Y) @ wrist, easy)
         is_backward = (
             use.grip == "fist" and wrist[:3, :3] @ hand.directions[0] @ thing.transform[:3, :3] @ use.front < -0.3
         )
         if reached:
-            least = min(least, reacher.limb.effort(angles) + _BACKWARD * is_backward)
-    return least + _LEFT_HANDED * (hand.side == "l")
+            found.append((limb.effort(angles) + _BACKWARD * is_backward + handedness, angles))
+    found.sort(key=lambda entry: entry[0])
+    request = MotionRequest.of(arm).declaring(ignored=[thing], parts=set(ARMS[arm.side]) - {HANDS[arm.side]})
+    clear = (cost for cost, angles in found[: _SAMPLED // 2] if not request.in_the_way(angles, arm.posture))
+    return next(clear, found[0][0] + AWKWARD if found else np.inf)
 
 
 def use_effort(arms: list[ArmState], thing: Thing, use: Affordance) -> float:
@@ -129,7 +146,7 @@ def use_effort(arms: list[ArmState], thing: Thing, use: Affordance) -> float:
     ways, rng = [use, use.reversed()] if use.is_reversible else [use], np.random.default_rng(0)
     found = pinch_choices if is_flat else direct_choices
     return min(
-        _awkwardness(reacher_of(arm), thing, found(arm.hand, way, context.grasps, rng), use, is_flat)
+        _awkwardness(arm, thing, found(arm.hand, way, context.grasps, rng), use, is_flat)
         for arm in arms
         for way in ways
     )

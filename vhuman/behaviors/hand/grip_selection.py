@@ -73,7 +73,7 @@ class GripSelection:
             may_slide = failure is turned_away or self._slides_left == _MOST_SLIDES
             if may_slide and not (use.grip == "rim" or failure.code.is_hopeless):
                 return self._slide(arms, thing, partial(plan_turn, use=use))
-            self._not_for_use = failure
+            self._not_for_use, arms[0].actor.context.budget.spent = failure, 0.0
         if self.is_for_use:
             log.warning(f"{thing.name} is taken in the handiest way, and not as for its use: {self._not_for_use}")
         return None
