@@ -15,7 +15,8 @@ import vhuman as vh
 from vhuman.rendering.camera import Camera, bearing
 from vhuman.rendering.pictures import View, shoot
 
-SHIPPED = ("hammer", "knife", "screwdriver", "pen", "spoon", "mug")
+OBJECTS = Path(__file__).resolve().parents[1] / "objects"
+SHIPPED = {"hammer": 0.45, "knife": 0.12, "screwdriver": 0.08, "pen": 0.012, "spoon": 0.035, "mug": 0.32}  # kilograms
 COLUMNS, SIZE = 6, (260, 260)
 
 
@@ -36,7 +37,7 @@ def in_hand(thing: dict, rig: str | None) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    things = [{"annotation": f"{name}.xml"} for name in SHIPPED]
+    things = [{"model": OBJECTS / f"{name}.glb", "mass": mass} for name, mass in SHIPPED.items()]
     for listed in map(Path, sys.argv[2:3]):
         things = [
             {"model": listed.parent / own["file"], **{key: own[key] for key in ("up", "scale", "mass")}}

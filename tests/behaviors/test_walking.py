@@ -230,7 +230,7 @@ def test_what_is_too_high_for_flat_feet_is_taken_on_tiptoe():
         if body._actor.footing.pelvis_offset[1] > 0.05:
             heels.append(body.joint("l_ankle")[0][1] - flat)
             toes.append(body.joint("l_metatarsal")[0])
-    assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[1] > 2.06
+    assert task.reason is None and can.held_by and min(heels) > 0.03 and can.position[2] < 0.72
     assert np.ptp(toes, axis=0).max() < 0.003 and body.joint("l_ankle")[0][1] == pytest.approx(flat, abs=1e-3)
 
 

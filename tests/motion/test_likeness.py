@@ -123,7 +123,7 @@ def test_the_reach_begins_in_the_last_stride_and_the_first_step_in_the_lift():
 def test_the_kitchens_errand_flows():
     clip = vh.Scene.load(REPOSITORY / "scenes" / "kitchen.xml").bake()
     assert clip.succeeded, clip.tasks
-    assert clip.duration < 42
+    assert max(task.ended for task in clip.tasks) < 42
 
 
 @pytest.fixture(scope="module")

@@ -24,9 +24,17 @@ class Tree(NamedTuple):
 
 
 def build_tree(vertices: np.ndarray, faces: np.ndarray) -> Tree:
-    triangles = np.asarray(vertices, float)[faces]
-    order, spans = split(np.ascontiguousarray(triangles.mean(1)))
-    corners = np.ascontiguousarray(triangles[order].reshape(-1, 3))
+    return tree_over(vertices, *branches(vertices, faces))
+
+
+def branches(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The faces in the order of the leaves, and the spans. They still serve when the mesh has been bent."""
+    order, spans = split(np.ascontiguousarray(np.asarray(vertices, float)[faces].mean(1)))
+    return faces[order], spans
+
+
+def tree_over(vertices: np.ndarray, faces: np.ndarray, spans: np.ndarray) -> Tree:
+    corners = np.asarray(vertices, float).take(faces.ravel(), 0)
     return Tree(corners, _bound(corners, spans), spans)
 
 
@@ -64,11 +72,16 @@ def split(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _bound(corners: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    """From the leaves up. A radius may be a little more than is needed."""
     nodes = np.zeros((len(spans), 14))
-    for node in range(len(spans)):
-        start, end = spans[node, 1], spans[node, 2]
+    for node in range(len(spans) - 1, -1, -1):
+        child, start, end = spans[node, 0], spans[node, 1], spans[node, 2]
         centre, normal, total = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
-        for t in range(start, end):
+        if child:
+            for own in (child, child + 1):
+                centre = add(centre, times((nodes[own, 6], nodes[own, 7], nodes[own, 8]), nodes[own, 13]))
+                normal, total = add(normal, (nodes[own, 9], nodes[own, 10], nodes[own, 11])), total + nodes[own, 13]
+        for t in range(start, start if child else end):
             a, b, c = row(corners, 3 * t), row(corners, 3 * t + 1), row(corners, 3 * t + 2)
             area = times(cross(sub(b, a), sub(c, a)), 0.5)
             weight = length(area) + 1e-30
@@ -76,14 +89,23 @@ def _bound(corners: np.ndarray, spans: np.ndarray) -> np.ndarray:
             total += weight
         centre, nodes[node, 13] = times(centre, 1 / total), total
         for k in range(3):
-            nodes[node, k], nodes[node, 3 + k] = math.inf, -math.inf
+            nodes[node, k] = min(nodes[child, k], nodes[child + 1, k]) if child else math.inf
+            nodes[node, 3 + k] = max(nodes[child, 3 + k], nodes[child + 1, 3 + k]) if child else -math.inf
             nodes[node, 6 + k], nodes[node, 9 + k] = centre[k], normal[k]
-        for corner in range(3 * start, 3 * end):
+        for corner in range(3 * start, 3 * (start if child else end)):
             away = sub(row(corners, corner), centre)
             nodes[node, 12] = max(nodes[node, 12], dot(away, away))
             for k in range(3):
                 nodes[node, k] = min(nodes[node, k], corners[corner, k])
                 nodes[node, 3 + k] = max(nodes[node, 3 + k], corners[corner, k])
+        if child:
+            around, in_box = 0.0, 0.0
+            for own in (child, child + 1):
+                away = sub((nodes[own, 6], nodes[own, 7], nodes[own, 8]), centre)
+                around = max(around, length(away) + math.sqrt(nodes[own, 12]))
+            for k in range(3):
+                in_box += max(centre[k] - nodes[node, k], nodes[node, 3 + k] - centre[k]) ** 2
+            nodes[node, 12] = min(around**2, in_box)
     return nodes
 
 

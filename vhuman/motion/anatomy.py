@@ -30,8 +30,9 @@ _IN_THE_LAP = np.radians([6, 52, 55])  # the shoulder's flexion, the elbow's, an
 
 
 class Anatomy:
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
+    def __init__(self, figure: Figure, twin: Anatomy | None = None) -> None:
+        """A `twin` has the same shape, and lends its hands and its collider, which are slow to fit."""
+        self.figure, self._twin = figure, twin
         self._seated: dict[tuple[float, ...], np.ndarray] = {}
         self._bent_limbs: dict[tuple[str, bool, bytes], Limb] = {}
 
@@ -41,7 +42,7 @@ class Anatomy:
 
     @cached_property
     def collider(self) -> Bundle[SphereTree]:
-        return Bundle(fit_collider(self.figure))
+        return self._twin.collider if self._twin else Bundle(fit_collider(self.figure))
 
     @cached_property
     def parts(self) -> np.ndarray:
@@ -97,7 +98,7 @@ class Anatomy:
 
     @cached_property
     def hands(self) -> dict[str, Hand]:
-        return {side: fit_hand(self.figure, side) for side in SIDES}
+        return self._twin.hands if self._twin else {side: fit_hand(self.figure, side) for side in SIDES}
 
     @cached_property
     def limbs(self) -> dict[str, Limb]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, permutations
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..collision.proximity import least_distance, solid_of
 from ..formats.recording import CharacterTrack, ObjectTrack, Recording, is_present
 from ..geometry.surface import merged, scatter
 from ..geometry.transforms import inverse, transform_points
-from ..geometry.tree import build_tree, signed_distances
+from ..geometry.tree import branches, signed_distances, tree_over
 from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 
@@ -65,6 +66,10 @@ class _Skin:
         self.frames: np.ndarray = np.zeros(0)
         self.show(0)
         self.floor, self.frames = float(self.box[0, 1]) * (self.track.placements[0, 1, 3] > 0), np.zeros(0)
+
+    @cached_property
+    def branches(self) -> tuple[np.ndarray, np.ndarray]:
+        return branches(self.points[: self.vertex_count], self.faces)
 
     def show(self, frame: int) -> bool:
         """Has it moved since the last?"""
@@ -220,7 +225,7 @@ def _depth_in(skin: _Skin, other: _Skin) -> float:
     ):
         return 0.0
     points = points[np.isfinite(KDTree(theirs, balanced_tree=False).query(points, distance_upper_bound=_NEAR_SKIN)[0])]
-    return -float(signed_distances(build_tree(vertices, other.faces), points)[0].min()) if len(points) else 0.0
+    return -float(signed_distances(tree_over(vertices, *other.branches), points)[0].min()) if len(points) else 0.0
 
 
 def _within(points: np.ndarray, box: np.ndarray, margin: float) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,14 +32,19 @@ def make_anatomy(
     if model is None:
         if mapping is not None or hands is not None:
             raise InputError("mapping and hands are for a character with a model. Remove them, or give a model.")
-        figure = build_human(**given)
-        return Anatomy(figure if color is None else _dressed(figure, linear_color(color)))
+        twin = _built_in(**given)
+        return Anatomy(twin.figure if color is None else _dressed(twin.figure, linear_color(color)), twin)
     if given.keys() - {"height"} or color is not None:
         raise InputError("build, hand-size and color are for the built-in human. Remove them, or remove the model.")
     from ..rigs.rig_loader import load_rig
 
     fitted = None if hands is None else "builtin" if hands == "builtin" else Path(hands)
     return Anatomy(load_rig(Path(model), given.get("height"), None if mapping is None else Path(mapping), fitted))
+
+
+@lru_cache(4)
+def _built_in(**sizes: float) -> Anatomy:
+    return Anatomy(build_human(**sizes))
 
 
 def _dressed(figure: Figure, color: tuple[float, float, float]) -> Figure:
