@@ -34,10 +34,12 @@ from ..motion.plan_cache import PlanCache
 from ..motion.seat_planner import place_on_seat, seated_pose
 from ..motion.style import Style
 from ..motion.trajectory import Trajectory
+from ..support.errors import InputError, unknown
 from ..support.failure import Failure
 from ..world.annotation import Model
 from ..world.bodies import Body, locate
 from ..world.body_index import Forecast
+from ..world.groups import part_of
 from ..world.objects import Thing
 from ..world.state import WorldState
 from ..world.swept_volume import SweptVolume
@@ -61,6 +63,7 @@ class Simulation:
     read_clip: Callable[[Path, Skeleton, str | None], tuple[np.ndarray, np.ndarray]]  # poses, and the rows they move
     pins: dict[Thing, list[Pin]] = field(default_factory=dict)
     actors: dict[str, Actor] = field(default_factory=dict)
+    groups: dict[str, list[Thing]] = field(default_factory=dict)  # levels, and branches of their nodes
     handles: dict[str, Any] = field(default_factory=dict)  # what a Python user holds of each actor and thing
     newcomers: list[str] = field(default_factory=list)  # added or moved by the host, and not yet tested for overlaps
     time: float = 0.0
@@ -72,6 +75,18 @@ class Simulation:
 
     def __post_init__(self) -> None:
         self.crowd = Crowd[Actor](self.world)
+
+    def thing(self, name: str, kind: str = "object", where: object = None, spot: np.ndarray | None = None) -> Thing:
+        """A group stands for its part under that spot, or for its largest. Raises `InputError` for no such name."""
+        things = self.world.things
+        if name in things:
+            return things[name]
+        if parts := [part for part in self.groups.get(name, ()) if things.get(part.name) is part]:
+            return part_of(parts, spot)
+        meant = [own for own in things if own.partition("/")[2] == name]
+        raise InputError(
+            f"unknown {kind} {name!r}. Did you mean {meant[0]!r}?" if meant else unknown(kind, name, things), where
+        )
 
     @property
     def collisions(self) -> CollisionWorld:

@@ -81,6 +81,12 @@ class Behavior(GeneratorStep):
         for name, value in given.items():
             parameter = self.parameter(name, value.where)
             self.arguments[parameter.name] = parameter.parse(value, actor)
+        if (spot := self.arguments.get("position")) is not None:
+            for name, value in given.items():
+                if value.text in actor.simulation.groups and isinstance(
+                    self.arguments[own := self.parameter(name, where).name], Thing
+                ):
+                    self.arguments[own] = parameters.or_the_floor(actor.simulation.thing(value.text, spot=spot))
         self.wants_both = self.arguments.get("hand") == parameters.BOTH
         if self.wants_both:
             self.arguments["hand"] = None

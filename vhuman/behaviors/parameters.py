@@ -19,6 +19,7 @@ from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.annotation import read_opening
 from ..world.buttons import LONGEST_STROKE, length_of_stroke
+from ..world.index import FLUSH
 from ..world.objects import Thing
 from ..world.ports.port import Port
 from ..world.supports import FLOOR
@@ -76,17 +77,14 @@ def text(value: Value, actor: Actor) -> Value:
 
 
 def thing(value: Value, actor: Actor) -> Thing:
-    things = actor.simulation.world.things
-    if value.text not in things:
-        raise InputError(unknown("object", value.text, things), value.where)
-    return things[value.text]
+    return actor.simulation.thing(value.text, where=value.where)
 
 
 def thing_or_actor(value: Value, actor: Actor) -> Thing | Actor:
     known: dict[str, Thing | Actor] = {**actor.simulation.world.things, **actor.simulation.actors}
-    if value.text not in known:
+    if value.text not in known and value.text not in actor.simulation.groups:
         raise InputError(unknown("object or character", value.text, known), value.where)
-    return known[value.text]
+    return known.get(value.text) or thing(value, actor)
 
 
 def character(value: Value, actor: Actor) -> Actor:
@@ -107,7 +105,11 @@ def button(value: Value, actor: Actor) -> Thing:
 
 
 def support(value: Value, actor: Actor) -> Thing:
-    return FLOOR if key(value.text) == FLOOR.name else thing(value, actor)
+    return FLOOR if key(value.text) == FLOOR.name else or_the_floor(thing(value, actor))
+
+
+def or_the_floor(named: Thing) -> Thing:
+    return FLOOR if named.fixed and named.box()[1, 1] <= FLUSH and named.box()[0, 1] < -1e-6 else named
 
 
 def port_of(owner: Thing | None, name: Value | None) -> Port | None:

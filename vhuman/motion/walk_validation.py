@@ -92,8 +92,9 @@ def prove_walk(body: ActorState, walking: Walking, ignored: Collection[Collider]
 
 
 def treading(body: ActorState, walking: Walking) -> list[tuple[Part, Thing]]:
-    """The contacts of the legs with the stairs and platforms that a walk is on."""
-    if not (body.root_transform[1, 3] or walking.gait.heights.any()):
+    """The contacts of the legs with the stairs, the platforms or the level's own floor that a walk is on."""
+    near = body.world.near(walking.path[::6], 0.3)
+    if not any(thing.fixed and thing != FLOOR for thing in near):
         return []
     soles, legs = walking.footwork(np.arange(0, len(walking.gait.places), 6)).soles, body.anatomy.legs
     points = transform_points(soles[:, :, None], np.array([legs.heel, legs.ball * (1 - Y)]))

@@ -39,7 +39,11 @@ def check(given: Arguments, actor: Actor, is_known: Callable[[Value], bool]) -> 
             value.number(positive=True)
         if name not in _NAMES or not is_known(value) or key(value.text) == _NAMES[name]:
             continue
-        known = [*things, *(actor.simulation.actors if name == "near" else ())]
+        known = [
+            *things,
+            *(actor.simulation.groups if name == "on" else ()),
+            *(actor.simulation.actors if name == "near" else ()),
+        ]
         if value.text not in known:
             advice = " For one that may be missing, ask with `exists` first."
             raise InputError(unknown("object", value.text, known) + advice, value.where)
@@ -65,6 +69,8 @@ def is_on(thing: Thing, support: str, actor: Actor) -> bool:
     if thing.holder is not None or world.is_moving(thing):
         return False
     under = world.under(thing.centre, but=thing)
+    if under in actor.simulation.groups.get(support, ()):
+        return True
     return key(support) == FLOOR.name if under is FLOOR else under.name == support
 
 

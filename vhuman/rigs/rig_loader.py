@@ -23,6 +23,7 @@ from .mapping import BoneMap, map_bones
 from .motion_sample import MotionSample
 from .neutral import upright
 from .overrides import beside, read_overrides
+from .props import props_in_hands
 from .rig import build_rig
 from .rotations import rotation_part
 from .skinning import skinned
@@ -39,6 +40,7 @@ class Mapped:
     surfaces: list[SkinnedSurface]
     bones: Bones
     found: BoneMap
+    props: tuple[int, ...] = ()  # nodes whose meshes the hands hold, which are left out of the surfaces
 
 
 def read_mapped(path: Path, mapping: Path | None = None) -> Mapped:
@@ -49,7 +51,12 @@ def read_mapped(path: Path, mapping: Path | None = None) -> Mapped:
     mapping = mapping or beside(path)
     overrides = {} if mapping is None else read_overrides(mapping, bones)
     if len(bones.skin_vertices) or not asset.animation_names:
-        return Mapped(asset, surfaces, bones, map_bones(bones, asset.humanoid, overrides))
+        found = map_bones(bones, asset.humanoid, overrides)
+        if props := props_in_hands(bones, found.joints, surfaces):
+            surfaces = [surface for surface in surfaces if surface.node not in props]
+            bones = read_bones(asset, surfaces)
+            found = map_bones(bones, asset.humanoid, overrides)
+        return Mapped(asset, surfaces, bones, found, props)
     motion = MotionSample.of(asset, range(len(asset.animation_names)))
     bones, found = _stood(bones, motion, overrides)
     return Mapped(asset, surfaces, replace(bones, hinges=motion.thumb_hinges(found.joints)), found)
@@ -86,6 +93,10 @@ def figure_of(mapped: Mapped, height: float | None = None, hands: str | Path | N
     if height is not None and not 0 < height < np.inf:
         raise InputError(f"height must be a number of metres above 0, not {height!r}.", mapped.asset.path)
     _warn_of_uneven_scale(mapped)
+    if mapped.props:
+        path, names = mapped.asset.path, [mapped.asset.names[node] for node in mapped.props]
+        advice = f'To have one, add an object with model="{path.name}#{names[0]}" and held-by.'
+        log.info("%s: its hands start empty, without its props %s. %s", path, ", ".join(names), advice)
     replaced = [s for s in SIDES if hands is not None or not can_grasp(mapped.found.joints, mapped.bones.mass, s)]
     rig = build_rig(mapped.bones, mapped.found, replaced)
     figure, mesh_spaces = skinned(rig, mapped.asset, mapped.surfaces)

@@ -13,13 +13,13 @@ from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..animation.locomotion.footing import place_of
 from ..behaviors.catalogue import all_behaviors
-from ..geometry.transforms import quaternion, rigid
+from ..geometry.transforms import inverse, quaternion, rigid
 from ..plans.plan import single
 from ..support.errors import InputError, unknown
 from ..support.xml import Value, key
 from ..world.objects import Thing
 from .arguments import checked, number, placement
-from .host_edits import move_actor, move_thing, turn_link
+from .host_edits import move_actor, move_thing, parts_of, turn_link
 from .loop import Loop
 from .programs import Driven, MotorProgram
 from .task import Task, TaskRequest
@@ -91,6 +91,27 @@ class SceneObject:
 
     def _put(self, transform: np.ndarray) -> None:
         move_thing(_while_in(self._simulation, self._thing), self._thing, transform)
+
+    def _parts(self) -> list[Thing]:
+        """What is removed with it."""
+        return parts_of(self._thing)
+
+
+class SceneGroup(SceneObject):
+    """A level, or a branch of its nodes. Its position is the level's, and moving or removing it takes all its parts."""
+
+    def __init__(self, name: str, parts: list[Thing], place: np.ndarray, simulation: Simulation) -> None:
+        super().__init__(Thing(name, parts[0].shape, place, sum(part.mass for part in parts), True), simulation)
+        self._members = parts
+
+    def _put(self, transform: np.ndarray) -> None:
+        shift, self._thing.transform = transform @ inverse(self._thing.transform), transform
+        for part in sorted(self._parts(), key=lambda part: not part.fixed):
+            if part.holder is None:
+                move_thing(self._simulation, part, shift @ part.transform)
+
+    def _parts(self) -> list[Thing]:
+        return [part for part in self._members if part not in self._simulation.changes.gone]
 
 
 class Character:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,8 @@ from numpy.typing import ArrayLike
 from ..actor.actor import Simulation
 from ..formats.meshes import read_link_mesh
 from ..grasping.pins import read_pin
-from ..support.errors import InputError, unknown
+from ..support.errors import InputError
+from ..support.files import split_fragment
 from ..world.annotation import Model, up_axis
 from ..world.objects import DENSITY, Link, Thing
 from ..world.supports import FLOOR, resting
@@ -47,8 +47,7 @@ def make_thing(
 ) -> Thing:
     belt, spin = np.zeros(3) if belt is None else checked("belt", belt, 3, -5, 5), number("spin", spin, -720, 720)
     fixed = bool(fixed or belt.any() or spin)
-    factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
-    made = _shared_model(simulation, name, sources, fixed, color, factors[:, None] * up_axis(up))
+    made = _shared_model(simulation, name, sources, fixed, color, linear_of(scale, up))
     fixed = fixed or made.guide is not None
     if opening is not None and made.guide is None:
         raise InputError(f"{name} is on no hinge or slider, so it has no opening. Leave that out.")
@@ -57,10 +56,9 @@ def make_thing(
         if port.grasp_type:
             simulation.grasps.find(port.grasp_type, sources["annotation"])
     if on is not None:
-        supports, spot = ChainMap(simulation.world.things, {FLOOR.name: FLOOR}), place[:3, 3]
-        if on not in supports:
-            raise InputError(unknown("object to stand on", on, supports))
-        if (lowered := resting(made.shape, place[:3, :3], spot, supports[on])) is None:
+        spot = place[:3, 3]
+        support = FLOOR if on == FLOOR.name else simulation.thing(on, "object to stand on", spot=spot)
+        if (lowered := resting(made.shape, place[:3, :3], spot, support)) is None:
             raise InputError(f"{name} is not over {on} at x = {spot[0]:g}, z = {spot[2]:g}. Change its position.")
         place = lowered
     weighed = made.mass or max(DENSITY * made.shape.volume, 0.002) if mass is None else number("mass", mass, 1e-6, 1e9)
@@ -75,13 +73,18 @@ def make_thing(
     return thing
 
 
+def linear_of(scale: ArrayLike, up: str) -> np.ndarray:
+    factors = checked("scale", scale, 3 if np.ndim(scale) and np.size(scale) > 1 else 1, 1e-6, 1e6)
+    return np.asarray(factors[:, None] * up_axis(up))
+
+
 def _shared_model(
     simulation: Simulation, name: str, sources: dict[str, object], fixed: bool, color: str | None, linear: np.ndarray
 ) -> Model:
     """Things that are alike share a shape, with all that is worked out from it."""
     file, known = sources["model"] or sources["annotation"], simulation.models
     try:
-        look = Path(str(file)).stat().st_mtime_ns if file else paint_of(name)
+        look = split_fragment(Path(str(file)))[0].stat().st_mtime_ns if file else paint_of(name)
     except (OSError, ValueError):
         look = None
     recipe = (

@@ -33,10 +33,11 @@ from .arguments import PathLike, number, placement
 from .bake import LONGEST_BAKE, bake
 from .character_loader import make_anatomy, read_clip
 from .clip import Clip
-from .handles import Character, SceneObject
-from .host_edits import parts_of, remove_actor, remove_thing
+from .handles import Character, SceneGroup, SceneObject
+from .host_edits import remove_actor, remove_thing
+from .level_loader import Level, load_level
 from .loop import Loop
-from .object_loader import make_furniture, make_thing
+from .object_loader import linear_of, make_furniture, make_thing
 from .scene_file import Around, at_line_of, declarations_in, folders_in, queue_run, read_root
 from .task import Callback, Task
 from .task_queue import TaskQueue
@@ -148,10 +149,8 @@ class Scene:
         actor.given_manner, actor.quirks = MANNERS.get(manner or ""), tuple(variety.uniform(-1, 1, len(actor.quirks)))
         actor.shown_pose = SecondaryMotion(actor, IdleMotion(variety) if idle == "alive" else None).pose
         if seat is not None:
-            if _name_of(seat) not in (things := self._simulation.world.things):
-                raise InputError(unknown("object to sit on", _name_of(seat), things))
             try:
-                actor.start_seated(things[_name_of(seat)])
+                actor.start_seated(self._simulation.thing(_name_of(seat), "object to sit on"))
             except Failure as failure:
                 raise InputError(f"{failure}. Change the seat or the heading.") from None
         self._simulation.actors = {
@@ -186,6 +185,7 @@ class Scene:
         belt: ArrayLike | None = None,
         spin: float = 0,
         color: str | None = None,
+        loose: str | Iterable[str] | None = None,
     ) -> SceneObject:
         """The arguments are those of a scene file's <object>."""
         check_new_name(self, name)
@@ -198,6 +198,16 @@ class Scene:
             if any(value is not None for value in (*sources.values(), on, belt, pin, color)) or spin:
                 raise InputError("a URDF takes a position, a heading, one scale and an opening. Leave out the rest.")
             return self._admit(name, make_furniture(name, Path(urdf), scale, place, opening))
+        loose = loose if loose is None or isinstance(loose, str) else ",".join(loose)
+        others = (annotation, box, sphere, cylinder, pin, opening, belt, color)
+        is_plain = model is not None and not spin and all(value is None for value in others)
+        if loose is not None and not is_plain:
+            raise InputError("loose names nodes of a model. With it, give only a position, a heading, up and scale.")
+        if is_plain and (fixed or loose is not None):
+            stands = place if on is None else self._lowered(name, sources, place, up, scale, on)
+            if level := load_level(name, Path(str(model)), linear_of(scale, up), stands, loose):
+                return self._admit_level(name, level, stands)
+            fixed = True
         facts: dict[str, Any] = {"up": up, "scale": scale, "mass": mass, "fixed": fixed, "pin": pin, "color": color}
         facts |= {"on": None if on is None else _name_of(on), "opening": opening, "belt": belt, "spin": spin}
         thing = make_thing(self._simulation, name, sources, place, **facts)
@@ -217,9 +227,13 @@ class Scene:
                 del simulation.handles[handle.name]
                 return
             self._spare_thoughts()
-            for part in parts_of(handle._thing):
+            for part in handle._parts():
                 remove_thing(simulation, part)
                 del simulation.handles[part.name]
+            for group, parts in list(simulation.groups.items()):
+                if all(part in simulation.changes.gone for part in parts):
+                    del simulation.groups[group]
+                    simulation.handles.pop(group, None)
 
     def on(self, kind: str, callback: Callback) -> Callable[[], None]:
         """Call back with each `Event` of a kind, between ticks. Returns a function that ends this."""
@@ -261,6 +275,23 @@ class Scene:
         if self._budget is not None:
             prepare(things, world)
         return self[name]  # type: ignore[no-any-return]
+
+    def _admit_level(self, name: str, level: Level, place: np.ndarray) -> SceneObject:
+        self._admit(level.parts[0].name, level.parts)
+        self._loop.unplaced += [thing for thing in level.parts if not thing.fixed]
+        self._simulation.groups |= level.groups
+        for group, parts in level.groups.items():
+            self._simulation.handles[group] = SceneGroup(group, parts, place, self._simulation)
+        return self[name]  # type: ignore[no-any-return]
+
+    def _lowered(
+        self, name: str, sources: dict[str, object], place: np.ndarray, up: str, scale: ArrayLike, on: str | SceneObject
+    ) -> np.ndarray:
+        """Where a fixed model stands, as a whole, on a support."""
+        plain: dict[str, Any] = dict.fromkeys(("mass", "pin", "opening", "belt", "color"))
+        plain |= {"up": up, "scale": scale, "on": _name_of(on), "fixed": True, "spin": 0}
+        self._simulation.pins.pop(whole := make_thing(self._simulation, name, sources, place, **plain))
+        return whole.transform
 
     def _spare_thoughts(self) -> None:
         """One that waits may be in the middle of the list of things, and keeps that as it was."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from .handles import Character
 from .task_requests import queue_task
 
 MOST_ELEMENTS = 20_000
+_OF_A_LEVEL = {"model", "fixed", "loose", "position", "heading", "up", "scale", "on"}
 
 Readers = dict[str, Callable[[Value], object]]
 Around = Callable[[Node], AbstractContextManager[object]]
@@ -59,6 +60,7 @@ OBJECT: Readers = {
     "opening": read_opening,
     "belt": lambda v: v.numbers(3),
     "spin": lambda v: v.number(),
+    "loose": lambda v: v.text,
     "fixed": lambda v: v.flag(),
     "color": lambda v: v.text,
     **_PLACING,
@@ -79,8 +81,23 @@ def declarations_in(root: Node, around: Around) -> list[tuple[Node, dict[str, An
     for node in (*root.all("character"), *root.all("object")):
         with around(node):
             facts[node] = _facts(node, OBJECT, ["grasp-port"]) if node.is_("object") else _facts(node, CHARACTER)
+    spoken_of = _wholes_of_named_parts(root)
+    for node, own in facts.items():
+        if own.get("fixed") and own.keys() <= _OF_A_LEVEL and "model" in own and node.need("name").text in spoken_of:
+            own.setdefault("loose", "")
     objects = _supports_first([node for node in facts if node.is_("object")], around)
     return [(node, facts[node]) for node in (*objects, *(node for node in facts if node.is_("character")))]
+
+
+def _wholes_of_named_parts(root: Node) -> set[str]:
+    """`Desk`, if the scene speaks of `Desk/Top`."""
+    values = [node.get(name) for node in (*root.all("object"), *root.all("character")) for name in ("on", "seat")]
+    texts = [value.text for value in values if value is not None]
+    for run in root.all("run"):
+        with suppress(InputError):  # it is reported as the run is queued
+            texts += [value.text for value in read_arguments(run).values()]
+    names = {value.text for node in root.all("object") if (value := node.get("name"))}
+    return {text.partition("/")[0] for text in texts if text not in names}
 
 
 def queue_run(node: Node, characters: dict[str, Character]) -> None:

@@ -24,7 +24,9 @@ def check_file(path: Path, plans: list[Path], grasps: list[Path]) -> str:
     if root.is_("scene"):
         scene = Scene.load(path, plans=plans, grasps=grasps)
         counts = {"character": scene.characters, "object": scene.objects, "run": scene.tasks}
-        return "a sound scene, with " + ", ".join(f"{len(v)} {k}{'s' * (len(v) != 1)}" for k, v in counts.items())
+        summary = "a sound scene, with " + ", ".join(f"{len(v)} {k}{'s' * (len(v) != 1)}" for k, v in counts.items())
+        parts = [f"{thing.name}{' (loose)' * (not thing._thing.fixed)}" for thing in scene.objects if "/" in thing.name]
+        return "\n  ".join([summary, *parts])
     if root.is_("plan"):
         plan = read_plan(path)
         check_plan(Scene(grasps=grasps).add_character("Body"), plan)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -72,3 +73,9 @@ def xml_files(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError("no such folder. Check the path.", folder)
     return sorted(path for path in folder.rglob("*.[xX][mM][lL]") if not path.name.startswith("."))
+
+
+def split_fragment(path: Path) -> tuple[Path, str | None]:
+    """`FILE#NAME` is one animation or one node of a file, unless a file has that whole name."""
+    found = re.fullmatch(r"(.*?\.\w+)#(.+)", str(path), re.DOTALL)
+    return (path, None) if found is None or os.access(path, os.F_OK) else (Path(found[1]), found[2])

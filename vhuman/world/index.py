@@ -19,6 +19,7 @@ from .objects import Thing
 _BOX, _SPHERE, _CYLINDER, MESH = range(4)
 _FORMS = {"box": _BOX, "sphere": _SPHERE, "cylinder": _CYLINDER, None: MESH}
 FORM, _TRIANGLES, SERIAL, SOLID, SPHERES = range(5)  # columns of `facts`. The last two are 0 until they are set
+FLUSH, _BURIED = 0.002, 100.0  # metres over the floor, and under it
 _NOWHERE = np.repeat([np.inf, -np.inf], 3)
 
 
@@ -98,24 +99,28 @@ class Index:
         return _met(address, np.array(slots), watchers)
 
     def _refile(self) -> None:
-        transforms, known, slots = self._places.arrays.transforms, self.grid.slots, []
+        transforms, known, slots, may_sink = self._places.arrays.transforms, self.grid.slots, [], []
         for thing in self._moved:
             if (slot := known.get(thing)) is not None:  # not a copy, or one that has gone
                 transforms[slot], self._stirred[slot] = thing.transform, None
                 slots.append(slot)
+                may_sink.append(thing.fixed and thing.moves is not None)
         self._moved.clear()
         if slots:
-            _file(self._places.address, self.grid.address, np.array(slots))
+            _file(self._places.address, self.grid.address, np.array(slots), np.array(may_sink))
 
 
 @leaf
-def _file(address: int, grid: int, slots: np.ndarray) -> None:
+def _file(address: int, grid: int, slots: np.ndarray, may_sink: np.ndarray) -> None:
+    """A fixed thing that the floor covers, as it does a level's tiles, is filed where nothing comes near it."""
     transforms, bounds, _, swept, _ = open_places(address)
-    for slot in slots:
+    for n, slot in enumerate(slots):
         middle, half = place(transforms, slot, row(bounds, slot)), (0.0, 0.0, 0.0)
         for k in range(3):
             axis = abs(transforms[slot, 0, k]), abs(transforms[slot, 1, k]), abs(transforms[slot, 2, k])
             half = add(half, times(axis, bounds[slot, 3 + k]))
+        if may_sink[n] and middle[1] + half[1] <= FLUSH and middle[1] - half[1] < -1e-6:
+            middle = sub(middle, (0.0, _BURIED, 0.0))
         box = sub(middle, half), add(middle, half)
         low, high = union(box, box_of(grid, slot))
         file_box(grid, slot, box[0], box[1])
