@@ -5,6 +5,7 @@
   <behavior type="Play">
     <param name="clip">$CLIP</param>
     <param name="animation">$ANIMATION</param>
+    <param name="seat">$SEAT</param>
     <param name="loop">$LOOP</param>
   </behavior>
 </plan>

@@ -76,7 +76,8 @@ def test_a_ramp_is_walked_with_the_feet_on_its_slope(tmp_path):
     take = Take.of(scene)
     ankles = take.joint("l_ankle")
     stays = (np.linalg.norm(np.diff(ankles[:, :3, 3], axis=0), axis=1) < 1e-5) & (np.abs(ankles[1:, 2, 3] - 2.5) < 1)
-    assert np.abs(ankles[1:][stays, 2, 1]) == pytest.approx(np.sin(np.arctan(0.2)), abs=0.02)
+    slopes = np.abs(ankles[1:][stays, 2, 1])  # a heel's strike is still for a frame too
+    assert np.isclose(slopes, np.sin(np.arctan(0.2)), atol=0.02).mean() > 0.9
     assert stays.sum() > 10
 
 

@@ -30,6 +30,7 @@ from ..grasping.database import GraspDatabase
 from ..grasping.pins import Pin
 from ..motion.actor_state import ActorState, ArmState, PlanningContext
 from ..motion.anatomy import Anatomy
+from ..motion.perch_planner import perch_on
 from ..motion.plan_cache import PlanCache
 from ..motion.seat_planner import place_on_seat, seated_pose
 from ..motion.style import Style
@@ -108,7 +109,10 @@ class Actor:
         )
         self.arbiter.on_change, self.arbiter.on_schedule = self.wake, self.body.set_improvising
         self.gaze, self.stance = Gaze(skeleton, self.base), Stance(skeleton, anatomy.legs, self.footing)
-        self.hanging = {side: HangingArm(skeleton, anatomy.rest, side, anatomy.hands[side].rows) for side in SIDES}
+        self.hanging = {
+            side: HangingArm(skeleton, anatomy.rest, side, anatomy.hands[side].rows, anatomy.bulk.is_stout)
+            for side in SIDES
+        }
         standing = [self.stance, self.gaze, *self.hanging.values()]
         others = np.setdiff1d(np.arange(len(skeleton) + 1), np.concatenate([program.scope for program in standing]))
         self.standing_programs = (*standing, Relaxed(anatomy.rest, others))
@@ -117,6 +121,7 @@ class Actor:
         self.clip: Playback | None = None
         self.walking: Walking | None = None
         self.seat: Thing | None = None
+        self.perched_over: float | None = None  # the floor's height, while it is on a seat that it must hop off
         self._seated = anatomy.rest
         self.running: list[Step] = []  # the behaviors that have started and not ended
         self._preempting: Step | None = None
@@ -292,8 +297,14 @@ class Actor:
 
     def start_seated(self, seat: Thing) -> None:
         """Put a new character on a seat, facing the way that it does now. Raises `Failure` if it does not fit."""
-        place, pelvis_offset = place_on_seat(self.state(), seat.state, place_of(self.root_transform)[2])
-        self.footing.stand(root_transforms_at(place, self.root_transform[1, 3]), pelvis_offset)
+        floor, heading = float(self.root_transform[1, 3]), place_of(self.root_transform)[2]
+        try:
+            place, pelvis_offset = place_on_seat(self.state(), seat.state, heading)
+            self.footing.stand(root_transforms_at(place, floor), pelvis_offset)
+        except Failure:
+            root_transform, pelvis_offset = perch_on(self.state(), seat.state, heading)
+            self.footing.stand(root_transform, pelvis_offset)
+            self.perched_over = floor
         self.take_seat(seat, pelvis_offset)
         self.cut()
 
@@ -301,6 +312,9 @@ class Actor:
         """Stop the clip, and stand where it has brought the body."""
         from scipy.spatial.transform import Rotation
 
+        if self.seat is not None:
+            self.play(None)
+            return
         root = self.skeleton.index[ROOT]
         pelvis, rows = self.frames[root], np.array([root, SHIFT])
         root_transform = root_transforms_at(place_of(pelvis), self.root_transform[1, 3])
@@ -310,6 +324,16 @@ class Actor:
         seen = inverse(self.base) @ pelvis
         angles = Rotation.from_matrix(seen[:3, :3]).as_euler("XZY") * [1, -1, 1]
         self.arbiter.restate(rows, np.array([angles, seen[:3, 3] - self.skeleton.positions[root]]))
+        self.locate()
+
+    def rebase(self, root_transform: np.ndarray, pelvis_offset: np.ndarray) -> None:
+        """Give a body in a clip another footing of the same heading, with no joint moving."""
+        before = self.base.copy()
+        self.footing.stand(root_transform, pelvis_offset)
+        shift = (inverse(self.base) @ before)[:3, 3]
+        if self.clip is not None:
+            self.clip.move(shift)
+        self.arbiter.restate(np.array([SHIFT]), self.pose[[SHIFT]] + shift)
         self.locate()
 
     def follow_through(self, dt: float) -> None:

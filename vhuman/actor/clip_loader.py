@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import numpy as np
 
 from ..animation.locomotion.footing import standing_place
+from ..animation.locomotion.own_stride import OwnStride, stride_of
 from ..animation.playback import Playback
 from ..animation.program import Priority
 from ..body.colliders import SKIN
+from ..body.hanim import ROOT
 from ..body.skeleton import SHIFT
 from ..collision.world import Pairing
+from ..geometry.transforms import Y
 from ..support.errors import InputError
 from ..support.xml import Value
 from ..world.supports import FLOOR
@@ -26,6 +31,27 @@ def clip_of(actor: Actor, file: Value, animation: Value | None, loop: bool = Fal
     poses[:, SHIFT] -= standing_place(actor.skeleton)[:3, 3]
     poses[:, SHIFT, 1] += _out_of_the_floor(actor, poses, moved)
     return Playback(poses, np.flatnonzero(moved), Priority.CLIP, loop)
+
+
+def own_idle(actor: Actor, file: Path, start: float) -> Playback:
+    """On the spot and facing ahead. `start` is the share of it that is skipped."""
+    poses, moved = actor.simulation.read_clip(file, actor.skeleton, None)
+    poses[:, SHIFT] -= poses[:, SHIFT].mean(0) * (1 - Y)
+    poses[:, SHIFT, 1] = np.minimum(poses[:, SHIFT, 1], 0)
+    poses[:, actor.skeleton.index[ROOT], 2] -= poses[:, actor.skeleton.index[ROOT], 2].mean()
+    loop = Playback(poses, np.flatnonzero(moved), Priority.IDLE, loop=True)
+    if loop.travel.any():
+        raise InputError("the idle clip travels. Give one that stays on the spot.", file)
+    loop.time = start * loop.duration
+    return loop
+
+
+def own_walk(actor: Actor, file: Path) -> OwnStride:
+    poses, moved = actor.simulation.read_clip(file, actor.skeleton, None)
+    anatomy = actor.anatomy
+    if stride := stride_of(actor.skeleton, anatomy.legs, anatomy.rest, np.where(moved[:, None], poses, anatomy.rest)):
+        return stride
+    raise InputError("the walk clip has no whole stride forward. Give a walk, in place or with root motion.", file)
 
 
 def _out_of_the_floor(actor: Actor, poses: np.ndarray, moved: np.ndarray) -> np.ndarray:

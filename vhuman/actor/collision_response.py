@@ -136,6 +136,13 @@ def _hold(actor: Actor, rows: np.ndarray) -> None:
             _leave_out(actor, arm)
 
 
+def hold_arm(actor: Actor, arm: Arm) -> None:
+    """Keep an arm as it is, until it is put to rest."""
+    _leave_out(actor, arm)
+    rows = np.unique(actor.anatomy.limbs[arm.side].chain.joints[~actor.anatomy.limbs[arm.side].trunk])
+    actor.arbiter.start(Interpolation(rows, Priority.ACTION, 0.0, Keys((0, 1), (actor.pose[rows], actor.pose[rows]))))
+
+
 def _leave_out(actor: Actor, arm: Arm) -> None:
     """Note that an arm is neither hanging nor drawn in, so that it is put to rest before a walk."""
     if arm.pursuit is not None:

@@ -14,10 +14,12 @@ import numpy as np
 
 from ..animation.idle_motion import IdleMotion
 from ..animation.motion_model import HIP_HEIGHT
+from ..animation.playback import Playback
 from ..animation.postural_channels import COUNT, Channel, channel_basis, make_room
 from ..animation.postural_solver import PosturalSolver
+from ..body.colliders import Part
 from ..body.hanim import ROOT, SIDES
-from ..body.skeleton import Skeleton
+from ..body.skeleton import SHIFT, Skeleton
 from ..collision.leeway import leeway
 from ..world.supports import FLOOR
 from .actor import Actor
@@ -45,10 +47,12 @@ _bases = WeakKeyDictionary[Skeleton, np.ndarray]()
 
 
 class SecondaryMotion:
-    def __init__(self, actor: Actor, idle: IdleMotion | None) -> None:
+    def __init__(self, actor: Actor, idle: IdleMotion | None, own_idle: Playback | None = None) -> None:
+        """`own_idle` is a loop that takes the place of the signs of life, but for the blinks."""
         self._actor, self._idle, skeleton = actor, idle, actor.skeleton
         self._gains, self._size, self._turning = np.zeros(len(_RISING)), 1.0, 1.0
         self._gains[_LEAN] = self._gains[_TURN] = 0.5
+        self._own_idle, self._gains[: _LOOKS + 1] = own_idle, own_idle is not None
         self._keys = [(actor.simulation.time, actor.pose)] * 2  # the last two times and poses that were worked out
         self._read: tuple[float, np.ndarray | None, np.ndarray] = (0.0, None, actor.pose)  # when, over what, and as
         if skeleton not in _bases:
@@ -88,7 +92,10 @@ class SecondaryMotion:
         ]
         channels = self._channels(gains, time)
         turn, channels[Channel.HEAD_TURN] = channels[Channel.HEAD_TURN], 0.0
-        pose = self._within_reach(channels, gains[_PINNED], dt) if channels.any() else actor.pose
+        offsets = (channels @ _bases[actor.skeleton]).reshape(-1, 3)
+        if self._own_idle is not None:
+            offsets += self._of_own_idle(self._own_idle, gains, time)
+        pose = self._within_reach(offsets, gains[_PINNED], dt) if offsets.any() else actor.pose
         self._turning = max(self._size, self._turning - dt / _RECOVERY)  # a head that turns takes no more room
         return pose + self._turning * turn * _bases[actor.skeleton][Channel.HEAD_TURN].reshape(-1, 3) if turn else pose
 
@@ -134,7 +141,7 @@ class SecondaryMotion:
             own[Channel.ARM_SWING + free] -= share * _COUNTER_SWING * (1 - 0.6 * crouch)
             own[Channel.ARM_SPREAD + free] += share * _COUNTER_SWING * (0.4 + 0.9 * crouch)
         channels, (left, right) = gains[_FREE] * np.array(own), gains[_PINNED]
-        if self._idle is not None:
+        if self._idle is not None and self._own_idle is None:
             shares = 1.0, gains[_STILL] * (1 - 0.25 * (left + right)), gains[_LOOKS]
             channels += np.dot(shares, self._idle.at(now, actor.manner.restlessness))
         channels[: Channel.TWIST + 1] *= gains[_STANDS]
@@ -142,10 +149,23 @@ class SecondaryMotion:
         channels[Channel.ARM_SWING :] *= (1 - left, 1 - right) * 3
         return np.asarray(channels)
 
-    def _within_reach(self, channels: np.ndarray, pinned: list[float], dt: float) -> np.ndarray:
+    def _of_own_idle(self, loop: Playback, gains: list[float], now: float) -> np.ndarray:
+        """What it adds to the relaxed pose. The legs are solved for it, so the feet stay where they are."""
+        actor, shares = self._actor, np.zeros(len(self._actor.pose))
+        parts, pelvis = actor.anatomy.parts, [actor.skeleton.index[ROOT], SHIFT]
+        shares[:SHIFT] = np.select([parts == Part.TRUNK, parts == Part.HEAD], [1.0, gains[_LOOKS]])
+        for side, pinned in zip(SIDES, gains[_PINNED], strict=True):
+            limb = actor.anatomy.limbs[side]
+            shares[np.r_[limb.chain.joints[~limb.trunk], actor.anatomy.hands[side].rows]] = 1 - pinned
+        shares[pelvis] = gains[_STANDS] * (not actor.footing.pelvis_offset.any())
+        offsets = np.zeros_like(actor.pose)
+        offsets[loop.scope] = (loop.at(loop.time + now) - actor.anatomy.rest)[loop.scope]
+        return np.asarray(gains[_STILL] * shares[:, None] * offsets)
+
+    def _within_reach(self, offsets: np.ndarray, pinned: list[float], dt: float) -> np.ndarray:
         """As much of them as leaves the hands on their marks, and the skin clear."""
         actor, skeleton, wrists = self._actor, self._actor.skeleton, self._actor.frames[self._wrists]
-        offsets, share = (channels @ _bases[skeleton]).reshape(-1, 3), None
+        share = None
         self._size = min(self._size + dt / _RECOVERY, 1.0)
         while self._size > _LEAST_SIZE:
             pose = self._solver.solve(actor.pose, self._size * offsets, wrists, pinned)

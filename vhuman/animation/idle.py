@@ -17,6 +17,7 @@ from .program import Kernel, MotorProgram, Priority
 
 # What a swing adds to the shoulder, elbow and wrist, and what its square adds.
 _SWUNG, _FLUNG = np.array([[[1, 0, 0], [0.5, 0, 0], [0, 0, 0]], [[0, 0.3, 0], [1.5, 0, 0], [0, 0, 0]]])
+SWING = 11  # numbers: the swing forward, the elbow's further bend, and what a character's own walk adds to each angle
 _BENT = np.outer([0, 1, 0], [1, 0, 0])
 _CROUCHED = np.radians([45, 95])  # the hip's flexion over which an arm moves out, past the thigh
 _SPREAD = 0.2  # radians
@@ -25,7 +26,7 @@ _SHAPED, _SPREAD_SHAPED = 0.9, 0.13  # radians that a digit is from relaxed, and
 
 def swung(states: np.ndarray, swing: np.ndarray) -> np.ndarray:
     """A hanging arm's states, with the arm so many radians forward, and its elbow bent so many more."""
-    return np.asarray(states + swing[0] * _SWUNG + swing[0] ** 2 * _FLUNG + swing[1] * _BENT)
+    return np.asarray(states + swing[0] * _SWUNG + swing[0] ** 2 * _FLUNG + swing[1] * _BENT + swing[2:].reshape(3, 3))
 
 
 class Relaxed(MotorProgram):
@@ -52,7 +53,8 @@ class _Hanging(NamedTuple):
     hanging: Floats2  # and the same under the trunk of `solved_for`
     solved_for: Floats2  # the rows above the shoulder, and last the shift
     lap: Floats2  # the wrist's frame, where it lies in the lap
-    now: Floats  # the swing, whether it lies in the lap, the spread of `hanging`, and the elbow's bend
+    now: Floats  # whether the body is stout, whether it lies in the lap, and the spread of `hanging`
+    swing: Floats
     hip: Ints  # on its side
     digits: Ints  # the rows of its hand
     relaxed: Floats2  # and their states at rest
@@ -66,7 +68,10 @@ class HangingArm(MotorProgram):
 
     kernel, reads_pose, is_passive = Kernel.HANGING, False, True
 
-    def __init__(self, skeleton: Skeleton, rest: np.ndarray, side: str, digits: np.ndarray) -> None:
+    def __init__(
+        self, skeleton: Skeleton, rest: np.ndarray, side: str, digits: np.ndarray, is_stout: bool = False
+    ) -> None:
+        """A stout body's arm keeps its place beside the belly instead."""
         joints = [skeleton.index[f"{side}_{part}"] for part in ("shoulder", "elbow", "wrist")]
         super().__init__(np.array(joints), Priority.IDLE)
         self.skeleton, chain, line = (
@@ -79,7 +84,8 @@ class HangingArm(MotorProgram):
             np.column_stack([np.searchsorted(joints, chain.joints), chain.columns]),
             np.array([(chain.joints == joints[0]) & (chain.columns < 2), np.ones(len(chain))], float),
             np.ascontiguousarray(skeleton.frames(rest)[joints[::2], :3, 3]),
-            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.zeros(4)),
+            *(rest[joints], rest[joints], rest[np.r_[line[:-1], SHIFT]], np.eye(4), np.r_[is_stout, 0.0, 0.0]),
+            np.zeros(SWING),
             *(np.array([skeleton.index[f"{side}_hip"]]), np.array(digits, np.int64), rest[digits]),
         )
         self._bundle, self._rest = Bundle(self._arrays), rest
@@ -88,11 +94,11 @@ class HangingArm(MotorProgram):
     @property
     def swing(self) -> np.ndarray:
         """In a walk, as `swung` takes it."""
-        return self._arrays.now[::3].copy()
+        return self._arrays.swing.copy()
 
     @swing.setter
     def swing(self, radians: np.ndarray) -> None:
-        self._arrays.now[::3] = radians
+        self._arrays.swing[:] = radians
 
     def lay(self, seated: np.ndarray | None) -> None:
         """While the body sits, keep the hand where it is in that pose, however the trunk bends."""
@@ -131,6 +137,11 @@ def _spread(address: int, pose: np.ndarray) -> float:
 def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
     """Improve the states."""
     arm = _open(address)
+    if arm.now[0] > 0.0:
+        for joint in range(3):
+            put(states, joint, row(arm.rest, joint))
+        states[0, 1] += _spread(address, pose)
+        return
     ends, angles = np.zeros((4, 4)), np.empty(len(arm.places))
     ends[0, 0] = ends[1, 1] = ends[2, 2] = 1.0
     frames = frames_along(arm.bones[0], pose, ends, arm.line)
@@ -154,15 +165,15 @@ def solve_hanging(address: int, pose: np.ndarray, states: np.ndarray) -> None:
 
 
 @leaf
-def swing_of(joint: int, column: int, swing: float, bend: float) -> float:
+def swing_of(joint: int, column: int, swing: np.ndarray) -> float:
     """What `swung` adds to one angle."""
-    return float(swing * _SWUNG[joint, column] + swing**2 * _FLUNG[joint, column] + bend * _BENT[joint, column])
+    swinging = swing[0] * _SWUNG[joint, column] + swing[0] ** 2 * _FLUNG[joint, column]
+    return float(swinging + swing[1] * _BENT[joint, column] + swing[2 + 3 * joint + column])
 
 
 @kernel
 def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, states: np.ndarray) -> None:
     arm, stale = _open(address), False
-    swing = arm.now[0]
     if mine[scope[0]] or mine[scope[1]] or mine[scope[2]]:
         for k in range(len(arm.line)):
             now = row(pose, arm.line[k] if k < len(arm.line) - 1 else len(pose) - 1)
@@ -174,4 +185,4 @@ def hang(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, st
         solve_hanging(address, pose, arm.hanging)
     for joint in range(3):
         for c in range(3):
-            states[joint, c] = arm.hanging[joint, c] + swing_of(joint, c, swing, arm.now[3])
+            states[joint, c] = arm.hanging[joint, c] + swing_of(joint, c, arm.swing)

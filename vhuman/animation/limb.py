@@ -11,6 +11,7 @@ from ..body.hanim import ROOT, angle_names, kind
 from ..body.proxy_spheres import ProxySpheres
 from ..body.skeleton import Skeleton
 from ..geometry.solids import pack
+from ..geometry.transforms import transform_points
 from .chain import LIMITS, OFFSET, SLIDE, Chain
 from .clearance import clearances
 from .ik import Solution, solve
@@ -31,6 +32,7 @@ _ABDUCTION = -8  # the shoulder's, among the chain's hinges
 _FLARES = np.radians([20, 45, 75])  # added to the abduction that is easiest
 # For a reach over a high edge, with the hand hanging from the wrist. Degrees added to the easiest, by hinge.
 _OVERHEAD = ({-11: 15, -9: 20, -8: 90, -3: -30, -2: 45}, {-11: 15, -9: 80, -8: 10, -6: -30, -3: 45, -2: 60})
+_OUTWARD, _OFF_A_BELLY = {-8: 3, -7: -2}, 0.3  # for each step round a belly, until it is so many forearms off
 _FLESH = 0.008  # metres by which the coarse spheres of a forearm and a trunk may overlap
 _ORIGIN, _NO_SOLIDS = np.eye(4)[None], pack([])
 _STOOP = 0.7 * STOOP.bend  # radians of forward bend that are easiest for a trunk over bent legs
@@ -90,6 +92,22 @@ class Limb:
         easiest = self.easiest.copy()
         easiest[_ABDUCTION] += radians
         return replace(self, easiest=easiest)
+
+    def around_its_trunk(self) -> Limb:
+        """For a stout body: finding it easiest with the arm as far out and forward as keeps it off the belly."""
+        easiest, give = self.easiest.copy(), self.give.copy()
+        give[_ABDUCTION] *= 1.5
+        for _ in range(15):
+            frames, trunk = self.chain.frames(np.eye(4), easiest), self.spheres[: self.trunk_spheres]
+            centres = transform_points(frames[trunk[:, 4].astype(int)], trunk[:, :3])
+            elbow, wrist = frames[[-5, -1], :3, 3]
+            line = np.linspace((elbow + wrist) / 2, wrist + 0.6 * (wrist - elbow), 6)
+            if (np.linalg.norm(line[:, None] - centres, axis=2) - trunk[:, 3]).min() > _OFF_A_BELLY * np.linalg.norm(
+                wrist - elbow
+            ):
+                break
+            easiest[list(_OUTWARD)] += np.radians(list(_OUTWARD.values()))
+        return replace(self, easiest=easiest, give=give)
 
     def overhead(self) -> list[Limb]:
         """Finding it easiest with the elbow high, out or in front, and letting a sleeve brush things."""

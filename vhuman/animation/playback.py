@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import numpy as np
 
 from ..body.skeleton import SHIFT
@@ -23,6 +25,8 @@ class Playback(MotorProgram):
         super().__init__(scope, priority)
         self.poses, self.loop, self.time = poses, loop and len(poses) > 1, 0.0
         self._pace, self._freezing = 1.0, False
+        self.lead_in = poses[:0]  # added to the first poses, the first time round
+        self.swings: Collection[str] = ()  # the sides whose arms it moves although they hold something
         self._lap = np.zeros_like(poses[0])  # what each time round adds
         if self.loop:
             change = poses[-1] - poses[0]
@@ -45,6 +49,16 @@ class Playback(MotorProgram):
     def is_frozen(self) -> bool:
         return self._pace == 0
 
+    @property
+    def travel(self) -> np.ndarray:
+        """Of one lap."""
+        return np.asarray(self._lap[SHIFT])
+
+    def move(self, shift: np.ndarray) -> None:
+        """All of it, from the body's base."""
+        self.poses = self.poses.copy()
+        self.poses[:, SHIFT] += shift
+
     def freeze(self) -> None:
         """Slow to a stop, over `BRAKING` seconds."""
         self._freezing = True
@@ -54,11 +68,12 @@ class Playback(MotorProgram):
         self.time, self._pace, self.violation = max(self.time - self._pace / RATE, 0.0), 0.0, violation
 
     def at(self, time: float) -> np.ndarray:
+        lead = self.lead_in[first] if (first := round(time * RATE)) < len(self.lead_in) else 0
         laps, time = divmod(time, self.duration) if self.loop else (0.0, min(time, self.duration))
         frame = min(int(time * RATE + 1e-6), len(self.poses) - 1)
         following = self.poses[min(frame + 1, len(self.poses) - 1)]
         return np.asarray(
-            self.poses[frame] + (time * RATE - frame) * (following - self.poses[frame]) + laps * self._lap
+            self.poses[frame] + (time * RATE - frame) * (following - self.poses[frame]) + laps * self._lap + lead
         )
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from ..body.hanim import ROOT, SIDES
 from ..body.skeleton import SHIFT
 from ..geometry.transforms import inverse
-from .idle import HangingArm
+from .idle import SWING, HangingArm
 from .limb import Limb
 from .locomotion.stance import Stance
 from .preview import AS_POSED, KEPT, Footwork, free_arm, preview_frames
@@ -23,7 +23,9 @@ class PosturalSolver:
         self._stance, self._skeleton = stance, stance.skeleton
         arms = [free_arm(KEPT, hanging[s].address, hanging[s].scope, trunk, limbs[s], np.eye(4)) for s in SIDES]
         self._arms = [(arm._replace(mode=AS_POSED), arm, np.unique(arm.places[:, 0])) for arm in arms]
-        self._footwork = Footwork(np.zeros((2, 4, 4)), np.zeros((2, 2, 4, 4)), np.zeros((2, 2)), np.zeros((2, 2, 2)))
+        self._footwork = Footwork(
+            np.zeros((2, 4, 4)), np.zeros((2, 2, 4, 4)), np.zeros((2, 2)), np.zeros((2, 2, SWING))
+        )
         self._pelvis, self._solved = np.array([self._skeleton.index[ROOT], SHIFT]), np.ones(len(stance.scope), bool)
 
     def solve(self, under: np.ndarray, offsets: np.ndarray, wrists: np.ndarray, pinned: Sequence[float]) -> np.ndarray:

@@ -25,7 +25,7 @@ class Footwork(NamedTuple):
     bases: np.ndarray  # (K, 4, 4)
     soles: np.ndarray  # (K, 2, 4, 4)
     rolls: np.ndarray  # (K, 2)
-    swings: np.ndarray  # (K, 2, 2) of each arm if it hangs, as `swung` takes them
+    swings: np.ndarray  # (K, 2, SWING) of each arm if it hangs, as `swung` takes them
 
 
 class FreeArm(NamedTuple):
@@ -87,7 +87,7 @@ def _hang(arm: FreeArm, pose: np.ndarray, swing: np.ndarray) -> None:
     solve_hanging(arm.hanging, pose, states)
     for joint in range(3):
         for c in range(3):
-            pose[arm.rows[joint], c] = states[joint, c] + swing_of(joint, c, swing[0], swing[1])
+            pose[arm.rows[joint], c] = states[joint, c] + swing_of(joint, c, swing)
 
 
 @kernel

@@ -89,6 +89,8 @@ class Approach:
         try:
             found, self.stance = self._search(arms, point, attempt, target)
         except Failure as failure:
+            if actor.clip is not None and actor.clip.finished and self._behavior.walk is not False and not actor.seat:
+                return self._behavior.spawn(PathFollowing)  # out of the pose that the clip has left it in
             if failure.code.is_hopeless or (climb := self._to_another_floor(arms[0].actor, point)) is None:
                 actor.unreached = point[::2] if actor.can_move and self._behavior.walk is not False else None
                 raise

@@ -41,6 +41,8 @@ class Notes:
     grasps: list[Grasp] = field(default_factory=list)
     cast: dict[str, None] = field(default_factory=dict)  # the names of all whose behaviors they are
     upcoming: Callable[[], Step | None] = lambda: None  # what starts once the running behavior ends, in any task
+    is_exported: bool = False  # the task is to become a clip of its own
+    played: tuple[float, bool] | None = None  # for how long its latest clip played, and whether that loops
 
     def branch(self) -> Notes:
         """For steps that run beside others: they keep to their own arm, and tell what follows of it too."""
@@ -160,7 +162,7 @@ class Behavior(GeneratorStep):
         if thing is None or thing.holder is not None or not may_walk:
             return False
         (low, high), here = thing.box()[:, ::2], actor.root_transform[::2, 3]
-        if np.linalg.norm(here - np.clip(here, low, high)) > _FAR * actor.footing.hip_height:
+        if np.linalg.norm(here - np.clip(here, low, high)) > _FAR * actor.anatomy.bulk.reach:
             return True
         shoulders = actor.frames[[actor.skeleton.index[f"{side}_shoulder"] for side in SIDES], :3, 3]
         near = self.world.near(np.vstack([shoulders, thing.centre]), 0, but=thing)

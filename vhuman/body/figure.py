@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ class Source:
         tuple[int, int], ...
     ]  # the node and the primitive of each skin that is the file's; these come first
     reshaped: tuple[tuple[int, np.ndarray], ...] = ()  # skins that were changed, with (V, 3) shifts in the mesh's units
+    sockets: dict[str, int] = field(default_factory=dict)  # by side: the node that a game hangs props from
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..geometry.sphere_packing import cover, inscribed
 from ..geometry.surface import merged, scatter
 from .figure import Figure
 from .hanim import SIDES, is_standard, kind
 
 _SAMPLES = 12000
+_BULKY, _SLACK, _MOST_FILLING = 0.6, 0.012, 16  # the first two in hip heights
 _OVAL = 1.15  # the ratio of its axes from which a slice takes more than one sphere
 _SLEEVE = 0.04  # of the height: the radius from which that goes for a limb too
 _OVERHANG = 0.025  # of the height: how far a forearm's sphere may reach beyond its skin, over the hand
@@ -23,8 +25,11 @@ class ProxySpheres:
     spheres: np.ndarray  # (S, 4): centre in the neutral pose, in the character's space, and radius
 
 
-def fit_proxy_spheres(figure: Figure) -> ProxySpheres:
-    """Cut each part's skin into level slices in the neutral pose, and put a row of spheres across each slice."""
+def fit_proxy_spheres(figure: Figure, reach: float) -> ProxySpheres:
+    """Cut each part's skin into level slices in the neutral pose, and put a row of spheres across each slice.
+
+    A belly or a head that is large for the `reach` is filled instead, since its slices' spheres would overhang.
+    """
     skeleton = figure.skeleton
     carrier = np.arange(len(skeleton))
     for joint, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents, strict=True)):
@@ -43,6 +48,10 @@ def fit_proxy_spheres(figure: Figure) -> ProxySpheres:
         own = points[owners == joint]
         if len(own) < 20 or not (name in limbs or kind(name) in ("root", "spine", "neck")):
             continue
+        if name not in limbs and np.ptp(own[:, ::2], axis=0).min() > _BULKY * reach:
+            spheres += (found := _filling(own, reach))
+            joints += [joint] * len(found)
+            continue
         thickness = height * (0.018 if kind(name) == "elbow" else 0.035)
         levels = np.linspace(own[:, 1].min(), own[:, 1].max(), max(1, round(np.ptp(own[:, 1]) / thickness)) + 1)
         for bottom, top in pairwise(levels):
@@ -55,6 +64,17 @@ def fit_proxy_spheres(figure: Figure) -> ProxySpheres:
                 joints += [joint] * len(found)
                 spheres += found
     return ProxySpheres(np.array(joints), np.array(spheres))
+
+
+def _filling(points: np.ndarray, reach: float) -> list[list[float]]:
+    """Spheres inside the convex hull."""
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(points, qhull_options="QJ")
+    chosen, shares = scatter(points, hull.simplices, 900)
+    on_it = np.einsum("pk,pkj->pj", shares, points[hull.simplices[chosen]])
+    balls = inscribed(on_it, np.ascontiguousarray(hull.equations[chosen, :3]), _SLACK * reach, reach)
+    return list(balls[cover(on_it, balls, 2 * _SLACK * reach, _MOST_FILLING)].tolist())
 
 
 def _across_slice(points: np.ndarray, y: float, is_limb: bool, baggy: float) -> list[list[float]]:

@@ -29,7 +29,13 @@ def load_scene(scene: Path, seed: int, plans: list[Path] | None, grasps: list[Pa
 
 
 def bake(
-    scene: Scene, fps: float, outputs: list[Path], report: Path | None, verify: bool, save_grasp: Path | None = None
+    scene: Scene,
+    fps: float,
+    outputs: list[Path],
+    report: Path | None,
+    verify: bool,
+    save_grasp: Path | None = None,
+    key_error: float | None = None,
 ) -> None:
     from ..scene.clip import write_clip
     from ..scene.grasp import write_grasp
@@ -39,7 +45,7 @@ def bake(
     grasps = [grasp for task in clip.tasks for grasp in task.grasps]
     with working("Verifying"):
         held = [(grasp, grasp.verify()) for grasp in grasps if verify]
-    jobs: list[Job] = [(path, partial(write_clip, clip, path)) for path in outputs]
+    jobs: list[Job] = [(path, partial(write_clip, clip, path, key_error=key_error)) for path in outputs]
     jobs += [(report, partial(write_clip, clip, Path("report.json")))] if report else []
     jobs += [(save_grasp, partial(write_grasp, grasps[-1]))] if save_grasp and grasps else []
     write_all(jobs)

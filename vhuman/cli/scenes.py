@@ -28,14 +28,24 @@ def run(
     grasps: Grasps = None,
     verify: Verify = False,
     style: StyleFile = None,
+    clips: Annotated[bool, typer.Option("--clips", help="Give each GLB one animation for each named run.")] = False,
+    key_error: Annotated[
+        float, typer.Option(min=0, max=100, help="Millimetres within which the keys of --clips are reduced.")
+    ] = 0.5,
 ) -> None:
     """Run a scene's plans, and write the animation.
 
     Example: vhuman run demo -o demo.glb -o demo.png
     """
     check_clips(output or [], [report], [scene, style])
+    if clips and not any(path.suffix.lower() == ".glb" for path in output or []):
+        raise InputError("--clips writes a GLB. Add -o FILE.glb, or -o FILE.anim.glb for no level and no meshes.")
     with working("Loading"):
         loaded = load_scene(scene, seed, plans, grasps)
+        if clips:
+            from ..scene.clip import refuse_unnamed
+
+            refuse_unnamed(loaded.tasks)
         if style is not None:
             from ..motion.style_file import read_style
             from ..scene.inspection import grasps_of
@@ -44,7 +54,7 @@ def run(
             learned = read_style(style, grasps_of(loaded))
             for character in loaded.characters:
                 set_style(character, learned)
-    bake(loaded, fps, output or [], report, verify)
+    bake(loaded, fps, output or [], report, verify, key_error=key_error / 1000 if clips else None)
 
 
 def grasp(

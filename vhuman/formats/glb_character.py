@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from .gltf_copy import Copier
 from .keyframes import REST, decomposed
 from .recording import CharacterTrack
 
+_STAYS, _TRAVELS = -1, -2  # carriers of nodes that ride on no joint
 _OUR_EXTRAS = ("character", "hanim", "object")
 
 
@@ -30,19 +32,27 @@ class CharacterNodes:
         self.animated, self.track, self.figure = animated, track, track.figure
         self.joints: dict[int, tuple[int, np.ndarray]] = {}  # a node that rides on the joint, and how it is attached
         self.riders: dict[int, tuple[int, np.ndarray]] = {}  # the other way round, for every node; -1 is the placement
+        self.sockets: dict[str, int] = {}  # by their sides
         source, skeleton = self.figure.source, self.figure.skeleton
 
         # A user's own asset has no top node, so its root bone has to do the walking.
         placements = track.placements if source is None else track.placements[:1]
+        placements = placements if track.travel is None else np.eye(4)[None]
         self.top = animated.node({"name": track.name, "extras": {"character": track.name}}, None, placements)
-        self.frames = roomy((len(skeleton) + 1, len(track.poses), 4, 4)).swapaxes(0, 1)
-        self.frames[:, -1] = np.eye(4)  # for what stays
+        self.frames = roomy((len(skeleton) + 2, len(track.poses), 4, 4)).swapaxes(0, 1)
+        self.frames[:, _STAYS], self.frames[:, _TRAVELS] = (
+            np.eye(4),
+            np.eye(4) if track.travel is None else track.travel,
+        )
         for part in stretches(len(track.poses)):
             frames = np.array([skeleton.frames(pose) for pose in track.poses[part]])
-            self.frames[part, :-1] = (
-                frames if source is None else (inverse(placements) @ track.placements[part])[:, None] @ frames
+            self.frames[part, :_TRAVELS] = (
+                frames
+                if source is None and track.travel is None
+                else (inverse(placements) @ track.placements[part])[:, None] @ frames
             )
         if source is not None:
+            source = source if track.travel is None else _with_a_travelling_root(source)
             copier = copiers.setdefault(source.buffer, Copier(animated.gltf, source.document, source.buffer))
             same = copier.document == source.document
             self._own_nodes(source, copier if same else Copier(animated.gltf, source.document, source.buffer))
@@ -60,7 +70,7 @@ class CharacterNodes:
             given, parent, carrier = source.document["nodes"][index], int(asset.parents[index]), source.carriers[index]
             node = _plain(given, standard.get(index))
             number[index] = gltf.node(node, number[parent])
-            self.riders[number[index]] = int(carrier), source.attachments[index]
+            self.riders[number[index]] = max(int(carrier), _STAYS), source.attachments[index]
             if index in standard or (carrier >= 0 and source.carriers[parent] != carrier):
                 self.joints.setdefault(int(carrier), (number[index], source.attachments[index]))
 
@@ -77,6 +87,7 @@ class CharacterNodes:
                 keyed = path == "rotation" and index in standard  # or another clip's pose would stay on in an engine
                 if keyed or np.abs(paths[path] - rest[path]).max() > tolerance:
                     self.animated.channels.append((number[index], path, self.animated.times, spilled(paths[path])))
+        self.sockets = {side: number[node] for side, node in source.sockets.items()}
         self._own_meshes(source, copier, asset, number)
 
     def _own_meshes(self, source: Source, copier: Copier, asset: Asset, number: dict[int, int]) -> None:
@@ -174,6 +185,19 @@ class CharacterNodes:
                         np.linalg.inv(figure.bind[source.carriers[node]]) @ source.attachments[node] @ bind
                     )
         return np.eye(4)
+
+
+def _with_a_travelling_root(source: Source) -> Source:
+    """Its root is the topmost bone above the hips. Without one, the hips have the travel."""
+    asset, node = Asset(source.document, source.buffer, Path()), source.joints["l_hip"]
+    bones, carriers = (
+        {joint for skin in source.document.get("skins", []) for joint in skin["joints"]},
+        source.carriers.copy(),
+    )
+    while (node := int(asset.parents[node])) >= 0:
+        if node in bones and carriers[node] == _STAYS:
+            carriers[[own for own in asset.below([node]) if carriers[own] == _STAYS]] = _TRAVELS
+    return replace(source, carriers=carriers)
 
 
 def _plain(given: Json, joint: str | None) -> Json:

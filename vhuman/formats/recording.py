@@ -24,6 +24,7 @@ class CharacterTrack:
     touching: np.ndarray  # (F, S) bool, over those sensors in order
     present: np.ndarray | None = None  # (F,) bool, for one that comes or goes
     blinks: np.ndarray | None = None  # (F,) how far the eyes are shut, from 0 to 1
+    travel: np.ndarray | None = None  # (F, 4, 4) what its root bone is to do, in game clips
 
     def frames(self, frame: int) -> np.ndarray:
         """The joints' frames in the world."""
@@ -50,6 +51,17 @@ class Mark:
     object: str
 
 
+@dataclass(frozen=True)
+class Take:
+    """A stretch of frames that is an animation of its own."""
+
+    name: str
+    first: int
+    last: int
+    loops: bool
+    cast: frozenset[str]  # the tracks that it moves
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """Frame k shows the time k / fps."""
@@ -59,6 +71,8 @@ class Recording:
     characters: tuple[CharacterTrack, ...]
     objects: tuple[ObjectTrack, ...]
     marks: tuple[Mark, ...] = ()
+    takes: tuple[Take, ...] = ()  # with none, it is one animation
+    key_error: float = 0.0  # metres by which a take's keys may be reduced
 
     @property
     def duration(self) -> float:

@@ -14,6 +14,7 @@ import numpy as np
 from ..animation.idle import HangingArm
 from ..animation.limb import Limb
 from ..animation.locomotion.footing import Footing
+from ..animation.locomotion.own_stride import OwnStride
 from ..animation.locomotion.stance import Stance
 from ..animation.manner import Manner
 from ..animation.preview import AS_POSED, HANGS, KEPT, FreeArm, free_arm
@@ -55,6 +56,7 @@ class PlanningContext:
     hanging: Mapping[str, HangingArm]  # and of idle arms
     budget: SearchBudget = field(default_factory=SearchBudget)
     hindrances: WeakSet[Collider] = field(default_factory=WeakSet)  # whatever they have found in the way
+    own_stride: OwnStride | None = None
 
 
 @dataclass(eq=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..animation.limb import Limb, build_limb
 from ..animation.locomotion.footing import Footing
 from ..animation.locomotion.stance import Stance
 from ..animation.motion_model import STOOP
+from ..body.bulk import Bulk, bulk_of
 from ..body.colliders import HANDS, LEGS, Part, fit_collider, parts_of_joints
 from ..body.figure import Figure
 from ..body.hand import Hand
@@ -37,8 +39,12 @@ class Anatomy:
         self._bent_limbs: dict[tuple[str, bool, bytes], Limb] = {}
 
     @cached_property
+    def bulk(self) -> Bulk:
+        return self._twin.bulk if self._twin else bulk_of(self.figure)
+
+    @cached_property
     def proxy_spheres(self) -> ProxySpheres:
-        return fit_proxy_spheres(self.figure)
+        return fit_proxy_spheres(self.figure, self.bulk.reach)
 
     @cached_property
     def collider(self) -> Bundle[SphereTree]:
@@ -75,6 +81,8 @@ class Anatomy:
 
     def seated(self, thighs: np.ndarray) -> np.ndarray:
         """The relaxed pose with the elbows as bent as it takes for the hands to clear thighs at those hip angles."""
+        if self.bulk.is_stout:  # it has no lap
+            return self.rest
         if (degrees := tuple(2 * np.ceil(np.degrees(thighs) / 2))) not in self._seated:
             index, pose = self.figure.skeleton.index, self.rest.copy()
             for side in SIDES:
@@ -91,7 +99,8 @@ class Anatomy:
         poses = np.repeat(pose[None], len(_FARTHER_OUT), 0)
         poses[:, joint, column] += _FARTHER_OUT
         frames = np.array([self.figure.skeleton.frames(self.figure.skeleton.constrained(pose)) for pose in poses])
-        pairs, tree = np.array([(HANDS[side], part) for part in parts], np.int64), self.collider.address
+        own = [HANDS[side], *[Part.LEFT_BONE + SIDES.index(side)] * self.bulk.is_stout]
+        pairs, tree = np.array([*product(own, parts)], np.int64), self.collider.address
         wanted = np.full(len(pairs), _OFF_THE_THIGH * self.hands[side].length)
         clear = gaps_over_time(tree, frames, tree, False, frames, pairs, wanted, 1.0).min(0) >= wanted[0]
         return float(_FARTHER_OUT[max(np.flatnonzero(~clear), default=-1) + 1]) if clear[-1] else 0.0
@@ -102,7 +111,8 @@ class Anatomy:
 
     @cached_property
     def limbs(self) -> dict[str, Limb]:
-        return {side: build_limb(self.figure.skeleton, self.proxy_spheres, side) for side in SIDES}
+        limbs = {side: build_limb(self.figure.skeleton, self.proxy_spheres, side) for side in SIDES}
+        return {side: limb.around_its_trunk() for side, limb in limbs.items()} if self.bulk.is_stout else limbs
 
     def limb_over(self, side: str, footing: Footing, stance: Stance, rest: np.ndarray, is_seated: bool) -> Limb:
         """An arm and the trunk, over the legs as a footing bends them."""

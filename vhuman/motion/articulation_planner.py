@@ -9,6 +9,7 @@ from itertools import combinations, product
 import numpy as np
 
 from ..animation.constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, PostureConstraint
+from ..animation.idle import SWING
 from ..animation.interpolation import Keys
 from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import footfalls, offset
@@ -171,7 +172,7 @@ def _timed(arm: ArmState, part: Articulation, rough: Sweep, steps: bool) -> Swee
     gone = gaussian_filter1d(gone, 0.15 * RATE, mode="nearest")
     pick = np.linspace(0, len(gone) - 1, len(gone) // 6).round().astype(int)
     shares, seconds = ((gone - gone[0]) / np.ptp(gone))[pick], (len(gone) - 1) / RATE
-    footwork = walking.footwork(pick)._replace(swings=np.zeros((len(pick), 2, 2)))
+    footwork = walking.footwork(pick)._replace(swings=np.zeros((len(pick), 2, SWING)))
     return Sweep(shares, walking.gait.places[pick], footwork.bases, rough.slip, seconds, walking, footwork)
 
 

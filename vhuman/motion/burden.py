@@ -35,4 +35,6 @@ def carriage(body: ActorState, pace: float) -> Carriage:
     loads, manner = [thing for thing, _ in body.loads.values()], body.manner
     natural = min(manner.pace, _WITH_CARE) if needs_care(loads) else manner.pace
     is_steady = body.hands["r"].bears or needs_care(loads)
-    return Carriage(pace * natural * (1 - _SLOWER_FEET * burden(loads)), manner.vigour, is_steady)
+    return Carriage(
+        pace * natural * (1 - _SLOWER_FEET * burden(loads)), manner.vigour, is_steady, body.context.own_stride
+    )

@@ -44,7 +44,7 @@ class LiftGoal(CarryGoal):
         centre = transform_points(start, thing.shape.centre)
         inward = across(arm.upright_joint("shoulder") - centre, Y)
         rises = [(self.height, 0.0)] if self.height else [(LIFT, 0.0), (LEAST_LIFT, 6.0)]
-        if not self.height and centre[1] > arm.upright_joint("shoulder")[1] + _OVERHEAD * arm.actor.footing.hip_height:
+        if not self.height and centre[1] > arm.upright_joint("shoulder")[1] + _OVERHEAD * arm.actor.anatomy.bulk.reach:
             rises.append(_OFF_A_SHELF)
         turns = list(_TURNS)
         if arm.grip is not None and arm.grip.uptake is not None:  # it has risen a little already

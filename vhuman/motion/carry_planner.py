@@ -105,7 +105,7 @@ def onward_ends(goal: CarryGoal, may_walk: bool, thing: Thing, arm: ArmState) ->
     centre = transform_points(best, thing.shape.centre)
     if strain(arm, centre)[0] < EASY:
         return ends, []
-    side, least, ahead = _HANDY * actor.footing.hip_height
+    side, least, ahead = actor.anatomy.bulk.spot(_HANDY)
     handy = transform_points(
         actor.base,
         [

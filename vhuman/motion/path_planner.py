@@ -223,7 +223,7 @@ class PathPlanner:
             self.obstruction = prove_walk(self._body, walking, [other.body for other in self.leaving])
             if self.obstruction is None:
                 return walking
-            if self.obstruction.obstacle not in self.actor.load and (
+            if not {self.obstruction.mover, self.obstruction.obstacle} & {*self.actor.load} and (
                 stride < 1 or isinstance(self.obstruction.obstacle, Body)
             ):
                 break

@@ -32,7 +32,7 @@ def handy_mouth(arm: ArmState, pelvis_offset: np.ndarray, inward: bool = False) 
     """Where a vessel is easy to pour into: a little to the hand's side of the middle, or `inward` of that."""
     side = 1 if (arm.side == "l") != inward else -1
     return transform_points(
-        arm.actor.root_transform, _HANDY * arm.actor.footing.hip_height * [side, 1, 1] + pelvis_offset
+        arm.actor.root_transform, arm.actor.anatomy.bulk.spot(_HANDY * [side, 1, 1]) + pelvis_offset
     )
 
 

@@ -21,6 +21,16 @@ _CARRIES = {
     (0, 0.08, 0.05): 0, (0, 0, 0): 1, (0, 0.2, 0.03): 2, (0, 0.1, -0.08): 3, (0, 0.1, 0.13): 5, (0, -0.15, 0.08): 6,
 }  # fmt: skip
 _CARRIES_IN_A_GAP = {(0.2, 0.05, 0.2): 9, (0.15, -0.2, 0.25): 10, (0, 0.35, 0.08): 11, (0.25, 0.3, 0.2): 12}
+_CARRIES_BY_A_BELLY = {
+    (0.1, 0, -0.06): 1,
+    (0.18, 0.05, 0.02): 2,
+    (0.06, 0.08, -0.14): 3,
+    (0.24, -0.05, 0.1): 4,
+    (0.15, 0.22, -0.05): 7,
+    (0.28, 0.2, 0.1): 8,
+    (0.15, 0.32, -0.05): 9,
+    (0.3, 0.3, 0.05): 10,
+}
 # Metres by which a thing is drawn toward the body as it is lifted, and their costs.
 DRAWS = [(draw, (draw / 0.09) ** 2) for draw in (0.0, 0.04, 0.08, 0.12, 0.17)]
 _TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
@@ -107,9 +117,10 @@ def carrying_angles(arm: ArmState, upright: bool) -> list[np.ndarray]:
     easy, found = limb.chain.tip(base, start)[:3, 3], list[tuple[float, float, np.ndarray]]()
     request, axes = MotionRequest.of(arm).toward(easy[None]), base[:3, :3] * [1 if arm.side == "l" else -1, 1, -1]
     of_hand = replace(request.policy, parts=[HANDS[arm.side]])
-    for places in (_CARRIES, _CARRIES_IN_A_GAP):
+    bulk = arm.actor.anatomy.bulk
+    for places in (_CARRIES | (_CARRIES_BY_A_BELLY if bulk.is_stout else {}), _CARRIES_IN_A_GAP):
         for shift, cost in places.items():
-            spot = easy + axes @ shift * arm.actor.footing.hip_height
+            spot = easy + axes @ shift * bulk.reach
             for heading, turning in headings(arm, here, spot):
                 wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
                 angles, reached, _ = limb.reach(base, wrist, start)

@@ -25,7 +25,7 @@ LEANING_FIRST = 0.15  # the share of the time before the hips leave a seat
 _LEANINGS = np.radians([38, 28, 18, 8])  # of the pelvis half-way, to keep the weight over the feet, as there is room
 _WITH_THE_SPINE = 0.35  # of that lean, further
 _HIPS_BACK = 0.42  # hip heights from the ankles
-_ON_A_SEAT = tuple((part, None) for part in SKIN)
+ON_A_SEAT = tuple((part, None) for part in SKIN)
 _LOWEST, _HIGHEST = 0.27, 0.72  # seats, in hip heights
 
 
@@ -39,27 +39,31 @@ class SeatChange:
     obstruction: Violation | None  # what is in the way, however little it leans
 
 
+def top_of_seat(body: ActorState, seat: Thing, below: float) -> float:
+    """Metres from the floor, in its middle, looking down from that many hip heights."""
+    height, to_seat = below * body.footing.hip_height, inverse(seat.transform)
+    above = seat.box().mean(0) * (1 - Y) + (body.root_transform[1, 3] + height) * Y
+    drop = cast(seat.shape.tree, transform_points(to_seat, above[None]), -to_seat[None, :3, 1].copy())[0]
+    return height - float(drop)
+
+
 def place_on_seat(body: ActorState, seat: Thing, heading: float) -> tuple[np.ndarray, np.ndarray]:
     """The place for the feet, and how far the hips sink, to sit with the hips over the middle of a seat."""
-    size, floor, (low, high) = body.footing.hip_height, body.root_transform[1, 3], seat.box()
-    above, to_seat = (low + high) / 2 * [1, 0, 1] + (floor + 0.9 * size) * Y, inverse(seat.transform)
-    top = 0.9 * size - float(
-        cast(seat.shape.tree, transform_points(to_seat, above[None]), -to_seat[None, :3, 1].copy())[0]
-    )
+    size, floor, top = body.footing.hip_height, body.root_transform[1, 3], top_of_seat(body, seat, 0.9)
     if not _LOWEST < top / size < _HIGHEST:
         heights = f"{_LOWEST * size:.2f} to {_HIGHEST * size:.2f} m"
         raise Failure(f"{seat.name} is no seat for {body.name}: it must be {heights} high", Code.UNSUITABLE)
     for forward in np.linspace(0, 0.5 * size, 11):  # on a deep seat, or one with a back, it sits nearer the edge
-        place = offset(np.r_[above[::2], heading], np.array([0, _HIPS_BACK * size + forward, 0]))
+        place = offset(np.r_[seat.box().mean(0)[::2], heading], np.array([0, _HIPS_BACK * size + forward, 0]))
         pelvis_offset = np.array([0, top - 0.93 * size, -_HIPS_BACK * size])
         for _ in range(8):
             frames = body.standing_at(
                 root_transforms_at(place, floor), pelvis_offset, seated_pose(body, pelvis_offset)
             ).frames
-            on_it = Pairing(body.body, frames[None], seat, seat.transform[None, None], _ON_A_SEAT)
+            on_it = Pairing(body.body, frames[None], seat, seat.transform[None, None], ON_A_SEAT)
             if (depth := -float(on_it.gaps(np.zeros(len(SKIN))).min())) < BODY.contact / 2:
                 return place, pelvis_offset
-            if (pelvis_offset := pelvis_offset + depth * Y)[1] > top - 0.82 * size:
+            if (pelvis_offset := pelvis_offset + depth * Y)[1] > top - 0.82 * size + body.anatomy.bulk.front / 2:
                 break
     raise Failure(f"{body.name} does not fit onto {seat.name} facing that way", Code.UNSUITABLE)
 

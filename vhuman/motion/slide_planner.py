@@ -54,7 +54,7 @@ def plan_turn(arms: list[ArmState], thing: Thing, use: Affordance) -> SlidePlan:
     able = [arm for arm in arms[0].actor.arms.values() if arm.grip is None] if len(arms) > 1 else arms
     body, support = arms[0].actor, arms[0].world.under(thing.centre, thing)
     pivot = thing.centre if use.is_upright else transform_points(thing.transform, hold_point(arms[0].hand, use))
-    to_hand = (transform_points(body.root_transform, _HANDY * body.footing.hip_height) - pivot) * (1 - Y)
+    to_hand = (transform_points(body.root_transform, body.anatomy.bulk.spot(_HANDY)) - pivot) * (1 - Y)
 
     def path(turn: float, shift: np.ndarray, part: float = 1.0) -> np.ndarray:
         shares = part * _SHARES

@@ -25,6 +25,7 @@ from .path_planner import PathPlanner
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
 _TIPTOE, _HIGH = (0.02, 0.065), 1.3  # the least and the most that the hips rise, and for a point from what height
 _AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
+_SIDEWAYS = [(0.45, 0.3), (0.55, 0.12), (0.62, 0.3), (0.7, 0.05), (0.78, 0.18), (0.85, -0.05)]  # past a belly
 _AHEAD_OF_BOTH, _ASKEW = (0.36, 0.43, 0.5, 0.58, 0.66, 0.76, 0.86), 60.0
 _HEADINGS = np.radians(np.arange(0, 360, 15))
 _HIPS_BACK = 0.08  # for each metre of crouch
@@ -91,7 +92,7 @@ def stance_options(
     `arms` are in the order preferred, and `pose` is the one in which the body would walk.
     """
     actor, size = arms[0].actor, arms[0].actor.footing.hip_height
-    here, rings = place_of(actor.root_transform), list[_Ring]()
+    bulk, here, rings = actor.anatomy.bulk, place_of(actor.root_transform), list[_Ring]()
     origin = rigid(position=(0, actor.root_transform[1, 3], 0))
     path_planner = PathPlanner(actor.standing_at(actor.root_transform, np.zeros(3), pose), point[::2])
     height, seen = point[1] - path_planner.floor, transform_points(inverse(actor.root_transform), point)
@@ -106,10 +107,11 @@ def stance_options(
     others = [thing for thing in path_planner.things if thing != target]
     for (rank, arm), (pelvis_offset, stooping) in product(enumerate(arms), pelvis_offsets):
         out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, pelvis_offset, pose).arms[arm.side]
-        offsets = [(out * x * size, z * size) for x, z in product(_ASIDE, _AHEAD)] * walk
+        usual = [*product(_ASIDE, _AHEAD), *_SIDEWAYS * bulk.is_stout]
+        offsets = [(out * x, z) for x, _, z in (bulk.spot(np.array([x, 0, z])) for x, z in usual)] * walk
         if load := arm.grip.thing if arm.grip and arm.bears else actor.two_handed:  # straight ahead, and past the knees
             least = 0.14 * size - 0.55 * pelvis_offset[1] + Girth(load).narrowest / 2
-            offsets = [(0.0, z * size) for z in _AHEAD_OF_BOTH if z * size > least] * walk
+            offsets = [(0.0, z) for z in bulk.front + bulk.reach * np.array(_AHEAD_OF_BOTH) if z > least] * walk
         for k, (x, z) in enumerate([(seen[0], seen[2]), *offsets]):
             effort, angles = strain(there, np.array([x, path_planner.floor + height, z])) if z >= 0 else (np.inf, pose)
             if not np.isfinite(effort):

@@ -35,7 +35,10 @@ def beside(body: ActorState, thing: Thing) -> np.ndarray:
 def in_front_of(body: ActorState, other: ActorState) -> np.ndarray:
     """A place from which to face somebody, as nearly in front of them as there is room for."""
     x, z, heading = place_of(other.root_transform)
-    apart, turns = _FACE_TO_FACE * (body.footing.hip_height + other.footing.hip_height) / 2, heading + _AROUND
+    apart, turns = (
+        sum(_FACE_TO_FACE * own.anatomy.bulk.reach / 2 + own.anatomy.bulk.front for own in (body, other)),
+        heading + _AROUND,
+    )
     places = np.column_stack([x + apart * np.sin(turns), z + apart * np.cos(turns), turns + np.pi])
     planner = PathPlanner(body.standing_at(body.root_transform, np.zeros(3), carrying_pose(body)), np.array([x, z]))
     costs = np.where(planner.room(places, 0.04) > 0.02, planner.lengths(places) + 4 * (1 - np.cos(_AROUND)), np.inf)

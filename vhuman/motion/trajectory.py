@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..animation.idle import SWING
 from ..animation.locomotion.gait import RATE
 from ..animation.locomotion.walking import Walking
 from ..animation.playback import Playback
@@ -40,11 +41,12 @@ class Trajectory:
 
     @staticmethod
     def of_clip(body: ActorState, playback: Playback, times: np.ndarray) -> Trajectory:
-        """At those seconds from where it has got to. An arm with a load keeps that."""
+        """At those seconds from where it has got to. An arm with a load keeps that, unless the clip swings it."""
         poses = np.repeat(body.pose[None], len(times), 0)
-        poses[:, playback.scope] = [playback.at(playback.time + time)[playback.scope] for time in times]
-        laden = [row for side in body.loads for row in body.context.hanging[side].scope]
-        return Trajectory(body, times, poses, np.setdiff1d(playback.scope, laden).tolist())
+        rows = np.setdiff1d(playback.scope, [row for side in body.loads for row in body.anatomy.hands[side].rows])
+        poses[:, rows] = [playback.at(playback.time + time)[rows] for time in times]
+        laden = [row for side in body.loads if side not in playback.swings for row in body.context.hanging[side].scope]
+        return Trajectory(body, times, poses, np.setdiff1d(rows, laden).tolist())
 
     def during(self, walking: Walking, samples: np.ndarray) -> Trajectory:
         """The same movement, made at those samples of a walk and not on the spot."""
@@ -95,7 +97,7 @@ def planted(body: ActorState, count: int, shifts: np.ndarray | None = None) -> F
     bases, soles, rolls = (np.repeat(own[None], count, 0) for own in (footing.base, footing.soles, footing.rolls))
     if shifts is not None:
         bases[:, :3, 3] += shifts @ body.root_transform[:3, :3].T
-    return Footwork(bases, soles, rolls, np.zeros((count, 2, 2)))
+    return Footwork(bases, soles, rolls, np.zeros((count, 2, SWING)))
 
 
 def hand_alone(body: ActorState, side: str, wrists: np.ndarray, postures: Iterable[np.ndarray]) -> SweptVolume:

@@ -18,6 +18,7 @@ from .rotations import ramp
 from .skinning import strongest
 
 _OF_FOREARM, _OF_STATURE = 0.71, 0.108  # a hand's usual length
+_LARGEST = 1.8  # times that, for a figure whose own hands are large
 _INSIDE = 0.9  # of the new hand's opening: where the old skin goes
 _TAPER = 0.5  # of the hand's length: how far up the forearm it starts to go there
 
@@ -36,6 +37,7 @@ def with_hand(body: Figure, hand: Figure, side: str, mesh_spaces: Sequence[np.nd
     wrist, elbow = (skeleton.index[f"{side}_{part}"] for part in ("wrist", "elbow"))
     forearm = skeleton.positions[elbow, 1] - skeleton.positions[wrist, 1]
     length = float(np.sqrt(_OF_FOREARM * forearm * _OF_STATURE * stature(skeleton)))
+    length = float(np.clip(_own_length(body, wrist), length, _LARGEST * length))
     hand = hand.scaled(length / -_from_wrist(hand)[0][:, 1].min())
     points, opening = _from_wrist(hand)
     opening = opening if len(opening) >= 3 else points[points[:, 1] > points[:, 1].max() - 0.1 * length]
@@ -63,6 +65,13 @@ def with_hand(body: Figure, hand: Figure, side: str, mesh_spaces: Sequence[np.nd
     joined = join_hand(replace(body, skins=tuple(skins), source=source), hand, side)
     added = [Skin(s.surface, *strongest(*strongest(s.joints, s.weights, 4), width)) for s in joined.skins[len(skins) :]]
     return replace(joined, skins=(*skins, *added))
+
+
+def _own_length(body: Figure, wrist: int) -> float:
+    surfaces = body.posed(body.skeleton.frames(body.skeleton.neutral()))
+    heights = [surface.vertices[share > 0.5, 1] for surface, share in zip(surfaces, _shares(body, wrist), strict=True)]
+    top = float(body.skeleton.positions[wrist, 1])
+    return top - float(np.concatenate(heights).min(initial=top))
 
 
 def _shares(figure: Figure, top: int) -> list[np.ndarray]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..body.hanim import SIDES
-from ..formats.asset import SkinnedSurface
+from ..formats.asset import Asset, SkinnedSurface
 from .bones import Bones
 
 _LARGER_THAN_A_RING, _LARGER_THAN_A_HAND = 0.75, 1.7  # forearms across
@@ -31,9 +31,12 @@ def props_in_hands(bones: Bones, joints: Mapping[str, int], surfaces: Sequence[S
     return tuple(props)
 
 
-def socket_of(names: Sequence[str], parents: np.ndarray, joints: Mapping[str, int], side: str) -> int | None:
-    """The node under a wrist that a game hangs props from."""
-    under = [joints[f"{side}_wrist"]]
-    for node in under:
-        under += [child for child in np.flatnonzero(parents == node).tolist() if child not in joints.values()]
-    return next((node for node in under[1:] if _SOCKET.search(names[node])), None)
+def sockets_of(asset: Asset, joints: Mapping[str, int]) -> dict[str, int]:
+    """By side: the node under a wrist that a game hangs props from."""
+    under = {side: asset.below([joints[f"{side}_wrist"]])[:0:-1] for side in SIDES}
+    return {
+        side: node
+        for side in SIDES
+        for node in under[side]
+        if _SOCKET.search(asset.names[node]) and node not in joints.values()
+    }

@@ -95,7 +95,7 @@ def figure_of(mapped: Mapped, height: float | None = None, hands: str | Path | N
     _warn_of_uneven_scale(mapped)
     if mapped.props:
         path, names = mapped.asset.path, [mapped.asset.names[node] for node in mapped.props]
-        advice = f'To have one, add an object with model="{path.name}#{names[0]}" and held-by.'
+        advice = f'To have one, add an object with model="{path.name}#NAME" and held-by.'
         log.info("%s: its hands start empty, without its props %s. %s", path, ", ".join(names), advice)
     replaced = [s for s in SIDES if hands is not None or not can_grasp(mapped.found.joints, mapped.bones.mass, s)]
     rig = build_rig(mapped.bones, mapped.found, replaced)

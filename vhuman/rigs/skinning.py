@@ -12,6 +12,7 @@ from ..body.hanim import build_skeleton
 from ..formats.asset import Asset, SkinnedSurface
 from ..geometry.transforms import transform_points, unit
 from ..support.errors import log
+from .props import sockets_of
 from .rig import Rig
 
 _SAME = 2e-5  # of the figure's size: bind matrices that differ by less are one
@@ -57,7 +58,15 @@ def skinned(rig: Rig, asset: Asset, surfaces: Sequence[SkinnedSurface]) -> tuple
     names = [*skeleton.names, *(f"{skeleton.names[host]}_bind{k}" for k, host in enumerate(extra))]
     skeleton = build_skeleton(names, [*skeleton.parents, *extra], skeleton.positions[places], skeleton.followers)
     source = Source(
-        asset.document, asset.buffer, rig.space, rig.found.joints, rig.carriers, attachments, tuple(primitives)
+        asset.document,
+        asset.buffer,
+        rig.space,
+        rig.found.joints,
+        rig.carriers,
+        attachments,
+        tuple(primitives),
+        (),
+        sockets_of(asset, rig.found.joints),
     )
     width = max([4, *(int((weights > 0).sum(1).max()) for *_, weights in skins)])
     narrowed = tuple(Skin(surface, *strongest(joints, weights, width)) for surface, joints, weights in skins)

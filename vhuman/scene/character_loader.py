@@ -15,6 +15,7 @@ from ..body.skeleton import Skeleton
 from ..geometry.surface import Surface
 from ..motion.anatomy import Anatomy as Anatomy
 from ..support.errors import InputError
+from ..support.files import split_fragment
 from .arguments import PathLike, linear_color, number
 
 
@@ -58,4 +59,5 @@ def _dressed(figure: Figure, color: tuple[float, float, float]) -> Figure:
 def read_clip(path: Path, skeleton: Skeleton, animation: str | None) -> tuple[np.ndarray, np.ndarray]:
     from ..rigs.clips import load_clip
 
-    return load_clip(path, skeleton, animation, RATE)
+    path, named = split_fragment(path)
+    return load_clip(path, skeleton, animation or named, RATE)

@@ -6,7 +6,8 @@ import html
 import io
 import json
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -18,8 +19,11 @@ from ..actor.events import Collision
 from ..body.hanim import HAND_NAMES
 from ..formats.recording import Recording, is_present
 from ..geometry.transforms import quaternion
+from ..support.errors import InputError
 from ..support.files import replacing
 from ..world.objects import Thing
+from .arguments import number
+from .game_clips import Cut, game_clips
 from .output_formats import REPORT, writer_for
 from .task import Status, Task
 
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
     from .audit import Audit
 
 REPORT_VERSION = 1
+KEY_ERROR = 0.0005  # metres
 
 
 class Clip:
@@ -53,10 +58,27 @@ class Clip:
     def succeeded(self) -> bool:
         return all(task.status is Status.SUCCEEDED for task in self.tasks)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """The name's ending chooses the format; `.json` is the report. The file is written whole or not at all."""
+    def save(self, path: str | os.PathLike[str], *, clips: bool = False, key_error: float = KEY_ERROR) -> None:
+        """The name's ending chooses the format; `.json` is the report. The file is written whole or not at all.
+
+        With `clips`, a GLB has one animation for each named task, whose keys are reduced within `key_error` metres.
+        """
+        if clips and Path(path).suffix.lower() != ".glb":
+            raise InputError("only a GLB holds game clips. End the name with .glb or .anim.glb.", path)
         with replacing(Path(path)) as file:
-            write_clip(self, Path(path), file)
+            write_clip(self, Path(path), file, number("key_error", key_error, 0, 0.1) if clips else None)
+
+    def _cuts(self) -> list[Cut]:
+        """A run that did not succeed makes no clip."""
+        refuse_unnamed(self.tasks)
+        cuts = []
+        for task, track in self._tracks.items():
+            if task.name and track and task.status is Status.SUCCEEDED and task.started is not None:
+                played = task._notes.played if task.plan in ("play-clip", "Play") else None  # without its way in
+                end, (seconds, is_a_lap) = (task.ended or 0) - self._start, played or (np.inf, False)
+                start = max(task.started - self._start, end - seconds, 0)
+                cuts.append(Cut(task.name, track, start, end, task.loop or is_a_lap, is_a_lap))
+        return cuts
 
     def _repr_html_(self) -> str:
         """For a notebook: the page that `.html` gives, in a frame that can reach nothing of the notebook's."""
@@ -93,6 +115,7 @@ class Clip:
     def _describe(self, task: Task) -> dict[str, object]:
         started, ended = (None if time is None else time - self._start for time in (task.started, task.ended))
         return {
+            **({"name": task.name} if task.name else {}),
             "plan": task.plan,
             "character": task.character,
             "status": task.status.value,
@@ -123,10 +146,20 @@ def clip_recording(clip: Clip) -> Recording:
     return clip._recording
 
 
-def write_clip(clip: Clip, name: Path, file: BinaryIO) -> None:
-    """Write to an open file what `Clip.save` would under that name."""
+def refuse_unnamed(tasks: Iterable[Task]) -> None:
+    """Raises `InputError` unless they can be game clips."""
+    if not (names := [task.name for task in tasks if task.name]):
+        raise InputError('no run has a name, so there is no clip to write. Name each, as in <run name="Fetch" …>.')
+    if twice := next((name for name, count in Counter(names).items() if count > 1), None):
+        raise InputError(f"two runs are named {twice!r}. Give each clip a name of its own.")
+
+
+def write_clip(clip: Clip, name: Path, file: BinaryIO, key_error: float | None = None) -> None:
+    """Write to an open file what `Clip.save` would under that name. With a `key_error`, a GLB has game clips."""
     if name.suffix.lower() == REPORT:
         file.write(json.dumps(clip.report(), indent=2, ensure_ascii=False).encode() + b"\n")
+    elif key_error is not None and name.suffix.lower() == ".glb" and (cuts := clip._cuts()):
+        writer_for(name)(game_clips(clip._recording, cuts, name.name.lower().endswith(".anim.glb"), key_error), file)
     else:
         writer_for(name)(clip._recording, file)
 

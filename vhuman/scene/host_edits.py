@@ -7,6 +7,7 @@ import numpy as np
 from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..animation.interpolation import Interpolation, Keys
+from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.path_tracking import Tracing
 from ..animation.program import Priority, TimedProgram
 from ..world.objects import Link, Thing
@@ -61,8 +62,9 @@ def move_actor(task_queue: TaskQueue, root_transform: np.ndarray) -> None:
         actor.walking.done = actor.walking.halted = True
         actor.end_walk()
         for hanging in actor.hanging.values():
-            hanging.swing = np.zeros(2)
+            hanging.swing = 0 * hanging.swing
     actor.footing.stand(root_transform, actor.footing.pelvis_offset)
+    actor.perched_over = None
     if actor.seat is not None:
         _unseat(actor)
     actor.locate()
@@ -102,6 +104,10 @@ def _unseat(actor: Actor) -> None:
             actor.arbiter.stop(program)
             program.done = True
     actor.take_seat(None)
+    if actor.perched_over is not None:
+        down = root_transforms_at(place_of(actor.root_transform), actor.perched_over)
+        actor.footing.stand(down, actor.footing.pelvis_offset)
+        actor.perched_over = None
     actor.shift_pelvis(np.zeros(3), _RISING)
     rows = np.concatenate([hanging.scope for hanging in actor.hanging.values()])
     from_the_lap = Interpolation(rows, Priority.CLIP, _RISING, Keys((0, 1), (actor.pose[rows], actor.rest[rows])))

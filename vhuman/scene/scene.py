@@ -14,17 +14,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..actor.actor import Actor, Simulation
+from ..actor.clip_loader import own_idle, own_walk
 from ..actor.events import Collision
 from ..actor.secondary_motion import SecondaryMotion
 from ..actor.steps import TICK
 from ..animation.idle_motion import IDLES, IdleMotion
 from ..animation.manner import MANNERS
+from ..behaviors.parameters import BOTH, SIDE_NAMES
 from ..grasping.database import GraspDatabase
 from ..motion.anatomy import Anatomy
 from ..plans.database import PlanDatabase
-from ..support.errors import InputError, unknown
+from ..support.errors import InputError, quiet, unknown
 from ..support.failure import Failure
-from ..support.xml import Node
+from ..support.xml import Node, Value
 from ..world.annotation import read_ports
 from ..world.objects import Thing
 from ..world.supports import FLOOR
@@ -33,6 +35,7 @@ from .arguments import PathLike, number, placement
 from .bake import LONGEST_BAKE, bake
 from .character_loader import make_anatomy, read_clip
 from .clip import Clip
+from .equipment import put_in_hand
 from .handles import Character, SceneGroup, SceneObject
 from .host_edits import remove_actor, remove_thing
 from .level_loader import Level, load_level
@@ -43,6 +46,7 @@ from .task import Callback, Task
 from .task_queue import TaskQueue
 from .warm_up import prepare, warm_up
 
+_LONGEST_REHEARSAL = 40.0  # seconds
 _MOST_ANATOMIES = 16  # kept for characters to come
 
 
@@ -120,19 +124,21 @@ class Scene:
         seat: str | SceneObject | None = None,
         color: str | None = None,
         manner: str | None = None,
-        idle: str = "alive",
+        idle: PathLike = "alive",
+        walk: PathLike | None = None,
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         check_new_name(self, name)
-        for what, value, choices in (("manner", manner or "plain", MANNERS), ("idle", idle, IDLES)):
-            if value not in choices:
-                raise InputError(unknown(what, str(value), choices))
+        if (manner or "plain") not in MANNERS:
+            raise InputError(unknown("manner", str(manner), MANNERS))
+        if idle not in IDLES and not Path(idle).suffix:
+            raise InputError(unknown("idle", str(idle), IDLES) + " Or give a clip, as FILE#ANIMATION.")
         root_transform, recipe = placement(position, heading), (model, height, build, hand_size, mapping, hands, color)
         known = self._anatomies
         known[recipe] = known.pop(recipe) if recipe in known else make_anatomy(*recipe)
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
-        return self._add_actor(name, known[recipe], root_transform, seat, manner, idle)
+        return self._add_actor(name, known[recipe], root_transform, seat, manner, idle, walk)
 
     def _add_actor(
         self,
@@ -141,13 +147,17 @@ class Scene:
         root_transform: np.ndarray,
         seat: str | SceneObject | None = None,
         manner: str | None = None,
-        idle: str = "alive",
+        idle: PathLike = "alive",
+        walk: PathLike | None = None,
     ) -> Character:
         seed = [self._seed, zlib.crc32(name.encode())]
         actor = Actor(name, anatomy, root_transform, self._simulation, np.random.default_rng(seed))
         variety = np.random.default_rng([*seed, 1])
         actor.given_manner, actor.quirks = MANNERS.get(manner or ""), tuple(variety.uniform(-1, 1, len(actor.quirks)))
-        actor.shown_pose = SecondaryMotion(actor, IdleMotion(variety) if idle == "alive" else None).pose
+        signs = None if idle == "still" else IdleMotion(variety)
+        loop = None if idle in IDLES else own_idle(actor, Path(idle), variety.uniform())
+        actor.shown_pose = SecondaryMotion(actor, signs, loop).pose
+        actor.context.own_stride = None if walk is None else own_walk(actor, Path(walk))
         if seat is not None:
             try:
                 actor.start_seated(self._simulation.thing(_name_of(seat), "object to sit on"))
@@ -186,6 +196,8 @@ class Scene:
         spin: float = 0,
         color: str | None = None,
         loose: str | Iterable[str] | None = None,
+        held_by: str | Character | None = None,
+        hand: str | None = None,
     ) -> SceneObject:
         """The arguments are those of a scene file's <object>."""
         check_new_name(self, name)
@@ -194,6 +206,12 @@ class Scene:
             raise InputError(f"up must be 'y' or 'z', but is {up!r}.")
         sources: dict[str, object] = {"model": model, "annotation": annotation}
         sources |= {"box": box, "sphere": sphere, "cylinder": cylinder}
+        if held_by is None and hand is not None:
+            raise InputError("a hand is for an object that is held. Give held-by, or leave the hand out.")
+        if held_by is not None and (fixed or spin or any(value is not None for value in (on, urdf, belt, loose))):
+            raise InputError(
+                "an object that is held is loose, and stands on nothing. Leave out fixed, on and the like."
+            )
         if urdf is not None:
             if any(value is not None for value in (*sources.values(), on, belt, pin, color)) or spin:
                 raise InputError("a URDF takes a position, a heading, one scale and an opening. Leave out the rest.")
@@ -211,6 +229,8 @@ class Scene:
         facts: dict[str, Any] = {"up": up, "scale": scale, "mass": mass, "fixed": fixed, "pin": pin, "color": color}
         facts |= {"on": None if on is None else _name_of(on), "opening": opening, "belt": belt, "spin": spin}
         thing = make_thing(self._simulation, name, sources, place, **facts)
+        if held_by is not None:
+            return self._equip(_name_of(held_by), thing, hand or "RightHand")
         if on is None and not thing.fixed:
             self._loop.unplaced.append(thing)
         return self._admit(name, [thing])
@@ -275,6 +295,26 @@ class Scene:
         if self._budget is not None:
             prepare(things, world)
         return self[name]  # type: ignore[no-any-return]
+
+    def _equip(self, holder: str, thing: Thing, hand: str) -> SceneObject:
+        if holder not in (actors := self._simulation.actors):
+            raise InputError(unknown("character", holder, actors))
+        side = (SIDE_NAMES | {BOTH: BOTH})[Value("hand", hand, "").choice([*SIDE_NAMES, BOTH])]
+
+        def rehearse(things: list[Thing]) -> tuple[Character, str | None]:
+            backstage = Scene(seed=self._seed)
+            backstage._simulation.grasps, backstage._simulation.pins = self._simulation.grasps, self._simulation.pins
+            twin = backstage._add_actor(holder, actors[holder].anatomy, np.eye(4), idle="still")
+            backstage._admit(thing.name, things)
+            twin.run("pick-up", object=thing.name, hand=hand)
+            tasks = (*twin.tasks, twin.run("Rest"))
+            with quiet():
+                tasks[-1].wait(_LONGEST_REHEARSAL)
+            return twin, None if thing.holder else tasks[0].reason or "it took too long"
+
+        put_in_hand(actors[holder], thing, side, rehearse, lambda: self._admit(thing.name, [thing]))
+        self._simulation.newcomers.remove(thing.name)
+        return self[thing.name]  # type: ignore[no-any-return]
 
     def _admit_level(self, name: str, level: Level, place: np.ndarray) -> SceneObject:
         self._admit(level.parts[0].name, level.parts)

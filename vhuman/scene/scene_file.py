@@ -41,7 +41,8 @@ CHARACTER: Readers = {
     "hands": lambda v: "builtin" if v.text.lower() == "builtin" else v.path,
     "seat": lambda v: v.text,
     "manner": lambda v: v.choice(MANNERS),
-    "idle": lambda v: v.choice(IDLES),
+    "idle": lambda v: v.path if "." in v.text else v.choice(IDLES),
+    "walk": lambda v: v.path,
     "color": lambda v: v.text,
     **_PLACING,
 }
@@ -60,6 +61,8 @@ OBJECT: Readers = {
     "opening": read_opening,
     "belt": lambda v: v.numbers(3),
     "spin": lambda v: v.number(),
+    "held-by": lambda v: v.text,
+    "hand": lambda v: v.text,
     "loose": lambda v: v.text,
     "fixed": lambda v: v.flag(),
     "color": lambda v: v.text,
@@ -86,7 +89,8 @@ def declarations_in(root: Node, around: Around) -> list[tuple[Node, dict[str, An
         if own.get("fixed") and own.keys() <= _OF_A_LEVEL and "model" in own and node.need("name").text in spoken_of:
             own.setdefault("loose", "")
     objects = _supports_first([node for node in facts if node.is_("object")], around)
-    return [(node, facts[node]) for node in (*objects, *(node for node in facts if node.is_("character")))]
+    order = [*objects, *(node for node in facts if node.is_("character"))]
+    return [(node, facts[node]) for node in sorted(order, key=lambda node: "held_by" in facts[node])]
 
 
 def _wholes_of_named_parts(root: Node) -> set[str]:
@@ -101,7 +105,7 @@ def _wholes_of_named_parts(root: Node) -> set[str]:
 
 
 def queue_run(node: Node, characters: dict[str, Character]) -> None:
-    node.allow(["plan", "character"], ["param"])
+    node.allow(["plan", "character", "name", "loop"], ["param"])
     named = node.get("character")
     if named is None and len(characters) != 1:
         raise node.error(
@@ -110,7 +114,10 @@ def queue_run(node: Node, characters: dict[str, Character]) -> None:
     if named is not None and named.text not in characters:
         raise node.error(unknown("character", named.text, characters))
     character = next(iter(characters.values())) if named is None else characters[named.text]
-    queue_task(character, node.need("plan"), read_arguments(node))
+    name, loop = node.get("name"), node.get("loop")
+    loops = loop is not None and loop.flag()
+    task = queue_task(character, node.need("plan"), read_arguments(node))
+    task.name, task.loop = name.text if name else None, loops
 
 
 @contextmanager

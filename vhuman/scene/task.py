@@ -99,6 +99,8 @@ class Task:
         self.started: float | None = None  # in the scene's time
         self.ended: float | None = None
         self._task_queue, self._step, self._notes, self._order = task_queue, step, notes, order
+        self.loop = False  # its game clip is to close on itself
+        self._name: str | None = None
         self._grasps: list[Grasp] = []
         self._listeners = Listeners[Event]()
         self._interrupts, notes.cast[self.character] = False, None
@@ -121,6 +123,15 @@ class Task:
             for remove in removers:
                 remove()
         return self
+
+    @property
+    def name(self) -> str | None:
+        """Of the game clip that it is to become. A named task does not blend with its neighbours."""
+        return self._name
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        self._name, self._notes.is_exported = name and str(name), bool(name)
 
     @property
     def done(self) -> bool:

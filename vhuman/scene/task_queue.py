@@ -92,7 +92,7 @@ class TaskQueue:
 
     def restart(self, task: Task, order: TaskRequest) -> None:
         """From the top, with a new version of its plan."""
-        notes = Notes(grasps=task._notes.grasps, upcoming=self._upcoming)
+        notes = Notes(grasps=task._notes.grasps, upcoming=self._upcoming, is_exported=bool(task.name))
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
         if task is self.current:
             self._abandon()
@@ -126,7 +126,7 @@ class TaskQueue:
     def _upcoming(self) -> Step | None:
         if self._urgent or not self._queue:
             return None
-        following = (task._step.first() for task in islice(self._queue, 1, 2))
+        following = (task._step.first() for task in islice(self._queue, 1, 2) if not (task.name or self._queue[0].name))
         return next(chain(self._queue[0]._step.after(), following), None)
 
     def _advance(self, dt: float, collisions: Collisions) -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger("vhuman")
 
@@ -27,3 +28,17 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     else:
         hint = "There is none here."
     return f"unknown {kind} {name!r}. {hint}"
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """For work whose warnings are not about the user's scene."""
+
+    def refuse(record: logging.LogRecord) -> bool:
+        return False
+
+    log.addFilter(refuse)
+    try:
+        yield
+    finally:
+        log.removeFilter(refuse)

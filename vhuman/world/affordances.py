@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..geometry.shape import Shape
+from ..geometry.surface import transformed
 from ..geometry.transforms import Y, rigid
 from .objects import Thing
 from .ports import find_ports
@@ -17,6 +18,7 @@ from .vessels import mouth_of
 
 _NONE = Affordance("none")
 _KEY = 0.12  # metres: what has loops at one end and is longer than this has blades at the other
+_LONG, _SHRINKING, _THICKEST = 0.45, (0.75, 0.55, 0.4, 0.3), 0.09  # metres, factors and metres
 _CUP = 0.02, 0.06  # the least and the greatest radius of its mouth, in metres
 _BESIDE_A_WALL = 0.008  # metres inside a cup that are left out, so that a finger on the outside is not taken to be in
 
@@ -48,6 +50,7 @@ def _found(shape: Shape, said: Handle | None) -> Affordance:
 
     ports = find_ports(shape)
     handle = said if said is not None and said.ends is not None else find_handle(shape, ports)
+    handle = _of_an_outsized_tool(shape) if handle.grip == "none" and said is None else handle
     if said is not None and handle is not said:
         frame, half = ports[0].frame, ports[0].half
         ends = frame[:3, 3] + np.outer([-1, 1], half[1] * frame[:3, 1]) if handle.ends is None else handle.ends
@@ -62,3 +65,16 @@ def _found(shape: Shape, said: Handle | None) -> Affordance:
     inside = Port("inside", "cylinder", rigid(position=mouth.centre - half[1] * Y), half)
     is_cup = _CUP[0] < mouth.radius < _CUP[1] and mouth.depth > mouth.radius
     return affordance_from(shape, handle, inside if is_cup else None, True)
+
+
+def _of_an_outsized_tool(shape: Shape) -> Handle:
+    """A game's weapons are thicker than real ones. Their handles are found on smaller copies."""
+    from .ports.grips import affordance_from, find_handle
+
+    sizes = np.sort(np.ptp(shape.bounds, axis=0))
+    for factor in _SHRINKING if sizes[2] > max(_LONG, 4 * sizes[0]) else ():
+        small = Shape(tuple(transformed(surface, np.diag([factor] * 3 + [1.0])) for surface in shape.surfaces))
+        if (found := find_handle(small, find_ports(small))).grip == "fist":
+            found = found.changed(np.eye(3) / factor)
+            return found if affordance_from(shape, found, None, False).girth < _THICKEST else Handle("none")
+    return Handle("none")

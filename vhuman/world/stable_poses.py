@@ -56,3 +56,13 @@ def heading_of(turn: np.ndarray) -> float:
 
 def lies(turn: np.ndarray, orientation: str) -> bool:
     return orientation == ("upright" if turn[1, 1] > 0.7 else "upside-down" if turn[1, 1] < -0.7 else "on-side")
+
+
+def settled(shape: Shape, turn: np.ndarray) -> np.ndarray:
+    """The nearest turn in which a shape lies still on level ground."""
+    from scipy.spatial import ConvexHull
+
+    planes = ConvexHull(shape.extremes - shape.centre, qhull_options="QJ").equations
+    feet = -planes[:, 3:] * planes[:, :3]
+    is_stable = (feet @ planes[:, :3].T + planes[:, 3]).max(1) < 1e-6
+    return laid(turn, planes[np.argmin(np.where(is_stable, planes[:, :3] @ turn[1], np.inf)), :3])

@@ -17,18 +17,20 @@ from ...body.legs import Legs
 from ...body.skeleton import Skeleton
 from ...geometry.transforms import X, Y, Z, rigid, rotation, transform_points
 from ...support.gravity import GRAVITY
+from ..idle import SWING
 from ..motion_model import GAIT, HIP_HEIGHT
 from ..timing import minimum_jerk
 from .foot_swing import Step, move_foot
 from .footing import Footing, place_of, root_transforms_at
 from .footsteps import FORWARD, Footfall, pivoted, seen_from
+from .own_stride import OwnStride
 from .stance import rocked
 
 RATE = 60  # samples a second
 RUNNING = 1.65  # the pace from which both feet leave the ground
 _LEAD, _TAIL = 0.24, 0.22  # seconds for the weight to shift before the first step, and after the last
 _RUNNING_STEP = 0.37  # seconds
-_LONGEST = 1.14  # usual steps; a faster walk takes quicker ones
+_SHORTEST, _LONGEST = 0.4, 1.14  # usual steps; a faster walk takes quicker ones
 _QUICK, _CLIMBING = 0.74, 1.1  # the shares of a step's usual time that a short one takes, and one on stairs
 _STAIR = 0.08  # hip heights
 # In a walk, and in a run: the share of a step's time in which its foot is in the air; the share of the way from the
@@ -49,10 +51,13 @@ class Carriage(NamedTuple):
     pace: float = 1.0  # times the usual speed
     vigour: float = 1.0  # times the usual swing of the arms and the hips
     is_steady: bool = False  # the chest keeps still, for a load
+    own: OwnStride | None = None  # in place of the fitted walk
 
     @property
     def stride(self) -> float:
         """A step's length, as a share of the usual one."""
+        if self.own is not None and not self.runs:
+            return float(np.clip(self.own.step / GAIT.step * self.pace**GAIT.step_power, _SHORTEST, _LONGEST))
         return (
             self.pace * _RUNNING_STEP * GAIT.speed / GAIT.step
             if self.runs
@@ -77,12 +82,14 @@ class Gait:
     rolls: np.ndarray  # (T, 2)
     pelvis: np.ndarray  # (T, 3) the root's angles
     spine: np.ndarray  # (T, 3) those of all its joints together
-    arms: np.ndarray  # (T, 2, 2) each one's swing forward, and the further bend of its elbow
+    arms: np.ndarray  # (T, 2, SWING)
 
 
 def time_steps(start: np.ndarray, falls: Sequence[Footfall], carriage: Carriage, size: float) -> list[Step]:
     """When each foot lifts and lands. A pendulum's time goes by the root of its length."""
     usual = carriage.stride * GAIT.step / (carriage.pace * GAIT.speed) * np.sqrt(size / HIP_HEIGHT)
+    if carriage.own is not None and not carriage.runs:
+        usual = carriage.own.seconds * carriage.stride / carriage._replace(pace=1).stride / carriage.pace
     were, steps = [Footfall(0, start), Footfall(1, start)], list[Step]()
     for fall in falls:
         swung, advance = (seen_from(were[foot].place, fall.place) for foot in (fall.foot, 1 - fall.foot))
@@ -135,6 +142,13 @@ def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[
     shifts = size * np.column_stack([sway, bounce - _DIP * stepping, stepping * reach * (1 - flight) * curve("surge")])
     swings = swinging[:, None] * np.column_stack([curve("arm_swing"), curve("arm_swing", 0.5)])
     arms = np.stack([swings + _RUNNING_SHOULDER * flight[:, None], np.outer(flight, [_RUNNING_ELBOW] * 2)], -1)
+    arms = np.pad(arms, ((0, 0), (0, 0), (0, SWING - 2)))
+    if carriage.own is not None and not carriage.runs:
+        own = carriage.own.at(phases) * (_smooth(stepping, 0.08) * (0.4 + 0.6 * reach))[:, None, None]
+        calm = 0.5 * min(carriage.vigour, 1) if carriage.is_steady else 1
+        pelvis, spine, shifts = calm * own[:, 0] + 0.4 * leaning, calm * own[:, 1], calm * size * own[:, 2]
+        arms = np.concatenate([0 * arms[..., :2], own[:, 3:].reshape(-1, 2, 9)], -1)
+        lifts *= 1 if heights.any() else np.clip(carriage.own.lift * size / max(lifts.max(), 0.03 * size), 1, 3)
 
     gait = Gait(places, heights, shifts, feet, lifts, slopes, rolls, pelvis, spine, arms)
     dips = _widened(lacking(skeleton, legs, footing, gait), 0.14)

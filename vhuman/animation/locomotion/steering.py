@@ -14,6 +14,7 @@ from ...body.hanim import SIDES, kind
 from ...body.legs import Legs
 from ...body.skeleton import SHIFT, Skeleton
 from ...geometry.transforms import Y, between, inverse, transform_points
+from ..idle import SWING
 from ..preview import Footwork
 from ..program import MotorProgram, Priority
 from ..timing import minimum_jerk, spring
@@ -72,7 +73,9 @@ class Steering(Walking):
             (root_transforms @ inverse(footing.root_transform))[:, None] @ footing.soles,
             np.zeros((len(samples), 2)),
         )
-        return Footwork(footing.base_at(root_transforms, footing.shift), soles, still, np.zeros((len(samples), 2, 2)))
+        return Footwork(
+            footing.base_at(root_transforms, footing.shift), soles, still, np.zeros((len(samples), 2, SWING))
+        )
 
     def trunk(self, samples: np.ndarray) -> np.ndarray:
         return np.repeat(self.pose[None, self.scope], len(samples), 0)

@@ -43,9 +43,9 @@ class Catch(ArmBehavior):
             if self.hand
             else max(self.free_arms(thing.centre), key=lambda arm: arm.side)
         )
-        arm, size = self.use(state.side), actor.footing.hip_height
+        arm, bulk = self.use(state.side), actor.anatomy.bulk
         actor.look_at(lambda: thing.centre)
-        ready = transform_points(actor.root_transform, size * _READY * [1 if arm.side == "l" else -1, 1, 1])
+        ready = transform_points(actor.root_transform, bulk.spot(_READY * [1 if arm.side == "l" else -1, 1, 1]))
         waiting = self.move(plan_reach(state, ready, None))
         flight = yield from self._watch()
         state = actor.state().arms[arm.side]

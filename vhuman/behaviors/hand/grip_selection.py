@@ -17,6 +17,7 @@ from ...grasping.use_grips import trespass
 from ...motion.actor_state import ArmState
 from ...motion.grasp_planner import GraspPlan, GraspRequest, handy_point, plan_grasp
 from ...motion.slide_planner import SlidePlan, is_flat, plan_draw, plan_turn
+from ...motion.tilt_sampling import over_the_mouth
 from ...motion.use_grasp_planner import AWKWARD, plan_use_grasp, use_effort
 from ...support.errors import log
 from ...support.failure import Code, Failure
@@ -91,8 +92,11 @@ class GripSelection:
         if use.keep_off:
             request = replace(request, thing=request.thing.keeping_off(use.keep_off), vet=respects)
         point = handy_point(request, arms[0].actor)
-        if self._decisive is not None and self._decisive.purpose == "give" and (butt := use.for_a_taker()) is not None:
-            offered = replace(request, thing=request.thing.keeping_off([butt]), hasty=True)
+        spared = use.for_a_taker() if self._decisive is not None and self._decisive.purpose == "give" else None
+        if self.is_for_use and any(region.name == "inside" for region in use.keep_off):  # it may be drunk from next
+            spared = over_the_mouth(request.thing)
+        if spared is not None:
+            offered = replace(request, thing=request.thing.keeping_off([spared]), hasty=True)
             with suppress(Failure), arms[0].actor.context.budget.in_part():
                 return self._approach.plan(arms, point, lambda arms: plan_grasp(arms, offered), request.thing)
         return self._approach.plan(arms, point, lambda arms: plan_grasp(arms, request), request.thing)

@@ -9,14 +9,20 @@ from functools import partial
 import numpy as np
 
 from ...actor.actor import Actor
+from ...actor.collision_response import hold_arm
 from ...actor.generator_step import Script, Subtask
 from ...actor.steps import Pause, Until
 from ...actor.turn_taking import is_getting_on, is_idle
 from ...actor.walk_execution import Striding, halt_walk
+from ...animation.foot_locking import STEPPING_IN, stepping_into
+from ...animation.interpolation import Interpolation, Keys
 from ...animation.locomotion.footing import place_of
 from ...animation.locomotion.gait import RATE
 from ...animation.locomotion.walking import Walking
+from ...animation.program import Priority
 from ...body.colliders import HANDS
+from ...body.hanim import ROOT
+from ...body.skeleton import SHIFT
 from ...motion.actor_state import ActorState
 from ...motion.overlap import arrival, seconds_before_setting_off
 from ...motion.path_planner import PathPlanner
@@ -107,7 +113,16 @@ class PathFollowing(Behavior):
             actor.walk(plan_braking(actor.state(), [np.zeros(3)]))
             yield Until(lambda: not actor.is_shifting)
         if actor.clip is not None:
+            for arm in actor.arms.values():
+                if arm.grip is not None and arm.motion is None:  # the clip had it, and it is not simply to hang
+                    hold_arm(actor, arm)
             actor.leave_clip()
+            standing = np.repeat(actor.stance.standing(actor.rest)[None], round(STEPPING_IN * RATE), 0)
+            rows, movement = np.r_[actor.stance.scope, actor.skeleton.index[ROOT], SHIFT], self.movement()
+            steps = (standing + stepping_into(actor.skeleton, actor.pose, standing))[:, rows]
+            keys = Keys(np.linspace(0, 1, len(steps)).tolist(), list(steps))
+            stepping = movement.start(Interpolation(rows, Priority.ACTION, STEPPING_IN, keys))
+            stepping.keeps = stepping.limited = movement.can_halt = False
             yield Pause(_LEAVING_A_CLIP)
         yield self.spawn(Stand, walk_off=walk_off)
 

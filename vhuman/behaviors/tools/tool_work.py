@@ -87,8 +87,8 @@ class ToolWork(ToolAction):
 
     def handy_spot(self, surface: Thing, margin: float) -> np.ndarray:
         """The point of a surface that is nearest to the easiest place for the hand, and a margin from its edges."""
-        left, size = 1 if self.arm.side == "l" else -1, self.actor.footing.hip_height
-        handy = transform_points(inverse(surface.transform) @ self.actor.root_transform, size * _HANDY * [left, 1, 1])
+        spot = self.actor.anatomy.bulk.spot(_HANDY * [1 if self.arm.side == "l" else -1, 1, 1])
+        handy = transform_points(inverse(surface.transform) @ self.actor.root_transform, spot)
         middle, play = surface.shape.bounds.mean(0), np.maximum(np.ptp(surface.shape.bounds, axis=0) / 2 - margin, 0)
         return transform_points(surface.transform, middle + np.clip(handy - middle, -play, play))
 
