@@ -108,7 +108,10 @@ class Actor:
             name, skeleton, anatomy.hands, anatomy.collider, self.arbiter.pose_buffer.arrays.before, self.base
         )
         self.arbiter.on_change, self.arbiter.on_schedule = self.wake, self.body.set_improvising
-        self.gaze, self.stance = Gaze(skeleton, self.base), Stance(skeleton, anatomy.legs, self.footing)
+        self.gaze, self.stance = (
+            Gaze(skeleton, self.base, anatomy.bulk.neck),
+            Stance(skeleton, anatomy.legs, self.footing),
+        )
         self.hanging = {
             side: HangingArm(skeleton, anatomy.rest, side, anatomy.hands[side].rows, anatomy.bulk.is_stout)
             for side in SIDES

@@ -44,7 +44,8 @@ class Gaze(MotorProgram):
 
     kernel, reads_pose = Kernel.GAZE, False
 
-    def __init__(self, skeleton: Skeleton, base: np.ndarray) -> None:
+    def __init__(self, skeleton: Skeleton, base: np.ndarray, freedom: float = 1.0) -> None:
+        """`freedom` is the share of its range that the neck uses: a huge head would swing into things."""
         kinds = np.array([kind(name) for name in skeleton.names])
         neck, eyes = np.flatnonzero(kinds == "neck"), np.flatnonzero(kinds == "eyeball_joint")
         super().__init__(np.r_[neck, eyes], Priority.IDLE)
@@ -53,6 +54,7 @@ class Gaze(MotorProgram):
         pivots = np.r_[neck[-1:].repeat(len(neck)), eyes]
         mounts = skeleton.parents[np.r_[neck[:1].repeat(len(neck)), eyes]].astype(np.int64)
         facts, limits = np.array([skeleton.bones.address, len(neck)]), skeleton.limits[self.scope, :2].copy()
+        limits[: len(neck)] *= freedom
         line, speed = skeleton.lineages(self.scope), np.zeros((len(self.scope), 2))
         self._bundle = Bundle(_Looking(facts, line, pivots, mounts, limits, base, self._point, self._shares, speed))
         self.address = self._bundle.address

@@ -33,6 +33,7 @@ _FLARES = np.radians([20, 45, 75])  # added to the abduction that is easiest
 # For a reach over a high edge, with the hand hanging from the wrist. Degrees added to the easiest, by hinge.
 _OVERHEAD = ({-11: 15, -9: 20, -8: 90, -3: -30, -2: 45}, {-11: 15, -9: 80, -8: 10, -6: -30, -3: 45, -2: 60})
 _OUTWARD, _OFF_A_BELLY = {-8: 3, -7: -2}, 0.3  # for each step round a belly, until it is so many forearms off
+_SHORT_OF_GIMBAL_LOCK = np.radians(76)  # for an arm that works with its elbow out
 _FLESH = 0.008  # metres by which the coarse spheres of a forearm and a trunk may overlap
 _ORIGIN, _NO_SOLIDS = np.eye(4)[None], pack([])
 _STOOP = 0.7 * STOOP.bend  # radians of forward bend that are easiest for a trunk over bent legs
@@ -107,7 +108,9 @@ class Limb:
             ):
                 break
             easiest[list(_OUTWARD)] += np.radians(list(_OUTWARD.values()))
-        return replace(self, easiest=easiest, give=give)
+        chain = replace(self.chain, hinges=self.chain.hinges.copy())
+        chain.limits[_ABDUCTION, 1] = _SHORT_OF_GIMBAL_LOCK
+        return replace(self, chain=chain, easiest=easiest, give=give)
 
     def overhead(self) -> list[Limb]:
         """Finding it easiest with the elbow high, out or in front, and letting a sleeve brush things."""

@@ -13,6 +13,7 @@ from .figure import Figure
 _ARM, _SHOULDER = 0.585, 1.56  # an adult's length from shoulder to wrist, and shoulder height, in hip heights
 _ALIKE = 0.27  # the share by which the arms may differ from that before they are gone by
 _TRUNK = np.array([0.21, 0.15])  # hip heights to the side and ahead, for an adult
+_LARGE_HEADS = (0.45, 1.1), (1.0, 0.15)  # hip heights across, and their necks' shares
 _STOUT = 0.11  # hip heights beyond that, from which it counts
 
 
@@ -23,6 +24,7 @@ class Bulk(NamedTuple):
     rise: float  # by which the shoulders are above that adult's
     side: float  # by which the trunk is wider, on each side,
     front: float  # and stands farther out in front
+    neck: float  # the share of its range in which the head takes no more room than an adult's
 
     @property
     def is_stout(self) -> bool:
@@ -44,4 +46,6 @@ def bulk_of(figure: Figure) -> Bulk:
     waist = vertices[is_trunk & (vertices[:, 1] < (shoulder + wrist) / 2) & (vertices[:, 2] > -0.1 * reach)]
     beyond = np.abs(waist[:, ::2]).max(0, initial=0) - _TRUNK * reach
     side, front = np.maximum(beyond, 0) * (beyond.max() > _STOUT * reach)
-    return Bulk(float(reach), float(rise), float(side), float(front))
+    head = vertices[parts_of_joints(skeleton)[strongest] == Part.HEAD]
+    width = np.ptp(head[:, 0]) / reach if len(head) else 0.0
+    return Bulk(float(reach), float(rise), float(side), float(front), float(np.interp(width, *_LARGE_HEADS)))

@@ -26,17 +26,30 @@ _SAMPLES = 21
 _FIRST_TILT = np.radians(10)
 _TILTS = np.radians([95, 62])  # for a bottle, and for something open
 _NODS = np.radians([30, 15])  # of the head, backward
+_TOWARD_THE_HAND, _WITHIN_REACH = np.radians([0, 15, 28, 40]), 0.9  # and arm lengths from the shoulder to the lips
 _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel's lip sets off
 _ARRIVES = 0.45  # the share of the way at which it touches them
 _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's base is out to the hand's side, and costs
+_SIDEWAYS = ((-20, 2.0), (55, 8.0))  # further ones, for a large head
 _FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
 _HANDLE = 0.25  # radii of the mouth by which a handle puts the middle of a vessel's box to one side
 _PUSHES = np.arange(0, 0.08, 0.001)  # metres
 
 
-def head_back(neck: np.ndarray, vessel: Thing) -> np.ndarray:
-    """The states of the neck's joints at the full tilt."""
-    return np.tile([0, -_NODS[is_wide_open(vessel)] / max(len(neck), 1), 0], (len(neck), 1))
+def head_poses(arm: ArmState, neck: np.ndarray, vessel: Thing) -> np.ndarray:
+    """The states of the neck's joints at the first tilt, and at the full one."""
+    turn, nod = _head_angles(arm, vessel)
+    return np.repeat(np.array([[[turn, 0, 0]], [[turn, -nod, 0]]]) / max(len(neck), 1), len(neck), 1)
+
+
+def _head_angles(arm: ArmState, vessel: Thing) -> tuple[float, float]:
+    """A head that is large for the arm turns toward the hand, and hardly goes back."""
+    skeleton, face = arm.actor.skeleton, face_of(arm.actor.anatomy.figure)
+    shoulder, wrist = (skeleton.positions[skeleton.index[f"{arm.side}_{part}"]] for part in ("shoulder", "wrist"))
+    turns = _TOWARD_THE_HAND * (1 if arm.side == "l" else -1)
+    apart = np.linalg.norm(skeleton.positions[face.joint] + rotation(turns[:, None] * Y) @ face.lips - shoulder, axis=1)
+    turn = float(turns[np.argmax(np.r_[apart[:-1] < _WITHIN_REACH * np.linalg.norm(shoulder - wrist), True])])
+    return turn, float(_NODS[is_wide_open(vessel)]) * (0.3 if turn else 1)
 
 
 def side_without_handle(body: ActorState, vessel: Thing) -> str | None:
@@ -51,8 +64,9 @@ def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
     """Of drinking with that grasp, wherever the body will stand."""
     body, face = arm.actor, face_of(arm.actor.anatomy.figure)
     limb, base = body.anatomy.limbs[arm.side].without_trunk(), body.footing.base_at(body.root_transform, np.zeros(3))
-    lips = transform_points(base, body.skeleton.positions[face.joint] + face.lips)
-    head = rigid(base[:3, :3] @ rotation(-_NODS[is_wide_open(grasp.thing)] * X))
+    turn, nod = _head_angles(arm, grasp.thing)
+    lips = transform_points(base, body.skeleton.positions[face.joint] + rotation(turn * Y) @ face.lips)
+    head = rigid(base[:3, :3] @ rotation(turn * Y) @ rotation(-nod * X))
     head[:3, 3] = lips - head[:3, :3] @ face.lips
     poses = [(float(_TILTS[is_wide_open(grasp.thing)]), lips), (_FIRST_TILT, lips + base[:3, :3] @ _BEFORE)]
     for cost, tip, _ in easiest_tips(_tips(arm, grasp), grasp, limb, base, limb.easiest, poses)[:4]:
@@ -68,39 +82,49 @@ def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
     straightens = arm.limb.trunk & arm.limb.free & (not body.has_clip)  # on the way to the lips
     for pose in poses:
         arm.limb.chain.write(pose, np.where(straightens, 0, arm.angles))
-    poses[:, neck] = shares[:, None, None] * head_back(neck, grasp.thing)
+    first, last = head_poses(arm, neck, grasp.thing)
+    poses[:, neck] = first + shares[:, None, None] * (last - first)
     heads = np.array([body.skeleton.frames(pose, body.base)[face.joint] for pose in poses])
     lips = transform_points(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
     tilts = _FIRST_TILT + shares * (_TILTS[is_wide_open(grasp.thing)] - _FIRST_TILT)
     raising = MotionRequest.of(arm, arm.limb.without_trunk() if body.has_clip else arm.limb).toward(lips)
+    raising = (
+        replace(
+            raising, body=body.posed(np.where(np.isin(np.arange(len(body.pose)), neck)[:, None], poses[0], body.pose))
+        )
+        if first.any()
+        else raising
+    )
     upright = arm.limb.chain.read(poses[0])
     request = replace(raising, limb=arm.limb.without_trunk(), angles=upright, body=body.posed(poses[0]))
 
-    def stroke(option: tuple[float, tuple[float, Tip, np.ndarray]]) -> Stroke:
-        flare, (_, tip, tipped) = option
+    def stroke(option: tuple[bool, float, tuple[float, Tip, np.ndarray]]) -> Stroke:
+        is_strict, flare, (_, tip, tipped) = option
         frames = _clear_of_face(face, tip.at(tilts, lips), heads, grasp)
         if slips(grasp, frames[::4]):
             raise Failure("it would slip out of the fingers", Code.NO_GRASP)
         angles = angles_along(replace(request, limb=request.limb.flared(flare)), frames[::-1] @ grasp.wrist, tipped)[
             ::-1
         ]
-        sweep_along(request, angles, arm.posture, poses)
-        return Stroke(raising.plan(angles[0]), frames @ grasp.wrist, angles)
+        sweep_along(request.declaring(self_collision=is_strict), angles, arm.posture, poses)
+        return Stroke(raising.declaring(self_collision=is_strict).plan(angles[0]), frames @ grasp.wrist, angles)
 
     with failing_as(f"cannot drink from {grasp.thing.name}"):
         if not (options := _tips(arm, grasp)):
             raise Failure(f"{arm} is over its mouth", Code.NO_GRASP)
         ends = [(tilts[-1], lips[-1]), (tilts[0], lips[0])]
         found = easiest_tips(options, grasp, request.limb, request.base, request.angles, ends)[:6]
+        strictness = (True, False) if first[:, 0].any() else (True,)  # a forearm may press into a huge beard or cheek
         return first_feasible(
-            stroke, product(_FLARES, found), Failure(f"{arm} cannot turn that far", Code.OUT_OF_REACH)
+            stroke, product(strictness, _FLARES, found), Failure(f"{arm} cannot turn that far", Code.OUT_OF_REACH)
         )
 
 
 def _tips(arm: ArmState, grasp: Grasp) -> list[Tip]:
-    outward, ahead = -1 if arm.side == "r" else 1, arm.actor.root_transform[:3, 2]
+    turn, outward = _head_angles(arm, grasp.thing)[0], -1 if arm.side == "r" else 1
+    ahead, towards = rotation(turn * Y) @ arm.actor.root_transform[:3, 2], (*_TOWARDS, *_SIDEWAYS * bool(turn))
     return tips(
-        grasp, [(rotation(outward * np.radians(degrees) * Y) @ -ahead, cost) for degrees, cost in _TOWARDS], 0.02
+        grasp, [(rotation(outward * np.radians(degrees) * Y) @ -ahead, cost) for degrees, cost in towards], 0.02
     )
 
 

@@ -22,12 +22,13 @@ from ..world.floor_plan import FloorPlan, Ways
 from ..world.supports import FLOOR
 from ..world.swept_volume import SweptVolume
 from .actor_state import ActorState
-from .walk_validation import PERSONAL_SPACE, plan_steps, prove_walk
+from .walk_validation import PERSONAL_SPACE, plan_steps, prove_walk, setting_off_gently
 
 _SHUFFLE = 0.7  # metres that a body moves without turning to face its way
 _SPARE = 0.05  # room for the sway, the swing and the rounding of corners
 _AT_LAST = 3600.0  # seconds from now, by when the others have got to where they are going
 _STRIDES = (1.0, 0.7, 0.45)  # shares of a full step
+_GENTLE_STEPS = (4, 9, 16)
 _MOST_DETOURS = 4  # round walkers
 _ENCOUNTER = (-0.3, 0.2, 0.7, 1.4)  # seconds from when two would meet
 _NOTICED = 4.0  # metres beyond the ends of a way within which things are looked at
@@ -222,12 +223,18 @@ class PathPlanner:
             walking = plan_steps(self.actor, way, self.pace, stride)
             self.obstruction = prove_walk(self._body, walking, [other.body for other in self.leaving])
             if self.obstruction is None:
-                return walking
+                return walking if stride == 1 else self._lengthened(way, stride) or walking
             if not {self.obstruction.mover, self.obstruction.obstacle} & {*self.actor.load} and (
                 stride < 1 or isinstance(self.obstruction.obstacle, Body)
             ):
                 break
         return None
+
+    def _lengthened(self, way: np.ndarray, stride: float) -> Walking | None:
+        """If only its start needs short steps."""
+        walks = (setting_off_gently(self.actor, way, self.pace, stride, steps) for steps in _GENTLE_STEPS)
+        leaving = [other.body for other in self.leaving]
+        return next((walk for walk in walks if walk and not prove_walk(self._body, walk, leaving)), None)
 
     def _doorstep(self, plan: FloorPlan, place: np.ndarray, ways: Ways | None = None) -> np.ndarray | None:
         """The nearest place, facing the same way, with room to turn in."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -131,7 +132,8 @@ def _draw_in(arm: ArmState, lap: np.ndarray | None, is_whole: bool) -> ArmMotion
     request = _alone(MotionRequest.of(arm)).toward(wrists)
     free = [angles for angles in ways if not request.in_the_way(angles, arm.posture)]
     no_room = Failure(f"there is no room for {arm} to rest with what it holds", Code.BLOCKED)
-    return first_feasible(request.plan, free[:3], no_room)
+    plans = [request, *[request.declaring(self_collision=False)] * (arm.actor.anatomy.bulk.neck < 0.5)]  # from a beard
+    return first_feasible(lambda way: way[0].plan(way[1]), product(plans, free[:3]), no_room)
 
 
 def _is_off_the_lap(request: MotionRequest, angles: np.ndarray) -> bool:

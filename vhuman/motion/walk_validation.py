@@ -47,6 +47,19 @@ def plan_steps(actor: ActorState, way: np.ndarray, pace: float, stride: float) -
     return walk_of(actor, footfalls(way, actor.footing.hip_height, stride * going.stride, balls), going)
 
 
+def setting_off_gently(actor: ActorState, way: np.ndarray, pace: float, stride: float, steps: int) -> Walking | None:
+    """With that many short steps first, and full ones then. None if the way is too short for that."""
+    going, size = carriage(actor, pace), actor.footing.hip_height
+    short = footfalls(way, size, stride * going.stride)
+    if len(short) < steps + 2 * _LAST_STEPS:
+        return None
+    onward = np.array([fall.place for fall in short[steps:]])
+    balls = None if going.is_steady else actor.footing.balls(actor.anatomy.legs)
+    return walk_of(
+        actor, [*short[:steps], *further_footfalls(short[steps - 1], onward, size, going.stride, balls)], going
+    )
+
+
 def walk_of(actor: ActorState, falls: list[Footfall], going: Carriage) -> Walking:
     return Walking(actor.skeleton, actor.anatomy.legs, actor.footing, falls, [*actor.context.hanging.values()], going)
 

@@ -144,7 +144,7 @@ def plan_gait(skeleton: Skeleton, legs: Legs, footing: Footing, steps: Sequence[
     arms = np.stack([swings + _RUNNING_SHOULDER * flight[:, None], np.outer(flight, [_RUNNING_ELBOW] * 2)], -1)
     arms = np.pad(arms, ((0, 0), (0, 0), (0, SWING - 2)))
     if carriage.own is not None and not carriage.runs:
-        own = carriage.own.at(phases) * (_smooth(stepping, 0.08) * (0.4 + 0.6 * reach))[:, None, None]
+        own = carriage.own.at(phases) * (_smooth(stepping, 0.08) * (0.15 + 0.85 * reach**2))[:, None, None]
         calm = 0.5 * min(carriage.vigour, 1) if carriage.is_steady else 1
         pelvis, spine, shifts = calm * own[:, 0] + 0.4 * leaning, calm * own[:, 1], calm * size * own[:, 2]
         arms = np.concatenate([0 * arms[..., :2], own[:, 3:].reshape(-1, 2, 9)], -1)

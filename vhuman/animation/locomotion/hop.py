@@ -16,8 +16,9 @@ from .gait import RATE
 _GATHERING, _SETTLING = 0.4, 0.25  # seconds on the floor, and on the seat
 _DIP = 0.14  # hip heights
 _STRAIGHT_UP = 0.3  # the share of its rise before it goes across
-_TUCKED = 0.7  # the share of the flight after which the legs are as they are on the seat
-_SOFTENING = 0.025  # seconds
+_PULL = 0.6 * GRAVITY  # for a hop that the eye can follow
+_TUCKED = 0.85  # the share of the flight after which the legs are as they are on the seat
+_SOFTENING = 0.035  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +42,11 @@ def hop_onto(start: np.ndarray, seated: np.ndarray, pelvis_offset: np.ndarray, o
 
     turn = start[:3, :3]
     way = seated[:3, 3] + turn @ pelvis_offset - start[:3, 3]
-    up, down = np.sqrt(2 * (over + np.maximum([way[1], -way[1]], 0)) / GRAVITY)
+    up, down = np.sqrt(2 * (over + np.maximum([way[1], -way[1]], 0)) / _PULL)
     times = np.arange(round((_GATHERING + up + down + _SETTLING) * RATE) + 1) / RATE - _GATHERING
     flown = np.clip(times, 0, up + down)
     dip = -_DIP * size * np.sin(np.pi * np.clip(1 + times / _GATHERING, 0, 1) ** 2)
-    rise = gaussian_filter1d(dip + GRAVITY * flown * (up - flown / 2), _SOFTENING * RATE, mode="nearest")
+    rise = gaussian_filter1d(dip + _PULL * flown * (up - flown / 2), _SOFTENING * RATE, mode="nearest")
     rise[0], rise[-1] = 0, way[1]
     hips = np.outer(
         minimum_jerk(np.maximum(flown - _STRAIGHT_UP * up, 0) / (up + down - _STRAIGHT_UP * up)), way * (1 - Y)

@@ -15,6 +15,7 @@ from ...actor.steps import Step
 from ...grasping.grasp import Grasp
 from ...grasping.use_grips import trespass
 from ...motion.actor_state import ArmState
+from ...motion.drink_planner import drinking_cost
 from ...motion.grasp_planner import GraspPlan, GraspRequest, handy_point, plan_grasp
 from ...motion.slide_planner import SlidePlan, is_flat, plan_draw, plan_turn
 from ...motion.tilt_sampling import over_the_mouth
@@ -94,7 +95,10 @@ class GripSelection:
         point = handy_point(request, arms[0].actor)
         spared = use.for_a_taker() if self._decisive is not None and self._decisive.purpose == "give" else None
         if self.is_for_use and any(region.name == "inside" for region in use.keep_off):  # it may be drunk from next
-            spared = over_the_mouth(request.thing)
+            spared, drawback = over_the_mouth(request.thing), request.drawback
+            request = replace(
+                request, drawback=lambda arm, grasp: drawback(arm, grasp) + drinking_cost(arm, grasp), aims=None
+            )
         if spared is not None:
             offered = replace(request, thing=request.thing.keeping_off([spared]), hasty=True)
             with suppress(Failure), arms[0].actor.context.budget.in_part():

@@ -16,7 +16,7 @@ from ...body.hanim import kind
 from ...geometry.transforms import transform_points
 from ...grasping.grasp import Grasp
 from ...motion.actor_state import ArmState
-from ...motion.drink_planner import drinking_cost, head_back, plan_drink, side_without_handle
+from ...motion.drink_planner import drinking_cost, head_poses, plan_drink, side_without_handle
 from ...motion.grasp_hints import Hint
 from ...motion.tilt_sampling import lips_of, over_the_mouth
 from ...world.objects import Thing
@@ -58,21 +58,21 @@ class Drink(ToolAction):
         if is_bent or (actor.can_move and actor.footing.pelvis_offset.any()):
             yield self.spawn(Rest, both=True)
         neck = np.flatnonzero([kind(name) == "neck" for name in actor.skeleton.names])
-        stroke, back = plan_drink(actor.state().arms[arm.side], neck), head_back(neck, thing)
+        stroke, (level, back) = plan_drink(actor.state().arms[arm.side], neck), head_poses(arm, neck, thing)
 
         def nodding(movement: Movement, *keys: np.ndarray) -> Movement:
             movement.start(Interpolation(neck, Priority.ACTION, movement.programs[0].duration, Keys((0, 1), keys)))
             return movement
 
         actor.look_at(None)
-        yield nodding(self.move(stroke.approach), actor.pose[neck], 0 * back)
-        yield nodding(self.movement().stroke(stroke, self.lasting(1.2)), 0 * back, back)
+        yield nodding(self.move(stroke.approach), actor.pose[neck], level)
+        yield nodding(self.movement().stroke(stroke, self.lasting(1.2)), level, back)
         face = face_of(actor.anatomy.figure)
         lips = transform_points(actor.frames[face.joint], face.lips)
         self._short = float(np.linalg.norm(transform_points(thing.transform, lips_of(thing)) - lips, axis=1).min())
         yield Pause(1.0 if self.duration is None else self.duration)
         thing.is_filled = False
-        yield nodding(self.movement().stroke(stroke, self.lasting(0.9), order=-1), back, 0 * back)
+        yield nodding(self.movement().stroke(stroke, self.lasting(0.9), order=-1), back, level)
         yield self.spawn(Rest, hand=arm.side, is_last=self.is_last)
         actor.look_at(None)
 
