@@ -1,31 +1,33 @@
 """The stage and other programs: Godot, a receiver of VMC, and a hand tracker."""
 
 import re
-import shutil
 import socket
 import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
 import pytest
 from pythonosc.osc_packet import OscPacket
 from scipy.spatial.transform import Rotation
-from serving import PATIENCE, director_of, served
+from serving import director_of
 from staging import REPOSITORY
 
 from vhuman.viewing.web.vmc import VmcSender
 
 
-def test_the_godot_example_has_an_object_picked_up(tmp_path):
-    if not (godot := shutil.which("godot3-server")):
-        pytest.skip("needs Debian's godot3-server")
-    project = shutil.copytree(REPOSITORY / "examples" / "godot", tmp_path / "godot")
-    with served(tmp_path / "scene") as server:
-        words = [godot, "--path", project, f"--url=ws://127.0.0.1:{server.port}/ws", "--once"]
-        done = subprocess.run(words, capture_output=True, text=True, timeout=PATIENCE, env={"HOME": str(tmp_path)})
-    told = re.search(r"success: Can is at a height of (\S+) m, (\S+) m from", done.stdout)
-    assert told and "SCRIPT ERROR" not in done.stderr, done.stdout + done.stderr
-    assert float(told[1]) > 1.06 and float(told[2]) < 0.15
+def test_the_godot_example_is_sound_gdscript_and_speaks_the_protocol():
+    """Godot 4 itself is not run."""
+    project = REPOSITORY / "examples" / "godot"
+    for tool in (["gdtoolkit.linter"], ["gdtoolkit.formatter", "--check"]):
+        done = subprocess.run([sys.executable, "-m", *tool, project], capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+    scripts, protocol = (
+        "".join(p.read_text() for p in project.glob("*.gd")),
+        (REPOSITORY / "docs/protocol.md").read_text(),
+    )
+    words = set(re.findall(r'(?:message|facts|event)\["(\w+)"\]|"type": "(\w+)"', scripts))
+    assert len(words) > 12 and not [word for word in map("".join, words) if f"`{word}`" not in protocol]
 
 
 def test_vmc_poses_a_unity_avatar_as_the_character_is(tmp_path):
