@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -165,3 +166,16 @@ def test_fbx_through_blender_keeps_motion_and_colours(tmp_path, blender, rig):
         assert (theirs[material.name].texture is None) == (material.texture is None)
         if material.texture is None:
             np.testing.assert_allclose(theirs[material.name].color, material.color, atol=1e-3)
+
+
+@pytest.mark.parametrize("rig", ["rigs/quaternius-male.glb", "rigs/xbot.glb"])
+def test_the_blender_add_on_bakes_an_action_and_constrains_the_prop(tmp_path, blender, rig, monkeypatch):
+    monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path))
+    archive = shutil.make_archive(tmp_path / "add-on", "zip", PLAYERS.parents[1] / "blender", "vhuman_blender")
+    words = [archive, real(rig), Path(sys.executable).with_name("vhuman"), tmp_path / "found.json"]
+    done = subprocess.run([*blender_command(PLAYERS / "add_on.py"), *words], capture_output=True, text=True)
+    assert (tmp_path / "found.json").is_file(), done.stderr
+    found = json.loads((tmp_path / "found.json").read_text())
+    assert found["action"] == "Pick up Cylinder" and found["constraints"] == ["CHILD_OF"]
+    assert found["first"]["can"] == pytest.approx([1.8, -0.45, 0.96], abs=1e-3) and found["first"]["gap"] > 0.05
+    assert found["last"]["can"][2] > 1.04 and abs(found["last"]["gap"]) < 0.003

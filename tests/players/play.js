@@ -12,13 +12,14 @@ const loader = new GLTFLoader()
   .register(() => ({ name: "no images without a browser", loadTexture: async () => new Texture() }))
   .register((parser) => new VRMAnimationLoaderPlugin(parser));
 
-async function load(path) {
+async function load(whole) {
+  const [path, animation] = whole.split("#");
   if (path.endsWith(".bvh")) {
     const { skeleton, clip } = new BVHLoader().parse(readFileSync(path, "utf8"));
     return { root: skeleton.bones[0], clip, watched: Object.fromEntries(skeleton.bones.map((b) => [b.name, b])) };
   }
   const gltf = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, "");
-  const scene = { root: gltf.scene, clip: gltf.animations[0], watched: {} };
+  const scene = { root: gltf.scene, clip: gltf.animations.find(({ name }) => !animation || name === animation), watched: {} };
   if (path.endsWith(".vrma")) {
     for (const bone of gltf.userData.vrmAnimations[0].humanoidTracks.rotation.keys()) {
       scene.watched[bone] = gltf.scene.getObjectByName(bone);
