@@ -15,6 +15,9 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 PAPER = REPOSITORY.parent / "shared" / "data" / "paper"
 needs_paper = pytest.mark.skipif(not PAPER.is_dir(), reason=f"the paper's own files are not in {PAPER}")
 
+GAME = PAPER.parent / "game"
+needs_game = pytest.mark.skipif(not GAME.is_dir(), reason=f"the game's level, characters and clips are not in {GAME}")
+
 TICK = 1 / 60
 TOP = 0.9  # of the table
 CAN = (0.032, 0.13)

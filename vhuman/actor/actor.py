@@ -218,7 +218,7 @@ class Actor:
             idle_rows=rows_of(self.stance) | rows_of(self.hanging["l"]) | rows_of(self.hanging["r"]),
             seat=self.seat,
             has_clip=self.clip is not None,
-            is_walking=self.walking is not None,
+            is_walking=self.walking is not None or (self.clip is not None and self.clip.is_on_the_move),
             is_waiting=self.is_waiting,
             is_stopped=bool(self.holds),
             destination=self.destination,

@@ -64,6 +64,7 @@ class TrackedGrip(Grip):
     mass: float = 0.0  # with its cargo, when the hold was last tested
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
     is_braced: bool = False  # it holds only for as long as a support bears the thing too
+    was_poised: bool = False  # the scene had set it down in an attitude from which it would topple
     lapses: int = 0  # tests in a row that it has failed
 
     @property
@@ -128,6 +129,11 @@ class Arm:
     @property
     def leads(self) -> bool:
         return self.grip is not None and self.grip.thing.holder is self
+
+    @property
+    def holds_unaided(self) -> bool:
+        """As against sliding a thing, working it in, or being half-way through taking it from another hand."""
+        return self.grip is not None and not self.grip.is_braced and (self.leads or self.bears)
 
     @property
     def is_paired(self) -> bool:
@@ -214,6 +220,7 @@ class Arm:
         taken = thing.transform, self.actor.footing.root_transform
         self.grip = grip = TrackedGrip(thing, grasp_type, offset, *taken, contacts, None, self.posture, up)
         self.actor.wake()
+        grip.was_poised = thing.holder is None and not self.world.is_moving(thing) and self.world.is_poised(thing)
         if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
             for giver in holders_of(thing):  # more than two hands do not share a thing, so it passes at once
                 giver.grip = None
@@ -245,7 +252,8 @@ class Arm:
             if fellow.grip.contacts.fault(grip.thing, fellow.strength, leeway=1.25):
                 fellow.let_go()
         else:
-            self.world.let_go(grip.thing, grip.velocity.tolist())
+            is_as_it_was = grip.was_poised and grip.thing.transform[1, :3] @ grip.taken_from[1, :3] > _RETEST_TILT
+            self.world.let_go(grip.thing, grip.velocity.tolist(), is_as_it_was and self.world.is_poised(grip.thing))
 
     @property
     def strength(self) -> float:

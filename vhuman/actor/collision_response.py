@@ -40,11 +40,12 @@ def take_back(simulation: Simulation) -> None:
 
 
 def _mover(simulation: Simulation, collider: Collider) -> Actor | Thing | None:
-    """Whoever moved it; or the thing itself, if a belt or a spring did."""
-    if isinstance(collider, Body):
-        return simulation.crowd.actors[collider]
+    """Whoever moved it; or the thing itself, if a belt or a spring did. What the host moves stays moved."""
     moving = (actor for actor in simulation.crowd.awake if collider in _moved_by(actor))
-    return next(moving, collider if collider in simulation.world.moved else None)
+    actor = simulation.crowd.actors[collider] if isinstance(collider, Body) else next(moving, None)
+    if actor is not None:
+        return None if actor.clip is not None and actor.clip.is_hosted and not actor.is_moving else actor
+    return collider if isinstance(collider, Thing) and collider in simulation.world.moved else None
 
 
 def _moved_by(actor: Actor) -> list[Thing]:

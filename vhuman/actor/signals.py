@@ -23,6 +23,9 @@ class Signals:
         for actor in receivers:
             self._kept.setdefault(actor, Counter())[key(name)] += 1
 
+    def kept_by(self, actor: object) -> list[str]:
+        return list(self._kept.get(actor, Counter()).elements())
+
     def has(self, actor: object, name: str) -> bool:
         return key(name) in self._kept.get(actor, ())
 

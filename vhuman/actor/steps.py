@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .events import Collision
 
@@ -21,6 +21,9 @@ class Row(NamedTuple):
     depth: int
     label: str
     state: State
+
+
+Progress = dict[str, Any] | Literal["before", "after"] | None  # a word says to go on from the step before it, or after
 
 
 class Awaited(NamedTuple):
@@ -89,6 +92,13 @@ class Step(ABC):
             yield from step.after()
         yield self
 
+    def progress(self) -> Progress:
+        """How far it has got, for a saved scene. None has it start again."""
+        return None
+
+    def resume(self, progress: Progress) -> None:  # noqa: B027 - most steps start again
+        """Before it has started."""
+
     def blocked(self) -> Awaited | None:
         """What it waits for, if that is all that it does and it would wait for ever."""
         reasons = [step.blocked() for step in self.current()]
@@ -144,6 +154,21 @@ class Sequence(Step):
     def first(self) -> Step:
         return next((step.first() for step in self.current()), self)
 
+    def progress(self) -> Progress:
+        inner = next((step.progress() for step in self.current()), None)
+        if inner == "before" and not self._at:
+            return inner
+        return {
+            "at": self._at + (inner == "after") - (inner == "before"),
+            "step": None if isinstance(inner, str) else inner,
+        }
+
+    def resume(self, progress: Progress) -> None:
+        if isinstance(progress, dict):
+            self._at = min(max(int(progress["at"]), 0), len(self._steps))
+            for step in self.current():
+                step.resume(progress["step"])
+
     def after(self) -> Iterator[Step]:
         for step in self.current():
             yield from step.after()
@@ -172,6 +197,16 @@ class Parallel(Step):
 
     def first(self) -> Step:
         return next((step.first() for step in self._left), self)
+
+    def progress(self) -> Progress:
+        return {"steps": [step.progress() if step in self._left else "after" for step in self._steps]}
+
+    def resume(self, progress: Progress) -> None:
+        for step, own in zip(self._steps, progress["steps"], strict=False) if isinstance(progress, dict) else ():
+            if own == "after":
+                self._left.remove(step)
+            else:
+                step.resume(own)
 
     def after(self) -> Iterator[Step]:
         yield self

@@ -124,6 +124,7 @@ class Following(InverseKinematics):
         super().__init__(route, place, Priority.KEPT - 1, limb.without_trunk().mobility, 0.0)
         self._leader, self._offset, self._motion = leader, offset, motion
         self._guide: InverseKinematics | None = None
+        self.clip_pose: Callable[[], np.ndarray | None] = lambda: None  # which seeds it while a clip has the other arm
         self.done, self.progress = True, 1.0
 
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
@@ -134,6 +135,8 @@ class Following(InverseKinematics):
             if motion is not self._guide:
                 self._guide, self._departure = motion, chain.read(pose) - motion.route.at(0.0, second)
             self._seed = motion.route.at(motion.progress, second)
+        elif motion is None and (played := self.clip_pose()) is not None:
+            self._seed, self._departure = chain.read(played), 0 * self._departure
         base, given = chain.base(self.place, pose), ~mine[chain.joints] | (self.mobility == 0)
         wanted = self._leader.tip(base, self._leader.read(pose)) @ offset
         start = np.where(given, chain.read(pose), np.clip(self._seed + 0.97 * self._departure, *chain.limits.T))

@@ -81,12 +81,16 @@ def foot_shifts(skeleton: Skeleton, legs: Legs, ankles: np.ndarray) -> np.ndarra
     return shifts
 
 
-def stepping_into(skeleton: Skeleton, pose: np.ndarray, poses: np.ndarray) -> np.ndarray:
-    """What to add to a clip's first poses, so that it starts from that pose and the feet step to their places."""
+def stepping_into(skeleton: Skeleton, pose: np.ndarray, poses: np.ndarray, is_seated: bool = False) -> np.ndarray:
+    """What to add to a clip's first poses, so that it starts from that pose and the feet step to their places.
+
+    On a seat, the hips come off it a little as they shift.
+    """
     size, shares = skeleton.positions[skeleton.index["l_hip"], 1], np.linspace(0, 1, len(poses))
     parts = [skeleton.index[f"{side}_{part}"] for side in SIDES for part in ("hip", "knee", "ankle")]
     rows, blended = [skeleton.index[ROOT], SHIFT, *parts], poses.copy()
     blended[:, rows] += np.multiply.outer(1 - minimum_jerk(shares), (pose - poses[0])[rows])
+    blended[:, SHIFT, 1] += is_seated * _CLEAR * size * np.abs(np.sin(np.pi * shares)) ** 0.7
     were, ankles = ankle_frames(skeleton, pose[None])[0], ankle_frames(skeleton, poses)
     apart = np.linalg.norm((ankles[0] - were)[:, :3, 3], axis=1)
     for turn, foot in enumerate(np.argsort(-apart)):

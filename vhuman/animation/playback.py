@@ -7,6 +7,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ..body.skeleton import SHIFT
+from ..support.xml import Value
 from .program import MotorProgram
 from .timing import minimum_jerk
 
@@ -20,6 +21,8 @@ class Playback(MotorProgram):
     """Plays poses as they are, also where they pass a joint's limits. It stays on the last, or loops."""
 
     reads_pose = limited = False
+    is_hosted = False  # the host gives its poses, so nothing can stop it
+    source: Collection[Value] = ()  # what names its file and its animation
 
     def __init__(self, poses: np.ndarray, scope: np.ndarray, priority: int, loop: bool = False) -> None:
         super().__init__(scope, priority)
@@ -44,6 +47,11 @@ class Playback(MotorProgram):
     @property
     def finished(self) -> bool:
         return not self.loop and self.time > self.duration - 1e-9
+
+    @property
+    def is_on_the_move(self) -> bool:
+        """Is the host taking the body somewhere?"""
+        return False
 
     @property
     def is_frozen(self) -> bool:

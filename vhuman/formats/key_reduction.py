@@ -23,6 +23,8 @@ def reduced(
 
     `sizes` are metres that take the place of the 10 cm, for nodes such as props.
     """
+    if not error:
+        return channels
     asset = Asset(document, b"", Path())
     rest = asset.world_matrices()
     scales = np.maximum(np.linalg.norm(rest[:, :3, 0], axis=1), 1e-12)

@@ -27,7 +27,8 @@ _FROM_THE_BUTT = 0.42  # the share of a long handle at which a fist has its midd
 _FROM_THE_NECK = 0.17  # hand lengths at which a pen is held
 _BESIDE = 0.02  # metres from a handle's surface, within which a contact is on it
 _SEEN_TO_TOUCH = 0.0014  # metres
-_WIDEST_GAP = np.radians(153)  # that a fist leaves round a handle
+_LEAST_PATCH = 3  # samples of skin: a link that only grazes a handle does not close the fist
+_WIDEST_GAP = np.radians(158)  # that a fist leaves round a handle
 _ASKEW = np.cos(np.radians(52))  # between a fist's handle and the line of the knuckles
 _MISTURNED = np.radians(75)
 _BY_THE_KNUCKLE = 0.095  # hand lengths from the root of the index finger to a pen
@@ -161,7 +162,8 @@ def _not_a_fist(grasp: Grasp, use: Affordance) -> str | None:
         return "the fingers are not round the handle"
     if 0 not in links and sum(link > 3 and link % 3 != 0 for link in links) < min(3, has):
         return "the handle is only in the fingertips"
-    out = across(seen.points - use.butt, use.axis)
+    is_broad = np.bincount(seen.links)[seen.links] >= _LEAST_PATCH
+    out = across(seen.points[is_broad if is_broad.any() else slice(None)] - use.butt, use.axis)
     turns = np.sort(np.arctan2(np.cross(out[0], out) @ use.axis, out @ out[0]))
     if np.diff(turns, append=turns[0] + 2 * np.pi).max() > _WIDEST_GAP:
         return "the fist does not close round the handle"

@@ -14,9 +14,10 @@ from ..animation.playback import Playback
 from ..body.colliders import HANDS, LEGS, SKIN, Part
 from ..body.hanim import ROOT, SIDES
 from ..body.skeleton import SHIFT, Skeleton
-from ..collision.policy import BODY
+from ..collision.policy import ARM_AND_CORE, BODY
 from ..collision.world import Pairing
-from ..geometry.transforms import Y, Z, rigid
+from ..geometry.transforms import Y, Z, between, inverse, rigid
+from ..support.errors import log
 from ..support.failure import Code, Failure
 from ..world.objects import Thing
 from .actor_state import ActorState
@@ -24,10 +25,12 @@ from .anatomy import Anatomy
 
 _FLAT_THIGHS, _BEHIND_THE_FEET, _UPRIGHT = 0.62, 0.1, 0.6  # a cosine from the plumb line, hip heights, and a cosine
 _ON_A_CHAIR = 0.3  # hip heights of the pelvis, below which it is on the floor
-_TRIED = 24  # frames that are tested against the seat
+_TRIED = 40  # frames that are tested against the seat
 _MOST_RAISED, _SINKING = 0.1, 0.03  # hip heights
 _BRUSHING, _OFF_THE_FLOOR, _EASING = 0.002, 0.015, 25  # metres, metres and frames
 _WRIST_TURNS = sorted(product([0, 0.2, -0.2, 0.45, -0.45, 0.75, -0.75], repeat=3), key=lambda turn: np.dot(turn, turn))
+_TOWARD_EASE = np.linspace(0, 0.9, 7).tolist()
+_MOSTLY = 0.4
 _BORNE = tuple((part, None) for part in (Part.TRUNK, *LEGS))
 
 
@@ -66,14 +69,14 @@ def seat_clip(body: ActorState, seat: Thing, playback: Playback, sits: np.ndarra
     seated = np.median(poses[sits, SHIFT], axis=0)
     highest = max(float(poses[:, SHIFT, 1].max()), seated[1] + 0.2 * size)
     shares = np.clip((highest - poses[:, SHIFT, 1]) / (0.9 * (highest - seated[1])), 0, 1)
-    tried = poses[np.flatnonzero(sits)[np.linspace(0, sits.sum() - 1, _TRIED).astype(int)]]
+    tried = poses[sampled := np.linspace(0, len(poses) - 1, _TRIED).astype(int)]
     ankles, level = ankle_frames(skeleton, tried), body.footing.pelvis_offset[1] - seated[1]
-    for forward in np.linspace(0, 0.3 * size, 7):
+    for forward in np.linspace(0, 0.4 * size, 11):
         spot, rise = (body.footing.pelvis_offset - seated) * (1 - Y) + forward * Z, level - _SINKING * size
         base = body.root_transform @ rigid(position=spot) @ standing_place(skeleton)
         while rise < level + _MOST_RAISED * size:
             raised = tried.copy()
-            raised[:, SHIFT, 1] += rise
+            raised[:, SHIFT, 1] += rise * shares[sampled]
             frames = np.array([skeleton.frames(pose, base) for pose in with_ankles_at(skeleton, raised, ankles)])
             on_it = Pairing(body.body, frames, seat, seat.transform[None, None], _BORNE)
             if (depth := -float(on_it.gaps(np.zeros(len(_BORNE))).min())) < BODY.contact / 2:
@@ -123,4 +126,44 @@ def keep_load_clear(body: ActorState, side: str, playback: Playback) -> None:
         poses[:, wrist] += np.outer(shares, min(found, key=lambda entry: entry[0])[1])
     for pose in poses:
         skeleton.follow(pose)
+    playback.poses = poses
+
+
+def keep_both_hands_on(body: ActorState, side: str, playback: Playback) -> None:
+    """Give the second arm its place on the load. Where it cannot have that, both go toward how they hold it now."""
+    from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+    lead, skeleton, (thing, offset) = body.arms[side], body.skeleton, body.loads[side]
+    arms, to_second, chest = (lead, lead.other), inverse(lead.wrist) @ lead.other.wrist, body.anatomy.trunk_line[-1]
+    is_own = np.isin(np.arange(len(body.pose)), np.setdiff1d(playback.scope, [arm.hand.rows for arm in arms]))
+    poses, at_ease = np.where(is_own[:, None], playback.poses, body.pose), inverse(body.frames[chest]) @ lead.wrist
+    parts = tuple((part, None) for part in SKIN if part not in HANDS.values())
+
+    def holding(pose: np.ndarray, share: float, starts: list[np.ndarray]) -> tuple[np.ndarray, bool]:
+        frames, pose, is_sound = skeleton.frames(pose, body.base), pose.copy(), True
+        ends = frames[lead.hand.joints[0]], frames[chest] @ at_ease
+        wrist = rigid(between(*ends, share**2)[:3, :3], between(*ends, share**0.8)[:3, 3])
+        for arm, target, start in zip(arms, (wrist, wrist @ to_second), starts, strict=True):
+            limb = body.anatomy.limbs[arm.side].without_trunk()
+            angles, reached, _ = limb.reach(
+                limb.chain.base(body.base, pose), target, np.where(limb.free, start, limb.chain.read(pose))
+            )
+            limb.chain.write(pose, angles)
+            is_sound &= reached
+        skeleton.follow(pose)
+        frames = skeleton.frames(pose, body.base)[None]
+        own = Pairing(body.body, frames, body.body, frames, ARM_AND_CORE)
+        load = Pairing(body.body, frames, thing, (wrist @ offset)[None, None], parts)
+        return pose, is_sound and all(
+            each.gaps(np.zeros(len(each.parts)), precision=1.0).min() >= 0 for each in (own, load)
+        )
+
+    starts = [arm.angles for arm in arms]
+    least = [next((share for share in _TOWARD_EASE if holding(pose, share, starts)[1]), 1.0) for pose in poses[::2]]
+    shares = gaussian_filter1d(maximum_filter1d(np.repeat(least, 2), _EASING), _EASING / 6)
+    if shares.mean() > _MOSTLY:
+        log.warning(f"{body.name} cannot keep both hands on {thing.name} in much of the clip, so its arms swing less.")
+    for pose, share in zip(poses, shares, strict=False):
+        pose[:] = holding(pose, share, starts)[0]
+        starts = [body.anatomy.limbs[arm.side].chain.read(pose) for arm in arms]
     playback.poses = poses

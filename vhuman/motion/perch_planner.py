@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -61,6 +62,7 @@ def hops_onto(body: ActorState, seated: np.ndarray, pelvis_offset: np.ndarray, f
     """The lowest clear one from each side. Each starts from the floor, facing as the body will sit."""
     size, hips, starts = body.footing.hip_height, place_of(seated @ rigid(position=pelvis_offset * (1 - Y))), []
     policy = body.policy(self_collision=False)
+    policy = replace(policy, held={*policy.held, *product(SKIN, body.load)})
     for bearing in _BEARINGS:
         places = (offset(hips, apart * size * np.array([np.sin(bearing), np.cos(bearing), 0])) for apart in _APART)
         for start in (root_transforms_at(place, floor) for place in places):

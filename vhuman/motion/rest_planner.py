@@ -133,7 +133,7 @@ def _draw_in(arm: ArmState, lap: np.ndarray | None, is_whole: bool) -> ArmMotion
     free = [angles for angles in ways if not request.in_the_way(angles, arm.posture)]
     no_room = Failure(f"there is no room for {arm} to rest with what it holds", Code.BLOCKED)
     plans = [request, *[request.declaring(self_collision=False)] * (arm.actor.anatomy.bulk.neck < 0.5)]  # from a beard
-    return first_feasible(lambda way: way[0].plan(way[1]), product(plans, free[:3]), no_room)
+    return first_feasible(lambda way: MotionRequest.plan(*way), product(plans, free[:3]), no_room)
 
 
 def _is_off_the_lap(request: MotionRequest, angles: np.ndarray) -> bool:

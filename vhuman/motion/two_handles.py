@@ -8,7 +8,7 @@ from itertools import islice, product
 import numpy as np
 
 from ..animation.bimanual_route import Pair, reach_both
-from ..geometry.transforms import transform_points
+from ..geometry.transforms import Y, transform_points
 from ..grasping.choices import Choice
 from ..grasping.grasp import Grasp
 from ..grasping.hold_test import strength_of
@@ -39,8 +39,8 @@ def holds_by_handles(requests: list[MotionRequest], thing: Thing) -> Iterator[tu
     actor, limbs = requests[0].arm.actor, [request.limb for request in requests]
     ports, leftward = side_handles(thing), actor.root_transform[:3, 0]
     kinds = ("palmar", "lateral") if ports else ("cylindrical", "palmar")
-    ports = ports or _on_a_haft(thing)
-    ports.sort(key=lambda port: float(transform_points(thing.transform, port.frame[:3, 3]) @ leftward))
+    ports, rightward = ports or _on_a_haft(thing), 0.1 * Y - leftward  # of an upright haft, the right has the top
+    ports.sort(key=lambda port: -float(transform_points(thing.transform, port.frame[:3, 3]) @ rightward))
 
     def options(request: MotionRequest, port: Port) -> list[Option]:
         choices = [Choice(actor.context.grasps.find(name), (port,), True, is_braced=True) for name in kinds]
@@ -65,5 +65,6 @@ def _on_a_haft(thing: Thing) -> list[Port]:
     use = affordance_of(thing)
     if use.grip != "fist" or use.length < 2.3 * _PALM:
         return []
-    places = 0.6 * _PALM + np.array([0, min(use.length - 1.2 * _PALM, _FARTHEST_APART)])
+    apart = 1.4 * _PALM if abs(thing.transform[1, :3] @ use.axis) > 0.7 else _FARTHEST_APART
+    places = 0.6 * _PALM + np.array([0, min(use.length - 1.2 * _PALM, apart)])
     return [use.stretch(use.butt + place * use.axis, _PALM) for place in places]

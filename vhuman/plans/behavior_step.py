@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..actor.actor import Actor
 from ..actor.events import Collision
-from ..actor.steps import Row, State, Step
+from ..actor.steps import Progress, Row, State, Step
 from ..actor.turn_taking import TurnTaking, busy_hindrances, idle_hindrances
 from ..behaviors.behavior import Behavior, Notes
 from ..behaviors.hand.rest import Rest
@@ -58,6 +58,12 @@ class BehaviorStep(Step):
 
     def after(self) -> Iterator[Step]:
         return iter(())
+
+    def progress(self) -> Progress:
+        return self.behavior.progress()
+
+    def resume(self, progress: Progress) -> None:
+        self.behavior.resume(progress)
 
     def prepare(self) -> None:
         if self.started or self._wait > 1e-9 or self._target_moves() or self._gives_way():

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
+from typing import Any
 
 from ..actor.actor import Actor
 from ..actor.generator_step import GeneratorStep, Script
-from ..actor.steps import Awaited, Step
+from ..actor.steps import Awaited, Progress, Step
 from ..behaviors import parameters
 from ..support.errors import InputError, log, unknown
 from ..support.failure import Code, Failure
@@ -34,6 +35,9 @@ class ControlNode(GeneratorStep):
         self.label = "" if control.tag == "timeout" else " ".join([control.tag, *words])
         self.is_instant = control.tag == "signal"
         self._awaited: Awaited | None = None
+        self._turn: Any = None  # which branch, lap or object its steps are running for
+        self._steps: Step | None = None
+        self._resumed: Progress = None  # of those steps, until they have been refined
 
     def check(self, is_known: Callable[[Value], bool]) -> None:
         """Refuse the values that are wrong. `is_known` tells those that can be judged yet."""
@@ -55,24 +59,35 @@ class ControlNode(GeneratorStep):
     def blocked(self) -> Awaited | None:
         return self._awaited or super().blocked()
 
+    def progress(self) -> Progress:
+        return {"turn": self._turn, "step": self._resumed if self._steps is None else self._steps.progress()}
+
+    def resume(self, progress: Progress) -> None:
+        if isinstance(progress, dict):
+            self._turn, self._resumed = progress["turn"], progress["step"]
+
     def _text(self, name: str) -> str:
         return self.given[name].text if name in self.given else ""
 
     def script(self) -> Script:
         tag, body, simulation = self.control.tag, self.control.body, self.actor.simulation
         if tag in ("if", "unless"):
-            chosen = body if self._holds() == (tag == "if") else self.control.otherwise
+            self._turn = self._holds() if self._turn is None else self._turn
+            chosen = body if self._turn == (tag == "if") else self.control.otherwise
             if chosen.steps:
                 yield self._refined(chosen)
         elif tag in ("while", "until"):
-            while self._holds() == (tag == "while"):
+            while self._turn or self._holds() == (tag == "while"):
+                self._turn = True
                 yield self._refined(body)
+                self._turn = None
         elif tag == "await":
             self._awaited = Awaited(self.label.removeprefix("await "), bool(self._text("signal")))
             while not self._holds():
                 yield None
         elif tag == "repeat":
-            for _ in range(self._times()):
+            for lap in range(self._turn or 0, self._times()):
+                self._turn = lap
                 yield self._refined(body)
         elif tag == "for-each":
             yield from self._for_each()
@@ -105,15 +120,18 @@ class ControlNode(GeneratorStep):
 
     def _refined(self, group: Group, variables: Mapping[str, Value] | None = None) -> Step:
         try:
-            return self.refine(group, variables or {})
+            self._steps, resumed, self._resumed = self.refine(group, variables or {}), self._resumed, None
         except InputError as error:
             raise Failure(error, Code.INVALID) from None
+        self._steps.resume(resumed)
+        return self._steps
 
     def _first_success(self, groups: list[Group]) -> Script:
         reasons = []
-        for group in groups:
+        for turn in range(min(self._turn or 0, len(groups) - 1), len(groups)):
+            self._turn = turn
             try:
-                yield self._refined(group)
+                yield self._refined(groups[turn])
             except Failure as failure:
                 reasons.append(failure)
             else:
@@ -129,15 +147,21 @@ class ControlNode(GeneratorStep):
             if self._is_named(thing) and self._qualifies(thing)
         ]
         least, reasons, done = self._count("at-least", 0), list[str](), 0
-        if least and not left:
+        begun = None
+        if self._turn is not None:
+            things, (done, *names) = actor.simulation.world.things, self._turn
+            begun, left = things.get(names[0]), [things[own] for own in names if own in things]
+        elif least and not left:
             raise Failure(
                 f"there is no {self._text('objects') or 'loose object'}"
                 + f" on {self._text('on')}" * bool(self._text("on")),
                 Code.GOAL_NOT_MET,
             )
         while left := [thing for thing in left if thing not in actor.simulation.changes.gone]:
-            left.remove(thing := min(left, key=lambda thing: conditions.distance(thing, actor)))
-            if self._qualifies(thing) and (conditions.is_free(thing, actor) or thing.holder in actor.arms.values()):
+            left.remove(thing := min(left, key=lambda thing: (thing is not begun, conditions.distance(thing, actor))))
+            is_free = conditions.is_free(thing, actor) or thing.holder in actor.arms.values()
+            if thing is begun or (is_free and self._qualifies(thing)):
+                self._turn = [done, thing.name, *(other.name for other in left)]
                 self.label = f"for-each {name} {thing.name}, {len(left)} more"
                 value = Value(name, thing.name, self.control.where)
                 try:

@@ -8,15 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.playback import RATE
 from ..body.figure import Figure
 from ..body.human import build_human
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Surface
+from ..geometry.transforms import Y
 from ..motion.anatomy import Anatomy as Anatomy
 from ..support.errors import InputError
 from ..support.files import split_fragment
 from .arguments import PathLike, linear_color, number
+
+_ON_THE_FLOOR = 0.03  # metres
 
 
 def make_anatomy(
@@ -54,6 +58,14 @@ def _dressed(figure: Figure, color: tuple[float, float, float]) -> Figure:
         return replace(surface, material=replace(material, color=color)) if material.name == "shirt" else surface
 
     return replace(figure, skins=tuple(replace(skin, surface=dyed(skin.surface)) for skin in figure.skins))
+
+
+def modelled_place(anatomy: Anatomy) -> np.ndarray:
+    """Where a rig stands in its own file, as a root transform."""
+    if (source := anatomy.figure.source) is None or not np.allclose(source.space[:3, 1], Y, atol=0.05):
+        raise InputError("as-modelled is for a rig in metres, with Y up and no height given. Give a position instead.")
+    there = np.linalg.inv(source.space)
+    return root_transforms_at(place_of(there), there[1, 3] * (there[1, 3] > _ON_THE_FLOOR))
 
 
 def read_clip(path: Path, skeleton: Skeleton, animation: str | None) -> tuple[np.ndarray, np.ndarray]:

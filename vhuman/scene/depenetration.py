@@ -37,7 +37,7 @@ def make_room(
             things |= dict.fromkeys(world.near(thing.box(), -OBJECT.limit)[::-1])
         else:
             things[thing] = None
-    for actor in actors:
+    for actor in (actor for actor in actors if actor.clip is None or not actor.clip.is_hosted):
         near = world.near(actor.frames[:, :3, 3], 0.3) if actor.seat else []  # one who sits does not give way to these
         loose = [thing for thing in near if not thing.fixed and thing is not actor.seat and world.is_left_alone(thing)]
         things |= dict.fromkeys(loose)

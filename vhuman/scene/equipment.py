@@ -8,16 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..actor.actor import Actor
-from ..animation.bimanual_route import Following
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Keys
 from ..animation.program import Priority
 from ..animation.route import Route
+from ..behaviors.hand.bimanual_grasp import follow_the_lead
 from ..geometry.primitives import primitive
 from ..geometry.surface import Material
 from ..geometry.transforms import X, Y, Z, inverse, rigid, rotation
 from ..grasping.use_grips import as_held, hold_point, misheld
-from ..motion.bimanual_carry import second_wrist
 from ..motion.motion_request import MotionRequest
 from ..motion.retreat import carrying_angles
 from ..support.errors import InputError, log
@@ -96,7 +95,7 @@ def _take_over(actor: Actor, twin: Actor, thing: Thing, admit: Callable[[], obje
     lead, moved = holds[0][0], actor.root_transform @ inverse(twin.root_transform)
     for arm, theirs in holds:
         limb = actor.anatomy.limbs[arm.side]
-        _pose_arm(actor, arm.side, np.where(limb.trunk, limb.chain.read(actor.pose), limb.chain.read(twin.pose)))
+        pose_arm(actor, arm.side, np.where(limb.trunk, limb.chain.read(actor.pose), limb.chain.read(twin.pose)))
         actor.arbiter.start(arm.shaping(Keys((0, 1), (theirs.posture, theirs.posture)), 0.0))
     actor.cut()
     assert holds[0][1].grip is not None
@@ -108,26 +107,23 @@ def _take_over(actor: Actor, twin: Actor, thing: Thing, admit: Callable[[], obje
         grip.taken_from, grip.uptake = moved @ theirs.grip.taken_from, theirs.grip.uptake
     state = actor.state().arms[lead.side]
     if len(holds) == 2:
-        offset, limbs = second_wrist(state), (state.other.limb, actor.base, actor.pose, state.limb.chain)
-        lead.other.replace_motion(Following(*limbs, lambda: offset if lead.bears else None, lambda: lead.motion))
-        assert lead.other.motion is not None
-        actor.arbiter.start(lead.other.motion)
+        follow_the_lead(actor, lead)
     request = replace(MotionRequest.of(state), limb=state.limb.without_trunk())
 
     def has_room(angles: np.ndarray) -> bool:
         return state.actor.collisions.overlap(request.arrived(angles, state.posture), request.policy, True) is None
 
     if not has_room(state.angles):
-        _pose_arm(actor, lead.side, next(filter(has_room, carrying_angles(state, upright=True)), state.angles))
+        pose_arm(actor, lead.side, next(filter(has_room, carrying_angles(state, upright=True)), state.angles))
         actor.cut()
         lead.bring_load()
 
 
-def _pose_arm(actor: Actor, side: str, angles: np.ndarray) -> None:
-    arm, limb = actor.arms[side], actor.anatomy.limbs[side].without_trunk()
-    still = InverseKinematics(
-        Route.still(limb.chain, actor.base, angles), actor.base, Priority.ACTION, limb.mobility, 0
-    )
+def pose_arm(actor: Actor, side: str, angles: np.ndarray, is_in: bool = True) -> None:
+    """At once. One that is not drawn in has the trunk too."""
+    arm, limb = actor.arms[side], actor.anatomy.limbs[side]
+    mobility = (limb.without_trunk() if is_in else limb).mobility
+    still = InverseKinematics(Route.still(limb.chain, actor.base, angles), actor.base, Priority.ACTION, mobility, 0)
     arm.replace_motion(still)
-    arm.drawn_in = still
+    arm.drawn_in = still if is_in else None
     actor.arbiter.start(still)

@@ -20,6 +20,7 @@ from ..support.xml import Value, key
 from ..world.objects import Thing
 from .arguments import checked, number, placement
 from .host_edits import move_actor, move_thing, parts_of, turn_link
+from .hosted_pose import host_pose
 from .loop import Loop
 from .programs import Driven, MotorProgram
 from .task import Task, TaskRequest
@@ -175,6 +176,32 @@ class Character:
         order = self._order(plan, parameters, f"{self.name}.interrupt({os.fspath(plan)!r})")
         return self._task_queue.add(order, interrupt=True)
 
+    def set_pose(
+        self,
+        position: ArrayLike,
+        heading: float,
+        joints: Mapping[str, Quaternion] | None = None,
+        hips: ArrayLike | None = None,
+    ) -> None:
+        """Take the character over, as for a player: call this before each step. Nothing stops or moves it then.
+
+        `joints` are orientations in the world, as `joint` gives them, and `hips` is the root joint's position.
+        """
+        actor, turns = self._actor, dict[int, np.ndarray]()
+        _while_in(actor.simulation, actor)
+        for name, given in (joints or {}).items():
+            if name not in actor.skeleton.index:
+                raise InputError(unknown("joint", name, self.joints))
+            if not 1e-9 < (turn := Quaternion(given)).norm < np.inf:
+                raise InputError(f"the orientation of {name} must be a rotation, but is {given!r}.")
+            turns[actor.skeleton.index[name]] = turn.rotation_matrix
+        host_pose(actor, placement(position, heading), turns, None if hips is None else checked("hips", hips, 3))
+
+    def release_pose(self) -> None:
+        """Give a character that the host has posed back to its own devices."""
+        if self._actor.clip is not None and self._actor.clip.is_hosted:
+            self._actor.play(None)
+
     def start(self, program: MotorProgram) -> Callable[[], None]:
         """Run a motor program beside the tasks. Returns a function that stops it."""
         driven, arbiter = Driven(program, self._actor), self._actor.arbiter
@@ -196,10 +223,10 @@ class Character:
         if name.text not in self._plans.names:
             behaviors = [behavior.__name__ for behavior in all_behaviors()]
             if name.text in behaviors or (not known and key(name.text) in map(key, behaviors)):
-                return TaskRequest(single(name, given), {}, name.where)
+                return TaskRequest(single(name, given), {}, name.where, (name, *given.values()))
             if not self._plans.has(name) and name.path.suffix.lower() != ".xml":
                 raise InputError(unknown("plan", name.text, [*behaviors, *self._plans.names]), name.where)
-        return TaskRequest(self._plans.find(name), given, name.where)
+        return TaskRequest(self._plans.find(name), given, name.where, (name, *given.values()))
 
 
 def plan_arguments(parameters: Mapping[str, object], where: str) -> dict[str, Value]:

@@ -41,6 +41,10 @@ class Loop:
     def is_busy(self) -> bool:
         return any(task_queue.is_busy or task_queue.actor.preempting for task_queue in self.awake)
 
+    def start_at(self, time: float) -> None:
+        self._ticks = round(time / TICK)
+        self.simulation.time = self._ticks * TICK
+
     def tick(self, deadline: float | None = None) -> None:
         """`deadline`, by `perf_counter`, is when the characters must stop thinking."""
         if self.event_bus.is_held:

@@ -33,7 +33,7 @@ from ..world.supports import FLOOR
 from ..world.world import World
 from .arguments import PathLike, number, placement
 from .bake import LONGEST_BAKE, bake
-from .character_loader import make_anatomy, read_clip
+from .character_loader import make_anatomy, modelled_place, read_clip
 from .clip import Clip
 from .equipment import put_in_hand
 from .handles import Character, SceneGroup, SceneObject
@@ -41,6 +41,7 @@ from .host_edits import remove_actor, remove_thing
 from .level_loader import Level, load_level
 from .loop import Loop
 from .object_loader import linear_of, make_furniture, make_thing
+from .saved_scene import Declaration, declares, read_scene, write_scene
 from .scene_file import Around, at_line_of, declarations_in, folders_in, queue_run, read_root
 from .task import Callback, Task
 from .task_queue import TaskQueue
@@ -56,8 +57,9 @@ class Scene:
     def __init__(self, *, seed: int = 0, plans: Iterable[PathLike] = (), grasps: Iterable[PathLike] = ()) -> None:
         """`plans` and `grasps` are folders to add to the two databases. The same seed gives the same motion."""
         self._seed = int(number("seed", seed, 0, 2**53))
-        self._simulation = Simulation(World(), GraspDatabase(_folders(grasps)), read_clip)
-        self._loop = Loop(self._simulation, PlanDatabase(_folders(plans)))
+        self._folders, self._declared = {"plans": _folders(plans), "grasps": _folders(grasps)}, dict[str, Declaration]()
+        self._simulation = Simulation(World(), GraspDatabase(self._folders["grasps"]), read_clip)
+        self._loop = Loop(self._simulation, PlanDatabase(self._folders["plans"]))
         self._anatomies: dict[tuple[object, ...], Anatomy] = {}
         self._owed = 0.0
         self._budget: float | None = None
@@ -66,10 +68,24 @@ class Scene:
     def load(
         cls, path: PathLike, *, seed: int = 0, plans: Iterable[PathLike] = (), grasps: Iterable[PathLike] = ()
     ) -> Scene:
-        """Read a scene file, and queue its runs."""
+        """Read a scene file, and queue its runs. A `.json` is one that `save` wrote, which has its own seed."""
+        if Path(path).suffix.lower() == ".json":
+            scene: Scene = read_scene(
+                Path(path),
+                lambda seed, *own: cls(
+                    seed=seed, plans=[*own[0], *_folders(plans)], grasps=[*own[1], *_folders(grasps)]
+                ),
+            )
+            return scene
         scene = build_scene(read_root(Path(path)), seed, _folders(plans), _folders(grasps), kind=cls)
         resolve_overlaps(scene, path)
         return scene
+
+    def save(self, path: PathLike) -> None:
+        """Write the scene as it is, with its tasks, to a `.json` file for `load`. It is written whole or not at all."""
+        if Path(path).suffix.lower() != ".json":
+            raise InputError("a saved scene is a JSON file. End its name with .json.", path)
+        write_scene(Path(path), self._loop, self._seed, self._folders, self._declared)
 
     def __getitem__(self, name: str) -> Any:
         """The `Character` or `SceneObject` of that name."""
@@ -109,6 +125,7 @@ class Scene:
             warm_up(Scene)
             prepare(self._simulation.world.things.values(), self._simulation.world)
 
+    @declares("character")
     def add_character(
         self,
         name: str,
@@ -126,6 +143,7 @@ class Scene:
         manner: str | None = None,
         idle: PathLike = "alive",
         walk: PathLike | None = None,
+        as_modelled: bool = False,
     ) -> Character:
         """The arguments are those of a scene file's <character>."""
         check_new_name(self, name)
@@ -138,6 +156,7 @@ class Scene:
         known[recipe] = known.pop(recipe) if recipe in known else make_anatomy(*recipe)
         if len(self._anatomies) > _MOST_ANATOMIES:
             del self._anatomies[next(iter(self._anatomies))]
+        root_transform = root_transform @ modelled_place(known[recipe]) if as_modelled else root_transform
         return self._add_actor(name, known[recipe], root_transform, seat, manner, idle, walk)
 
     def _add_actor(
@@ -173,6 +192,7 @@ class Scene:
         self._simulation.newcomers.append(name)
         return character
 
+    @declares("object")
     def add_object(
         self,
         name: str,

@@ -42,6 +42,7 @@ CHARACTER: Readers = {
     "seat": lambda v: v.text,
     "manner": lambda v: v.choice(MANNERS),
     "idle": lambda v: v.path if "." in v.text else v.choice(IDLES),
+    "as-modelled": lambda v: v.flag(),
     "walk": lambda v: v.path,
     "color": lambda v: v.text,
     **_PLACING,

@@ -17,6 +17,7 @@ from ..plans.database import PlanDatabase
 from ..plans.plan import Plan
 from ..plans.variables import Variables
 from ..support.failure import Code, Failure
+from ..support.xml import Value
 from .arguments import number
 from .events import ENDINGS, EventBus, Listeners
 from .grasp import Grasp
@@ -65,6 +66,7 @@ class TaskRequest:
     plan: Plan
     given: Variables
     where: str
+    source: tuple[Value, ...] | None = None  # the plan's name and the arguments, as they were given
 
 
 class TaskLoop(Protocol):

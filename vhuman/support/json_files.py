@@ -42,9 +42,10 @@ def _once(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def check_format(facts: Any, name: str, version: int, keys: Collection[str], path: Path, maker: str) -> dict[str, Any]:
-    """For one of our own formats, which the command `maker` writes, with those keys besides name and version."""
+    """For one of our formats, which the command or method `maker` writes, with those further keys."""
     if not isinstance(facts, dict) or facts.get("format") != name:
-        raise InputError(f'has no "format": "{name}". Give a file that `vhuman {maker}` wrote.', path)
+        writer = maker if "." in maker else f"vhuman {maker}"
+        raise InputError(f'has no "format": "{name}". Give a file that `{writer}` wrote.', path)
     if (found := facts.get("version", 1)) != version:
         fix = "Upgrade vhuman" if isinstance(found, int) and found > version else "Write it as a plain number"
         raise InputError(f"has version {found!r}, and this vhuman reads {version}. {fix}.", path)

@@ -72,8 +72,11 @@ class Physics:
         """A box around all that each waking thing could meet in a step."""
         return [thing.box() + np.array([[-1], [1]]) * (_AROUND + 2 * dt * self._speed(thing)) for thing in self.awake]
 
+    def velocity(self, thing: Thing) -> list[float]:
+        return list(self.bullet.getBaseVelocity(self._bodies[thing][0])[0])
+
     def _speed(self, thing: Thing) -> float:
-        return float(np.linalg.norm(self.bullet.getBaseVelocity(self._bodies[thing][0])[0]))
+        return float(np.linalg.norm(self.velocity(thing)))
 
     def step(self, things: Collection[Thing], skin: Callable[[np.ndarray], np.ndarray], dt: float) -> list[Thing]:
         """Move what is awake among those things and the characters, who push and are not pushed.

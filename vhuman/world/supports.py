@@ -68,6 +68,10 @@ class Surroundings(ABC):
         turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
         return bool((offsets @ [np.cos(turns), np.sin(turns)]).max(0).min() > -0.001)
 
+    def is_poised(self, thing: Thing) -> bool:
+        """Does it touch what is under its middle, though not with its centre of mass over the places where it does?"""
+        return not self.supported(thing) and len(contact_points(thing, self.under(thing.centre, but=thing))) > 0
+
     def support_of(self, thing: Thing, transform: np.ndarray) -> Thing:
         """What would bear most of it there; or else what is under it."""
         there = thing.at(transform)

@@ -67,6 +67,9 @@ class World(Surroundings):
     def is_moving(self, thing: Thing) -> bool:
         return thing in self.moving
 
+    def velocity_of(self, thing: Thing) -> list[float]:
+        return self._physics.velocity(thing) if self._physics is not None and self.is_moving(thing) else [0.0] * 3
+
     def near(self, points: np.ndarray, reach: float, but: Thing | None = None) -> list[Thing]:
         return [thing for thing in self.index.near(points, reach) if thing != but]
 
@@ -76,10 +79,10 @@ class World(Surroundings):
         feel(self.index, [sensor_arrays.address])
         return sensor_arrays.touches(self.index)
 
-    def let_go(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0)) -> None:
-        """Hand a thing to PyBullet. One that stands firm starts asleep, since its hull would only jostle it."""
+    def let_go(self, thing: Thing, velocity: Sequence[float] = (0, 0, 0), stays: bool = False) -> None:
+        """Hand a thing to PyBullet. One that stands firm, or `stays`, starts asleep: its hull would only jostle it."""
         thing.holder = None
-        if thing.fixed or (np.linalg.norm(velocity) < 0.05 and self.supported(thing)):
+        if thing.fixed or (np.linalg.norm(velocity) < 0.05 and (stays or self.supported(thing))):
             self.settle(thing)
             self._note_rest(thing)
             thing.cargo = {}

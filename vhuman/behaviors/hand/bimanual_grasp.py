@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...actor.actor import Actor
 from ...actor.arm import Arm
 from ...actor.generator_step import Script
 from ...actor.steps import Step
@@ -71,7 +72,7 @@ class BimanualGrasp(Approaching):
             raise Failure(f"both hands closed, but do not hold {thing.name}: {fault}", fault.code)
         for arm, grasp in zip(arms, (right, left), strict=True):
             arm.grip_on(thing, kind, grasp.contacts)
-        self._follow()
+        follow_the_lead(self.actor, self.arm)
         self.notes.grasps.append(paired(right, left))
 
     def _plan(self) -> Clasp | Step:
@@ -99,10 +100,12 @@ class BimanualGrasp(Approaching):
                 raise
             return plan_bimanual_grasp(body, thing, heights, np.inf)
 
-    def _follow(self) -> None:
-        """Have the left hand keep its place on the thing, whatever moves the right."""
-        actor, arm, state = self.actor, self.arm, self.actor.state().arms[self.arm.side]
-        offset, limbs = second_wrist(state), (state.other.limb, actor.base, actor.pose, state.limb.chain)
-        following = Following(*limbs, lambda: offset if arm.bears else None, lambda: arm.motion)
-        arm.other.replace_motion(following)
-        actor.arbiter.start(following)
+
+def follow_the_lead(actor: Actor, arm: Arm) -> None:
+    """Have the other hand keep its place on the thing, whatever moves this one."""
+    state = actor.state().arms[arm.side]
+    offset, limbs = second_wrist(state), (state.other.limb, actor.base, actor.pose, state.limb.chain)
+    following = Following(*limbs, lambda: offset if arm.bears else None, lambda: arm.motion)
+    following.clip_pose = lambda: None if actor.clip is None else actor.clip.present
+    arm.other.replace_motion(following)
+    actor.arbiter.start(following)

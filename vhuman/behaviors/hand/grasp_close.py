@@ -9,6 +9,7 @@ import numpy as np
 from ...actor.arm import Arm
 from ...actor.events import Collision
 from ...actor.generator_step import Script
+from ...actor.steps import Progress
 from ...actor.trajectory_execution import Movement
 from ...animation.interpolation import FollowPath, Keys
 from ...animation.program import Priority
@@ -69,6 +70,10 @@ class GraspClose(HandBehavior):
                 raise Failure(f"{arm} closed, but does not hold {thing.name}: {fault}", fault.code)
             yield self.movement().shape(arm, Keys((0, 1), (arm.posture, planned.ready)), _SECONDS)
             yield arm.reach_again()
+
+    def progress(self) -> Progress:
+        """It needs the reach before it."""
+        return None if self.choose_arm().holds_unaided else "before"
 
     def feel(self, collision: Collision) -> None:
         """A sensor stops its whole group. From there the skin goes the last millimetres to what is there now."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...actor.generator_step import Script
-from ...actor.steps import Pause, Until
+from ...actor.steps import Pause, Progress, Until
 from ...actor.trajectory_execution import Movement
 from ...animation.interpolation import Interpolation, Keys
 from ...animation.program import Priority
@@ -41,6 +41,9 @@ class Release(HandBehavior):
         arm.let_go()  # as a rule the hold test has, as the fingers left it
         if placement is not None:
             yield Until(lambda: not self.world.is_moving(placement.thing), Pause(_SETTLING))
+
+    def progress(self) -> Progress:
+        return None if self.choose_arm(holding=True).holds_unaided else "after"
 
     def unmet_goal(self) -> str | None:
         return None if self._placement is None else self._placement.shortfall(self.world)

@@ -46,7 +46,7 @@ class WorkInHand(ArmBehavior):
             return frame_at(wrists, minimum_jerk(share))
 
         grip.is_braced, grip.type = True, max(move.start.type, move.end.type, key=lambda kind: kind.strength)
-        movement = self.movement()
+        grip.taken_from, movement = self.lying, self.movement()
         movement.trace(request, path, seeds_of(angles), seconds)
         movement.start(Series(arm.hand.rows, Priority.ACTION, seconds, [arm.hand.angles(own) for own in postures]))
         yield movement

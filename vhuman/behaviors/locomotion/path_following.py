@@ -114,7 +114,7 @@ class PathFollowing(Behavior):
             yield Until(lambda: not actor.is_shifting)
         if actor.clip is not None:
             for arm in actor.arms.values():
-                if arm.grip is not None and arm.motion is None:  # the clip had it, and it is not simply to hang
+                if arm.leads and arm.motion is None:  # the clip had it, and it is not simply to hang
                     hold_arm(actor, arm)
             actor.leave_clip()
             standing = np.repeat(actor.stance.standing(actor.rest)[None], round(STEPPING_IN * RATE), 0)

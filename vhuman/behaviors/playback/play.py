@@ -19,7 +19,7 @@ from ...body.skeleton import SHIFT
 from ...collision.policy import Violation
 from ...geometry.transforms import inverse, rigid
 from ...motion.burden import needs_care
-from ...motion.clip_fitting import keep_load_clear, lock_feet, seat_clip, sitting_frames
+from ...motion.clip_fitting import keep_both_hands_on, keep_load_clear, lock_feet, seat_clip, sitting_frames
 from ...motion.seat_planner import place_on_seat
 from ...motion.trajectory import Trajectory
 from ...support.failure import Code, Failure
@@ -53,6 +53,8 @@ class Play(Behavior):
     def check(self) -> None:
         file = self.clip
         self._playback = clip_of(self.actor, file, self.animation, bool(self.loop)) if file else None
+        if self._playback is not None:
+            self._playback.source = [value for value in (file, self.animation) if value]
 
     def run(self) -> Script:
         actor = self.actor
@@ -63,7 +65,7 @@ class Play(Behavior):
         playback, seated = copy(self._playback), actor.seat is not None or self.seat is not None
         sits = sitting_frames(actor.skeleton, playback.poses) if seated else np.zeros(1, bool)
         ending = yield from self._fit(playback, sits)
-        swung = [arm for arm in actor.arms.values() if arm.leads and not needs_care(actor.body.load)]
+        swung = [arm for arm in actor.arms.values() if arm.holds_unaided and not needs_care(actor.body.load)]
         playback.swings = {arm.side for arm in swung}
         self._keep_loads_clear(playback)
         if actor.has_moved and (swung or self.notes.is_exported):  # all of it is to be as it was made
@@ -71,7 +73,7 @@ class Play(Behavior):
             yield from self._play(way_in, way_in.duration)
         elif actor.has_moved and SHIFT in playback.scope:
             opening = [playback.at(tick / RATE) for tick in range(round(STEPPING_IN * RATE))]
-            playback.lead_in = stepping_into(actor.skeleton, actor.pose, np.array(opening))
+            playback.lead_in = stepping_into(actor.skeleton, actor.pose, np.array(opening), actor.seat is not None)
         seconds = self.lasting(playback.duration * (not self.loop or self.notes.is_exported))
         self.notes.played = seconds, playback.loop
         yield from self._play(playback, seconds)
@@ -102,8 +104,9 @@ class Play(Behavior):
         return (on_it, pelvis_offset) if sits[-1] else None
 
     def _keep_loads_clear(self, playback: Playback) -> None:
-        for side in playback.swings:
-            keep_load_clear(self.actor.state(), side, playback)
+        for arm in (self.actor.arms[side] for side in sorted(playback.swings)):
+            if arm.leads:
+                (keep_both_hands_on if arm.bears else keep_load_clear)(self.actor.state(), arm.side, playback)
 
     def _way_into(self, playback: Playback) -> Playback:
         """From the body's pose to the clip's first."""
@@ -111,9 +114,11 @@ class Play(Behavior):
         pose, first = actor.pose, actor.pose.copy()
         first[playback.scope] = playback.poses[0, playback.scope]
         poses = np.repeat(first[None], count, 0)
-        steps = stepping_into(actor.skeleton, pose, poses)
+        steps = stepping_into(actor.skeleton, pose, poses, actor.seat is not None and SHIFT in playback.scope)
         turns = np.multiply.outer(1 - minimum_jerk(np.linspace(0, 1, count)), pose - first)
-        way_in = Playback(poses + np.where(steps.any((0, 2))[:, None], steps, turns), playback.scope, playback.priority)
+        way_in = Playback(
+            poses + np.where(np.abs(steps).max((0, 2))[:, None] > 0, steps, turns), playback.scope, playback.priority
+        )
         way_in.swings = playback.swings
         self._keep_loads_clear(way_in)
         return way_in
@@ -124,7 +129,7 @@ class Play(Behavior):
         if violation := body.collisions.check(first, body.policy(self_collision=False)):
             raise Failure(f"the clip cannot start: {violation}", Code.BLOCKED)
         for arm in (actor.arms[side] for side in playback.swings):
-            if arm.motion is not None and arm.motion.done:
+            if arm.leads and arm.motion is not None and arm.motion.done:
                 actor.arbiter.stop(arm.motion)
                 arm.motion = None
         if playback.swings:

@@ -94,7 +94,7 @@ class HandOver(_Giving):
 
     def lifts_on_its_way(self) -> bool:
         may_walk = self.actor.can_move and self.walk is not False
-        return may_walk and _apart(self.actor, self.to) > _FAR and not _is_busy(self.to)
+        return may_walk and _apart(self.actor, self.to) > _FAR and not is_busy(self.to)
 
     def run(self) -> Script:
         actor, other = self.actor, self.to
@@ -107,12 +107,12 @@ class HandOver(_Giving):
         for walks in range(_MOST_WALKS):
             if walks or not self.lifts_on_its_way():
                 yield from self._wait_for(other)
-            if _face_to_face(actor, other) or self.walk is False or not actor.can_move:
+            if are_face_to_face(actor, other) or self.walk is False or not actor.can_move:
                 break
             place = in_front_of(actor.state(), other.state())
             actor.look_at(None)
             yield self.spawn(PathFollowing, place=place)
-            if other.can_move and not (_face_to_face(actor, other) or _is_busy(other) or _apart(actor, other) > _FAR):
+            if other.can_move and not (are_face_to_face(actor, other) or is_busy(other) or _apart(actor, other) > _FAR):
                 yield self._turning(other)
         else:
             raise Failure(f"{actor.name} cannot get face to face with {other.name}", Code.NO_PATH)
@@ -124,19 +124,19 @@ class HandOver(_Giving):
         return None if self._given in self.to.body.held.values() else f"{self._given.name} got away as it changed hands"
 
     def _watch(self) -> None:
-        if _is_busy(self.to):
+        if is_busy(self.to):
             self._busy_at = self.actor.simulation.time
 
     def _free_hands(self) -> str:
         return "".join(side for side in self.to_hand or "rl" if self.to.arms[side].grip is None)
 
     def _wait_for(self, other: Actor) -> Script:
-        is_ready = self._free_hands() and not (_is_busy(other) or self.actor.is_shifting)
+        is_ready = self._free_hands() and not (is_busy(other) or self.actor.is_shifting)
         idle = self.actor.simulation.time - self._busy_at if other.has_task() else _CALM  # or between two movements
         calm = idle if is_ready else 0.0
         while calm < _CALM:
             yield Pause(_GLANCE)
-            if _is_busy(other) or not self._free_hands():
+            if is_busy(other) or not self._free_hands():
                 calm, self._left = 0.0, self._left - _GLANCE
                 if self._left < 0:
                     raise Failure(f"{other.name} {'is busy' if self._free_hands() else 'has no free hand'}", Code.BUSY)
@@ -152,7 +152,9 @@ class HandOver(_Giving):
         return Until(lambda: other.preempting is not turning)
 
 
-def _is_busy(actor: Actor) -> bool:
+def is_busy(actor: Actor) -> bool:
+    if actor.clip is not None and actor.clip.is_on_the_move:
+        return True
     moving = any(isinstance(owner, TimedProgram) and not owner.done for owner in set(actor.arbiter.owners))
     engaged = any(isinstance(behavior, PathFollowing | Transfer) for behavior in actor.running)
     at_something = any(
@@ -163,11 +165,11 @@ def _is_busy(actor: Actor) -> bool:
 
 def _apart(actor: Actor, other: Actor) -> float:
     """In hip heights."""
-    size = (actor.footing.hip_height + other.footing.hip_height) / 2
+    size = sum(own.anatomy.bulk.reach / 2 + own.anatomy.bulk.front for own in (actor, other))
     return float(np.linalg.norm((other.root_transform - actor.root_transform)[:3, 3])) / size
 
 
-def _face_to_face(actor: Actor, other: Actor) -> bool:
+def are_face_to_face(actor: Actor, other: Actor) -> bool:
     """Somebody who cannot turn round may be met from the side."""
     way = (other.root_transform - actor.root_transform)[:3, 3]
     length = float(np.linalg.norm(way))

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...actor.generator_step import Script, Subtask
 from ...actor.placement_goal import Placement
+from ...actor.steps import Progress
 from ...geometry.transforms import transform_points
 from ...motion.actor_state import ArmState
 from ...motion.grasp_hints import Hint
@@ -126,6 +127,10 @@ class Place(ScaledCarry):
             if self.orientation is None or lies(thing.transform, self.orientation):
                 return
         raise Failure(f"{arm} finds no grasp with which to set {thing.name} down {self.orientation}", Code.NO_GRASP)
+
+    def progress(self) -> Progress:
+        """What the fingers are laying down is saved as it will lie."""
+        return "after" if any(arm.grip and arm.grip.is_braced for arm in self.actor.arms.values()) else None
 
     def _take_anew(self, grip: Grip) -> Script:
         """A grip for use does not turn a thing over."""
