@@ -119,6 +119,7 @@ def _line(event: Event) -> str:
         facts += [f"{category.name} {category.confidence:.0%}" for category in event.categories]
     elif (placement := event.placement) is not None:
         facts += [f"onto {placement.onto}", placement.beside and f"beside {placement.beside}"]
+    facts[1:1] = [" ".join(filter(None, (action.type, action.target))) for action in event.actions]
     side = "left" if event.side == "l" else "right"
     return f"{event.time:8.2f} s  {side:<5} {event.type:<7}  {', '.join(filter(None, facts))}".rstrip()
 

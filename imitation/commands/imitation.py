@@ -18,7 +18,11 @@ if TYPE_CHECKING:
     from vhuman.scene.handles import Character
     from vhuman.scene.scene import Scene
 
-Events = Annotated[Path, typer.Argument(metavar="EVENTS", help="Grasp events, as `vhuman analyze` writes them.")]
+Events = Annotated[
+    list[Path],
+    typer.Argument(metavar="EVENTS...", help="From `vhuman analyze`. Of several for one task, what all have is kept."),
+]
+Pauses = Annotated[bool, typer.Option("--pauses", help="Keep the pauses between the movements.")]
 HighLevel = Annotated[
     bool, typer.Option("--high-level", help="Keep only the hands, types, ports and placements of the events.")
 ]
@@ -35,6 +39,7 @@ def imitate(
     character: Annotated[str | None, typer.Option(help="Who imitates, if the scene has several.")] = None,
     style: StyleFile = None,
     high_level: HighLevel = False,
+    pauses: Pauses = False,
     report: Report = None,
     fps: Fps = 30,
     seed: Seed = 0,
@@ -46,13 +51,13 @@ def imitate(
 
     Example: vhuman imitate events.xml --scene kitchen.xml --map Cup=Mug -o kitchen.glb
     """
-    check_clips(output or [], [report], [events, scene, style])
+    check_clips(output or [], [report], [*events, scene, style])
     objects = _pairs(mapping or [])
     with working("Loading"):
         from ..replay.imitator import queue
 
         loaded = load_scene(scene, seed, plans, grasps)
-        imitation = queue(_imitator(loaded, character, scene), events, objects, style, not high_level)
+        imitation = queue(_imitator(loaded, character, scene), events, objects, style, not high_level, pauses)
     for name, match in imitation.matches.items():
         if match.thing.name != name:
             typer.echo(f"{match.thing.name} stands for {name}, by {match.by}")
@@ -63,6 +68,7 @@ def plan(
     events: Events,
     output: Annotated[Path, typer.Option("--output", "-o", help="The XML file to write. The plan takes its name.")],
     high_level: HighLevel = False,
+    pauses: Pauses = False,
     plans: Plans = None,
     grasps: Grasps = None,
 ) -> None:
@@ -70,11 +76,13 @@ def plan(
 
     Example: vhuman plan events.xml -o my-plans/lay-table.xml
     """
-    check_clips([], [output], [events])
+    check_clips([], [output], list(events))
     with working("Planning"):
         from ..replay.generator import generate_plan
 
-        variables = generate_plan(events, output, low_level=not high_level, plans=plans or (), grasps=grasps or ())
+        variables = generate_plan(
+            events, output, low_level=not high_level, pauses=pauses, plans=plans or (), grasps=grasps or ()
+        )
     typer.echo(f"wrote {output}")
     typer.echo(f"{output.stem} takes: {', '.join(f'{name} ({default})' for name, default in variables.items())}")
 

@@ -1,6 +1,7 @@
 """Grasp events, and their files."""
 
 from ..recording.demonstration import Contact
+from .actions import Action, ShownPath
 from .joints import joint_turns, posture_of, wrist_directions
 from .model import Category, Event, EventSequence, Manner, ObjectState, Placement
 from .reader import read_events
@@ -8,6 +9,7 @@ from .spatial_relations import placement_of, state_of
 from .writer import events_xml, write_events
 
 __all__ = [
+    "Action",
     "Category",
     "Contact",
     "Event",
@@ -15,6 +17,7 @@ __all__ = [
     "Manner",
     "ObjectState",
     "Placement",
+    "ShownPath",
     "events_xml",
     "joint_turns",
     "placement_of",

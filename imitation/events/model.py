@@ -15,6 +15,7 @@ import numpy as np
 from vhuman.geometry.shape import Form
 
 from ..recording.demonstration import Contact
+from .actions import Action
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +67,14 @@ class Placement:
     direction: np.ndarray | None = None  # unit, from `beside` to the object
     gap: float | None = None  # between the two
     turn: float | None = None  # about the upright, since the grasp
+    orientation: str | None = None  # upright, upside-down or on-side, if that is not how it was taken
+    into: bool = False  # `onto` is a vessel, which it is in
 
 
 @dataclass(frozen=True, eq=False)
 class Event:
     time: float
-    type: Literal["grasp", "release"]
+    type: Literal["grasp", "release", "hold", "press"]  # a hold is one that outlasts the recording
     side: str | None = None  # "l" or "r"
     objects: tuple[str, ...] = ()  # the one that is held comes first
     joints: Mapping[str, np.ndarray] = field(default_factory=dict)  # rotation vectors by H-Anim name: `joint_turns`
@@ -85,6 +88,7 @@ class Event:
     stance: np.ndarray | None = None  # (4, 4) where the demonstrator stood on the floor, facing its +Z
     manner: Manner | None = None
     placement: Placement | None = None  # of a release
+    actions: tuple[Action, ...] = ()  # since the grasp
     where: str = ""  # the file and line that it was read from
 
     @property

@@ -6,10 +6,11 @@ import os
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
-from vhuman.behaviors.parameters import SIDE_NAMES
+from vhuman.behaviors.parameters import ORIENTATIONS, SIDE_NAMES
 from vhuman.body.hand import LINKS
 from vhuman.body.hanim import SIDES, is_standard
 from vhuman.geometry.shape import Form
@@ -18,9 +19,16 @@ from vhuman.support.errors import unknown
 from vhuman.support.xml import Node, Value, key, read_xml
 
 from ..recording.demonstration import Contact
+from .actions import read_action
 from .model import Category, Event, EventSequence, Manner, ObjectState, Placement
 
 _FORMS: dict[str, Form] = {"sphere": "sphere", "cylinder": "cylinder", "box": "box"}
+_TYPES: dict[str, Literal["grasp", "release", "hold", "press"]] = {
+    "grasp": "grasp",
+    "release": "release",
+    "hold": "hold",
+    "press": "press",
+}
 _JOINTS = tuple(f"{side}_{link}" for side in SIDES for link in ("wrist", *LINKS[1:]))
 _LOW_LEVEL = ("joint-angle", "contact-point", "object-ids", "hand-transform", "hand-side", "hand-length")
 _PARTS = ("low-level", "high-level", "port", "object-state", "demonstrator", "manner", "placement")
@@ -39,14 +47,17 @@ def read_events(path: str | os.PathLike[str]) -> EventSequence:
 
 
 def _event(node: Node) -> Event:
-    node.allow(["timestamp", "type", "confidence"], _PARTS)
-    time, grasp = node.need("timestamp").number(), node.need("type").choice(("grasp", "release")) == "grasp"
+    node.allow(["timestamp", "type", "confidence"], (*_PARTS, "action"))
+    time, kind = node.need("timestamp").number(), _TYPES[node.need("type").choice(_TYPES)]
+    actions = tuple(read_action(child, time) for child in node.all("action"))
+    if actions and kind == "grasp":
+        raise node.error("an <action> comes after a grasp. Move it to the release that follows this one.")
     state, stance, manner, placement = (_one(node, tag) for tag in _PARTS[3:])
-    if placement is not None and grasp:
+    if placement is not None and kind != "release":
         raise placement.error("only a release has a <placement>. Move it to the release that follows this grasp.")
     event = Event(
         time,
-        "grasp" if grasp else "release",
+        kind,
         categories=_categories(node),
         confidence=_share(node.get("confidence")),
         port=_text(node.get("port")),
@@ -54,6 +65,7 @@ def _event(node: Node) -> Event:
         stance=None if stance is None else _stance(stance),
         manner=None if manner is None else _manner(manner, time),
         placement=None if placement is None else _placement(placement),
+        actions=actions,
         where=node.where,
     )
     low = _one(node, "low-level")
@@ -151,9 +163,9 @@ def _manner(node: Node, time: float) -> Manner:
 
 
 def _placement(node: Node) -> Placement:
-    node.allow(["onto", "offset", "beside", "direction", "gap", "turn"])
-    offset, turn = node.get("offset"), node.get("turn")
-    for part, whole in (("offset", "onto"), ("direction", "beside"), ("gap", "beside")):
+    node.allow(["onto", "offset", "beside", "direction", "gap", "turn", "orientation", "into"])
+    offset, turn, orientation, into = (node.get(name) for name in ("offset", "turn", "orientation", "into"))
+    for part, whole in (("offset", "onto"), ("into", "onto"), ("direction", "beside"), ("gap", "beside")):
         if node.get(part) and not _text(node.get(whole)):
             raise node.error(f'<placement> has {part}, which is relative to an object. Add {whole}="...".')
     return Placement(
@@ -163,6 +175,8 @@ def _placement(node: Node) -> Placement:
         _direction(node.get("direction"), 2),
         _length(node.get("gap")),
         None if turn is None else float(np.radians(turn.number())),
+        None if orientation is None else orientation.choice(ORIENTATIONS),
+        into is not None and into.flag(),
     )
 
 

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
+from vhuman.behaviors.parameters import ORIENTATIONS
 from vhuman.geometry.shape_similarity import form_of
 from vhuman.geometry.transforms import Y, rigid, rotation_vector, unit
 from vhuman.world.footprints import Footprint, view_from
 from vhuman.world.objects import Thing
+from vhuman.world.stable_poses import lies
 from vhuman.world.supports import FLOOR
+from vhuman.world.vessels import contains, mouth_of
 
 from .model import ObjectState, Placement
 
@@ -40,7 +44,11 @@ def placement_of(
     gaps = {other: own.gap(Footprint.of(other)) for other in level if support.covers(Footprint.of(other).middle)}
     # What it lies over or under, such as the tray beneath its plate, is no neighbour.
     near = min((other for other in gaps if -0.01 < gaps[other] < BESIDE), key=gaps.__getitem__, default=None)
+    way_up = next(name for name in ORIENTATIONS if lies(thing.transform, name))
+    is_turned_over = not lies(taken_from, way_up) and form_of(thing.shape) != "sphere"
+    is_in = onto is not FLOOR and contains(onto, thing) and mouth_of(onto.shape).depth > 0.5 * (high - low)
+    found = Placement(onto.name, offset, turn=turn, orientation=way_up if is_turned_over else None, into=is_in)
     if near is None:
-        return Placement(onto.name, offset, turn=turn)
+        return found
     direction = view @ unit(own.middle - Footprint.of(near).middle)
-    return Placement(onto.name, offset, near.name, direction, max(gaps[near], 0.0), turn)
+    return replace(found, beside=near.name, direction=direction, gap=max(gaps[near], 0.0))

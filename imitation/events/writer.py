@@ -72,7 +72,12 @@ def _event(root: etree._Element, event: Event) -> None:
         _add(element, "manner", **asdict(event.manner) | {"approach": approach if moving else None})
     if (placement := event.placement) is not None:
         turn = None if placement.turn is None else np.degrees(placement.turn).round(1)
-        _add(element, "placement", **asdict(placement) | {"turn": turn})
+        _add(element, "placement", **asdict(placement) | {"turn": turn, "into": "true" if placement.into else None})
+    for action in event.actions:
+        times = {"start": round(action.start, 3), "end": round(action.end, 3)}
+        child = _add(element, "action", type=action.type, **times, target=action.target, **action.facts)
+        if action.path is not None:
+            _add(child, "poses", action.path.poses, point=action.path.point, size=action.path.size)
 
 
 def _low_level(element: etree._Element, event: Event) -> None:

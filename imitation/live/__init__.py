@@ -1,1 +1,1 @@
-"""Demonstrating on the live stage, in a headset or before a webcam. The stage finds this through an entry point."""
+"""Demonstrating on the live stage, with a mouse, a headset or a webcam. It is found through an entry point."""

@@ -40,6 +40,7 @@ class Setting:
     hand_length: float = HAND_LENGTH
     stance: np.ndarray = field(default_factory=lambda: np.eye(4))  # where the demonstrator stood, facing its +Z
     source: str = ""  # the devices or the file
+    partners: Mapping[str, np.ndarray] = field(default_factory=dict)  # where the other characters stood
 
 
 class Contact(NamedTuple):
@@ -62,6 +63,7 @@ class Moment:
     time: float
     hands: Mapping[str, HandState]  # by side, "l" or "r"; a hand that is not tracked just now is left out
     moved: Mapping[str, np.ndarray] = field(default_factory=dict)  # (4, 4) of each object that has moved since the last
+    openings: Mapping[str, float] = field(default_factory=dict)  # of each handle that a hand has, from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from vhuman.body.hand import FLEXION, HIGH, LOW, Hand
 from vhuman.body.hand_model import fit_hand
 from vhuman.body.human import build_hand
 from vhuman.geometry.transforms import inverse, rigid, transform_points
-from vhuman.world.objects import Thing
+from vhuman.world.objects import Link, Thing
 from vhuman.world.sensor_contacts import TOUCH
 from vhuman.world.supports import FLOOR
 from vhuman.world.world import World
@@ -29,6 +29,12 @@ _UNSEEN = 2.0  # seconds for which a hand that is not tracked keeps what it hold
 _THROWN = 0.25  # metres a second; a slower release is a setting down
 _LOWER = rigid(position=(0, -0.008, 0))  # a thing that would then meet a support has been set down
 _JUMP = 0.1  # seconds without a sample, after which nothing is known of the way that the hand came
+_OPENINGS = np.linspace(-1, 1, 21) ** 3 * 0.1  # shares of its range by which a door may go in one moment
+_TORN_OFF = 0.12  # metres
+
+
+def _gives(thing: Thing) -> bool:
+    return not thing.fixed or (thing.link is not None and thing.link.guide is not None)
 
 
 @lru_cache(maxsize=8)
@@ -72,8 +78,8 @@ class LiveHand:
         wrist = self._carry(user.wrist)
 
         near = self._around.near(transform_points(wrist, self.hand.hollow), self.hand.length)
-        loose = self._around.solids([thing for thing in near if not thing.fixed])
-        fixed = self._around.solids([thing for thing in near if thing.fixed])
+        loose = self._around.solids([thing for thing in near if _gives(thing)])
+        fixed = self._around.solids([thing for thing in near if not _gives(thing)])
         shown = conform(self.hand.arrays, wrist, loose, fixed, self._extremes, wanted, self._posture)
         balls, things = self._balls.copy(), [thing for thing in near if thing is not FLOOR]
         balls[:, :3] = transform_points(self.hand.frames(shown, wrist)[self._links], balls[:, :3])
@@ -99,7 +105,9 @@ class LiveHand:
     def _carry(self, wrist: np.ndarray) -> np.ndarray:
         """Move the load, and return where that lets the wrist be."""
         thing, wrist = self.held, wrist.copy()
-        if thing is not None and thing.holder is self:
+        if thing is not None and thing.holder is self and thing.link is not None:
+            self._operate(thing, thing.link, wrist)
+        elif thing is not None and thing.holder is self:
             placed = wrist @ self._grip
             near = self._around.near(
                 transform_points(placed, thing.shape.centre) + self._shift, thing.shape.radius + 0.03
@@ -113,12 +121,22 @@ class LiveHand:
         wrist[:3, 3] += self._shift
         return wrist
 
+    def _operate(self, thing: Thing, link: Link, wrist: np.ndarray) -> None:
+        """Take a door or a drawer as near to the hand as its guide allows. The hand stays on it, if it is near."""
+        wanted = transform_points(wrist, self.hand.hollow)
+        held_at = transform_points(thing.transform @ inverse(self._grip), self.hand.hollow)
+        values = [link.value_at(share) for share in np.clip(link.opening + _OPENINGS, 0, 1).tolist()]
+        misses = transform_points(np.array([link.shift(value) for value in values]), held_at) - wanted
+        best = int(np.linalg.norm(misses, axis=1).argmin())
+        self._world.turn(link, values[best])
+        self._shift = misses[best] * (np.linalg.norm(misses[best]) < _TORN_OFF)
+
     def _decide(self, time: float, position: np.ndarray, balls: np.ndarray, found: dict[Thing, np.ndarray]) -> None:
         count, verdict = len(self.hand.sphere_links), None
         for thing, own in found.items():
             if thing is self.held:
                 verdict = thing if self._grip_detector.keeps(balls[:count, :3], own[:count], self._is_down) else None
-            elif self.held is None and verdict is None and not thing.fixed:
+            elif self.held is None and verdict is None and _gives(thing):
                 verdict = thing if self._grip_detector.takes(time, position, balls[:count, :3], own[:count]) else None
         if verdict is not self._changing[0]:
             self._changing = verdict, time
@@ -128,17 +146,22 @@ class LiveHand:
             self.held = verdict
 
     def _is_down(self) -> bool:
-        return self.held is not None and self._world.supported(self.held, _LOWER @ self.held.transform, firmly=False)
+        return self.held is not None and (
+            self.held.fixed or self._world.supported(self.held, _LOWER @ self.held.transform, firmly=False)
+        )
 
     def _take(self, thing: Thing, wrist: np.ndarray) -> None:
-        self._world.settle(thing)
-        self._world.disturb(thing)
+        if not thing.fixed:
+            self._world.settle(thing)
+            self._world.disturb(thing)
         self._riders, self._grip, thing.holder = self._world.riders(thing), inverse(wrist) @ thing.transform, self
 
     def _let_go(self, velocity: np.ndarray) -> None:
         thing, self.held = self.held, None
         self._grip_detector.forget()
-        if thing is not None and thing.holder is self:
+        if thing is not None and thing.holder is self and thing.fixed:
+            thing.holder = None
+        elif thing is not None and thing.holder is self:
             thrown = np.linalg.norm(velocity) > _THROWN and not self._world.supported(thing, firmly=False)
             self._world.let_go(thing, velocity.tolist() if thrown else (0, 0, 0))
 

@@ -12,15 +12,18 @@ A `HandInput` gives `user` from any mix of devices, calibrated.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from vhuman.body.hanim import SIDES
+from vhuman.scene.handles import Character
 from vhuman.scene.inspection import character_state, world_of
 from vhuman.scene.scene import Scene
 from vhuman.scene.stepping import TICK, admit_newcomers
 
 from ..devices.landmarks import model_hand, solve_hand
+from .clasp import Clasp
 from .demonstration import HAND_LENGTH, HandState, Moment, Prop, Setting
 from .depenetration import slide
 from .live_hand import LiveHand, sized_hand
@@ -30,18 +33,23 @@ _LONGEST_CATCH_UP = 0.25  # seconds of physics in one step
 
 
 class Recorder:
-    """The demonstrator stands in for the scene's first character. Its plans are not run."""
+    """The demonstrator stands in for a character, by default the scene's first. Plans are not run."""
 
-    def __init__(self, scene: Scene, hand_length: float = HAND_LENGTH, source: str = "") -> None:
+    def __init__(
+        self, scene: Scene, hand_length: float = HAND_LENGTH, source: str = "", stand_in: Character | None = None
+    ) -> None:
         admit_newcomers(scene)
         self.world = world_of(scene)
         things = self.world.things.values()
-        stance = next((character_state(character).base for character in scene.characters), np.eye(4))
+        stand_in = stand_in or next(iter(scene.characters), None)
+        stance = np.eye(4) if stand_in is None else character_state(stand_in).base
+        others = [character for character in scene.characters if character is not stand_in]
         props = tuple(Prop(t.name, t.shape, t.transform, t.mass, t.fixed) for t in things)
-        self.setting = Setting(props, hand_length, stance, source)
+        self.setting = Setting(props, hand_length, stance, source, {other.name: other.position for other in others})
         around = Surroundings(self.world)
         self.hands = {side: LiveHand(sized_hand(side, hand_length)[1], self.world, around) for side in SIDES}
-        self._written = {thing: thing.transform for thing in things if not thing.fixed}
+        self._clasp = Clasp(self.hands, self.world, around)
+        self._written = {thing: thing.transform for thing in things if not thing.fixed or thing.link}
         self._simulated = -np.inf
 
     def warm_up(self) -> None:
@@ -62,12 +70,17 @@ class Recorder:
         while self._simulated + TICK < time + 1e-6:
             self._simulated += TICK
             self.world.step(_no_hands, TICK)
+        self._clasp.carry(time, user)
         hands = {side: self.hands[side].follow(time, state) for side, state in user.items()}
         for side in self.hands.keys() - user.keys():
             self.hands[side].miss(time)
+        self._clasp.watch(time, hands)
+        if self._clasp.thing is not None:
+            hands = {side: replace(state, carried=self._clasp.thing.name) for side, state in hands.items()}
+        openings = {own.name: own.link.opening for hand in self.hands.values() if (own := hand.held) and own.link}
         changed = {thing: thing.transform for thing, was in self._written.items() if thing.transform is not was}
         self._written |= changed
-        return Moment(time, hands, {thing.name: transform for thing, transform in changed.items()})
+        return Moment(time, hands, {thing.name: transform for thing, transform in changed.items()}, openings)
 
 
 def _no_hands(box: np.ndarray) -> np.ndarray:

@@ -58,6 +58,8 @@ class DemonstrationWriter:
         entry |= {side: _hand_json(hand) for side, hand in moment.hands.items()}
         if moment.moved:
             entry["moved"] = {name: _rows(transform) for name, transform in moment.moved.items()}
+        if moment.openings:
+            entry["openings"] = {name: round(float(share), 3) for name, share in moment.openings.items()}
         self._append(entry)
 
     def close(self, counts: Mapping[str, int] | None = None) -> None:
@@ -89,7 +91,7 @@ def read_demonstration(path: Path) -> Demonstration:
         header = json.loads(line)
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise InputError("is not a demonstration. Give a file that `vhuman record` wrote.", f"{path}:{number}")
-    check_format(header, FORMAT, VERSION, ("source", "hand_length", "stance", "objects"), path, "record")
+    check_format(header, FORMAT, VERSION, ("source", "hand_length", "stance", "objects", "partners"), path, "record")
     try:
         setting = _setting(header)
     except _DAMAGE as error:
@@ -164,12 +166,13 @@ def _hand_json(hand: HandState) -> Json:
 def _moment(entry: Json, names: set[str]) -> Moment:
     hands = {side: _hand(entry[side]) for side in SIDES if side in entry}
     moved = {name: _transform(rows) for name, rows in entry.get("moved", {}).items()}
-    named = {*moved, *(hand.carried for hand in hands.values() if hand.carried is not None)}
+    openings = {name: float(_array([share], 1)[0]) for name, share in entry.get("openings", {}).items()}
+    named = {*moved, *openings, *(hand.carried for hand in hands.values() if hand.carried is not None)}
     if strangers := named.union(contact.object for hand in hands.values() for contact in hand.contacts) - names:
         raise ValueError(f"the setting has no object {strangers.pop()!r}")
     if not math.isfinite(entry["t"]):
         raise ValueError("the time is not finite")
-    return Moment(float(entry["t"]), hands, moved)
+    return Moment(float(entry["t"]), hands, moved, openings)
 
 
 def _hand(entry: Json) -> HandState:
@@ -190,6 +193,7 @@ def _setting_json(setting: Setting) -> Json:
         "hand_length": round(float(setting.hand_length), 5),
         "stance": _rows(setting.stance),
         "objects": [_prop_json(prop) for prop in setting.objects],
+        **({"partners": {name: _numbers(at, 3) for name, at in setting.partners.items()}} if setting.partners else {}),
     }
 
 
@@ -197,7 +201,8 @@ def _setting(header: Json) -> Setting:
     if not 0.01 < (length := float(header["hand_length"])) < 10:
         raise ValueError(f"the hand is {length:g} m long")
     props = tuple(map(_prop, header["objects"]))
-    return Setting(props, length, _transform(header["stance"]), str(header.get("source", "")))
+    partners = {name: _array(at, 3) for name, at in header.get("partners", {}).items()}
+    return Setting(props, length, _transform(header["stance"]), str(header.get("source", "")), partners)
 
 
 def _prop_json(prop: Prop) -> Json:

@@ -17,7 +17,7 @@ class Surroundings:
         self._things = [*world.things.values(), FLOOR]
         self._rows = {thing: row for row, thing in enumerate(self._things)}
         self._solids = solids_of(self._things)
-        self._packed_at = {thing: thing.transform for thing in self._things if not thing.fixed}
+        self._packed_at = {thing: thing.transform for thing in self._things if not thing.fixed or thing.link}
 
     def near(self, point: np.ndarray, reach: float) -> list[Thing]:
         self._follow()

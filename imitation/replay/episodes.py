@@ -6,7 +6,8 @@ still missing then is left to the grasp database and the search.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from vhuman.grasping.database import GraspDatabase, GraspType
 from vhuman.support.errors import InputError, log
 from vhuman.support.xml import key
 
-from ..events import Event, EventSequence, Placement
+from ..events import Action, Event, EventSequence, Placement
+from ..events.actions import LETTING_GO, WHOLE
 from .features import type_of
 
 UNNAMED = "object"  # what a hand holds, if no event has named it
 _LEAD = 0.5  # seconds of movement before an event that does not say when that began
 _IN_PLACE = 0.02  # metres within which an object counts as put back
+_TOGETHER, _AT_ONCE = 0.1, 0.6  # metres that two hands carry a thing; seconds within which both let go
 _LIFTED = 0.08  # metres that a wrist must have carried it for that to be shown
 
 
@@ -32,6 +35,16 @@ class Episode:
     grasp: Event
     release: Event | None = None
     placement: Placement | None = None  # None if it is let go where it is
+    actions: list[Action] = field(default_factory=list)  # in order of time
+    with_both: bool = False
+    is_lifted: bool = False  # at the end of the demonstration
+
+    def does(self, kinds: Container[str]) -> bool:
+        return any(action.type in kinds for action in self.actions)
+
+    def side_at(self, time: float) -> str:
+        passes = sum(action.type == "switch-hands" and action.end < time for action in self.actions)
+        return "rl"[((self.side == "l") + passes) % 2]
 
     @property
     def reach(self) -> tuple[float, float]:
@@ -48,7 +61,8 @@ class Episode:
     def names(self) -> list[str]:
         """The objects that it has to do with."""
         placement = self.placement or Placement()
-        return [name for name in (self.object, placement.onto, placement.beside) if name and name != "floor"]
+        targets = [action.target for action in self.actions if action.type != "hand-over"]
+        return [name for name in (self.object, *targets, placement.onto, placement.beside) if name and name != "floor"]
 
 
 def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, leave_open: bool = False) -> list[Episode]:
@@ -56,10 +70,24 @@ def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, leave_open:
     episodes: list[Episode] = []
     holding: dict[str | None, Episode] = {}  # by side; both hands may be on one object
     name, side, onto = UNNAMED, None, None
-    for event in demonstration.events:
-        if event.type == "release":
+    joined: dict[Episode, Event] = {}  # the second hand's grasp
+    for k, event in enumerate(demonstration.events):
+        if event.type == "press":
+            pressing = list(event.actions) or [Action("press", event.time, event.time, where=event.where)]
+            episodes.append(Episode(event.object or name, event.side, None, None, event, event, actions=pressing))
+            continue
+        if event.type in ("release", "hold"):
             side = _releasing(event, holding, side)
-            episode = holding.pop(side)
+            episode = holding[side]
+            episode.actions = sorted([*episode.actions, *event.actions], key=lambda action: action.start)
+            if event.type == "hold":
+                episode.is_lifted = True
+                continue
+            del holding[side]
+            if episode in joined:
+                later = (own for own in demonstration.events[k + 1 :] if own.type == "release")
+                last = next((own.time for own in later if own.object in (None, episode.object)), np.inf)
+                _share(episode, joined.pop(episode), event, last)
             episode.release, name = event, episode.object
             episode.placement = _placement(episode, event, onto)
             onto = (event.placement or Placement()).onto or onto
@@ -68,8 +96,7 @@ def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, leave_open:
         if (before := holding.pop(side, None)) is not None:  # the paper's files have no releases
             before.release = Event(max(_span(event)[0], before.grasp.time), "release", side, where=event.where)
         if (shared := next((other for other in holding.values() if other.object == name), None)) is not None:
-            log.warning(f"{event.where}: both hands hold {name}. The one that took it first will do it all.")
-            holding[side] = shared
+            holding[side], joined[shared] = shared, event
             continue
         kind, port = type_of(event, grasps), event.port
         if not leave_open and episodes:
@@ -79,7 +106,21 @@ def episodes_of(demonstration: EventSequence, grasps: GraspDatabase, leave_open:
         episodes.append(holding[side])
     for episode in holding.values():
         episode.release = episode.placement = None
+        episode.with_both |= episode in joined
     return episodes
+
+
+def _share(episode: Episode, joining: Event, leaving: Event, last: float) -> None:
+    """Two hands were on the object, from one event to the other. `last` is when the remaining hand lets go."""
+    ends = [event.state.transform[:3, 3] for event in (joining, leaving) if event.state is not None]
+    if joining.state is not None and joining.state.fixed:
+        log.warning(f"{joining.where}: both hands hold {episode.object}. The one that took it first will do it all.")
+    elif (len(ends) == 2 and np.linalg.norm(ends[1] - ends[0]) > _TOGETHER) or last - leaving.time < _AT_ONCE:
+        episode.with_both = True
+    elif leaving.side != joining.side:
+        episode.actions.append(Action("switch-hands", joining.time, leaving.time, where=joining.where))
+    else:
+        log.warning(f"{joining.where}: a second hand steadies {episode.object} for a while, which is not imitated.")
 
 
 def _span(event: Event) -> tuple[float, float]:
@@ -106,8 +147,13 @@ def _releasing(event: Event, holding: dict[str | None, Episode], last: str | Non
 def _placement(episode: Episode, release: Event, last_onto: str | None) -> Placement | None:
     """One with no names puts the object back."""
     placement, before, after = release.placement, episode.grasp.state, release.state
+    if episode.does((*LETTING_GO, *WHOLE)):
+        return None
+    if before and after and placement is not None and placement.orientation is not None:
+        return placement
     if before and after and np.linalg.norm(after.transform[:3, 3] - before.transform[:3, 3]) < _IN_PLACE:
-        lifted = not before.fixed and release.manner is not None and (release.manner.length or 0) > _LIFTED
+        length = 0.0 if release.manner is None else release.manner.length or 0.0
+        lifted = not before.fixed and (length > _LIFTED or bool(episode.actions))
         return Placement(turn=(placement or Placement()).turn) if lifted else None
     if placement is None:
         return None if last_onto in (None, episode.object) else Placement(last_onto)

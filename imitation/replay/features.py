@@ -61,7 +61,7 @@ def hints_of(event: Event) -> Parameters:
 def manner_of(event: Event) -> dict[str, float]:
     """What a `Style` has of manner, as far as the event has them, and within what a body can do."""
     manner, found = event.manner, dict[str, float]()
-    if manner is None:
+    if manner is None or event.type not in _FINGERS_TAKE:
         return found
     if manner.start is not None and manner.length is not None and manner.length > _SHORTEST:
         natural = natural_time(manner.length) + _FINGERS_TAKE[event.type]
@@ -79,7 +79,8 @@ def placing_of(placement: Placement) -> Parameters:
         "offset": None if placement.onto in (None, "floor") else placement.offset,
         "direction": placement.direction,
         "gap": None if placement.gap is None else np.clip(placement.gap, *GAPS),
-        "turn": None if placement.turn is None else np.degrees(placement.turn).round(),
+        "turn": None if placement.turn is None or placement.orientation else np.degrees(placement.turn).round(),
+        "orientation": placement.orientation,
     }
     return {name: spelled(value, 3) for name, value in facts.items() if value is not None}
 

@@ -18,15 +18,17 @@ from vhuman.support.xml import FORMAT_VERSION, key
 
 from .composer import PLANS, Composer, Step
 from .episodes import Episode, episodes_of
-from .imitator import demonstration_in
+from .generalisation import generalised
+from .imitator import Events, demonstration_in, files_of
 from .scheduler import bouts_of
 
 
 def generate_plan(
-    events: PathLike,
+    events: Events,
     output: PathLike,
     *,
     low_level: bool = True,
+    pauses: bool = False,
     plans: Iterable[PathLike] = (),
     grasps: Iterable[PathLike] = (),
 ) -> dict[str, str]:
@@ -36,15 +38,25 @@ def generate_plan(
         raise InputError("a plan is an XML file. End its name with .xml.", path)
     if key(path.stem) in map(key, PLANS.values()):
         raise InputError(f"the plan calls {path.stem}, and so cannot have that name. Choose another.", path)
-    episodes = episodes_of(demonstration_in(events), GraspDatabase(map(Path, grasps)))
+    database = GraspDatabase(map(Path, grasps))
+    episodes = generalised([episodes_of(demonstration_in(file), database) for file in files_of(events)])
     names = {name: name for episode in episodes for name in episode.names}
-    plan = Composer(PlanDatabase(map(Path, plans)), names, low_level).compose(path.stem, bouts_of(episodes))
+    plan = Composer(PlanDatabase(map(Path, plans)), names, low_level, keeps_pauses=pauses).compose(
+        path.stem, bouts_of(episodes)
+    )
     with replacing(path) as file:
         file.write(_plan_xml(plan, " ".join(map(_told, episodes))))
     return {value.name: value.text for value in plan.defaults.values()}
 
 
 def _told(episode: Episode) -> str:
+    doings = ", ".join(" ".join(filter(None, (action.type, action.target))) for action in episode.actions)
+    if episode.actions and episode.placement is None:
+        return f"With {episode.object}: {doings}."
+    return f"With {episode.object}: {doings}. {_placed(episode)}" if doings else _placed(episode)
+
+
+def _placed(episode: Episode) -> str:
     placement = episode.placement
     if placement is None:
         return f"Take {episode.object}{', and let go' if episode.release else ''}."
@@ -75,7 +87,7 @@ def _add(parent: etree._Element, step: Step | Control, depth: int) -> None:
     else:
         element = etree.SubElement(parent, "behavior", type=step.behavior.__name__)
     for value in step.arguments.values():
-        text = _wrapped(value.text, depth + 1) if value.name == "prefer-posture" else value.text
+        text = _wrapped(value.text, depth + 1) if value.name in ("prefer-posture", "path") else value.text
         etree.SubElement(element, "param", name=value.name).text = text
 
 

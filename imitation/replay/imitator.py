@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from vhuman.motion.style import Style
 from vhuman.motion.style_file import MANNER, read_style
 from vhuman.scene.arguments import PathLike
 from vhuman.scene.handles import Character
-from vhuman.scene.inspection import character_state, grasps_of, plans_of, world_of
+from vhuman.scene.inspection import cast_of, character_state, grasps_of, plans_of, world_of
 from vhuman.scene.styles import current_style, set_style
 from vhuman.scene.task import Task
 from vhuman.scene.task_requests import queue_task
@@ -20,8 +22,11 @@ from vhuman.support.errors import InputError
 from ..events import EventSequence, read_events
 from .composer import Composer
 from .episodes import episodes_of
+from .generalisation import generalised
 from .object_matcher import Match, match_objects
 from .scheduler import bouts_of, room_in
+
+Events = PathLike | Iterable[PathLike]  # one demonstration, or several of one task
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +37,18 @@ class Imitation:
 
 def imitate(
     character: Character,
-    events: PathLike,
+    events: Events,
     *,
     objects: Mapping[str, str] | None = None,
     style: PathLike | None = None,
     low_level: bool = True,
+    pauses: bool = False,
 ) -> Task:
     """Queue the task that a file of grasp events shows. Raises `InputError` if it cannot be run in this scene.
 
     `objects` maps the demonstration's names to the scene's. The character keeps the `style` for its later tasks.
     """
-    return queue(character, events, objects or {}, style, low_level).task
+    return queue(character, events, objects or {}, style, low_level, pauses).task
 
 
 def apply_style(character: Character, style: PathLike | None) -> None:
@@ -51,23 +57,34 @@ def apply_style(character: Character, style: PathLike | None) -> None:
 
 
 def queue(
-    character: Character, events: PathLike, objects: Mapping[str, str], style: PathLike | None, low_level: bool
+    character: Character,
+    events: Events,
+    objects: Mapping[str, str],
+    style: PathLike | None,
+    low_level: bool,
+    pauses: bool,
 ) -> Imitation:
-    demonstration, grasps, spot = (
-        demonstration_in(events),
-        grasps_of(character),
-        character_state(character).root_transform,
-    )
+    files, grasps, state = files_of(events), grasps_of(character), character_state(character)
+    takes, spot = [demonstration_in(file) for file in files], state.root_transform
     own = current_style(character) if style is None else read_style(Path(style), grasps)
-    episodes = episodes_of(demonstration, grasps, leave_open=bool(own.examples))
-    matches = match_objects(demonstration, episodes, world_of(character).things, spot, objects)
+    episodes = generalised([episodes_of(take, grasps, leave_open=bool(own.examples)) for take in takes])
+    matches = match_objects(takes[0], episodes, world_of(character).things, spot, objects)
     things = {name: match.thing for name, match in matches.items()}
     styled = frozenset(name for name in MANNER if getattr(own, name) is not None)
-    composer = Composer(plans_of(character), {name: thing.name for name, thing in things.items()}, low_level, styled)
-    plan = composer.compose(Path(events).stem, bouts_of(episodes, room_in(things, spot, episodes)))
-    task = queue_task(character, plan, {}, os.fspath(events))
+    others = [other for other in cast_of(character) if other is not character]
+    others.sort(key=lambda other: float(np.linalg.norm(other.position - character.position)))
+    names = {name: thing.name for name, thing in things.items()}
+    composer = Composer(plans_of(character), names, low_level, styled, pauses, spot, [other.name for other in others])
+    plan = composer.compose(Path(files[0]).stem, bouts_of(episodes, room_in(things, spot, episodes)))
+    task = queue_task(character, plan, {}, os.fspath(files[0]))
     set_style(character, own)
     return Imitation(task, matches)
+
+
+def files_of(events: Events) -> list[PathLike]:
+    if not (files := [events] if isinstance(events, str | os.PathLike) else list(events)):
+        raise InputError("there is nothing to imitate. Give a file of events.")
+    return files
 
 
 def demonstration_in(events: PathLike) -> EventSequence:

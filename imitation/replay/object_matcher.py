@@ -101,7 +101,8 @@ def _do_without(name: str, episodes: list[Episode], things: Mapping[str, Thing])
     for episode in (episode for episode in episodes if name in episode.names):
         placement = episode.placement
         where = (episode.grasp if episode.object == name else episode.release or episode.grasp).where
-        if placement is None or name in (episode.object, placement.onto) or placement.onto is None:
+        targets = [action.target for action in episode.actions]
+        if placement is None or name in (episode.object, placement.onto, *targets) or placement.onto is None:
             hint = unknown("object", name, things).removeprefix(f"unknown object {name!r}. ")
             cause = f"nothing in the scene is named {name!r}, and no one object stands out as like it."
             raise InputError(f'{cause} Say which it is, with --map "{name}=NAME". {hint}', where)

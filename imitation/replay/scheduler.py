@@ -12,7 +12,8 @@ from vhuman.geometry.transforms import inverse, transform_points
 from vhuman.world.footprints import Footprint, view_from
 from vhuman.world.objects import Thing
 
-from ..events import Placement
+from ..events import Action, Placement
+from ..events.actions import WHOLE
 from .episodes import Episode
 
 _OVERLAP = 0.1  # seconds; movements that share less than this follow one another
@@ -22,13 +23,16 @@ _ACROSS = 0.12  # metres past the body's middle, beyond which a hand is not boun
 
 @dataclass(frozen=True, eq=False)
 class Movement:
-    """An episode's reach and grasp, or its carry and release."""
+    """An episode's reach and grasp, one of its actions, or its carry and release."""
 
     episode: Episode
     grasps: bool
+    action: Action | None = None
 
     @property
     def span(self) -> tuple[float, float]:
+        if self.action is not None:
+            return self.action.start, self.action.end
         return self.episode.reach if self.grasps else self.episode.carry
 
     def depends_on(self, other: Movement) -> bool:
@@ -49,7 +53,9 @@ def bouts_of(episodes: list[Episode], has_room: Callable[[list[Episode]], bool] 
             bouts.append([episode])
     kept = []
     for bout in bouts:
-        together = len(bout) == 1 or (all(e.side for e in bout) and (has_room is None or has_room(bout)))
+        is_free = all(e.side and not (e.with_both or e.does(WHOLE)) for e in bout)
+        aids = any(a.target == other.object for e in bout for a in e.actions for other in bout)
+        together = len(bout) == 1 or (is_free and (aids or has_room is None or has_room(bout)))
         kept += [bout] if together else [[episode] for episode in sorted(bout, key=lambda episode: episode.carry[1])]
     return kept
 
@@ -57,9 +63,10 @@ def bouts_of(episodes: list[Episode], has_room: Callable[[list[Episode]], bool] 
 def phases_of(bout: list[Episode]) -> list[list[Movement]]:
     """The moves in the order in which they ended. Two that overlapped, and do not bear on each other, share a phase."""
     moves = [Movement(episode, grasps) for episode in bout for grasps in (True, False) if grasps or episode.release]
+    moves[:0] = [Movement(episode, False, action) for episode in bout for action in episode.actions]
     phases: list[list[Movement]] = []
     for move in sorted(moves, key=lambda move: move.span[1]):
-        last = phases[-1][0] if phases and len(phases[-1]) == 1 else None
+        last = phases[-1][0] if phases and len(phases[-1]) == 1 and not (move.action or phases[-1][0].action) else None
         beside = last is not None and last.episode.side != move.episode.side and move.span[0] + _OVERLAP < last.span[1]
         if last is not None and beside and ((move.grasps and last.grasps) or not move.depends_on(last)):
             phases[-1].append(move)

@@ -8,6 +8,7 @@ import trimesh
 from disguises import DATA, T_POSE, Z_UP, Draft, disguised, human, needs_data, neutral_skin, positions
 
 import vhuman
+from vhuman.body.bulk import bulk_of
 from vhuman.body.figure import Skin
 from vhuman.body.hand_model import fit_hand
 from vhuman.body.hanim import kind
@@ -181,7 +182,7 @@ def test_a_wide_cuff_leaves_room_for_the_hand():
     points = transform_points(np.linalg.inv(figure.bind[elbow]), tube.vertices)
     joints, weights = np.full((len(points), 4), elbow), np.tile([1.0, 0, 0, 0], (len(points), 1))
     cuff = Skin(Surface(points, tube.faces, tube.vertex_normals), joints, weights)
-    proxy_spheres = fit_proxy_spheres(replace(figure, skins=(*figure.skins, cuff)))
+    proxy_spheres = fit_proxy_spheres(replace(figure, skins=(*figure.skins, cuff)), bulk_of(figure).reach)
     spheres = proxy_spheres.spheres[proxy_spheres.joints == elbow] - np.r_[skeleton.positions[wrist], 0]
     assert (spheres[:, 1] - spheres[:, 3]).min() > -0.05
     assert (np.linalg.norm(spheres[:, :3:2], axis=1) + spheres[:, 3])[spheres[:, 1] < 0.03].max() > 0.105

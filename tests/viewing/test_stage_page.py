@@ -1,6 +1,7 @@
 """The stage's page in Chromium."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -239,3 +240,43 @@ def test_an_emulated_hand_shows_a_grasp_and_the_character_imitates_it(browser, t
         assert ending["kind"] == "success", ending
         assert ("grasp", "RightHand") in {(event.get("kind"), event.get("hand")) for event in caller.heard}
         assert server.stage.scene["Ball"].position == pytest.approx([0, 0.925, 0.45], abs=0.03)
+
+
+def test_the_mouse_shows_a_task_which_is_trimmed_relabelled_and_replayed_from_the_command_line(
+    browser, tmp_path, command
+):
+    can = '<object name="Can" cylinder="0.028 0.13" position="-0.2 0 0.44" on="Table"/>'
+    with served(tmp_path, can) as server, opened(browser, server.url()) as page, Caller(server) as caller:
+        thing = server.stage.scene["Can"]
+        until_true(page, LOADED)
+        page.get_by_role("tab", name="Demonstrate").click()
+        page.get_by_role("button", name="Use the mouse or a finger").click()
+        caller.until("show", state="recording")
+        page.mouse.click(*on_screen(page, thing.position))
+        there = server.stage.ticks + 90
+        until(lambda: server.stage.ticks > there)
+        page.keyboard.press("Space")
+        caller.until("show", carried=["Can"])
+        for key in "eeeee":
+            page.keyboard.press(key)
+        until(lambda: thing.position[1] > 1.04)
+        keep(page, "mouse")
+        page.mouse.click(*on_screen(page, (0.1, 0.9, 0.48)))
+        until(lambda: abs(thing.position[0] - 0.1) < 0.03)
+        page.get_by_label("Height").press("Home")
+        until(lambda: thing.position[1] < 0.968)
+        page.get_by_role("button", name="Open the hand").click()
+        until(lambda: thing._thing.holder is None)
+        page.get_by_role("button", name="Review").click()
+        page.get_by_label("Start").press("ArrowUp")
+        caller.until("show", lambda state: state.get("trim", [0])[0] == 0.1)
+        page.get_by_label("Grasp of Can").select_option("schlesinger:palmar")
+        caller.until("show", lambda state: state["labels"][0]["label"] == "schlesinger:palmar")
+        keep(page, "review")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Events").click()
+        download.value.save_as(tmp_path / "events.xml")
+    assert command("imitate", "events.xml", "--scene", "table.xml", "--high-level", "--report", "r.json").code == 0
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert report["tasks"][0]["grasps"][0]["category"] == "palmar"
+    assert report["objects"][1]["position"] == pytest.approx([0.1, 0.965, 0.48], abs=0.04)

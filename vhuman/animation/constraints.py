@@ -117,9 +117,7 @@ class ClearanceConstraint(Constraint):
 
     def timed(self, moments: np.ndarray, weight: float) -> ClearanceConstraint:
         """With the load as it is at those shares of the time."""
-        return replace(
-            self, spheres=self.limb.loaded(np.array([self.load(t) for t in moments.tolist()])), weight=weight
-        )
+        return replace(self, spheres=self.limb.loaded(np.array(list(map(self.load, moments.tolist())))), weight=weight)
 
     def linearise(self, configurations: np.ndarray) -> Residuals:
         own, limb, size = self.linkage, self.limb, configurations.shape[1]
@@ -129,6 +127,12 @@ class ClearanceConstraint(Constraint):
             *chain + spheres, self.solids, held, wrist[None].copy(), self.weight, size
         )
         return Residuals(samples, errors, jacobian)
+
+
+def frames_along(chain: Chain, base: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """As `Chain.frames`, for (K, n) angles."""
+    bases = np.repeat(base[None], len(angles), 0)
+    return _pose_chains(chain.hinges, bases, np.arange(len(chain)), np.ascontiguousarray(angles))
 
 
 def _by_sample(weights: np.ndarray) -> np.ndarray:
@@ -207,19 +211,14 @@ def _gaps_from_held(
 
 
 @leaf
-def _solids_near(
-    solids: Solids, spheres: np.ndarray, placed: np.ndarray, margins: np.ndarray, first: int, nearby: np.ndarray
-) -> int:
-    """List the solids within reach of the run of spheres, from `first` on, that one frame carries."""
-    reach, count, middle = 0.0, 0, row(placed, first)
+def _reach_of_run(spheres: np.ndarray, placed: np.ndarray, first: int) -> float:
+    """How far from that sphere's centre it, and those after it on the same frame, seek room."""
+    reach, middle = 0.0, row(placed, first)
     for s in range(first, len(placed)):
         if spheres[s, 4] != spheres[first, 4]:
             break
-        reach = max(reach, length(sub(row(placed, s), middle)) + placed[s, 3] + margins[s, 0])
-    for solid in range(len(solids.table)):
-        if distance_to(solids, solid, middle) < reach + 0.005:
-            nearby[count], count = solid, count + 1
-    return count
+        reach = max(reach, length(sub(row(placed, s), middle)) + placed[s, 3])
+    return float(reach + _MARGINS[0])
 
 
 @leaf
@@ -258,12 +257,16 @@ def _penetrations(
     samples, errors, jacobian = np.empty(most, np.int64), np.empty(most), np.empty((most, size))
     placed, nearby = np.empty((spheres.shape[1], 4)), np.empty(len(solids.table), np.int64)
     for k in range(len(frames)):
-        own, frame, near = frames[k], -1, 0
+        own, frame, near, near_trunk = frames[k], -1, 0, False
         place_spheres(own, spheres[k], placed)
         for s in range(len(placed)):
             p, end = row(placed, s), min(int(spheres[k, s, 4]), count)
             if int(spheres[k, s, 4]) != frame:
-                frame, near = int(spheres[k, s, 4]), _solids_near(solids, spheres[k], placed, margins[k], s, nearby)
+                frame, reach, near = int(spheres[k, s, 4]), _reach_of_run(spheres[k], placed, s), 0
+                near_trunk = from_trunk(placed, trunk, p)[0] < reach
+                for solid in range(len(solids.table)):
+                    if distance_to(solids, solid, p) < reach + 0.005:
+                        nearby[near], near = solid, near + 1
             distance, which = math.inf, -1
             for n in range(near):
                 other = distance_to(solids, nearby[n], p)
@@ -276,7 +279,7 @@ def _penetrations(
                 samples[rows], errors[rows], rows = k, weight * depth, rows + 1
             if s < upper:
                 continue
-            distance, which = from_trunk(placed, trunk, p)
+            distance, which = from_trunk(placed, trunk, p) if near_trunk else (math.inf, 0)
             depth = margins[k, s, 1] + placed[s, 3] - distance
             if depth > 0.0:
                 way = times(direction(sub(p, row(placed, which))), -weight)

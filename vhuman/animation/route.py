@@ -15,13 +15,14 @@ from ..geometry.solids import Solids
 from ..geometry.transforms import Y, across, between, unit
 from ..support.jit import leaf
 from .chain import Chain
-from .constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, Load
+from .constraints import EXACTLY, PUSHES, ClearanceConstraint, FrameConstraint, Linkage, Load, frames_along
 from .limb import Limb
 from .motion_model import REACH
 from .timing import minimum_jerk, time_of
 from .trajectory_optimiser import CONTROL_POINTS, SAMPLES, Curve, bezier, optimise
 
 _CHECKS = 97  # samples for timing a route and for proving it clear
+_AT_CHECKS = bezier(np.linspace(0, 1, _CHECKS))
 _FASTEST = np.radians(330)  # a second, for any hinge
 _SHORTEST = 0.02  # metres; a shorter path takes as long
 _ARC_PULL = 50.0  # more of it toward the guide, or comfort would flatten an arc that was asked for
@@ -46,8 +47,8 @@ class Route:
 
     @staticmethod
     def through(chain: Chain, base: np.ndarray, control: np.ndarray) -> Route:
-        angles = bezier(np.linspace(0, 1, _CHECKS)) @ control
-        wrist = np.array([chain.tip(base, row)[:3, 3] for row in angles])
+        angles = _AT_CHECKS @ control
+        wrist = frames_along(chain, base, angles)[:, -1, :3, 3]
         travel, turns = np.linalg.norm(np.diff(wrist, axis=0), axis=1), np.abs(np.diff(angles, axis=0)).max(1)
         way = np.r_[0, np.cumsum(np.hypot(travel, 0.05 * turns) + 1e-9)]  # turning on the spot takes time too
         ways = way / way[-1]

@@ -28,7 +28,7 @@ T = TypeVar("T")
 SIDE_NAMES = {"RightHand": "r", "LeftHand": "l", "right": "r", "left": "l"}
 BOTH = "both"
 _MOST_TIMES, _MOST_POINTS = 100, 2000
-_ORIENTATIONS = ("upright", "upside-down", "on-side")
+ORIENTATIONS = ("upright", "upside-down", "on-side")
 LONGEST = 3600.0  # seconds, of any one time in a plan
 
 
@@ -205,6 +205,20 @@ def polylines(value: Value, actor: Actor) -> list[np.ndarray]:
     return lines
 
 
+def poses(value: Value, actor: Actor) -> np.ndarray:
+    return read_poses(value)
+
+
+def read_poses(value: Value) -> np.ndarray:
+    """Rows of a position in metres and a rotation vector in degrees."""
+    size = len(re.findall(r"[^\s,;]+", value.text))
+    if size % 6 or not 2 <= size // 6 <= _MOST_POINTS:
+        raise value.error(f"needs from 2 to {_MOST_POINTS} rows of six numbers, but has {size} numbers.")
+    if np.abs((rows := value.numbers(size).reshape(-1, 6))[:, :3]).max() > 10:
+        raise value.error("must keep within 10 of its 0 0 0. Give it in metres.")
+    return rows
+
+
 def tilt(value: Value, actor: Actor) -> float:
     if not 30 <= value.number() <= 150:
         raise value.error(f"must be from 30 to 150 degrees, but is {value.text}.")
@@ -212,7 +226,7 @@ def tilt(value: Value, actor: Actor) -> float:
 
 
 def orientation(value: Value, actor: Actor) -> str:
-    return value.choice(_ORIENTATIONS)
+    return value.choice(ORIENTATIONS)
 
 
 def seconds(value: Value, actor: Actor) -> float:

@@ -25,7 +25,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(scenes.run, scenes.grasp, batch.batch, scenes.check, scenes.view, shell.shell, serve.serve, shell.schema),
+    *(
+        scenes.run,
+        scenes.grasp,
+        batch.batch,
+        scenes.check,
+        scenes.prepare,
+        scenes.view,
+        shell.shell,
+        serve.serve,
+        shell.schema,
+    ),
     *(annotate.annotate, rig.rig, grasps.grasps),
     *(command for point in entry_points(group="vhuman.commands") for command in point.load()),
     *(creatures.map, creatures.drive, puppet.puppet, edit.edit, pen.pen),

@@ -123,6 +123,18 @@ def check(
     raise typer.Exit(2 if faults else 0)
 
 
+def prepare(scene: SceneFile, grasps: Grasps = None) -> None:
+    """Search for the grasps of a scene's characters on its loose objects ahead of time, and keep them in the cache.
+
+    Example: VHUMAN_CACHE=shipped vhuman prepare kitchen.xml
+    """
+    from ..scene.grasp_preparation import prepare_grasps
+
+    with working("Searching"):
+        for character, thing, count in prepare_grasps(load_scene(scene, 0, None, grasps)):
+            typer.echo(f"{character}, {thing}: {count} grasp sets")
+
+
 def view(scene: SceneFile, seed: Seed = 0, plans: Plans = None, grasps: Grasps = None) -> None:
     """Run a scene's plans, and play the result in a window. Saving the scene or a plan runs them again.
 

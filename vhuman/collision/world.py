@@ -6,6 +6,7 @@ from collections.abc import Iterator, MutableSet
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, product
+from operator import sub
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class Pairing:
             mover, obstacle, own, theirs, roots = obstacle, mover, theirs, own, roots[:, ::-1].copy()
         spheres = mover.collider if isinstance(mover, Body) else spheres_of(mover.shape)
         other = obstacle.collider if isinstance(obstacle, Body) else solid_of(obstacle.shape)
-        own, theirs = (np.require(each, float, ["C", "W"]) for each in (own, theirs))
+        own, theirs = _for_kernels(own), _for_kernels(theirs)
         return gaps_over_time(spheres, own, other, isinstance(obstacle, Thing), theirs, roots, within, precision)
 
     def violation(self, pair: int, gap: float, time: float = 0.0) -> Violation:
@@ -146,8 +147,8 @@ class CollisionWorld:
         boxes |= {other: _box(other, frames) for other, frames in others.items()}
         tracks = others | movers
         for mover, other in candidates:
-            (low, high), (their_low, their_high) = boxes[mover], boxes[other]
-            is_near = (low - reach < their_high).all() and (high + reach > their_low).all()
+            (low, high), (their_low, their_high) = boxes[mover].tolist(), boxes[other].tolist()
+            is_near = max(map(sub, low + their_low, their_high + high)) < reach
             if is_near and (parts := _tested(mover, other, policy)):
                 yield Pairing(mover, tracks[mover], other, tracks[other], parts)
         for body, frames in volume.frames.items():
@@ -195,9 +196,13 @@ def _tracks(volume: SweptVolume) -> dict[Collider, np.ndarray]:
     return tracks | {thing: transforms[:, None] for thing, transforms in volume.transforms.items()}
 
 
+def _for_kernels(frames: np.ndarray) -> np.ndarray:
+    return frames if frames.flags.carray else np.array(frames, order="C")
+
+
 def _box(collider: Collider, frames: np.ndarray) -> np.ndarray:
     if isinstance(collider, Body):
-        return box_over_time(collider.collider, np.require(frames, float, ["C", "W"]))
+        return box_over_time(collider.collider, _for_kernels(frames))
     if len(frames) == 1 and frames.base is collider.transform:
         return collider.box()
     low, high = collider.shape.bounds

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 X, Y, Z = np.eye(3)
 _UNTURNED = np.eye(3)
+_SKEW = np.cross(_UNTURNED, _UNTURNED[:, None]).reshape(3, 9)  # takes a vector to the matrix of its cross product
 
 
 def unit(vectors: ArrayLike) -> np.ndarray:
@@ -41,9 +42,9 @@ def rotation(turn: ArrayLike) -> np.ndarray:
                 [t * x * z - s * y, t * y * z + s * x, c + t * z * z],
             ]
         )
-    angle = np.linalg.norm(v, axis=-1)[..., None, None]
-    skew = np.cross(np.eye(3), unit(v)[..., None, :])
-    return np.asarray(np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew)
+    angle = np.sqrt((v * v).sum(-1))[..., None, None]
+    skew = (v @ _SKEW).reshape(*v.shape, 3) / np.maximum(angle, 1e-12)
+    return np.asarray(_UNTURNED + np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew)
 
 
 def quaternion(matrix: np.ndarray) -> np.ndarray:
@@ -86,7 +87,9 @@ def inverse(matrix: np.ndarray) -> np.ndarray:
     """The inverse of a rigid transform."""
     back = matrix[..., :3, :3].swapaxes(-1, -2)
     if matrix.ndim == 2:
-        return rigid(back, -(back @ matrix[:3, 3]))
+        (a, b, c, x), (d, e, f, y), (g, h, i, z) = matrix[:3].tolist()
+        u, v, w = a * x + d * y + g * z, b * x + e * y + h * z, c * x + f * y + i * z
+        return np.array([a, d, g, -u, b, e, h, -v, c, f, i, -w, 0, 0, 0, 1], float).reshape(4, 4)
     return rigid(back, -np.einsum("...ij,...j->...i", back, matrix[..., :3, 3]))
 
 

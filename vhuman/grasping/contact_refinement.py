@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.hand import HandArrays, pose_hand, skin_point
-from ..geometry.solids import Solids, closest, distance_to
+from ..geometry.solids import Solids, closest, distance_to, outward
 from ..geometry.tree import STACK, Tree, inside, nearest
 from ..geometry.vectors import Vec, add, direction, dot, length, place, put, row, sub, times
 from ..support.jit import kernel, leaf
@@ -18,6 +18,7 @@ PRESS = 0.0007  # metres by which a pad gives where it touches
 _PRESS_AT_ROOT = 0.0013  # the flesh at a digit's root gives more
 _PRESS_IN_PASSING = 0.0015  # by which a fingertip gives as it slides over the table to a flat thing
 _EXACT = 0.003  # nearer than this, ask the triangles rather than the field
+_FIELD_ERROR = 1.8  # cells
 _SHOWING = 0.0004  # skin between the samples may be this much farther out
 _WRAP = 0.35  # radians that an outer joint may go on
 
@@ -26,6 +27,7 @@ class Target(NamedTuple):
     solids: Solids  # the object, then obstacles
     tree: Tree
     cell: float  # how far the object's field can be wrong
+    is_exact: bool  # its formula is as good as its triangles
 
 
 @leaf
@@ -33,6 +35,8 @@ def _probe(target: Target, p: Vec, stack: np.ndarray) -> tuple[float, Vec]:
     rough = distance_to(target.solids, 0, p)
     if rough > _EXACT + target.cell:
         return rough, p
+    if target.is_exact:
+        return rough, sub(p, times(outward(target.solids, 0, p), rough))
     distance, foot = nearest(target.tree, p, math.inf, stack)
     within = rough < 0.0 if abs(rough) > target.cell else inside(target.tree, p, stack)
     return -distance if within else distance, foot
@@ -46,6 +50,17 @@ def probe(target: Target, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         gaps[k], foot = _probe(target, (points[k, 0], points[k, 1], points[k, 2]), stack)
         put(feet, k, foot)
     return gaps, feet
+
+
+@kernel
+def deepest(target: Target, skin: np.ndarray, frames: np.ndarray) -> float:
+    """How far any of those samples of a hand's skin is inside the object."""
+    stack, least = np.empty(STACK, np.int64), 0.0
+    for sample in range(len(skin)):
+        p = skin_point(skin, frames, sample)
+        if distance_to(target.solids, 0, p) - _FIELD_ERROR * target.cell < least:
+            least = min(least, _probe(target, p, stack)[0])
+    return -least
 
 
 @leaf

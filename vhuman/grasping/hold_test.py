@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body.hand import LINKS, Hand, skin_points
+from ..body.hand import LINKS, Hand
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import Y, inverse, transform_points, unit
 from ..support.failure import Code, Failure
 from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 from .balance import FRICTION, squeeze
-from .contact_refinement import Target, probe
+from .contact_refinement import Target, deepest, probe
 
 TOUCHING = 0.001  # skin this near to the object touches it
 BEARING = 0.0025  # and a support this near bears it
@@ -24,6 +24,7 @@ _FIRM = 6.0  # a grip that needs less than this is not near to slipping
 _AT_A_STRAIN = 1.5  # times a type's strength, which the search otherwise keeps well under
 SIX_WAYS = np.vstack([np.eye(3), -np.eye(3)])
 _ADULT_HAND = 0.19
+_FINELY_FACETED = 0.06  # metres of radius, up to which a round primitive's mesh is within 0.3 mm of its formula
 _SHALLOW, _HALVINGS = 0.85 * DEEPEST, 7
 _OFF_A_BONE = 0.0003  # metres
 _SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
@@ -32,7 +33,8 @@ _SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
 def target_of(thing: Thing, obstacles: Sequence[Thing] = ()) -> Target:
     to_thing = inverse(thing.transform)
     solids = pack([(thing.shape, np.eye(4)), *((other.shape, to_thing @ other.transform) for other in obstacles)])
-    return Target(solids, thing.shape.tree, 0.0005 if thing.shape.form else thing.shape.field.cell)
+    is_exact = thing.shape.is_round and thing.shape.bounds[1, 0] < _FINELY_FACETED
+    return Target(solids, thing.shape.tree, 0.0005 if thing.shape.form else thing.shape.field.cell, bool(is_exact))
 
 
 def strength_of(hand: Hand, strength: float) -> float:
@@ -144,11 +146,11 @@ def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Ta
     near, pushes = near[outward], pushes[outward]
     pierced = (radii - distances(target.solids, centres)[:, 0] - _SPHERES_STAND_OUT).max()
     frames = hand.frames(posture, wrist)
-    finest = probe(target, skin_points(hand.fine_skin(), frames))[0].min()
+    finest = deepest(target, hand.fine_skin(), frames)
     joints = frames[1:, :3, 3].reshape(5, 3, 3)[(hand.joints[1:] >= 0).reshape(5, 3).all(1)]
     bones = np.linspace(joints[:, :-1], joints[:, 1:], 17).reshape(-1, 3)  # in some rigs they lie just under the skin
     is_at_a_bone = len(bones) > 0 and probe(target, bones)[0].min() < _OFF_A_BONE
-    depth = max(0.0, -float(gaps.min()), -float(finest), float(pierced), 2 * DEEPEST * is_at_a_bone)
+    depth = max(0.0, -float(gaps.min()), float(finest), float(pierced), 2 * DEEPEST * is_at_a_bone)
     return Contacts(feet[near], pushes, hand.arrays.skin[near, 0, 4].astype(int), depth)
 
 

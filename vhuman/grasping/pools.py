@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
 
 from ..geometry.primitives import primitive
+from ..geometry.shape import Shape
 from ..geometry.solids import Solids, pack
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points, unit
@@ -44,11 +45,12 @@ class Pool:
         reacher: Reacher,
         choice: Choice,
         thing: Thing,
-        sites: Callable[[Port | None], Sites],
-        thoroughness: int,
         rng: np.random.Generator,
+        wrists: np.ndarray,
+        posture_parameters: np.ndarray,
+        natural: np.ndarray,
     ) -> None:
-        pause()
+        """`natural` are the limb's angles for reaching the thing at all."""
         self.reacher, self.choice, self.rng = reacher, choice, rng
         hand, limb, placement = reacher.hand, reacher.limb, choice.placement
         comfort = np.array([limb.easiest, limb.give, limb.mobility])
@@ -56,39 +58,51 @@ class Pool:
         self.problem = _problem(reacher, choice, thing)
         self.bias = reacher.reluctance + (choice.type.reluctance or 0) - _SUITED
         self._nudge = _NUDGE * np.r_[1, 1, 1, [hand.length] * 3, np.ones(POSTURE_PARAMETERS)]
-
-        natural = natural_reach(reacher, thing.centre)
-        self.strain = max(0.0, EFFORT * limb.effort(natural) - _USUAL_STRAIN)  # in every cost, whatever the grasp
         if placement is not None:
-            self.wrists = np.tile(thing.transform @ placement.wrist, (1 if placement.exact else 24, 1, 1))
-            self.posture_parameters = np.zeros((len(self.wrists), POSTURE_PARAMETERS))
             self._nudge *= np.arange(len(_NUDGE)) >= 6 + OPENING if placement.exact else 0.6
-        elif choice.starts is not None:
-            easy = limb.chain.tip(reacher.base, natural)
-            self.wrists = easiest(hand, thing.transform @ choice.starts, easy, GUESSES * thoroughness, rng)
-            self.posture_parameters = rng.uniform(-0.4, 0.4, (len(self.wrists), POSTURE_PARAMETERS))
+        self.strain = max(0.0, EFFORT * limb.effort(natural) - _USUAL_STRAIN)  # in every cost, whatever the grasp
+        self.wrists, self.posture_parameters = wrists, posture_parameters
+        self.angles = np.tile(natural, (len(wrists), 1))
+        self.costs, self.postures, self.ports = np.zeros(len(wrists)), np.empty(0), np.empty(0, np.int64)
+
+    @staticmethod
+    def guessed(
+        reacher: Reacher,
+        choice: Choice,
+        thing: Thing,
+        sites: Callable[[Port | None], Sites],
+        thoroughness: int,
+        rng: np.random.Generator,
+    ) -> Pool:
+        pause()
+        hand, placement, natural = reacher.hand, choice.placement, natural_reach(reacher, thing.centre)
+        easy = reacher.limb.chain.tip(reacher.base, natural)
+        if placement is not None:
+            wrists = np.tile(thing.transform @ placement.wrist, (1 if placement.exact else 24, 1, 1))
+            return Pool(reacher, choice, thing, rng, wrists, np.zeros((len(wrists), POSTURE_PARAMETERS)), natural)
+        if choice.starts is not None:
+            wrists = easiest(hand, thing.transform @ choice.starts, easy, GUESSES * thoroughness, rng)
         else:
             ports: list[Port | None] = [*choice.ports, *([] if choice.strict else [None])]
             shares = np.exp(-np.array([port.reluctance if port else _ANYWHERE / 2 for port in ports]) / _PORT_SPREAD)
-            counts, easy = np.ceil(GUESSES * shares / shares.sum()).astype(int), limb.chain.tip(reacher.base, natural)
-            aims = [*self.problem.port_aims[:, :3], thing.centre]
+            counts = np.ceil(GUESSES * shares / shares.sum()).astype(int)
+            aims = [*(_aim(thing, port, hand.length) for port in choice.ports), thing.centre]
             distal, radial, palmar = hand.directions
             axes = np.array([np.cross(radial, palmar), np.cross(distal, radial)])
             turns = [
                 easy @ rigid(rotation(roll * axes[0]) @ rotation(tip * axes[1])) for roll, tip in _TURNS[:thoroughness]
             ]
             guesses = product(turns, zip(ports, aims, counts, strict=False))
-            self.wrists = np.vstack(
+            wrists = np.vstack(
                 [
                     aside(partial(propose, hand, choice.type, _thinned(sites(at), 2 * n), turn, aim, n, rng))
                     for turn, (at, aim, n) in guesses
                 ]
             )
             if choice.thumb_on_top and (pinch := jaws(hand, choice.type, 0.5)) is not None:
-                self.wrists = self.wrists[self.wrists[:, 1, :3] @ unit(pinch[0] - pinch[1]) > 0.3]
-            self.posture_parameters = rng.uniform(-0.4, 0.4, (len(self.wrists), POSTURE_PARAMETERS))
-        self.angles = np.tile(natural, (len(self.wrists), 1))
-        self.costs, self.postures, self.ports = np.zeros(len(self.wrists)), np.empty(0), np.empty(0, np.int64)
+                wrists = wrists[wrists[:, 1, :3] @ unit(pinch[0] - pinch[1]) > 0.3]
+        varied = rng.uniform(-0.4, 0.4, (len(wrists), POSTURE_PARAMETERS))
+        return Pool(reacher, choice, thing, rng, wrists, varied, natural)
 
     def improve(self, solids: Solids, keep: int, tries: int, size: float) -> list[Callable[[], None]]:
         """Keep the best few, and return the jobs that nudge them. The jobs share nothing that they write."""
@@ -121,7 +135,12 @@ def _thinned(sites: Sites, count: int) -> Sites:
 
 
 def _regions(thing: Thing, ports: tuple[Port, ...]) -> Solids:
-    return pack([(primitive(port.form, port.half, Material()), thing.transform @ port.frame) for port in ports])
+    return pack([(_shape_of(port), thing.transform @ port.frame) for port in ports])
+
+
+@lru_cache(256)
+def _shape_of(port: Port) -> Shape:
+    return primitive(port.form, port.half, Material())
 
 
 def _aim(thing: Thing, port: Port, hand_length: float) -> np.ndarray:

@@ -6,20 +6,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..body.hand import Hand
 from ..geometry.shape import Shape
 from ..geometry.solids import Solids, distances
 from ..support.cache import Arrays, cached, digest
 from ..support.jobs import pause
 from ..support.threads import aside, run_all
 from ..world.objects import Thing
+from ..world.ports.port import Port
 from ..world.world import solids_of
 from .budget import PLACEMENT, SETTLING, SearchBudget
 from .choices import Choice, Reacher
 from .closure import CONTACT
+from .contact_refinement import Target
 from .costs import approach_way
+from .database import GraspType
 from .grasp import Candidate, Grasp, settle
 from .hold_test import brace_on, target_of
 from .local_search import improve
@@ -32,6 +38,7 @@ _ROUNDS = ((52, 5, 40, 1.0), (20, 1, 130, 0.7), (7, 0, 380, 0.4))
 _HOPELESS = 105.0  # a placement that costs this much does not hold as spheres, whatever its skin may snag on
 _FAR_OFF = 165.0  # and if the best costs this much after a round, further rounds will not mend it
 _REMEMBERED = 2000  # searches in the cache
+_digests: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,36 +63,37 @@ def search(
     The cache's key is the whole situation, so a remembered search gives just what a fresh one would.
     """
     things = [(t.shape, t.transform) for t in (thing, *obstacles)]
-    situation = (
-        _source(),
-        reachers,
-        things,
-        thing.laden_mass,
-        thing.fixed,
-        thing.keep_off,
-        choices,
-        seed,
-        thoroughness,
-    )
     found = cached(
         "grasps",
-        digest(*_contents(situation)),
-        lambda: _finalists(reachers, thing, choices, solids_of([thing, *obstacles]), seed, thoroughness),
+        fingerprint(reachers, things, thing.laden_mass, thing.fixed, thing.keep_off, choices, seed, thoroughness),
+        lambda: finalists(reachers, thing, choices, solids_of([thing, *obstacles]), seed, thoroughness),
         keep=_REMEMBERED,
     )
     target, budget = target_of(thing, obstacles), budget or SearchBudget()
     budget.spent += PLACEMENT * float(found["tries"][0])
-    for k, (hand, chosen, port) in enumerate(found["indices"]):
-        reacher, choice = reachers[hand], choices[chosen]
-        candidate = Candidate._make(
-            [found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]]
-        )
+    for k in range(len(found["costs"])):
         budget.spent += SETTLING
-        at = choice.ports[port] if port >= 0 else None
-        grasp = aside(partial(settle, reacher.hand, thing, choice, at, target, candidate))
-        if choice.is_braced:
-            grasp = replace(grasp, brace=brace_on(thing, obstacles))
-        yield Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
+        yield option_of(found, k, reachers, thing, choices, obstacles, target)
+
+
+def option_of(
+    found: Arrays,
+    k: int,
+    reachers: Sequence[Reacher],
+    thing: Thing,
+    choices: Sequence[Choice],
+    obstacles: Sequence[Thing],
+    target: Target,
+) -> Option:
+    """One of the finalists, settled against the skin."""
+    hand, chosen, port = found["indices"][k]
+    reacher, choice = reachers[hand], choices[chosen]
+    candidate = Candidate._make([found["wrists"][k], *found["ways"][k], *found["postures"][k], found["touching"][k]])
+    at = choice.ports[port] if port >= 0 else None
+    grasp = aside(partial(settle, reacher.hand, thing, choice, at, target, candidate))
+    if choice.is_braced:
+        grasp = replace(grasp, brace=brace_on(thing, obstacles))
+    return Option(reacher, grasp, found["angles"][k], float(found["costs"][k]))
 
 
 def work_of(pools: int, thoroughness: int) -> float:
@@ -94,11 +102,11 @@ def work_of(pools: int, thoroughness: int) -> float:
     return PLACEMENT * thoroughness * (pools * GUESSES + nudges)
 
 
-def _finalists(
+def finalists(
     reachers: Sequence[Reacher], thing: Thing, choices: Sequence[Choice], solids: Solids, seed: int, thoroughness: int
 ) -> Arrays:
     rng, sites = np.random.default_rng(seed), cache(lambda port: aside(partial(find_sites, thing, port)))
-    pools = [Pool(r, choice, thing, sites, thoroughness, rng) for r in reachers for choice in choices]
+    pools = [Pool.guessed(r, choice, thing, sites, thoroughness, rng) for r in reachers for choice in choices]
     run_all([job for pool in pools for job in pool.improve(solids, len(pool.costs), 0, 0.0)])
     more, tried = thoroughness**0.5, sum(len(pool.costs) for pool in pools)  # placements, and nudges for each
     for survivors, assured, tries, size in _ROUNDS:
@@ -119,6 +127,13 @@ def _finalists(
 
     best = [(pool, k) for pool in pools for k in range(len(pool.costs)) if pool.costs[k] - pool.strain < _HOPELESS]
     best.sort(key=lambda entry: entry[0].costs[entry[1]])
+    return rows_of(best, reachers, choices, solids) | {"tries": np.array([tried])}
+
+
+def rows_of(
+    best: Sequence[tuple[Pool, int]], reachers: Sequence[Reacher], choices: Sequence[Choice], solids: Solids
+) -> Arrays:
+    """Those placements of those pools."""
     return {
         "indices": np.array([(reachers.index(p.reacher), choices.index(p.choice), p.ports[k]) for p, k in best]),
         "wrists": np.array([p.wrists[k] for p, k in best]),
@@ -128,7 +143,7 @@ def _finalists(
         "postures": np.array([p.postures[k, [WIDE, READY, CLOSED]] for p, k in best]),
         "touching": np.array([_touching(p, k, solids) for p, k in best]),
         "angles": np.array([p.angles[k] for p, k in best]),
-        "tries": np.array([tried]),
+        "parameters": np.array([p.posture_parameters[k] for p, k in best]),
         "costs": np.array([p.costs[k] for p, k in best]),
     }
 
@@ -142,19 +157,32 @@ def _touching(pool: Pool, k: int, solids: Solids) -> np.ndarray:
     return np.isin(np.arange(5), (hand.sphere_links[gaps < CONTACT + 0.002] - 1) // 3)
 
 
+def fingerprint(*facts: object) -> str:
+    """A key for what a search finds. It changes with the search's code."""
+    return digest(_source(), *_contents(facts))
+
+
 @cache
 def _source() -> str:
     """The kernel's name carries a digest of all the kernels that it calls."""
     return digest(improve.__qualname__, *sorted(Path(__file__).parent.glob("*.py")))
 
 
+def _fields(value: Any) -> list[object]:
+    if isinstance(value, Shape):
+        return [value.form, value.bounds if value.form else value.tree.corners]
+    return [getattr(value, field.name) for field in fields(value) if field.compare]
+
+
 def _contents(value: object) -> Iterator[np.ndarray | str]:
     if isinstance(value, np.ndarray):
         yield value
-    elif isinstance(value, Shape):
-        yield from (str(value.form), value.bounds if value.form else value.tree.corners)
+    elif isinstance(value, Shape | Hand | GraspType | Port):
+        if value not in _digests:
+            _digests[value] = digest(*_contents(_fields(value)))
+        yield _digests[value]
     elif is_dataclass(value):
-        yield from _contents([getattr(value, field.name) for field in fields(value) if field.compare])
+        yield from _contents(_fields(value))
     elif isinstance(value, list | tuple):
         yield f"{len(value)} of"
         for entry in value:

@@ -31,6 +31,7 @@ _BRUSHING, _OFF_THE_FLOOR, _EASING = 0.002, 0.015, 25  # metres, metres and fram
 _WRIST_TURNS = sorted(product([0, 0.2, -0.2, 0.45, -0.45, 0.75, -0.75], repeat=3), key=lambda turn: np.dot(turn, turn))
 _TOWARD_EASE = np.linspace(0, 0.9, 7).tolist()
 _MOSTLY = 0.4
+_TO_STEP = 0.025  # metres that the legs need from a seat while the body stands
 _BORNE = tuple((part, None) for part in (Part.TRUNK, *LEGS))
 
 
@@ -79,7 +80,10 @@ def seat_clip(body: ActorState, seat: Thing, playback: Playback, sits: np.ndarra
             raised[:, SHIFT, 1] += rise * shares[sampled]
             frames = np.array([skeleton.frames(pose, base) for pose in with_ankles_at(skeleton, raised, ankles)])
             on_it = Pairing(body.body, frames, seat, seat.transform[None, None], _BORNE)
-            if (depth := -float(on_it.gaps(np.zeros(len(_BORNE))).min())) < BODY.contact / 2:
+            gaps = on_it.gaps(np.full(len(_BORNE), _TO_STEP)).min(0)
+            if (gaps[shares[sampled] < 0.1] < _TO_STEP).any():
+                break
+            if (depth := -float(gaps.min())) < BODY.contact / 2:
                 lock_feet(body.anatomy, playback, np.outer(shares * rise, Y))
                 return np.asarray(spot)
             rise += depth

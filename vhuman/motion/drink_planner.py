@@ -25,6 +25,7 @@ from .tilt_sampling import Tip, easiest_tips, is_wide_open, tips
 _SAMPLES = 21
 _FIRST_TILT = np.radians(10)
 _TILTS = np.radians([95, 62])  # for a bottle, and for something open
+_SIPS = (_FIRST_TILT, 1.0), (0.42, 1.0), (_FIRST_TILT, 0.75), (0.56, 1.0)  # first tilts, and shares of the last
 _NODS = np.radians([30, 15])  # of the head, backward
 _TOWARD_THE_HAND, _WITHIN_REACH = np.radians([0, 15, 28, 40]), 0.9  # and arm lengths from the shoulder to the lips
 _BEFORE = np.array([0.0, -0.05, 0.09])  # metres from the lips, where the vessel's lip sets off
@@ -77,6 +78,11 @@ def drinking_cost(arm: ArmState, grasp: Grasp) -> float:
 
 
 def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
+    """Where the arm cannot turn all the way, the vessel arrives already tipped, or it is only a sip."""
+    return first_feasible(lambda sip: _tipping(arm, neck, *sip), _SIPS, Failure())
+
+
+def _tipping(arm: ArmState, neck: np.ndarray, start: float, share: float) -> Stroke:
     body, face, grasp = arm.actor, face_of(arm.actor.anatomy.figure), arm.held_grasp
     shares, poses = np.linspace(0, 1, _SAMPLES), np.tile(body.pose, (_SAMPLES, 1, 1))
     straightens = arm.limb.trunk & arm.limb.free & (not body.has_clip)  # on the way to the lips
@@ -86,7 +92,7 @@ def plan_drink(arm: ArmState, neck: np.ndarray) -> Stroke:
     poses[:, neck] = first + shares[:, None, None] * (last - first)
     heads = np.array([body.skeleton.frames(pose, body.base)[face.joint] for pose in poses])
     lips = transform_points(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
-    tilts = _FIRST_TILT + shares * (_TILTS[is_wide_open(grasp.thing)] - _FIRST_TILT)
+    tilts = start + shares * (share * _TILTS[is_wide_open(grasp.thing)] - start)
     raising = MotionRequest.of(arm, arm.limb.without_trunk() if body.has_clip else arm.limb).toward(lips)
     raising = (
         replace(

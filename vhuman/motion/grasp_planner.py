@@ -27,6 +27,7 @@ from .actor_state import ActorState, ArmState
 from .goal_poses import UNSUITABLE, Ends, easiest_first, nearer_first
 from .grasp_cache import CachedGrasp, GraspCacheKey
 from .grasp_hints import Hint, Round
+from .grasp_sets import from_set
 from .motion_request import ArmMotion, MotionRequest, approach_of, steady
 from .plan_cache import Aim, key_of
 from .uptake import Uptake
@@ -42,6 +43,7 @@ _FOR_DISHES = ("feix:extension-type", "feix:parallel-extension")
 _LARGE = 0.3  # metres of radius
 _HIGH = 1.2  # hand lengths below the shoulder
 _BEHIND = np.radians(110)
+_FRESH = 1.0  # of a search budget; a decision that has taken more is too hard for a grasp set
 _EVERYDAY = 10.0  # types with less reluctance than this are tried first
 
 
@@ -198,14 +200,16 @@ def first_that_works(
             if k and not budget.allows(work_of(len(hands) * len(tried), thoroughness) / 2):  # most end early
                 continue
             near = {other: None for reacher in hands for other in requests[reacher].obstacles if other != thing}
-            options = search(
-                hands, thing, tried, list(near), int(arm.actor.context.rng.integers(2**31)), thoroughness, budget
-            )
-            for entry in _best_first(_sound(options, requests, grasp_request, reasons)):
-                if entry[1] < UNSUITABLE:
-                    yield entry
-                else:
-                    last_resorts.append(entry)
+            seed = int(arm.actor.context.rng.integers(2**31))
+            searches = [(search(hands, thing, tried, list(near), seed, thoroughness, budget), reasons)]
+            if hands == [first] and budget.spent < _FRESH and _is_plain(grasp_request, tried, thoroughness):
+                searches.insert(0, (_known(arm.actor, first, thing, tried, list(near), seed), Reasons()))
+            for options, noted in searches:
+                for entry in _best_first(_sound(options, requests, grasp_request, noted)):
+                    if entry[1] < UNSUITABLE:
+                        yield entry
+                    else:
+                        last_resorts.append(entry)
         yield from last_resorts
 
     for _, further, chosen, grasp, angles in candidates():
@@ -220,6 +224,21 @@ def first_that_works(
                 cache_key.learn(CachedGrasp(chosen.side, grasp, angles, further + chosen.limb.effort(angles)))
             return outcome
     raise _explain(arm, grasp_request, reasons, short)
+
+
+def _is_plain(grasp_request: GraspRequest, choices: list[Choice], thoroughness: int) -> bool:
+    """Is it a search that a grasp set may spare?"""
+    thing = grasp_request.thing
+    is_guided = grasp_request.rounds or any(own.placement or own.starts is not None for own in choices)
+    return thoroughness == 1 and not (is_guided or thing.fixed or thing.holder or thing.link or thing.cargo)
+
+
+def _known(
+    actor: ActorState, reacher: Reacher, thing: Thing, choices: list[Choice], near: list[Thing], seed: int
+) -> Iterator[Option]:
+    for option, work in from_set(actor.anatomy, reacher, thing, choices, near, np.random.default_rng(seed)):
+        actor.context.budget.spent += work
+        yield option
 
 
 def _best_first(sound: Iterator[_Sound]) -> Iterator[_Sound]:

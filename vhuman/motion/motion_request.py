@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -201,6 +201,10 @@ class MotionRequest:
         poses = self.poses(angles[None], [posture], second=None if second is None else second[None])
         return self.trajectory(np.full(1, _ARRIVAL), poses, both=second is not None).volume()
 
+    def arrivals(self, angles: np.ndarray, posture: np.ndarray) -> SweptVolume:
+        """The same, with a sample for each of (K, n) angles."""
+        return self.trajectory(np.full(len(angles), _ARRIVAL), self.poses(angles, [posture] * len(angles))).volume()
+
     def sweep(self, volume: SweptVolume, **terms: Any) -> None:
         """Raises `Failure` unless it is clear."""
         if violation := self.body.collisions.sweep(volume, replace(self.policy, **terms) if terms else self.policy):
@@ -251,7 +255,9 @@ class MotionRequest:
         arm, keys, context = self.arm, fingers or steady(self.arm.posture), self.body.context
         context.budget.spent += ROUTE
         arrive = np.zeros(3) if arrive is None else arrive
-        trip = Trip(self.angles, goal, lambda t: self.load(keys.at(t)), self._leave(), arrive, bool(self.carried))
+        load_at = cache(lambda t: self.load(keys.at(t)))
+        load = (lambda _: load_at(0.0)) if fingers is None else (lambda t: load_at(round(t, 2)))
+        trip = Trip(self.angles, goal, load, self._leave(), arrive, bool(self.carried))
         has_company = len(self.body.world.bodies_near(self.base[None, :3, 3], 0.5)) > 1
         has_cargo = self.carried and self.carried[0].cargo
         touches = bool(arrive.any())

@@ -29,6 +29,7 @@ _SPARE = 0.05  # room for the sway, the swing and the rounding of corners
 _AT_LAST = 3600.0  # seconds from now, by when the others have got to where they are going
 _STRIDES = (1.0, 0.7, 0.45)  # shares of a full step
 _GENTLE_STEPS = (4, 9, 16)
+_RUN_INS = np.linspace(0, 0.6, 7)[:, None]  # metres from which a place is come into straight
 _MOST_DETOURS = 4  # round walkers
 _ENCOUNTER = (-0.3, 0.2, 0.7, 1.4)  # seconds from when two would meet
 _NOTICED = 4.0  # metres beyond the ends of a way within which things are looked at
@@ -147,8 +148,8 @@ class PathPlanner:
         found = np.where(apart < _SHUFFLE, 1.5 * apart, np.inf)
         if (narrow := self._plan(self._radii[0])) is not None:
             facing = np.column_stack([np.sin(places[:, 2]), np.cos(places[:, 2])])
-            for back in np.linspace(0, 0.6, 7):
-                found = np.minimum(found, narrow[2].cost(places[:, :2] - back * facing) + 1.5 * back + 0.4)
+            behind = narrow[2].cost(places[:, :2] - _RUN_INS[..., None] * facing)
+            found = np.minimum(found, (behind + 1.5 * _RUN_INS).min(0) + 0.4)
         return np.asarray(found + 0.25 * np.abs(wrapped(places[:, 2] - self.start[2])))
 
     def way_to(self, place: np.ndarray, among_walkers: bool = True) -> Walking | None:
@@ -238,7 +239,7 @@ class PathPlanner:
 
     def _doorstep(self, plan: FloorPlan, place: np.ndarray, ways: Ways | None = None) -> np.ndarray | None:
         """The nearest place, facing the same way, with room to turn in."""
-        places = np.array([offset(place, step) for step in _DOORSTEPS])
+        places = offset(place, _DOORSTEPS)
         roomy = plan.room(places[:, :2]) >= plan.radius
         roomy &= True if ways is None else np.isfinite(ways.cost(places[:, :2]))
         return next((p for p in places[roomy][:25] if self._is_clear(np.linspace(place, p, 8))), None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -130,10 +130,10 @@ def _draw_in(arm: ArmState, lap: np.ndarray | None, is_whole: bool) -> ArmMotion
         ways = [angles for angles in ways if _is_off_the_lap(seated, angles)]
     wrists = np.array([arm.limb.chain.tip(arm.base, angles)[:3, 3] for angles in (arm.angles, *ways)])
     request = _alone(MotionRequest.of(arm)).toward(wrists)
-    free = [angles for angles in ways if not request.in_the_way(angles, arm.posture)]
+    free = list(islice((angles for angles in ways if not request.in_the_way(angles, arm.posture)), 3))
     no_room = Failure(f"there is no room for {arm} to rest with what it holds", Code.BLOCKED)
     plans = [request, *[request.declaring(self_collision=False)] * (arm.actor.anatomy.bulk.neck < 0.5)]  # from a beard
-    return first_feasible(lambda way: MotionRequest.plan(*way), product(plans, free[:3]), no_room)
+    return first_feasible(lambda way: MotionRequest.plan(*way), product(plans, free), no_room)
 
 
 def _is_off_the_lap(request: MotionRequest, angles: np.ndarray) -> bool:

@@ -119,16 +119,19 @@ def carrying_angles(arm: ArmState, upright: bool) -> list[np.ndarray]:
     of_hand = replace(request.policy, parts=[HANDS[arm.side]])
     bulk = arm.actor.anatomy.bulk
     for places in (_CARRIES | (_CARRIES_BY_A_BELLY if bulk.is_stout else {}), _CARRIES_IN_A_GAP):
+        ways = []
         for shift, cost in places.items():
             spot = easy + axes @ shift * bulk.reach
             for heading, turning in headings(arm, here, spot):
                 wrist = turned_about(rigid(position=spot - here) @ arm.wrist, spot, heading)
                 angles, reached, _ = limb.reach(base, wrist, start)
                 if reached:
-                    there = request.arrived(angles, arm.posture)
-                    room = float(arm.actor.collisions.clearance(there, _TO_SWAY, of_hand, _TO_SWAY / 10)[0])
-                    cramped = _CRAMPED * min(max(1 - room / _TO_SWAY, 0), 1)
-                    found.append((cost + 0.3 * turning + limb.effort(angles) + cramped, room, angles))
+                    ways.append((cost + 0.3 * turning + limb.effort(angles), angles))
+        if ways:
+            there = request.arrivals(np.array([angles for _, angles in ways]), arm.posture)
+            rooms = arm.actor.collisions.clearance(there, _TO_SWAY, of_hand, _TO_SWAY / 10)
+            cramped = _CRAMPED * np.clip(1 - rooms / _TO_SWAY, 0, 1)
+            found += [(cost + more, room, at) for (cost, at), room, more in zip(ways, rooms, cramped, strict=True)]
         if sum(room > _TO_SWAY / 2 for _, room, _ in found) > 2:
             break
     return [angles for _, _, angles in sorted(found, key=lambda entry: entry[0])]

@@ -105,6 +105,7 @@ def stance_options(
     lifted = actor.two_handed or (arms[0].grip.thing if arms[0].grip else target)
     mass = 0.0 if lifted is None or lifted.fixed else min(lifted.laden_mass, 2 * _HEAVY)
     others = [thing for thing in path_planner.things if thing != target]
+    around = np.column_stack([np.tile(point[::2], (len(_HEADINGS), 1)), _HEADINGS])
     for (rank, arm), (pelvis_offset, stooping) in product(enumerate(arms), pelvis_offsets):
         out, there = 1 if arm.side == "l" else -1, actor.standing_at(origin, pelvis_offset, pose).arms[arm.side]
         usual = [*product(_ASIDE, _AHEAD), *_SIDEWAYS * bulk.is_stout]
@@ -117,9 +118,7 @@ def stance_options(
             if not np.isfinite(effort):
                 continue
             shoulder = there.limb.chain.frames(there.base, angles)[there.limb.trunk.sum() + 3, :3, 3] - origin[:3, 3]
-            places = (
-                here[None] if k == 0 else np.array([offset(np.r_[point[::2], h], -np.r_[x, z, 0]) for h in _HEADINGS])
-            )
+            places = here[None] if k == 0 else offset(around, np.array([-x, -z, 0]))
             hidden = is_hidden(
                 others, transform_points(root_transforms_at(places, path_planner.floor), shoulder), point
             )

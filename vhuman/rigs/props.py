@@ -33,10 +33,10 @@ def props_in_hands(bones: Bones, joints: Mapping[str, int], surfaces: Sequence[S
 
 def sockets_of(asset: Asset, joints: Mapping[str, int]) -> dict[str, int]:
     """By side: the node under a wrist that a game hangs props from."""
-    under = {side: asset.below([joints[f"{side}_wrist"]])[:0:-1] for side in SIDES}
+    under = {side: asset.below([joints[f"{side}_wrist"]])[:0:-1] for side in SIDES if f"{side}_wrist" in joints}
     return {
         side: node
-        for side in SIDES
+        for side in under
         for node in under[side]
         if _SOCKET.search(asset.names[node]) and node not in joints.values()
     }

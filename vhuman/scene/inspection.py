@@ -72,6 +72,11 @@ def members_of(scene: Scene) -> list[Character | SceneObject]:
     return list(scene._simulation.handles.values())
 
 
+def cast_of(character: Character) -> list[Character]:
+    """All the characters of its scene."""
+    return [own for own in character._loop.simulation.handles.values() if isinstance(own, Character)]
+
+
 def character_named(scene: Scene, name: str, where: object = None) -> Character:
     if name not in scene or not isinstance(character := scene[name], Character):
         raise InputError(unknown("character", name[:80], scene._simulation.actors), where)

@@ -2,6 +2,8 @@
 
 import { button, el } from "stage/dom.js";
 import { Headset } from "./headset.js";
+import { Mouse } from "./mouse.js";
+import { review } from "./review.js";
 import { Webcam } from "./webcam.js";
 
 const STATES = {
@@ -12,32 +14,34 @@ const STATES = {
 
 export function install(app) {
   const lesson = new Lesson(app);
-  const [headset, webcam] = [new Headset(app, lesson), new Webcam(app, lesson)];
+  const [mouse, headset, webcam] = [new Mouse(app, lesson), new Headset(app, lesson), new Webcam(app, lesson)];
   const attempt = (device) => () => device.start().catch((error) => app.say(error.message, true));
-  const inVr = button("headset", "Enter VR", attempt(headset), ".primary.grow");
+  const inVr = button("headset", "Enter VR", attempt(headset), ".grow");
+  const byMouse = button("hand", "Use the mouse or a finger", attempt(mouse), ".primary.grow");
   const onCamera = button("camera", "Use the webcam", attempt(webcam), ".grow");
   const [status, lacking] = [el("p.note", { role: "status" }), el("p.soft.small")];
   const during = el(
-    "div.line",
+    "div.line.wrap",
     {},
     button("play", "Finish and imitate", () => lesson.finish(), ".primary.grow"),
+    button(null, "Review", () => app.ask("show.finish", { review: true })),
     button(null, "Cancel", () => app.ask("show.cancel")),
   );
   const afterwards = el(
     "div.line.wrap",
     {},
-    button("restart", "Imitate again", () => lesson.again(), ".grow"),
+    button("play", "Imitate", () => lesson.again(), ".grow"),
     button("download", "Events", () => app.download("events.xml")),
     button("download", "Recording", () => app.download("shown.jsonl")),
   );
   const steps = [
     "You take the character's place, and your hands appear in the scene.",
-    "Pick things up and put them down. That is recorded.",
+    "Pick things up, use them and put them down. That is recorded.",
     "Finish, and the character does the same.",
   ];
   const how = el("ol.how", {}, steps.map((step) => el("li", {}, step)));
-  const starts = el("div.line.wrap", {}, inVr, onCamera);
-  app.tab("Demonstrate").append(el("b", {}, "Show it once"), how, starts, lacking, status, during, webcam.video, afterwards);
+  const starts = el("div.line.wrap", {}, byMouse, inVr, onCamera);
+  app.tab("Demonstrate").append(el("b", {}, "Show it once"), how, starts, lacking, status, mouse.element, during, webcam.video, review(app, lesson), afterwards);
 
   let hasVr = false;
   const update = () => {
@@ -45,6 +49,7 @@ export function install(app) {
     [inVr.disabled, onCamera.disabled] = [!hasVr, !hasModel];
     [starts.hidden, during.hidden, afterwards.hidden] = [state !== "idle", state === "idle", state !== "idle" || !grasps];
     Object.assign(status, { textContent: lesson.text, hidden: !lesson.text });
+    how.hidden = state !== "idle" || Boolean(grasps);
     lacking.textContent = [
       !hasVr && "For VR, serve with --host, and open the page in a headset's browser.",
       !hasModel && "For the webcam, serve with --mediapipe.",

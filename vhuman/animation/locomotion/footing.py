@@ -31,8 +31,11 @@ def place_of(root_transform: np.ndarray) -> np.ndarray:
 
 
 def root_transforms_at(places: np.ndarray, floor: float | np.ndarray) -> np.ndarray:
-    x, z, heading = np.moveaxis(places, -1, 0)
-    return rigid(rotation(heading[..., None] * Y), np.stack([x, floor + 0 * x, z], -1))
+    transforms, cos, sin = np.zeros((*places.shape[:-1], 4, 4)), np.cos(places[..., 2]), np.sin(places[..., 2])
+    transforms[..., 0, 0], transforms[..., 0, 2], transforms[..., 2, 0], transforms[..., 2, 2] = cos, sin, -sin, cos
+    transforms[..., 1, 1], transforms[..., 3, 3] = 1, 1
+    transforms[..., ::2, 3], transforms[..., 1, 3] = places[..., :2], floor
+    return transforms
 
 
 class Footing:

@@ -34,14 +34,19 @@ class Footfall(NamedTuple):
 
 def seen_from(places: np.ndarray, others: np.ndarray) -> np.ndarray:
     """How far the others are to the left, ahead, and turned."""
-    (x, z, turn), heading = np.moveaxis(others - places, -1, 0), places[..., 2]
-    return np.stack([x * np.cos(heading) - z * np.sin(heading), x * np.sin(heading) + z * np.cos(heading), turn], -1)
+    return _turned(np.subtract(others, places, dtype=float), -places[..., 2])
 
 
 def offset(place: np.ndarray, by: np.ndarray) -> np.ndarray:
     """The inverse of `seen_from`."""
-    (x, z, turn), cos, sin = np.moveaxis(by, -1, 0), np.cos(place[..., 2]), np.sin(place[..., 2])
-    return np.asarray(place + np.stack([x * cos + z * sin, z * cos - x * sin, turn + 0 * cos], -1))
+    return np.asarray(place + _turned(by + 0.0 * place[..., 2:], place[..., 2]))
+
+
+def _turned(steps: np.ndarray, headings: np.ndarray) -> np.ndarray:
+    """In place."""
+    x, z, cos, sin = steps[..., 0], steps[..., 1], np.cos(headings), np.sin(headings)
+    steps[..., 0], steps[..., 1] = x * cos + z * sin, z * cos - x * sin
+    return steps
 
 
 def wrapped(angles: np.ndarray) -> np.ndarray:

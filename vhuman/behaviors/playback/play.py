@@ -15,7 +15,6 @@ from ...animation.locomotion.footing import place_of, root_transforms_at
 from ...animation.playback import BRAKING, RATE, Playback
 from ...animation.timing import minimum_jerk
 from ...body.hanim import ROOT
-from ...body.skeleton import SHIFT
 from ...collision.policy import Violation
 from ...geometry.transforms import inverse, rigid
 from ...motion.burden import needs_care
@@ -68,10 +67,11 @@ class Play(Behavior):
         swung = [arm for arm in actor.arms.values() if arm.holds_unaided and not needs_care(actor.body.load)]
         playback.swings = {arm.side for arm in swung}
         self._keep_loads_clear(playback)
-        if actor.has_moved and (swung or self.notes.is_exported):  # all of it is to be as it was made
+        is_whole = actor.has_moved and (swung or self.notes.is_exported)  # all of it is to be as it was made
+        if is_whole or any(arm.bears for arm in swung):
             way_in = self._way_into(playback)
             yield from self._play(way_in, way_in.duration)
-        elif actor.has_moved and SHIFT in playback.scope:
+        elif actor.has_moved and len(actor.skeleton) in playback.scope:
             opening = [playback.at(tick / RATE) for tick in range(round(STEPPING_IN * RATE))]
             playback.lead_in = stepping_into(actor.skeleton, actor.pose, np.array(opening), actor.seat is not None)
         seconds = self.lasting(playback.duration * (not self.loop or self.notes.is_exported))
@@ -87,7 +87,9 @@ class Play(Behavior):
         if self.seat is not None and (sits[0] or not sits.any()):
             yield self.spawn(Sit, on=self.seat)
         if actor.seat is not None and not (sits[0] or (self.seat is not None and sits.any())):
-            playback.scope = np.setdiff1d(playback.scope, [*actor.stance.scope, actor.skeleton.index[ROOT], SHIFT])
+            playback.scope = np.setdiff1d(
+                playback.scope, [*actor.stance.scope, actor.skeleton.index[ROOT], len(actor.skeleton)]
+            )
             return None
         if sits[0] and actor.seat is not None:
             spot = seat_clip(actor.state(), actor.seat.state, playback, sits)
@@ -114,7 +116,9 @@ class Play(Behavior):
         pose, first = actor.pose, actor.pose.copy()
         first[playback.scope] = playback.poses[0, playback.scope]
         poses = np.repeat(first[None], count, 0)
-        steps = stepping_into(actor.skeleton, pose, poses, actor.seat is not None and SHIFT in playback.scope)
+        steps = stepping_into(
+            actor.skeleton, pose, poses, actor.seat is not None and len(actor.skeleton) in playback.scope
+        )
         turns = np.multiply.outer(1 - minimum_jerk(np.linspace(0, 1, count)), pose - first)
         way_in = Playback(
             poses + np.where(np.abs(steps).max((0, 2))[:, None] > 0, steps, turns), playback.scope, playback.priority

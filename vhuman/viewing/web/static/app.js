@@ -12,6 +12,8 @@ export class App {
   cast = new Cast(this.view, this.link);
   orders = new Orders(this);
   hello = null;
+  /** What is under the pointer, on a stage that takes orders. */
+  pointer = null;
   /** The name of the scene that is open. */
   title = "";
   /** What each character is doing, by name. */

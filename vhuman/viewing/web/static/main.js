@@ -66,7 +66,7 @@ function build({ accepts, pages, scripts }) {
   );
   $("nav").append(...pages.map(({ name, title }) => el("a.button", { href: `/${encodeURIComponent(name)}/` }, title)));
   if (accepts.includes("restart")) {
-    const pointer = new Pointer(app);
+    const pointer = (app.pointer = new Pointer(app));
     const ports = new Ports(app, pointer);
     tools.firstChild.after(layer("port", "Ports", false, (isOn) => ports.show(isOn)));
     new Outline(app, pointer, ports);

@@ -1,0 +1,55 @@
+"""Grasp sets spare the search for a known hand and shape, and do not change a clip by being stored."""
+
+import numpy as np
+import pytest
+from staging import at_table
+
+from vhuman.grasping import search
+from vhuman.motion import grasp_sets
+
+
+@pytest.fixture
+def searches(monkeypatch, tmp_path):
+    """With no set in memory or on disk. Lists the searches that are made."""
+    made, finalists = [], search.finalists
+    for module in (search, grasp_sets):
+        monkeypatch.setattr(module, "finalists", lambda *given: made.append(given) or finalists(*given))
+    monkeypatch.setattr(grasp_sets, "_source", lambda: str(tmp_path))
+    return made
+
+
+def picked_up(x, z, heading=0, seed=0, neighbours=()):
+    scene, body = at_table(seed=seed)
+    scene.add_object("Can", cylinder=(0.031, 0.11), position=(x, 0, z), heading=heading, on="Table")
+    for k, (dx, dz) in enumerate(neighbours):
+        scene.add_object(f"Box{k}", box=(0.06, 0.1, 0.06), position=(x + dx, 0, z + dz), on="Table")
+    task = body.run("pick-up", object="Can")
+    while task.grasp is None and not task.done:
+        scene.step(1 / 60)
+    assert task.grasp is not None, task.reason
+    return body._actor.pose
+
+
+def test_a_known_shape_in_a_new_place_among_new_neighbours_needs_no_search(searches):
+    picked_up(-0.2, 0.45)
+    assert len(searches) == 1
+    picked_up(-0.33, 0.4, heading=70, neighbours=[(0.13, 0.05), (0.02, 0.16)])
+    assert len(searches) == 1
+
+
+def test_a_set_from_the_disk_gives_the_same_pose_and_another_seed_another(searches):
+    cold = picked_up(-0.2, 0.45)
+    grasp_sets._slot.cache_clear()
+    assert np.array_equal(picked_up(-0.2, 0.45), cold) and len(searches) == 1
+    assert not np.allclose(picked_up(-0.2, 0.45, seed=1), cold)
+
+
+def test_prepare_fills_the_sets_that_a_pick_up_then_uses(searches, monkeypatch, write, command):
+    monkeypatch.setattr(grasp_sets, "HEIGHTS", (0.95, 1.15))
+    can = '<object name="Can" cylinder="0.031 0.11" position="1 0 1" on="floor"/>'
+    assert (
+        "B, Can: 4 grasp sets" in command("prepare", write("a.xml", f'<scene><character name="B"/>{can}</scene>')).out
+    )
+    searches.clear()
+    picked_up(0.25, 0.42, heading=100)
+    assert not searches

@@ -1,0 +1,198 @@
+"""What happens between a grasp and its release is recognised, stored and done again."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from demonstrations import RATE
+from shown_tasks import CAN, TASKS, Task, Watch, annotated, poured, recorded, scene_for, tracked
+from staging import REPOSITORY
+
+import vhuman as vh
+from vhuman.imitation import events as ev
+from vhuman.imitation import generate_plan, imitate
+from vhuman.imitation.analysis import analyse
+from vhuman.imitation.analysis.carries import turning_points
+from vhuman.imitation.recording.storage import DemonstrationWriter, read_demonstration
+
+
+@cache
+def hands_of(name):
+    return tracked(scene_for(TASKS[name]), TASKS[name].runs)
+
+
+def events_of(task, rows, path, scene=None):
+    """Through both files."""
+    recording = recorded(scene or scene_for(task), rows)
+    with DemonstrationWriter(path.with_suffix(".jsonl"), recording.setting) as writer:
+        for moment in recording:
+            writer.write(moment)
+    ev.write_events(analyse(read_demonstration(path.with_suffix(".jsonl"))), path)
+    return ev.read_events(path)
+
+
+def actions(shown):
+    return [action for event in shown.events for action in event.actions]
+
+
+def replayed(task, events, seed=1, **options):
+    watch = Watch(scene := scene_for(task, seed))
+    done = imitate(scene["Body"], events, **options)
+    assert scene.bake().succeeded, done.reason
+    return watch
+
+
+@pytest.mark.parametrize("name", ["strike", "wipe", "throw", "shake", "lay down", "pass"])
+def test_a_task_that_is_shown_once_ends_the_same_in_a_new_scene(name, tmp_path):
+    task = TASKS[name]
+    shown = events_of(task, hands_of(name), tmp_path / "events.xml")
+    assert [action.type for action in actions(shown)] == task.actions
+    assert task.ends_as_shown(replayed(task, tmp_path / "events.xml"))
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "facts"),
+    [("stir", "Bowl", {"times": 4, "tempo": 1}), ("cut", "Loaf", {"times": 3}), ("drink", None, {"duration": 1})],
+)
+def test_the_events_say_on_what_and_how_often(name, target, facts, tmp_path):
+    (action,) = actions(events_of(TASKS[name], hands_of(name), tmp_path / "events.xml"))
+    assert (action.type, action.target) == (name, target)
+    assert {own: float(action.facts[own]) for own in facts} == pytest.approx(facts, abs=0.3)
+
+
+def test_a_pour_that_is_baked_to_bvh_and_recorded_from_that_is_a_pour(command, write):
+    pouring = """<scene><character name="Body"/>
+      <object name="Table" box="1.2 0.9 0.6" position="0 0.45 0.6" fixed="true"/>
+      <object name="Bottle" annotation="bottle.xml" position="{} 0 0.42" on="Table"/>
+      <object name="Mug" annotation="mug.xml" position="{} 0 0.46" heading="90" on="Table"/>{}</scene>"""
+    runs = (
+        '<run plan="pour"><param name="object">Bottle</param><param name="into">Mug</param></run><run plan="put-down"/>'
+    )
+    shown, other = write("a.xml", pouring.format(-0.25, 0, runs)), write("b.xml", pouring.format(-0.1, 0.2, ""))
+    assert command("run", shown, "-o", "a.bvh").code == 0
+    assert command("record", shown, "--device", "a.bvh", "--no-window", "-o", "a.jsonl").code == 0
+    assert "pour Mug" in command("analyze", "a.jsonl", "-o", "events.xml").out
+    assert command("plan", "events.xml", "-o", "plans/mine.xml").code == 0
+    assert 'type="Pour"' in (shown.parent / "plans" / "mine.xml").read_text()
+    watch = Watch(scene := vh.Scene.load(other))
+    imitate(scene["Body"], shown.parent / "events.xml")
+    assert scene.bake().succeeded and poured(watch)
+
+
+def test_one_hand_holds_the_mug_while_the_other_pours(tmp_path):
+    runs = [("pick-up", {"object": "Mug", "hand": "LeftHand", "grasptype": "cylindrical"})]
+    runs += [("pour", {"object": "Bottle", "into": "Mug"}), ("put-down", {"hand": "RightHand"})]
+    task = replace(TASKS["pour"], objects=TASKS["pour"].objects | {"Mug": (annotated("mug"), (0.15, 0.44, 180))})
+    shown = events_of(task, tracked(scene_for(task), runs), tmp_path / "events.xml")
+    assert [(action.type, action.target) for action in actions(shown)] == [("pour", "Mug")]
+    watch = replayed(task, tmp_path / "events.xml")
+    assert (
+        poured(watch) and watch.track("Mug")[watch.tilts("Bottle").argmax(), 1, 3] > watch.track("Mug")[0, 1, 3] + 0.03
+    )
+
+
+def test_a_carton_between_two_palms_is_carried_and_imitated_with_both(tmp_path):
+    runs = [("pick-and-place", {"object": "Box", "onto": "Table", "position": (0.22, 0, 0.45), "hand": "both"})]
+    task = Task({"Box": ({"box": (0.26, 0.2, 0.2), "mass": 1}, (-0.1, 0.45, 0))}, runs, [], bool)
+    events_of(task, tracked(scene_for(task), runs), tmp_path / "events.xml")
+    watch = replayed(task, tmp_path / "events.xml")
+    assert sorted(watch.hands) == ["LeftHand", "RightHand"] and np.ptp(watch.track("Box")[:, 0, 3]) > 0.15
+
+
+def test_a_drawer_is_opened_as_far_and_a_button_is_pressed(tmp_path):
+    def room():
+        scene = vh.Scene()
+        scene.add_character("Body")
+        scene.add_object("Chest", urdf=REPOSITORY / "objects" / "chest.urdf", position=(0, 0, 0.85), heading=180)
+        scene.add_object("Bell", cylinder=(0.025, 0.03), position=(-0.45, 1.05, 0.35), fixed=True)
+        return scene
+
+    scene = room()
+    drawer = max((own for own in scene.objects if own.opening is not None), key=lambda own: own._thing.centre[1]).name
+    rows = tracked(scene, [("press", {"object": "Bell", "duration": 0.5}), ("open", {"object": drawer, "to": 0.6})])
+    shown = events_of(None, rows, tmp_path / "events.xml", room())
+    assert [action.type for action in actions(shown)] == ["press", "open"]
+    scene, touched = room(), []
+    scene.on("contact", lambda event: touched.append(event.object))
+    imitate(scene["Body"], tmp_path / "events.xml")
+    assert scene.bake().succeeded and "Bell" in touched and scene[drawer].opening == pytest.approx(0.6, abs=0.1)
+
+
+def test_what_is_let_go_in_front_of_somebody_is_handed_over(tmp_path):
+    def room():
+        scene = scene_for(Task({"Can": (CAN, (-0.2, 0.42, 0))}, [], [], bool))
+        scene.add_character("Guest", position=(-1.3, 0, -0.3), heading=90)
+        return scene
+
+    shown = events_of(
+        None, tracked(room(), [("hand-over", {"object": "Can", "to": "Guest"})]), tmp_path / "e.xml", room()
+    )
+    assert [(action.type, action.target) for action in actions(shown)] == [("hand-over", "Guest")]
+    imitate((scene := room())["Body"], tmp_path / "e.xml")
+    assert scene.bake().succeeded and scene["Can"].held_by[0] == "Guest"
+
+
+def test_a_plain_carry_has_no_action_and_one_that_is_cut_short_is_a_hold(tmp_path):
+    rows = hands_of("strike")
+    shown = events_of(TASKS["strike"], rows[: round(3.4 * RATE)], tmp_path / "events.xml")
+    assert [event.type for event in shown.events] == ["grasp", "hold"]
+    assert not actions(events_of(TASKS["lay down"], hands_of("lay down"), tmp_path / "events.xml"))
+
+
+def test_turning_points_pass_over_jitter():
+    wave = np.sin(np.linspace(0, 4 * np.pi, 81)) + 0.05 * (-1) ** np.arange(81)
+    assert turning_points(wave, 0.5) == pytest.approx([1, 10, 30, 50, 70, 80], abs=1)
+    assert turning_points(wave, 3) == []
+
+
+def placing(write, name, placement, start=1):
+    return write(
+        f"{name}.xml",
+        f"""<event-sequence><event timestamp="{start}" type="grasp"><low-level><object-ids>Mug</object-ids></low-level>
+        </event><event timestamp="6" type="release">{placement}</event></event-sequence>""",
+    )
+
+
+def planned(tmp_path, events, **options):
+    generate_plan(events, tmp_path / "mine.xml", **options)
+    return (tmp_path / "mine.xml").read_text()
+
+
+def test_several_demonstrations_tell_what_matters_from_what_varied(write, tmp_path, caplog):
+    beside = '<placement onto="Table" offset="{} 0" beside="{}" direction="{} 0" gap="0.04"/>'
+    a, b = placing(write, "a", beside.format(0.5, "Plate", 1)), placing(write, "b", beside.format(-0.4, "Plate", -1))
+    c = placing(write, "c", beside.format(0.55, "Book", 1) + '<action type="drink"/>')
+    always_beside, one_spot, anywhere = (planned(tmp_path, files) for files in ([a, b], [a, c], [a, b, c]))
+    assert "$PLATE" in always_beside and "offset" not in always_beside and "direction" not in always_beside
+    assert "0.525 0" in one_spot and "beside" not in one_spot
+    assert "$TABLE" in anywhere and "offset" not in anywhere and "beside" not in anywhere
+    assert "the drink is not in every demonstration" in caplog.text
+    with pytest.raises(vh.InputError, match="not the same task"):
+        planned(tmp_path, [a, write("d.xml", a.read_text().replace("Mug", "Can"))])
+
+
+def test_pauses_are_kept_when_asked_for(write, tmp_path):
+    events = placing(write, "a", '<placement onto="Table"/>')
+    assert "Wait" not in planned(tmp_path, events) and ">4.5<" in planned(tmp_path, events, pauses=True)
+
+
+@pytest.mark.parametrize(
+    ("action", "cause"),
+    [
+        ('<action type="pore"/>', "pour"),
+        ('<action type="pour"/>', "target"),
+        ('<action type="retrace" start="1" end="2"/>', "<poses>"),
+        ('<action type="retrace" start="1" end="2"><poses>1 2 3</poses></action>', "rows of six"),
+        ('<action type="drink" start="3" end="2"/>', "before its start"),
+    ],
+)
+def test_a_wrong_action_is_refused_with_its_cause(write, action, cause):
+    with pytest.raises(vh.InputError, match=cause):
+        ev.read_events(placing(write, "a", action))
+
+
+def test_an_action_whose_target_the_scene_lacks_is_refused(write):
+    scene = scene_for(Task({"Mug": (CAN, (-0.2, 0.42, 0))}, [], [], bool))
+    with pytest.raises(vh.InputError, match="Sink"):
+        imitate(scene["Body"], placing(write, "a", '<action type="pour" target="Sink"/><placement onto="Table"/>'))
