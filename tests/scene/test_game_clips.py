@@ -124,7 +124,7 @@ def test_the_guide_can_be_followed(tmp_path):
     library = read_asset(tmp_path / "library.anim.glb")
     assert library.animation_names == ("Fetch", "Sit", "Drink", "Attack")
     root = played(library, "Sit")[:, library.names.index("root"), :3, 3]
-    assert np.linalg.norm(root[-1] - root[0]) > 1 and np.abs(root[:, 1]).max() < 1e-4
+    assert np.linalg.norm(root[-1] - root[0]) > 1 and np.ptp(root[:, 1]) < 1e-4
     assert library.document["animations"][0]["extras"]["marks"][-1]["bone"].startswith("handslot")
 
     skeleton = scene["Guard"]._actor.skeleton

@@ -268,7 +268,7 @@ def test_the_mouse_shows_a_task_which_is_trimmed_relabelled_and_replayed_from_th
         page.get_by_role("button", name="Open the hand").click()
         until(lambda: thing._thing.holder is None)
         page.get_by_role("button", name="Review").click()
-        page.get_by_label("Start").press("ArrowUp")
+        page.get_by_label("Start", exact=True).press("ArrowUp")
         caller.until("show", lambda state: state.get("trim", [0])[0] == 0.1)
         page.get_by_label("Grasp of Can").select_option("schlesinger:palmar")
         caller.until("show", lambda state: state["labels"][0]["label"] == "schlesinger:palmar")

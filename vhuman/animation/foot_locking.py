@@ -95,7 +95,7 @@ def stepping_into(skeleton: Skeleton, pose: np.ndarray, poses: np.ndarray, is_se
     apart = np.linalg.norm((ankles[0] - were)[:, :3, 3], axis=1)
     for turn, foot in enumerate(np.argsort(-apart)):
         own = np.clip(2 * shares - turn, 0, 1)
-        lift = np.sin(np.pi * own) * min(_STEP * size, apart[foot])
+        lift = np.sin(np.pi * own) ** 2 * min(_STEP * size, apart[foot])
         there = between(were[foot] @ inverse(ankles[0, foot]) @ ankles[:, foot], ankles[:, foot], minimum_jerk(own))
         ankles[:, foot] = rigid(position=np.outer(lift, Y)) @ there
     return np.asarray(with_ankles_at(skeleton, blended, ankles) - poses)

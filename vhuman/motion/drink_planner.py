@@ -7,7 +7,9 @@ from itertools import product
 
 import numpy as np
 
+from ..body.colliders import Part
 from ..body.face_landmarks import Face, face_of
+from ..collision.world import Pairing
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import X, Y, inverse, rigid, rotation, transform_points
 from ..grasping.grasp import Grasp
@@ -34,6 +36,7 @@ _TOWARDS = ((0, 0.0), (18, 1.5), (35, 5.0))  # degrees by which the vessel's bas
 _SIDEWAYS = ((-20, 2.0), (55, 8.0))  # further ones, for a large head
 _FLARES = np.radians([0, 50])  # of the elbow, for a chest that is in the forearm's way
 _HANDLE = 0.25  # radii of the mouth by which a handle puts the middle of a vessel's box to one side
+_OFF_THE_HEAD = 0.008  # metres
 _PUSHES = np.arange(0, 0.08, 0.001)  # metres
 
 
@@ -90,7 +93,8 @@ def _tipping(arm: ArmState, neck: np.ndarray, start: float, share: float) -> Str
         arm.limb.chain.write(pose, np.where(straightens, 0, arm.angles))
     first, last = head_poses(arm, neck, grasp.thing)
     poses[:, neck] = first + shares[:, None, None] * (last - first)
-    heads = np.array([body.skeleton.frames(pose, body.base)[face.joint] for pose in poses])
+    joints = np.array([body.skeleton.frames(pose, body.base) for pose in poses])
+    heads = joints[:, face.joint]
     lips = transform_points(heads, face.lips + np.outer(np.maximum(1 - shares / _ARRIVES, 0) ** 2, _BEFORE))
     tilts = start + shares * (share * _TILTS[is_wide_open(grasp.thing)] - start)
     raising = MotionRequest.of(arm, arm.limb.without_trunk() if body.has_clip else arm.limb).toward(lips)
@@ -107,6 +111,7 @@ def _tipping(arm: ArmState, neck: np.ndarray, start: float, share: float) -> Str
     def stroke(option: tuple[bool, float, tuple[float, Tip, np.ndarray]]) -> Stroke:
         is_strict, flare, (_, tip, tipped) = option
         frames = _clear_of_face(face, tip.at(tilts, lips), heads, grasp)
+        frames = _clear_of_head(body, joints, frames, grasp.thing, heads[:, :3, 2]) if first[:, 0].any() else frames
         if slips(grasp, frames[::4]):
             raise Failure("it would slip out of the fingers", Code.NO_GRASP)
         angles = angles_along(replace(request, limb=request.limb.flared(flare)), frames[::-1] @ grasp.wrist, tipped)[
@@ -145,6 +150,23 @@ def _clear_of_face(face: Face, frames: np.ndarray, heads: np.ndarray, grasp: Gra
     frames = frames.copy()
     frames[:, :3, 3] += gaussian_filter1d(maximum_filter1d(pushes, 3), 1, mode="nearest")[:, None] * heads[:, :3, 2]
     return frames
+
+
+def _clear_of_head(
+    body: ActorState, joints: np.ndarray, frames: np.ndarray, vessel: Thing, ahead: np.ndarray
+) -> np.ndarray:
+    """The same by the collider, for a head so large that a rim would pass between the points of its face."""
+    from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+    parts, pushes = ((Part.HEAD, None), (Part.TRUNK, None)), np.zeros(len(frames))
+    for _ in range(8):
+        pushed = rigid(None, pushes[:, None] * ahead) @ frames
+        pushes += _OFF_THE_HEAD - Pairing(body.body, joints, vessel, pushed[:, None], parts).gaps(
+            np.full(2, _OFF_THE_HEAD)
+        ).min(0)
+    return np.asarray(
+        rigid(None, gaussian_filter1d(maximum_filter1d(pushes, 5), 1, mode="nearest")[:, None] * ahead) @ frames
+    )
 
 
 def _meets_face(face: Face, grasp: Grasp, transform: np.ndarray) -> bool:

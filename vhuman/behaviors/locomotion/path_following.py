@@ -11,7 +11,7 @@ import numpy as np
 from ...actor.actor import Actor
 from ...actor.collision_response import hold_arm
 from ...actor.generator_step import Script, Subtask
-from ...actor.steps import Pause, Until
+from ...actor.steps import TICK, Pause, Until
 from ...actor.turn_taking import is_getting_on, is_idle
 from ...actor.walk_execution import Striding, halt_walk
 from ...animation.foot_locking import STEPPING_IN, stepping_into
@@ -112,6 +112,8 @@ class PathFollowing(Behavior):
         if actor.footing.is_in_mid_stride:  # it was brought up against something
             actor.walk(plan_braking(actor.state(), [np.zeros(3)]))
             yield Until(lambda: not actor.is_shifting)
+        if actor.clip is not None and actor.clip.finished:  # or its last speed would carry a planted foot on
+            yield Pause(2 * TICK)
         if actor.clip is not None:
             for arm in actor.arms.values():
                 if arm.leads and arm.motion is None:  # the clip had it, and it is not simply to hang
