@@ -1,4 +1,5 @@
 <scene version="1">
+  <!-- A mug goes onto a book, and a bottle is picked up. -->
   <character name="Body"/>
   <object name="Table" box="1.3 0.04 0.65" position="0 0.88 0.6" fixed="true"/>
   <object name="Leg-1" cylinder="0.025 0.86" position="-0.58 0.43 0.34" fixed="true"/>

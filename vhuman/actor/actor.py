@@ -139,6 +139,7 @@ class Actor:
         self.mishap: Violation | None = None  # why it stopped a movement that no behavior was waiting for
         self.holds: list[MotorProgram] = []  # that keep bones where the monitor stopped them
         self.style, self.has_moved = Style(), False
+        self.may_leave_seat = False  # for what it cannot reach from there
         self.given_manner: Manner | None = None  # by default, it comes with the style
         self.quirks = (0.0,) * len(Manner())  # by which its manner differs from others'
         self.contacts = deque[tuple[float, str]](maxlen=3)  # when a hand took hold or let go, or will, and which

@@ -91,6 +91,13 @@ class Approach:
         except Failure as failure:
             if actor.clip is not None and actor.clip.finished and self._behavior.walk is not False and not actor.seat:
                 return self._behavior.spawn(PathFollowing)  # out of the pose that the clip has left it in
+            if (
+                actor.seat
+                and actor.may_leave_seat
+                and self._behavior.walk is not False
+                and not failure.code.is_hopeless
+            ):
+                return self._behavior.spawn(PathFollowing)
             if failure.code.is_hopeless or (climb := self._to_another_floor(arms[0].actor, point)) is None:
                 actor.unreached = point[::2] if actor.can_move and self._behavior.walk is not False else None
                 raise

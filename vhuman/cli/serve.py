@@ -14,7 +14,7 @@ import typer
 from ..support.errors import InputError, log
 from ..viewing.web import check_extra
 from .bake import find_scene
-from .options import Grasps, HandwritingFile, Host, Library, Plans, Port, SceneFile, Seed
+from .options import Grasps, HandwritingFile, Host, Library, Plans, Port, Seed
 from .progress import stoppable, working
 
 if TYPE_CHECKING:
@@ -24,7 +24,10 @@ _MEDIAPIPE = ("vision_bundle.mjs", "wasm/vision_wasm_internal.wasm", "hand_landm
 
 
 def serve(
-    scene: SceneFile,
+    scene: Annotated[
+        Path | None,
+        typer.Argument(metavar="[SCENE]", help="A scene file, or a shipped scene's name. Without it, a gallery."),
+    ] = None,
     host: Host = None,
     port: Port = None,
     certificate: Annotated[
@@ -67,9 +70,12 @@ def serve(
             from ..viewing.web.vmc import VmcSender
 
             sender = None if vmc is None else stack.enter_context(closing(VmcSender(vmc)))
-            director = Director(find_scene(scene), seed, plans or (), grasps or (), waits=sender is None)
+            director = Director(
+                find_scene(scene or Path("demo")), seed, plans or (), grasps or (), waits=sender is None
+            )
             Pad(director.stage, Handwriting() if handwriting is None else read_handwriting(handwriting), library)
             Phone(director.stage, clip or [])
+            director.stage.opens_gallery = scene is None
             if sender is not None:
                 sender.follow(director.stage, vmc_character)
             if mediapipe is not None:

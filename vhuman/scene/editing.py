@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..animation.locomotion.steering import Steering
-from ..geometry.transforms import Y, rigid, rotation, transform_points
+from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from ..motion.anatomy import Anatomy
 from ..support.errors import InputError, log
 from ..world.ports.port import Port
 from .arguments import placement
-from .handles import Character, SceneObject
+from .handles import Character, SceneGroup, SceneObject
 from .host_edits import parts_of
+from .level_loader import Level
 from .scene import Scene, check_new_name
 
 _RAISED = 0.002  # metres by which a rider is above the bottom of what it rides on
@@ -88,17 +89,41 @@ def transplant(scene: Scene, name: str, source: Scene) -> None:
         scene.remove(name)
     if source.characters:
         root_transform = upright_transform(old if isinstance(old, Character) else source[name])
-        body = add_body(scene, name, source[name]._actor.anatomy, root_transform)
+        check_new_name(scene, name)
+        facts = source._declared[name].facts
+        motion = {own: facts[own] for own in ("manner", "idle", "walk") if own in facts}
+        body = scene._add_actor(name, source[name]._actor.anatomy, root_transform, **motion)
         for request in filter(None, requests):
             try:
                 body._task_queue.add(request)
             except InputError as error:
                 log.warning(f"{name} leaves out {request.plan.name}: {error}")
         return
-    things = [handle._thing for handle in source.objects]
+    things = list(source._simulation.world.things.values())
+    if is_level(source._simulation.handles.get(name)):
+        scene._admit_level(name, Level(things, source._simulation.groups), source[name]._thing.transform)
+        return
     scene._admit(name, things)
     scene._simulation.pins.update(source._simulation.pins)
     scene._loop.unplaced.extend(thing for thing in things if not thing.fixed)
+
+
+def is_level(handle: object) -> bool:
+    return isinstance(handle, SceneGroup)
+
+
+def bounds_of(handle: SceneObject) -> np.ndarray:
+    """(2, 3) along its own axes."""
+    if not is_level(handle):
+        return handle._thing.shape.bounds
+    back = inverse(handle._thing.transform)
+    points = np.vstack([transform_points(back @ part.transform, part.shape.extremes) for part in handle._parts()])
+    return np.array([points.min(0), points.max(0)])
+
+
+def allow_rising(character: Character) -> None:
+    """From now on, it gets up from a seat for whatever it cannot do there."""
+    character._actor.may_leave_seat = True
 
 
 def part_names(handle: Character | SceneObject) -> list[str]:

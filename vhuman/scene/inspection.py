@@ -17,7 +17,7 @@ from ..support.errors import InputError, unknown
 from ..world.objects import Thing
 from ..world.world import World
 from .debug_view import Insight, insights, outline_of
-from .handles import Character, SceneObject
+from .handles import Character, SceneGroup, SceneObject
 from .recorder import SceneRecorder
 from .scene import Scene
 
@@ -69,7 +69,7 @@ def thing_of(handle: SceneObject) -> Thing:
 
 def members_of(scene: Scene) -> list[Character | SceneObject]:
     """The characters and objects, in the order in which they were added."""
-    return list(scene._simulation.handles.values())
+    return [own for own in scene._simulation.handles.values() if not isinstance(own, SceneGroup)]
 
 
 def cast_of(character: Character) -> list[Character]:

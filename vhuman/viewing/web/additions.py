@@ -8,6 +8,7 @@ import numpy as np
 
 from ...scene import scene_file
 from ...scene.drop_placement import place_for_drop
+from ...scene.editing import bounds_of, is_level
 from ...scene.handles import Character
 from ...scene.inspection import thing_of
 from ...scene.scene import Scene, check_new_name
@@ -47,9 +48,10 @@ def add_object(edits: Edits, node: Node, alone: Scene, near: Character | None = 
     check_new_name(scene, name)
     position, on = node.get("position"), node.get("on")
     support = None if on is None else str(scene_file.OBJECT["on"](on))
-    place_for_drop(scene, alone[name], position.numbers(3) if position else None, support, near)
+    if not is_level(alone[name]):  # which has the scene's own origin
+        place_for_drop(scene, alone[name], position.numbers(3) if position else None, support, near)
     edits.add(placed_at(node, thing.transform), alone)
-    return {"name": name, "kind": "object", "size": np.ptp(thing.shape.bounds, axis=0).round(4).tolist()}
+    return {"name": name, "kind": "object", "size": np.ptp(bounds_of(alone[name]), axis=0).round(4).tolist()}
 
 
 def add_character(edits: Edits, node: Node, alone: Scene) -> Message:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from ...plans.plan import Plan
 from ...plans.variables import Variables
+from ...scene.editing import allow_rising
 from ...scene.handles import Character, SceneObject
 from ...scene.inspection import character_named
 from ...scene.task import Task
@@ -73,6 +74,7 @@ def submit_task(
     replaced = [task for task in body.tasks if when == "replace" and task not in spared]
     check_task_limit(body, bool(replaced))
     task = queue_task(body, plan, given, interrupt=when == "interrupt")
+    allow_rising(body)
     for other in replaced[::-1]:
         other.halt()
     return task

@@ -20,6 +20,7 @@ from .moves import move_message
 from .notices import Warnings
 from .plan_check import PlanCheck
 from .ports import Ports
+from .properties import edit_message
 from .put_down import PutDown
 from .reports import Reports
 from .session import SceneSession
@@ -51,6 +52,7 @@ class Director:
         PlanCheck(stage)
         Ports(stage, self.edits)
         stage.on("add", partial(add_message, self.edits))
+        stage.on("edit", partial(edit_message, self.edits))
         stage.on("move", partial(move_message, self.edits))
         stage.on_join(self._begin)
         for point in entry_points(group="vhuman.stage"):

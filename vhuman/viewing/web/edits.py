@@ -22,7 +22,7 @@ from ...scene.editing import (
 )
 from ...scene.handles import Character, SceneObject
 from ...scene.scene import Scene
-from ...support.errors import InputError
+from ...support.errors import InputError, log
 from ...support.xml import Node
 from ...world.ports.port import Port
 from .clients import Client
@@ -70,11 +70,13 @@ class Edits:
         """The name of the document's element that it comes from: for a door, that of the whole cupboard."""
         return next((own for own in part_names(self.stage.scene[name]) if self.document.elements.get(own)), None)
 
-    def add(self, node: Node, alone: Scene) -> None:
-        """`alone` is the loader's, for that node. A character takes the place of one of its name."""
+    def add(self, node: Node, alone: Scene, verb: str = "Change the rig of") -> None:
+        """`alone` is the loader's, for that node. It takes the place of any of its name, with that `verb`."""
         name = node.need("name").text
         is_new = name not in self.stage.scene
-        step = self._step(f"Add {name}" if is_new else f"Change the rig of {name}", name, {name: node}, is_new)
+        step = self._step(
+            f"Add {name}" if is_new else f"{verb} {name}", name, {name: node}, is_new or node.is_("object")
+        )
         transplant(self.stage.scene, name, alone)
         self._commit(step, {name: node})
 
@@ -82,6 +84,7 @@ class Edits:
     def moving(self, name: str, gesture: Hashable) -> Iterator[None]:
         """Around a move of a character or an object, whose new place is then the one that it starts in."""
         if (own := self.element_of(name)) is None or (node := self.document.elements[own]) is None:
+            _warn_if_of_a_level(self, name)
             yield
             return
         changes, step = dict[str, Node | None](), None
@@ -109,6 +112,7 @@ class Edits:
     def _remove(self, client: Client, message: Message) -> None:
         name = text(message, "name")
         if (own := self.element_of(name)) is None:
+            _warn_if_of_a_level(self, name)
             return self.stage.scene.remove(name)
         changes = self._detached(own, "on") | self._detached(own, "seat") | {own: None}
         step = self._step(f"Remove {own}", own, changes)
@@ -170,6 +174,11 @@ class Edits:
             for name, node in self.document.elements.items()
             if node and name in self._starts and (value := node.get(attribute)) and value.text in parts
         }
+
+
+def _warn_if_of_a_level(edits: Edits, name: str) -> None:
+    if edits.document.elements.get(level := name.partition("/")[0]):
+        log.warning(f"a change to {name} lasts until a restart, and is not saved. Make it in the model of {level}.")
 
 
 def _opening(handle: Character | SceneObject) -> dict[str, str]:

@@ -59,7 +59,9 @@ class Loader:
     def load_alone(self, document: SceneDocument, node: Node) -> Scene:
         """One character or object in an empty scene, with all that is slow about its shape done."""
         grasps = [other for other in document.others if other.is_("grasps")]
-        root = replace(document.root, children=(*grasps, with_attributes(node, on=None, seat=None)))
+        root = replace(
+            document.root, children=(*grasps, with_attributes(node, on=None, seat=None, heldby=None, hand=None))
+        )
         try:
             scene = self._build(root, (), self._fenced)
         except InputError as error:

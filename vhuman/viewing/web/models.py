@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import secrets
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -79,10 +79,26 @@ def facts_of(subject: Character | SceneObject) -> Message:
         state = character_state(subject)
         rows = [row for s in state.sensors for row in zip(s.names, s.joints, s.centres, s.radii, strict=True)]
         sensors = [dict(zip(("name", "joint", "centre", "radius"), row, strict=True)) for row in rows]
-        return {"parents": np.append(state.anatomy.figure.skeleton.parents, -1), "sensors": sensors}
+        figure = state.anatomy.figure
+        body = {"height": _stature(figure), "rig": figure.source is not None}
+        return {"parents": np.append(figure.skeleton.parents, -1), "sensors": sensors} | body
     thing = thing_of(subject)
-    facts = {"fixed": thing.fixed, "opens": subject.opening is not None, "mass": thing.mass, "form": thing.shape.form}
+    facts: Message = {
+        "fixed": thing.fixed,
+        "opens": subject.opening is not None,
+        "mass": thing.mass,
+        "form": thing.shape.form,
+    }
+    if thing.link is not None:
+        facts["link"] = next(iter(thing.link.parts)).name
     return facts | {"bounds": thing.shape.bounds, "ports": list(map(port_facts, thing.ports))}
+
+
+@lru_cache(16)
+def _stature(figure: Figure) -> float:
+    return float(
+        max(skin.vertices[:, 1].max() for skin in figure.posed(figure.skeleton.frames(figure.skeleton.neutral())))
+    )
 
 
 def port_facts(port: Port) -> Message:

@@ -26,6 +26,13 @@ class SceneStore:
                 found |= {path.stem: path} if path.is_file() and read_xml(path).is_("scene") else {}
         return found
 
+    def summaries(self) -> dict[str, str]:
+        """Each shipped scene's first comment."""
+        found = {
+            name: re.search(r"<!--(.*?)-->", path.read_text("utf-8"), re.S) for name, path in self.scenes(True).items()
+        }
+        return {name: " ".join(match[1].split()) for name, match in found.items() if match}
+
     def find(self, name: str, is_shipped: bool) -> Path:
         if name not in (scenes := self.scenes(is_shipped)):
             raise InputError(unknown("scene", name[:80], scenes))

@@ -94,7 +94,8 @@ class SceneWriter:
             return node
         if self._loader.is_upload(node):
             model = node.need("model").text
-            changes["model"] = f"{self._copy([*old.iterdir()], old, f'{Path(model).stem}-{old.name}')}/{model}"
+            files = [own for own in old.rglob("*") if own.is_file()]
+            changes["model"] = f"{self._copy(files, old, f'{Path(model).stem}-{old.name}')}/{model}"
         elif node.is_("plans") or node.is_("grasps"):
             folder = node.need("folder").path
             changes["folder"] = self._copy(xml_files(folder), folder, f"{key(node.tag)}-{folder.name}")

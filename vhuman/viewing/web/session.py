@@ -70,7 +70,7 @@ class SceneSession:
         store, file = self._store, self._edits.document.file
 
         def look() -> Message:
-            names = {"scenes": [*store.scenes(False)], "shipped": [*store.scenes(True)]}
+            names = {"scenes": [*store.scenes(False)], "shipped": [*store.scenes(True)], "summaries": store.summaries()}
             return names | {"folder": store.folder.name, "name": store.name_for(file)}
 
         return self._stage.aside(look, lambda found: found)

@@ -44,6 +44,7 @@ class LiveStage:
         self.fence = Fence([*map(shipped, ("plans", "objects", "grasp_db", "scenes")), *([folder] if folder else [])])
         self.pages: dict[str, str] = {}  # their titles, by name
         self.files: dict[str, Path] = {}  # further folders, by the first part of their addresses
+        self.opens_gallery = False  # on a page that comes before any scene has been chosen
         self.scripts: list[str] = []  # the addresses of modules for the main page
         self.downloads: dict[str, Callable[[], Callable[[], bytes]]] = {}  # called on the tick thread, and then aside
         self.is_paused = False  # the scene does not step, though the ticks go on
@@ -196,6 +197,7 @@ class LiveStage:
                 self._update_models()
                 pages = [{"name": name, "title": title} for name, title in self.pages.items()]
                 hello = {"type": "hello", "version": VERSION, "client": client.id, "title": self.title, "rate": 60}
+                hello |= {"gallery": True} if self.opens_gallery else {}
                 client.send(
                     hello
                     | {"limits": LIMITS, "accepts": sorted(self._handlers), "pages": pages, "scripts": self.scripts}

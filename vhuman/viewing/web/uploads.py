@@ -25,14 +25,15 @@ from .commands import character_in
 from .edits import Edits
 from .messages import MOST_UPLOAD, Message
 
-MOST_FILES = 32
+MOST_FILES, _DEEPEST = 32, 6  # and the folders that one may be in
 MOST_KEPT = 2_000_000_000  # bytes; uploads are kept while the stage runs, to restart, undo and save with
 _MOST_AT_ONCE = 4
 _SILENCE = 30.0  # seconds
 _RIGS = (".glb", ".gltf", ".vrm", ".fbx", ".x3d")
 _FACTS = ("up", "scale", "mass", "position", "heading", "on")
 _UNITS = (1.0, 0.001, 0.01)  # metres in a unit, in the order in which they are tried
-_HAND_SIZED = (0.008, 1.0)  # metres across
+_LOOSE = (0.008, 3.0)  # metres across; anything larger is a room, or fixed furniture
+_WITH_UNITS = (".glb", ".gltf", ".vrm", ".fbx", ".dae", ".x3d")
 _TOO_LARGE = f"The upload is larger than the limit of {MOST_UPLOAD // 10**6} MB. Simplify the model."
 
 
@@ -51,7 +52,7 @@ def routes_for(edits: Edits) -> list[web.RouteDef]:
             try:
                 paths = await _receive(request, folder)
                 path, options = _main_file(paths), dict(request.query)
-                begun = edits.stage.call(lambda: _begin(edits, path, options))
+                begun = edits.stage.call(lambda: _begin(edits, folder, path, options))
                 answer = await asyncio.wrap_future(await asyncio.wrap_future(begun))
             except Exception:
                 shutil.rmtree(folder, ignore_errors=True)
@@ -72,8 +73,11 @@ async def _receive(request: web.Request, folder: Path) -> list[Path]:
         while (part := await asyncio.wait_for(reader.next(), _SILENCE)) is not None:
             if not isinstance(part, BodyPartReader) or not part.filename or len(paths) == MOST_FILES:
                 raise InputError(f"an upload holds up to {MOST_FILES} files, each with a name. Send those alone.")
-            name = re.sub(r'[\0-\x1f:*?"<>|]', "_", re.split(r"[/\\]", part.filename)[-1])[-120:].strip(". ")
-            paths.append(folder / (name or "unnamed"))
+            names = (
+                re.sub(r'[\0-\x1f:*?"<>|]', "_", own)[-120:].strip(". ") for own in re.split(r"[/\\]", part.filename)
+            )
+            paths.append(folder.joinpath(*([*filter(None, names)][-_DEEPEST:] or ["unnamed"])))
+            paths[-1].parent.mkdir(parents=True, exist_ok=True)
             with paths[-1].open("wb") as file:
                 while chunk := await asyncio.wait_for(part.read_chunk(1 << 16), _SILENCE):
                     if (size := size + len(chunk)) > MOST_UPLOAD:
@@ -94,10 +98,11 @@ def _main_file(paths: list[Path]) -> Path:
     return models[0]
 
 
-def _begin(edits: Edits, path: Path, options: Mapping[str, str]) -> Future[Message | None]:
+def _begin(edits: Edits, folder: Path, path: Path, options: Mapping[str, str]) -> Future[Message | None]:
     """On the tick thread."""
     scene, document = edits.stage.scene, edits.document
-    attributes = {"model": path.name}
+    model, file = path.relative_to(folder).as_posix(), folder / path.name
+    attributes = {"model": model}
     for name, given in options.items():
         if name in _FACTS:
             scene_file.OBJECT[name](Value(name, given, "upload"))
@@ -110,12 +115,13 @@ def _begin(edits: Edits, path: Path, options: Mapping[str, str]) -> Future[Messa
     wearer = character_in(edits.stage, dict(options)).name if scene.characters else None
 
     def read() -> tuple[Node, Scene]:
-        with Fence([path.parent]).standing():
+        with Fence([folder]).standing():
             if _is_rig(path):
-                node = Node("character", {"name": wearer or name, "model": path.name}, "", (), path, 1)
+                node = Node("character", {"name": wearer or name, "model": model}, "", (), file, 1)
             else:
-                scale = attributes.get("scale") or f"{_unit_of(path):g}"
-                node = Node("object", {"name": name} | attributes | {"scale": scale}, "", (), path, 1)
+                node = Node(
+                    "object", {"name": name} | attributes | _sizing(path, attributes.get("scale")), "", (), file, 1
+                )
         return node, edits.loader.load_alone(document, node)
 
     def admit(made: tuple[Node, Scene]) -> Message:
@@ -133,8 +139,12 @@ def _is_rig(path: Path) -> bool:
     return suffix in _RIGS and (suffix not in meshes.SUFFIXES or bool(reading.read_asset(path).document.get("skins")))
 
 
-def _unit_of(path: Path) -> float:
-    """The first in which a hand could take it. Of millimetres and centimetres, the one that is nearer to 12 cm."""
+def _sizing(path: Path, given: str | None) -> dict[str, str]:
+    """A file with no unit is in metres if it could then be carried; or else in the unit that is nearer to 12 cm."""
     size = np.ptp(np.vstack([surface.vertices for surface in meshes.read_mesh(path)]), axis=0).max()
-    fitting = [unit for unit in _UNITS if _HAND_SIZED[0] <= size * unit <= _HAND_SIZED[1]]
-    return min(fitting, key=lambda unit: (unit != 1, abs(np.log(size * unit / 0.12))), default=1.0)
+    fitting = [
+        unit for unit in _UNITS if _LOOSE[0] <= size * unit <= _LOOSE[1] and path.suffix.lower() not in _WITH_UNITS
+    ]
+    scale = given or f"{min(fitting, key=lambda unit: (unit != 1, abs(np.log(size * unit / 0.12))), default=1.0):g}"
+    is_large = size * Value("scale", scale, "upload").numbers(1, 3).max() > _LOOSE[1]
+    return {"scale": scale} | ({"fixed": "true"} if is_large else {})

@@ -1,5 +1,6 @@
 // The buttons and keys that undo, redo, save and open.
 
+import { showDialog } from "./dialog.js";
 import { $, button, el } from "./dom.js";
 
 /** Returns the buttons. */
@@ -15,6 +16,7 @@ export function documentButtons(app) {
 
   app.link.on("document", (told) => {
     if (state && told.opened !== state.opened) app.cast.addEventListener("change", () => app.view.frame(app.cast.box()), { once: true });
+    if (!state && told.opened === 1 && app.hello.gallery) openDialog(app, told);
     state = told;
     app.title = told.title;
     document.title = `${told.title} · vhuman`;
@@ -34,15 +36,6 @@ export function documentButtons(app) {
     element.click();
   });
   return [undo, redo, button("folder", "Open", () => openDialog(app, state)), keep];
-}
-
-function showDialog(title, ...children) {
-  $("dialog")?.remove();
-  const dialog = el("dialog.card", { ariaLabel: title, onclose: () => dialog.remove() });
-  dialog.append(el("div.line", {}, el("b.grow", {}, title), button("remove", "Close", () => dialog.close(), ".bare")), ...children);
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
 }
 
 async function saveDialog(app, { title }) {
@@ -83,10 +76,19 @@ async function openDialog(app, { saved }) {
   };
   const group = (heading, names, shipped) =>
     names.length ? [el("h2", {}, heading), el("div.line.wrap", {}, names.map((name) => button(null, name, () => open(name, shipped))))] : [];
+  const card = (name) =>
+    el(
+      "button",
+      { type: "button", ariaLabel: name, onclick: () => open(name, true) },
+      el("img", { src: `/stage/gallery/${name}.jpg`, alt: "", loading: "lazy" }),
+      el("b", {}, name),
+      el("small.soft", {}, listed.summaries[name]),
+    );
   const dialog = showDialog(
     "Open a scene",
     ...(saved ? [] : [el("p.note.error", {}, "This scene has changes that are not saved. Opening another discards them.")]),
     ...group(`In ${listed.folder}`, listed.scenes, false),
-    ...group("Shipped", listed.shipped, true),
+    el("div.gallery", {}, listed.shipped.map(card)),
   );
+  dialog.classList.add("wide");
 }

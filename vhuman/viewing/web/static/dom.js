@@ -40,6 +40,7 @@ const ICONS = {
   redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
   folder: "M3 6h6l2 2.5h10V19H3z",
   save: "M5 4h11l3 3v13H5zM9 4v5h6M8.5 20v-6h7v6",
+  sliders: "M4 8h9M17 8h3M4 16h3M11 16h9M15 6v4M9 14v4",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
 };
 

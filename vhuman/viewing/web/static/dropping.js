@@ -1,6 +1,7 @@
 // Sending a mesh or a rig to the stage, by dropping it on the page or choosing it.
 
 import { $, button, el } from "./dom.js";
+import { spelled } from "./properties.js";
 
 const UNITS = { 0.001: "millimetres", 0.01: "centimetres" };
 
@@ -17,22 +18,35 @@ export function dropzone(app, pointer) {
     event.preventDefault();
     mark(true);
   });
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     mark(false);
     const hit = event.target === app.view.canvas && pointer.hit(pointer.rayAt(event));
-    const place = hit?.isLevel && hit.puppet && { on: hit.facts.name, position: hit.point.toArray().join(" ") };
-    send(app, [...event.dataTransfer.files], { up: up.value, ...place });
+    const place = hit?.isLevel && { on: hit.facts.name, position: hit.point.toArray().join(" ") };
+    const dropped = [...event.dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
+    send(app, (await Promise.all(dropped.map((entry) => filesIn(entry)))).flat(), { up: up.value, ...place });
   });
 
   return el(
     "div.dropzone",
     {},
     el("b", {}, "Drop in a mesh or a rig"),
-    el("span.soft.small", {}, "OBJ with its textures, STL, PLY, glTF, VRM or FBX. A rig takes the character's place."),
+    el("span.soft.small", {}, "OBJ, STL, PLY, glTF, VRM or FBX, or a folder with its textures. A rig takes the character's place."),
     el("div.line", {}, button("upload", "Choose files", () => chooser.click()), up, chooser),
   );
+}
+
+/** A file, or all those in a folder, named by their paths. Hidden ones are left out. */
+async function filesIn(entry) {
+  if (entry instanceof File) return [entry];
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return [new File([await new Promise((...ends) => entry.file(...ends))], entry.fullPath.slice(1))];
+  const [reader, files] = [entry.createReader(), []];
+  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    for (const inner of batch) files.push(...(await filesIn(inner)));
+  }
+  return files;
 }
 
 async function send(app, files, options) {
@@ -48,6 +62,5 @@ async function send(app, files, options) {
   if (!response) return;
   const { name, kind, size, scale } = await response.json();
   if (kind === "character") return app.say(`${name} has a new rig`);
-  const sides = size.map((side) => (100 * side).toFixed(1)).join(" × ");
-  app.say(`Added ${name}: ${sides} cm${UNITS[scale] ? `, taken to be in ${UNITS[scale]}` : ""}`);
+  app.say(`Added ${name}: ${spelled(size)}${UNITS[scale] ? `, taken to be in ${UNITS[scale]}` : ""}. Its properties change that.`, false, 8);
 }

@@ -3,6 +3,7 @@
 import { button, el, save, single } from "./dom.js";
 import { Fields } from "./fields.js";
 import { whenOf } from "./orders.js";
+import { stepTree } from "./steps.js";
 
 const PAUSE = 350; // milliseconds after the last key
 const TOKENS = /(?<comment><!--.*?(?:-->|$))|(?<element><\/?[\w-]+|\/?>)|(?<variable>"?\$\{?[\w-]+\}?"?)|(?<value>"[^"]*")/g;
@@ -30,6 +31,7 @@ export class Editor {
       el("div.editor", {}, el("div.sheet", {}, this.#lines, this.#text)),
       this.#fields.element,
       this.#verdict,
+      stepTree(app),
       el(
         "div.line",
         {},

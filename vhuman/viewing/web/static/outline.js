@@ -2,6 +2,8 @@
 
 import { $, button, el, icon, single } from "./dom.js";
 import { dropzone } from "./dropping.js";
+import { showProperties } from "./properties.js";
+import { stepTree } from "./steps.js";
 
 const MOST_ROWS = 200;
 
@@ -11,14 +13,13 @@ export class Outline {
   #ports;
   #characters = el("div");
   #warnings = el("details.warnings", { hidden: true, open: true });
-  #steps = el("div");
   #objects = el("div");
   #furniture = el("details");
   #told = new Map();
 
   constructor(app, pointer, ports) {
     [this.#app, this.#pointer, this.#ports] = [app, pointer, ports];
-    app.tab("Scene").append(this.#characters, this.#objects, this.#furniture, this.#warnings, this.#steps, dropzone(app, pointer));
+    app.tab("Scene").append(this.#characters, this.#objects, this.#furniture, this.#warnings, stepTree(app), dropzone(app, pointer));
     const update = () => this.#update();
     app.cast.addEventListener("change", update);
     app.cast.addEventListener("pose", update);
@@ -32,14 +33,12 @@ export class Outline {
 
   #update() {
     const { cast, doing, character, holds, orders } = this.#app;
-    const things = cast.ofKind("object");
+    const things = cast.ofKind("object").filter(({ facts }) => !facts.opens || facts.link === facts.name);
     const [loose, fixed] = [true, false].map((isLoose) => things.filter(({ facts }) => isLoose === (!facts.fixed || facts.opens)));
     const states = cast.ofKind("character").map(({ facts: { name } }) => [name, stateOf(doing.get(name))]);
-    const steps = doing.get(character)?.steps.filter(({ label }) => label && label !== "thinking") ?? [];
     const [urls, held] = [things.map(({ facts }) => facts.url), holds.map(({ hand, object }) => [hand, object])];
 
     this.#fill(this.#characters, [states, character], () => [heading("Characters"), ...states.map((s) => this.#character(...s))]);
-    this.#fill(this.#steps, steps, () => (steps.length ? [heading("Steps"), el("ol.steps", {}, steps.map(step))] : []));
     this.#fill(this.#objects, [urls, held, this.#ports.isShown], () => [heading("Objects"), ...this.#rows(loose)]);
     this.#fill(this.#furniture, urls, () => [el("summary", {}, heading(`Furniture (${fixed.length})`)), ...this.#rows(fixed)]);
     this.#furniture.hidden = !fixed.length;
@@ -62,8 +61,12 @@ export class Outline {
   #character(name, state) {
     const onclick = () => (this.#app.character = name);
     const properties = { role: "button", tabIndex: 0, onclick, onkeydown: ({ key }) => ["Enter", " "].includes(key) && onclick() };
-    const parts = [icon("person"), el("span.name", {}, name), el("span.soft", {}, state)];
+    const parts = [icon("person"), el("span.name", {}, name), el("span.soft", {}, state), this.#properties(name)];
     return el(name === this.#app.character ? "div.row.chosen" : "div.row", properties, parts);
+  }
+
+  #properties(name) {
+    return button("sliders", `Properties of ${name}`, () => showProperties(this.#app, this.#app.cast.puppets.get(name).facts), ".bare");
   }
 
   #rows(puppets) {
@@ -81,6 +84,7 @@ export class Outline {
         hold && button(null, "Put down", single((event) => app.orders.putDown(event, object))),
         !hold && !fixed && button(null, "Pick up", single((event) => app.orders.pickUp(event, object))),
         opens && ["Open", "Close"].map((label) => button(null, label, single((event) => app.orders.run(event, label.toLowerCase(), { object })))),
+        !puppet.facts.link && !object.includes("/") && this.#properties(object),
         button("remove", `Remove ${object}`, single(() => app.ask("remove", { name: object })), ".bare"),
       );
     });
@@ -92,10 +96,4 @@ const heading = (text) => el("h2", {}, text);
 function stateOf({ thinking, tasks } = { tasks: [] }) {
   if (!tasks.length) return "ready";
   return `${tasks[0].plan}${thinking ? ", thinking…" : ""}${tasks.length > 1 ? ` (${tasks.length - 1} more)` : ""}`;
-}
-
-function step({ depth, label, state }) {
-  const item = el(`li.${state}`, { title: label }, label);
-  item.style.paddingLeft = `${12 * depth}px`;
-  return item;
 }

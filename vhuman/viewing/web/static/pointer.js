@@ -6,8 +6,8 @@ import { $, el } from "./dom.js";
 const SLOP = 6; // pixels that a click may travel
 const DOUBLE = 500; // milliseconds within which a click on the same spot is the second of a double click
 const FLAT = 2; // times as wide as it is high: a loose object such as a tray, which is there to put things on
-const STEP_UP = 0.2; // metres that a dragged object climbs
-const [UP, DOWN] = [new THREE.Vector3(0, 1, 0), new THREE.Vector3(0, -1, 0)];
+const OVER = 0.03; // metres above a dragged object's foot, at which walls are looked for
+const UP = new THREE.Vector3(0, 1, 0);
 
 const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
@@ -139,20 +139,30 @@ export class Pointer {
     if (press.hit && press.hasMoved) this.#drag(press, event);
   }
 
-  /** On the level at which it was taken, and over whatever low thing is in the way. */
+  /** Its foot keeps its place beside the pointer, on whatever level surface is there. A wall stops it. */
   #drag(press, event) {
-    const { puppet, point, facts } = press.hit;
+    const { puppet, facts } = press.hit;
     const send = () => press.to && this.#app.link.send({ type: "move", name: facts.name, position: press.to.toArray(), drag: press.event.timeStamp });
-    press.start ??= { origin: new THREE.Vector3().setFromMatrixPosition(puppet.transforms[0]), box: puppet.box() };
+    press.start ??= this.#startOf(puppet, press.event);
     press.timer ??= setInterval(send, 1000 / 60); // also at rest, since the stage lets fall what is left alone
-    const there = this.rayAt(event).intersectPlane(new THREE.Plane(UP, -point.y), new THREE.Vector3());
-    if (!there) return;
-    const { origin, box } = press.start;
-    const shift = there.sub(point).clampLength(0, 20);
-    const above = box.getCenter(new THREE.Vector3()).add(shift).setY(box.min.y + STEP_UP);
-    shift.y = Math.max((this.hit(new THREE.Ray(above, DOWN), [facts.name])?.point.y ?? 0) - box.min.y, 0);
-    press.to = origin.clone().add(shift.setY(shift.y < 0.003 ? 0 : shift.y));
+    const { foot, toOrigin, radius, x, y } = press.start;
+    const hit = this.hit(this.rayAt({ clientX: event.clientX + x, clientY: event.clientY + y }), [facts.name]);
+    if (!hit?.isLevel) return;
+    const from = foot.clone().setY(Math.max(foot.y, hit.point.y) + OVER);
+    const way = hit.point.clone().setY(from.y).sub(from);
+    const wall = way.length() && this.hit(new THREE.Ray(from, way.clone().normalize()), [facts.name]);
+    if (wall?.puppet && wall.facts.fixed && wall.point.distanceTo(from) < way.length() + radius) return;
+    press.to = foot.copy(hit.point).clone().add(toOrigin);
     press.finish = send;
+  }
+
+  #startOf(puppet, { clientX, clientY }) {
+    const { camera, canvas } = this.#app.view;
+    const [box, { left, top, width, height }] = [puppet.box(), canvas.getBoundingClientRect()];
+    const foot = box.getCenter(new THREE.Vector3()).setY(box.min.y);
+    const [seen, size] = [foot.clone().project(camera), box.getSize(new THREE.Vector3())];
+    const toOrigin = new THREE.Vector3().setFromMatrixPosition(puppet.transforms[0]).sub(foot);
+    return { foot, toOrigin, radius: Math.max(size.x, size.z) / 2, x: left + ((1 + seen.x) * width) / 2 - clientX, y: top + ((1 - seen.y) * height) / 2 - clientY };
   }
 
   #up(event) {
