@@ -41,6 +41,7 @@ class GripDetector:
         self._past: deque[tuple[float, np.ndarray, np.ndarray]] = deque()  # time, wrist position, steadied posture
         self._most = np.zeros(6)  # of `_travel`, in this hold
         self._with_thumb = False
+        self.firmness = 1.0  # the share of their greatest travel in this hold that the digits still have
         links = hand.sphere_links
         self._digits = digits = np.where(links == 1, 0, (links + 2) // 3)  # the thumb's ball is of the palm
         self._may_oppose = (digits[:, None] != digits) | ((np.abs(links[:, None] - links) == 2) & (digits > 0))
@@ -77,15 +78,17 @@ class GripDetector:
         """A thing may lie in the hollow of an open hand, so parts that never closed, or have reopened, do not count.
 
         Once any digit has plainly eased off, the user may mean to let go, and the rest must pass the strict test.
-        To take the thumb off a thing that has been set down is to let go, whatever the fingers do.
+        To take the thumb off a thing that has been set down is to let go, whatever the fingers do; in the air, if they
+        all ease off too.
         """
         now = self._hand.sphere_centres(self._steady)
         closed, taken = self._travel(now), self._travel(self._taken)
         self._most = np.maximum(self._most, closed)
         eased, thumb_gap = (closed < 0.5 * self._most) & (self._most > 2 * _MOVED), nearness[self._digits == 1, 3].min()
+        self.firmness = float(closed[1:].sum() / max(self._most[1:].sum(), _MOVED))
         self._with_thumb |= bool(thumb_gap < TAKING.gap)
         slack = thumb_gap > TAKING.gap or closed[1] < taken[1]  # it is off the thing, or at least not pressing
-        if self._with_thumb and eased[1] and slack and is_down():
+        if self._with_thumb and eased[1] and slack and (eased[1:].all() or is_down()):
             return False
         test = TAKING if eased.any() else KEEPING
         reopened = ((closed < 0.5 * taken) & (taken > _MOVED))[self._digits]

@@ -28,6 +28,7 @@ _GRACE = 0.03  # and for which it must have failed
 _UNSEEN = 2.0  # seconds for which a hand that is not tracked keeps what it holds
 _THROWN = 0.25  # metres a second; a slower release is a setting down
 _LOWER = rigid(position=(0, -0.008, 0))  # a thing that would then meet a support has been set down
+_FIRMER = 0.2  # of two hands on a thing, the second takes it over once it holds this much more firmly
 _JUMP = 0.1  # seconds without a sample, after which nothing is known of the way that the hand came
 _OPENINGS = np.linspace(-1, 1, 21) ** 3 * 0.1  # shares of its range by which a door may go in one moment
 _TORN_OFF = 0.12  # metres
@@ -87,7 +88,7 @@ class LiveHand:
         found = {thing: own for thing, own in found.items() if own[:, 3].min() < KEEPING.gap}
 
         self._decide(time, position, balls, found)
-        if self.held is not None and self.held.holder is None:
+        if self.held is not None and (self.held.holder is None or self._is_given(self.held, time)):
             self._take(self.held, wrist)
         contacts = self._contacts(balls, found)
         self.limits = np.ones(5)
@@ -144,6 +145,16 @@ class LiveHand:
             if verdict is None:
                 self._let_go(self._grip_detector.velocity(time, position))
             self.held = verdict
+
+    def _is_given(self, thing: Thing, time: float) -> bool:
+        """Has the other hand, which carries it, begun to open, or gone out of sight?"""
+        giver = thing.holder
+        if not isinstance(giver, LiveHand) or giver is self:
+            return False
+        return giver.firmness(time) < self.firmness(time) - _FIRMER
+
+    def firmness(self, time: float) -> float:
+        return 0.0 if time - self._time > _JUMP else self._grip_detector.firmness
 
     def _is_down(self) -> bool:
         return self.held is not None and (

@@ -181,8 +181,9 @@ class TestPinning:
 
 def test_a_search_is_remembered_and_a_damaged_memory_is_made_again(monkeypatch, tmp_path):
     at_table()  # the human comes from the usual cache
-    searches, finalists = [], search._finalists
-    monkeypatch.setattr(search, "_finalists", lambda *arguments: searches.append(1) or finalists(*arguments))
+    searches, finalists = [], search.finalists
+    monkeypatch.setattr(search, "finalists", lambda *arguments: searches.append(1) or finalists(*arguments))
+    monkeypatch.setattr("vhuman.motion.grasp_planner.from_set", lambda *arguments: iter(()))
     cached = search.cached
 
     def in_own_folder(*arguments, **options):

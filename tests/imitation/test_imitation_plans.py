@@ -97,10 +97,10 @@ def test_a_thing_goes_onto_another_only_once_that_is_down(planned):
     assert outline(root) == [("grasp-object", ["grasp-object", "Lift"]), "put-down", "Rest", "put-down", "Rest"]
 
 
-def test_two_hands_on_one_object_put_it_where_the_last_lets_go(planned, caplog):
+def test_an_object_that_changes_hands_is_put_where_the_last_lets_go(planned):
     root = planned(grasp(1, "A", "r"), grasp(2, "A", "l"), release(3, "r"), release(4, "l", onto="T"))
-    assert (outline(root), values(root, "onto", "put-down")) == (["grasp-object", "put-down", "Rest"], ["$T"])
-    assert "both hands hold A" in caplog.text
+    assert outline(root) == ["grasp-object", "SwitchHands", "put-down", "Rest"]
+    assert values(root, "onto", "put-down") == ["$T"]
 
 
 def test_odd_names_stay_text_and_do_not_leak_into_the_called_plans(planned, tmp_path):
@@ -131,7 +131,9 @@ def test_a_users_own_grasp_plan_is_selected_and_given_what_it_takes(planned, wri
 
 
 def matched(file, scene, **mapping):
-    return {name: (m.thing.name, m.by) for name, m in queue(scene["Body"], file, mapping, None, True).matches.items()}
+    return {
+        name: (m.thing.name, m.by) for name, m in queue(scene["Body"], file, mapping, None, True, False).matches.items()
+    }
 
 
 def test_objects_are_matched_by_map_then_name_then_shape(shown):

@@ -145,3 +145,15 @@ def test_the_guide_can_be_followed(tmp_path):
         assert np.reshape(seen["Sword"], (4, 4)) == pytest.approx(
             played(library, "Attack")[12, node(library, object="Sword")], abs=1e-3
         )
+
+
+def test_an_arm_that_starts_with_a_load_follows_a_clip_from_the_first_frame(tmp_path):
+    standing = vh.Scene()
+    standing.add_character("Body").run("Posture", angles="r_elbow.flexion=20 r_shoulder.abduction=30")
+    standing.bake().save(tmp_path / "low.bvh")
+    scene = vh.Scene()
+    body = scene.add_character("Body")
+    can = scene.add_object("Can", cylinder=(0.025, 0.1), held_by=body)
+    task = body.run("play-clip", clip=tmp_path / "low.bvh")
+    scene.step(0.1)
+    assert can.position[1] < 0.95 and not task.done and can.held_by

@@ -135,6 +135,8 @@ def test_a_page_plays_a_creatures_clip(browser):
         assert performer.ask("troupe.join")["plays"] == ["newt"]
         assert performer.ask("hands", time=0, right=landmarks_of(model_hand("r"), np.zeros((15, 3))).tolist())["ok"]
         until_true(page, "app.cast.puppets.get('newt')?.root.children.length")
+        busy = []  # on a slow machine the clip is over before the click returns
+        show.stage.on_tick(lambda dt: busy.append(act.busy))
         page.get_by_role("button", name="Bite").click()
-        until(lambda: act.busy)
+        until(lambda: any(busy))
         keep(page, "creature")

@@ -93,7 +93,7 @@ class TimedProgram(MotorProgram):
         if self._braking:
             self._pace = max(0.0, self._pace - dt * self._braking)
         self.elapsed += self._pace * dt
-        progress = (self.elapsed - self.delay) / (self.duration or 1e-9)
+        progress = (self.elapsed - self.delay) / self.duration if self.duration else float(self.elapsed >= self.delay)
         progress = 0.0 if progress < 0 else 1.0 if progress > 1 - 1e-9 else sharpened(progress, *self.sharpness)
         self.progress = min(progress / self.span, 1.0)
         self.done = self.progress == 1 or self._pace == 0

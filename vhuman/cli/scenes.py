@@ -126,7 +126,7 @@ def check(
 def prepare(scene: SceneFile, grasps: Grasps = None) -> None:
     """Search for the grasps of a scene's characters on its loose objects ahead of time, and keep them in the cache.
 
-    Example: VHUMAN_CACHE=shipped vhuman prepare kitchen.xml
+    Example: vhuman prepare kitchen.xml
     """
     from ..scene.grasp_preparation import prepare_grasps
 

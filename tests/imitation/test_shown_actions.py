@@ -196,3 +196,10 @@ def test_an_action_whose_target_the_scene_lacks_is_refused(write):
     scene = scene_for(Task({"Mug": (CAN, (-0.2, 0.42, 0))}, [], [], bool))
     with pytest.raises(vh.InputError, match="Sink"):
         imitate(scene["Body"], placing(write, "a", '<action type="pour" target="Sink"/><placement onto="Table"/>'))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_pass_outlasts_the_givers_dropout_and_ends_when_the_taker_opens(seed):
+    shown = analyse(recorded(scene_for(TASKS["pass"]), hands_of("pass"), seed))
+    assert [(event.type, event.side) for event in shown.events[2:]] == [("release", "r"), ("release", "l")]
+    assert shown.events[-1].time > shown.events[-2].time + 1.5
