@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmark add-on test-blender
+.PHONY: demo test lint manual benchmark add-on test-blender
 
 demo: $(VENV)/installed
 	$(BIN)/vhuman run demo -o out/demo.glb -o out/demo.png -o out/demo.gif --report out/demo.json
@@ -15,6 +15,9 @@ lint: $(VENV)/extra-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict vhuman imitation
 	$(BIN)/lint-imports
+
+manual: $(VENV)/extra-manual
+	$(BIN)/mkdocs build
 
 add-on:
 	mkdir -p out && cd blender && $(PYTHON) -m zipfile -c ../out/vhuman-blender.zip vhuman_blender

@@ -2,6 +2,15 @@
 
 The last frame of every trial on a grasp's second and third object is scored. Whatever the new user gives comes from
 the first object, which is never scored. Schlesinger's classes are scored on the 13 Feix types that belong to them.
+
+Schlesinger's classes are Feix's 1, 2, 3; 11, 13, 26, 28; 15; 16; 8, 9, 14; and 24.
+
+- The only calibration without labels is an offset and a gain for each angle, from 33 held postures.
+- The SVM has an RBF kernel and C = 3, and sees the same angles. Unlabelled trials standardise each person's angles for
+  it, and labelled ones join its training with ten times the weight.
+- The method and its few constants were chosen by the odd-numbered subjects' scores. The even subjects' scores had no
+  part in that, so they are the safer estimate.
+- The mean confidence is within 5 points of the accuracy in every row.
 """
 
 from __future__ import annotations

@@ -5,6 +5,10 @@ and its grasp events are noted with a glove's and a tracker's errors. In each sc
 resized by up to 25%, and in two of three, one is swapped for another that must be matched by its shape.
 
 Beside imitation stands plain replay: the same joint angles, with a hand taking whatever its fingers then hold.
+
+A scene ends as demonstrated if each object is on its support, the mug and the can are upright, the mug's gap is at most
+5 cm wider than it was shown, and nothing else has moved. `measure.py` is an outside check of the exported GLB. Failures
+among seeds 0 to 24 guided the behaviors' design, so later ones are the fairer estimate.
 """
 
 import argparse

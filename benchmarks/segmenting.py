@@ -2,6 +2,13 @@
 
 An event is right if its type, hand and object are the script's, and its time is within 100 ms. The segmenter was
 developed on seeds from 1000 up. Run: python benchmarks/segmenting.py [--count 200] [--first 0]
+
+In each demonstration, one hand or both move three objects, with two to four near misses: a brush, a hand that begins to
+close and withdraws, a flat hand resting, or a fist just above.
+
+Every angle jitters by 1.5° and drifts by up to 3°, and the wrist by 1 mm and 4 mm. About every 5 s nothing arrives for
+50 to 300 ms, and 1% of packets are cut short. Half go as WebXR datagrams, and half as CyberGlove records with a VMC
+tracker, through the decoders and the recorder. The true times are the script's.
 """
 
 import argparse

@@ -7,6 +7,10 @@ apart, and most tasks are cut short by what follows. Between bursts come shifts,
 errands while the scene is edited around them. Now and then a lull lets every task run to its end; one that has not
 ended after LONGEST_LULL is stuck. The summary counts what really ran. The exit status is 1 for any fault, and for a
 full run with fewer than LEAST_WORK grasps or walks.
+
+At every tick it checks for exceptions, NaN, joints past their limits, overlaps and objects left in the air; in lulls,
+for claims that are left; and at the end, for memory that has grown by 5% since the middle. A full run takes about 45
+minutes.
 """
 
 from __future__ import annotations

@@ -6,12 +6,12 @@ python tools/describe_behaviors.py > docs/behaviors.md
 from __future__ import annotations
 
 import inspect
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from vhuman.behaviors.behavior import Behavior
 from vhuman.behaviors.catalogue import shipped_behaviors
-from vhuman.behaviors.hand_behavior import HandBehavior
 from vhuman.behaviors.parameters import Parameter
 from vhuman.body.hanim import RANGES
 
@@ -29,6 +29,7 @@ A behavior is one step of a [plan](plans.md). Positions are in the world, in met
 
 Every behavior takes these. Without `end`, a movement takes as long as a person would.
 """
+COMMON = 4  # behaviors that share a parameter, from which on it is described once
 JOINTS = {
     "spine": "the spine: `vl…` and `vt…`, which share the range",
     "neck": "the neck: `vc…` and `skullbase`, which share the range",
@@ -42,12 +43,19 @@ def table(parameters: Iterable[Parameter[Any]]) -> str:
 
 
 def reference() -> str:
-    shared = Behavior.parameters()
-    parts = [HEAD, table(shared)]
-    for behavior in shipped_behaviors():
+    shared, behaviors = Behavior.parameters(), shipped_behaviors()
+    uses = Counter((p.name, p.about) for behavior in behaviors for p in behavior.parameters() if p not in shared)
+    common: dict[str, Parameter[Any]] = {}
+    for parameter in (p for behavior in behaviors for p in behavior.parameters()):
+        if uses[parameter.name, parameter.about] >= COMMON:
+            common.setdefault(parameter.name, parameter)
+    parts = [HEAD, table(shared), "Many take these.\n", table(common.values())]
+    for behavior in behaviors:
         own = [parameter for parameter in behavior.parameters() if parameter not in shared]
-        own.sort(key=lambda parameter: parameter is HandBehavior.hand)
-        parts += [f"## {behavior.__name__}\n", f"{inspect.getdoc(behavior)}\n", table(own)]
+        usual = [p for p in own if p.name in common and p.about == common[p.name].about]
+        also = f"Takes {', '.join(f'`{p.name}`' for p in usual)} as above.\n" * bool(usual)
+        parts += [f"## {behavior.__name__}\n", f"{inspect.getdoc(behavior)}\n"]
+        parts += [table(p for p in own if p not in usual), also]
     rows = [
         f"| {JOINTS.get(kind, f'`r_{kind}`')} | "
         + ", ".join(f"`{name}` {low} to {high}" for name, (low, high) in angles.items())

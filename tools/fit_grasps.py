@@ -1,4 +1,17 @@
-"""Write grasp_db/feix and grasp_db/cutkosky from the glove recordings: python tools/fit_grasps.py GLOVES"""
+"""Write grasp_db/feix and grasp_db/cutkosky from the glove recordings: python tools/fit_grasps.py GLOVES
+
+1. The held posture is the end of a trial, and the opening is the moment on the way when the fingers are straightest.
+   Each is the median over people of each person's median.
+2. Fourteen sensors are flexions, and are taken as they are. The two at the thumb's root are calibrated, in degrees:
+   opposition = 0.9 × CMC + 15, and flexion = 1.25 × ABD − 24. The glove has no finger spread, so
+   `tools/grasp_recipes.py` gives it, with the surfaces and a typical prop.
+3. A least-squares fit on the built-in hand moves the prop freely, and the joints as little as it can, until the named
+   surfaces meet the prop, nothing passes through it, and the idle digits are clear. It changes the 16 measured angles
+   by 3° to 12° RMS. Where the prop ends up is the type's `object`.
+4. `start` and `end` lie on a line through the fitted posture. A finger closes from people's opening, widened where that
+   leaves too little room. People's thumbs swing in from the side, so a thumb, or a finger that presses sideways,
+   instead comes straight at the prop.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""Naming a grasp in every taxonomy, from the posture, and from the contacts and the object where they are known."""
+"""Naming a grasp in every taxonomy, from the posture, and from the contacts and the object where they are known.
+
+The posture is 16 angles: the thumb's opposition, and every flexion. Each of Feix's 33 types has a mean, a covariance
+between people and one within a person, and gives a Student's t likelihood. The types' probabilities are summed into
+each taxonomy's classes, by the grasp database's counterparts.
+
+Where they are known, the touching digits and the object's form and size also count. They are compared with each type's
+entry in the database, with model-made weights.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""Filling in an event's features."""
+"""Filling in an event's features.
+
+A grasp has the hand as it settled, with the object where it lay, and the manner of the reach. A release has the hand
+just before it let go, the object where it came to rest up to 3 s later, and the manner of the carry. An object that is
+fixed, or handed to the other hand, has no placement. What the recording lacks is left out.
+
+The confidence is a score, not a probability. It is lower for a hold that is short, flickers, is hidden by a dropout, or
+is known from posture alone.
+"""
 
 from __future__ import annotations
 

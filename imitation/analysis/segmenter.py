@@ -1,4 +1,20 @@
-"""Following one hand through a recording, and marking where its grasps begin and end."""
+"""Following one hand through a recording, and marking where its grasps begin and end.
+
+With objects and a tracked wrist, a hand holds what it carries, or what it has closed on from opposite sides if that is
+fixed or in the other hand. An event is dated when the user's own fingers pass 90% of the way from open to where the
+object stops them.
+
+By posture alone, a hold begins when the closure is over 0.3 and has risen by 0.3 within 1.5 s. It ends when that falls
+by half of the rise, or by 0.35. An event is dated at 90% of the closing or the opening.
+
+Closure is 0 for a relaxed hand, less for an open one, and about 1 for a fist or a pinch. A thumb that swings in front
+of the palm adds to it.
+
+- A hold must last 0.25 s, show in half of its first moments, and not slide by 3 cm.
+- It outlasts a lapse of 0.2 s, and a dropout of 3 s. An event within a short dropout is dated by interpolation.
+- The reach is the wrist's last movement before the grasp, within about 4 s. With no such movement it is the fingers'
+  closing. The carry runs from the first movement after the grasp.
+"""
 
 from __future__ import annotations
 

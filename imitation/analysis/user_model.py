@@ -1,4 +1,12 @@
-"""A user's own model: the postures of the grasps that they have shown, as JSON."""
+"""A user's own model: the postures of the grasps that they have shown, as JSON.
+
+What is learned from examples:
+
+- Any: an offset and a gain for each angle. Unlabelled ones are taken for a fair sample of all types, and refused if
+  they are few or alike.
+- Labelled with one of Feix's types: the user's habit in that type, and in similar ones.
+- Labelled with any other type, such as your own: a new class around those examples.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,13 @@
-"""Working out a calibration from a few poses."""
+"""Working out a calibration from a few poses.
+
+For a glove, it finds each sensor's gain, of either sign, and its offset. The two at the thumb's root are fitted
+together, since each feels both movements. For a tracker, it finds the wrist's offset and turn from it, and puts the
+place of `flat` 30 cm ahead of the character and 20 cm to its side. For tracked hands, it finds their length.
+
+A sensor that does not follow the poses is named as dead. Its joint, like one that has no sensor, takes the likeliest
+angle given its neighbours. Calibrate again if a sensor dies later. Sensors are taken to be linear, and the angles of
+the poses are assumed, not measured.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,7 @@
 
 The host sends G. The glove answers with G, a byte from 1 to 255 for each sensor, and a zero. A record starts with S
 instead if the glove has been left streaming. The glove can be set to add a status byte before the zero.
+Its records tell the model. The CyberGlove III's twelve-bit mode is not read.
 """
 
 from __future__ import annotations

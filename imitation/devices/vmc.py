@@ -2,6 +2,9 @@
 
 The bones have Unity's names, in which ThumbProximal is the thumb's root. If a sender has VRM 1's ThumbMetacarpal,
 that is the root. A hand is solved from where its joints are, so its bones' own axes do not matter.
+
+A sender of rotations alone gets the built-in hand's bones. The root's scale and offset bring hands and trackers back to
+their real size and place. A bad message is skipped, and the rest of its bundle is read.
 """
 
 from __future__ import annotations

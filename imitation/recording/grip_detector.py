@@ -2,6 +2,13 @@
 
 It takes hold when two of its parts have closed on a thing from opposite sides, and it lingers there. A hand that
 brushes past, or goes through, has not closed. It keeps hold under a looser test, so that jitter drops nothing.
+
+In figures:
+
+- A hand takes hold: two of its parts touch an object on opposite sides, and have closed on it by 9 mm, while the wrist
+  moves at under 0.3 m/s.
+- It keeps hold: such parts still oppose each other, with up to 10 mm of play; or it is out of sight for up to 2 s.
+- It lets go: they no longer do, or the thumb leaves an object that has been set down. The object is then PyBullet's.
 """
 
 from __future__ import annotations

@@ -2,6 +2,17 @@
 
 What an event leaves out is filled in with the last value that was received (Weber et al. 2006, section 4.2). What is
 still missing then is left to the grasp database and the search.
+
+What an event gets for each feature that it lacks:
+
+- The side: the last one received; else the nearer hand.
+- The object: the last one received; else it is called `object`, for `--map`.
+- A category: the grasp database's everyday type nearest to its joint angles; else the last type received; else the
+  search's choice.
+- The port: the last one received for that object.
+- Joint angles: the type's postures, from the grasp database.
+- A placement: the last `onto` received; else the hand lets go where it is.
+- A release: the hand lets go before its next grasp, or holds on to the end.
 """
 
 from __future__ import annotations

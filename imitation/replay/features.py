@@ -1,4 +1,21 @@
-"""An event's features, as the parameters of a plan: relative to the object, so that they carry to other scenes."""
+"""An event's features, as the parameters of a plan: relative to the object, so that they carry to other scenes.
+
+What was shown is a hint, and every grasp must still pass the hold test. The search tries, until one holds and serves
+for the placement:
+
+1. The shown hand, near the shown hold, with the fingers closing through the shown posture.
+2. That hand and type, at the shown port; then anywhere; then with the type's own postures.
+3. Any type, and then the other hand.
+
+The shown hand is not used for an object far across the body: about 45 cm past its middle, for an adult.
+
+A hold is kept relative to the object: it grows with it, and turns with it by up to 50°, counting turns that leave it
+looking the same. Beyond that, it is kept relative to the line from the body to the object. The command prints the hand
+and type that each grasp ended with.
+
+A `<hand-transform>` is used only with an `<object-state>`, since alone it may be from any world. The paper's own event
+has none, and runs on its category, side and joint angle.
+"""
 
 from __future__ import annotations
 

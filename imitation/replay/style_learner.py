@@ -1,4 +1,13 @@
-"""Learning a person's style from their demonstrations."""
+"""Learning a person's style from their demonstrations.
+
+How each part is learned:
+
+- Hand: a vote of the examples, weighted mainly by how far to the side their objects stood.
+- Grasp type, port: a vote weighted by likeness of shape. An object unlike all of them is left to the search.
+- `tempo`: times the character's natural speed, from 0.4 to 1.6.
+- `opening`: metres by which the thumb and index finger open wider than they end up.
+- `reach_arc`, `carry_arc`: the height of the wrist's path above the straight line, as a share of that line.
+"""
 
 from __future__ import annotations
 

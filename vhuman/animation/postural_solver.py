@@ -1,4 +1,13 @@
-"""A pose with offsets added to it, and the legs and the pinned arms solved to stay where they were."""
+"""A pose with offsets added to it, and the legs and the pinned arms solved to stay where they were.
+
+The rules of secondary motion:
+
+- The feet, and each hand that holds or works, stay exactly where they are.
+- It shrinks wherever it would bring the skin within 6 mm of a thing, or 4 cm of somebody else.
+- It stops under a clip or your own motor program.
+- It is laid over the pose when that is read, by a bake, a viewer or `Character.joint`. An idle character that nobody
+  reads still sleeps. Physics, sensors and planners see the pose without it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,19 @@
-"""Making a solid of any triangles: one of each, all facing out, and single sheets given a thickness."""
+"""Making a solid of any triangles: one of each, all facing out, and single sheets given a thickness.
+
+A polygon may be concave, and in a DAE it may have holes. One that is not flat gets the triangles of least area, which
+follow its creases; a quad is cut from its first corner unless that would fold it over.
+
+Exports hold the original triangles. Contacts are worked out on a solid that is made from them:
+
+- Flipped, doubled or unjoined faces become one of each, facing out.
+- Several shells, which may overlap, become their union.
+- Small or ragged holes, or a missing base, are filled.
+- A single sheet whose two sides can be seen, such as a cup with no thickness, becomes a wall 0.4 mm thick.
+- A shell of more than 2 m every way is a room, and empty.
+- More than 40,000 faces become fewer, within 0.3 mm. A rough scan keeps most of them.
+
+A single-sheet cup that stands upside down cannot be told from a scan with no base, and is filled.
+"""
 
 from __future__ import annotations
 

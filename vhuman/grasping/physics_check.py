@@ -3,6 +3,11 @@
 The hand is its spheres, held still. Each patch of skin that touches is a springy pad, pressed in by a millimetre,
 with friction. The object is a free body, whose surface near the hand is many small convex tiles, since Bullet
 moves no concave mesh. All is scaled up, so that Bullet's fixed margins are a twentieth of a millimetre.
+
+`--verify` adds a trial in PyBullet. The object is a free body, and the hand is held still, with a springy pad at each
+patch of skin that touches. The pads squeeze three times as hard as the hold needs, within the type's strength. Gravity
+then pulls along each of six directions for 0.4 s. A direction passes if the object slips less than 5 mm and turns less
+than 10°. A hook, or a hand spread on a large ball, can rightly fail upside down.
 """
 
 from __future__ import annotations

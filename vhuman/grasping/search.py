@@ -1,4 +1,30 @@
-"""Think first: try many placements of a hand's spheres, and offer the ones that hold, best first."""
+"""Think first: try many placements of a hand's spheres, and offer the ones that hold, best first.
+
+1. Sampling. For each type, some hundreds of wrist frames are drawn at the object's ports, near the arm's easiest turn
+   of the hand.
+2. Closure. The hand, as about 150 spheres fitted inside its own skin, closes on the object's distance field. A finger
+   group stops when one of its fingers touches, and the outer segments wrap on.
+3. Local search. The best placements take random steps downhill, in the wrist's frame and in eight ways of varying the
+   type's postures.
+4. Settling. The best are closed again with the real skin against the real triangles, and must pass the hold test.
+5. The approach. The first for which a route is clear is carried out.
+
+A placement's cost adds up:
+
+- Effort: joints near their easiest angles, and a still trunk.
+- Touch: the type's surfaces on the object, squarely, off corners; a thumb that opposes.
+- Hold: little force against the weight and against jolts, for the type's strength, with a friction of only 0.58.
+- Place: the best port, near the centre of mass; a cylinder by its sides.
+- Room: clearance from other things and between the fingers, also on the way in.
+
+A settled grasp that would not hold any way up with a friction of 0.5 gives way to one that would.
+
+Unasked, it tries the nearer hand with the cylindrical, spherical, palmar and tip grasps, and Feix's extension type at a
+rim. If none works, it tries both hands and more types, for longer, and then other places to stand. The work of one
+decision is counted, and it gives up with its reason after about as much as six plain searches take. So the longer
+search is made from one place only. If the fingers close and do not hold, because the object has moved, the hand opens
+and tries another grasp, twice at most.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,18 @@
-"""Choosing a two-handed hold, and a route to it for each arm, before anything moves."""
+"""Choosing a two-handed hold, and a route to it for each arm, before anything moves.
+
+What is tried first for each kind of object:
+
+- A pot with a handle on either side: two hands, then one.
+- A dish or tray: wider than 0.22 hip heights (20 cm for an adult), and under 0.3 times as tall as wide: two hands, then
+  one. A plate that is to stay in the hand is taken by its rim.
+- A primitive that is larger every way than 0.85 hand lengths: two hands, then one.
+- Anything else, and anything with ports, pins or hints: one hand; then two, if it is too wide, too heavy or bulky.
+
+The hands take a handle each, or a long haft one beyond the other. Otherwise they come in from opposite sides as mirror
+images: flat on a tall object, under the rim of a dish, or on the edges of a slab. The hold test takes both hands'
+contacts together, with 110 N of strength for each adult arm, which lifts about 20 kg. The right arm leads and the left
+follows in the same tick. If a hand comes off, the object falls, unless the other holds it alone.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""Finding a way for a whole body, with what it carries, from where it stands to another place."""
+"""Finding a way for a whole body, with what it carries, from where it stands to another place.
+
+The floor is a grid of 7 cm, on which Dijkstra's algorithm finds a way that prefers room. The way is pulled straight and
+rounded. In a tight spot the body backs out before it turns, and it comes in head on. Up to 0.7 m, it steps sideways or
+back without turning.
+
+Each walk is then swept with its real steps, sway and dip, and with its load. An arm that would swing into something is
+held still as it passes. If anything else would touch, shorter and quieter steps are tried, and then another way.
+"""
 
 from __future__ import annotations
 

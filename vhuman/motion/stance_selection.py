@@ -1,4 +1,15 @@
-"""Where to stand, and how low, to get a hand to a point."""
+"""Where to stand, and how low, to get a hand to a point.
+
+If the target is in sight and easy to reach, the body stays. Otherwise it weighs places all round the target, at six
+depths of crouch, by the arm's effort, the depth, the way there and the room for its body. A heavy thing is kept near,
+and is squatted for; a light one is stooped for. For a high target it also weighs standing on tiptoe, and reaching with
+the elbow raised. It plans the whole grasp from the best place, and walks there only if that holds. It tries up to four
+places; if the reach seemed easy from where it stands and then failed, it tries two. It avoids places that others are
+going to.
+
+The hips sink while the hand reaches. They go back as the trunk goes forward, which keeps the weight over the feet, and
+the heels rise once the ankles have bent 25°. `Lift` and `Rest` stand up again.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,17 @@
-"""A timed movement of the whole body: its joints, its root and feet, and what its hands hold."""
+"""A timed movement of the whole body: its joints, its root and feet, and what its hands hold.
+
+Where a sweep finds too little room, the planners try these:
+
+- A reach, a carry, a door: another route, grasp or place to stand.
+- A walk: shorter steps, another way, or a wait.
+- A reach or a lift during a walk: it overlaps the walk less.
+- A halted walk: it stops short, in place of its last step or two.
+- A gesture or a bow: it draws its elbows in, or bends less.
+- Sitting down, getting up: it leans less.
+- Opening or closing the fingers: they open less far. An idle arm moves out from the thigh.
+- `Posture`: it fails beforehand.
+- A clip: it slows to a stop before the contact, and fails.
+"""
 
 from __future__ import annotations
 

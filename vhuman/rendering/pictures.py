@@ -1,4 +1,12 @@
-"""A recording as a contact sheet or a GIF, with the cameras chosen for it."""
+"""A recording as a contact sheet or a GIF, with the cameras chosen for it.
+
+The contact sheet has up to five columns: the marks and the end, then the reach, the carry and the start as room allows.
+The top row shows the whole scene. Each further row is a close-up of one working hand, up to three; a single hand is
+shown from two sides.
+
+A working hand is one that has a mark. If there are no marks, as after a failed grasp, it is the hand that moves most.
+The close-up follows it from the side on which most of the fingers and the object can be seen.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,17 @@
-"""A clip from a file, as poses of any character."""
+"""A clip from a file, as poses of any character.
+
+- The clip starts on the character's spot, facing its way. Travel is scaled by the length of the legs, and the feet are
+  brought to the floor as a whole. A frame in which some part would be over 4 cm inside the floor is raised.
+- A motion with another up axis than its skeleton's rest pose is stood upright, unless the body could be lying on the
+  floor: its legs and its upper body both touch it, and it does not slide sideways.
+- A clip is refused if its spine, neck, a clavicle, an elbow or a leg joint stays 90° beyond its range.
+- Spines and necks with other numbers of bones share the bend evenly.
+- A T pose that a converter has put before the first frame is dropped.
+- Elbows and knees become hinges, and a forearm's roll becomes the wrist's pronation. No joint moves by this.
+- A thumb's pad faces the way that the motion bends it, and its roll is held to its range.
+- Other angles are not held to the joints' limits. They are continuous, unless a limb would stay wound far beyond its
+  range: then they jump once, to other angles of the same rotation.
+"""
 
 from __future__ import annotations
 

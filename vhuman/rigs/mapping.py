@@ -1,4 +1,17 @@
-"""Which bone is which H-Anim joint: from the user's word, the file's table, the names or the shape, in that order."""
+"""Which bone is which H-Anim joint: from the user's word, the file's table, the names or the shape, in that order.
+
+The twelve joints of the arms and legs come from the first of these that gives them:
+
+1. The mapping file.
+2. The file's own table: VRM's, H-Anim's, or the `extras.hanim` of a GLB that vhuman wrote.
+3. Names: Mixamo, Unreal, Rigify, VRoid, Biped, Character Creator, Daz, CMU and others with the same words. They are
+   checked against the geometry, and the feet decide which side is the left.
+4. The skeleton's shape: two long pairs of like chains, with a human's proportions.
+
+The spine (up to 17 bones), the neck, the clavicles and the toes follow from the hierarchy. Fingers go by name, or else
+by their place on the hand. Metacarpals and tips are recognised and stay rigid. A digit with fewer than three bones
+keeps its first joints.
+"""
 
 from __future__ import annotations
 

@@ -3,6 +3,15 @@
 It starts from the mean pose of the file's clips. The trunk is stacked upright, the limbs are hung straight with their
 hinges where the motion bends them, and each foot lies as it does when it is planted. Most skeletons have their bones'
 axes along the body's. In those, an estimate that is near one of a bone's axes is taken to be that axis.
+
+A rest pose need not be a standing one. Bandai Namco's, LAFAN's and ACCAD's skeletons are folded when their rotations
+are zero, and a glTF may rest in any frame of its clip. The standing pose is the first of these that is upright,
+straight-legged and alike on both sides:
+
+1. The pose of its bind matrices, or its rest pose if it has none.
+2. The pose with no rotations. This comes first if the rest pose is a frame of a clip.
+3. A pose made from its clips: the trunk stacked upright, elbows and knees hinged where they bend, and each foot level
+   as it is when planted. In a hanging limb, a slight sideways bend or a backward one is not taken for the hinge.
 """
 
 from __future__ import annotations

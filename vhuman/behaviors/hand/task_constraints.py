@@ -1,4 +1,13 @@
-"""What the later steps of a plan ask of a grasp, so that a Reach can choose one that suits."""
+"""What the later steps of a plan ask of a grasp, so that a Reach can choose one that suits.
+
+A `Reach` asks the later steps of its plan what each grasp would cost them, also across a walk. For pouring and
+drinking, the hand must leave the mouth free, keep its hold at the full tilt, and be able to turn that far. For `Use`,
+the other fingers must hold the tool while the index finger moves.
+
+One `run` does not see the next. If the grip that it left does not serve, the character passes the thing to its other
+hand. Where that is busy or no better, or the plan names a hand, it sets the thing down and takes it anew, as `Regrip`
+does.
+"""
 
 from __future__ import annotations
 

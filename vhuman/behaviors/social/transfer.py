@@ -1,4 +1,10 @@
-"""A thing's passage from one hand to another, of one body or of two."""
+"""A thing's passage from one hand to another, of one body or of two.
+
+The giver walks up, and holds the object out at elbow height. The taker's grasp is searched for beforehand, with the
+giver's fingers as obstacles. It leaves the giver room to let go and, if it can, leaves the object's bottom free and
+keeps the fingers out of an upright cup. A tool is offered handle first. Both hold it for 0.35 s, and then the giver
+opens and withdraws. Both grasps are in the giver's `Task.grasps`.
+"""
 
 from __future__ import annotations
 

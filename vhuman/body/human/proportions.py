@@ -1,4 +1,9 @@
-"""Where the joints are. The figure is sculpted 1,750 mm tall, in millimetres, and its left side is mirrored."""
+"""Where the joints are. The figure is sculpted 1,750 mm tall, in millimetres, and its left side is mirrored.
+
+The lengths follow the commonly tabulated figures for an adult man, rounded and adjusted to a hand of 189 mm. They are
+not fitted to a data set, and girths are sculpted by eye. For the default figure, in millimetres: eyes 1,630 high,
+shoulders 1,405 and hips 915; upper arm 290, forearm 265, thigh 418 and shank 412.
+"""
 
 from __future__ import annotations
 

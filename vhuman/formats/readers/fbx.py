@@ -1,4 +1,7 @@
-"""Reading FBX, through ufbx. A node at the top turns the file's own units and axes into metres with Y up."""
+"""Reading FBX, through ufbx. A node at the top turns the file's own units and axes into metres with Y up.
+
+ufbx runs in a process of its own, because version 0.0.5 of its Python binding frees elements that are still in use.
+"""
 
 from __future__ import annotations
 

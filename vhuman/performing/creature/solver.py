@@ -1,4 +1,8 @@
-"""The best mapping, as an integer program that HiGHS solves to a gap of zero."""
+"""The best mapping, as an integer program that HiGHS solves to a gap of zero.
+
+The constraints are the paper's: each joint has one driver and no driver has two, a joint's descendants are driven by
+its driver's, and two hands differ by at most a third of the joints.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""The path editor: refits a clip's poses and timing to handles that have moved."""
+"""The path editor: refits a clip's poses and timing to handles that have moved.
+
+Handles are put on the path of the pelvis: at its ends, at the lowest point of each step, and at each take-off, apex and
+landing. The edit moves them, and the poses are fitted to the new path.
+
+- A planted foot moves as a whole, so it slides no more than it did. The hips turn and come down for a longer step.
+- A flight that rises k times as high lasts √k times as long, so it has the clip's own gravity. The push and the landing
+  are retimed to meet its speed.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,15 @@
 
 Positive x nods the head and swings a leg back. A wrist is in the torso's frame, in arm lengths: x = 0 on the centre
 line, y = 0 where it hangs and 1 at the shoulders, z = 0 in their plane.
+
+A wrist is measured in the torso's frame, in arm lengths, with y = 0 where it hangs and 1 at the shoulders. The paper's
+rule for x has lost its consequence, and this completion is ours.
+
+The rules alone make an arm jump when a wrist passes its shoulder. So within `--near` of it the arm stays as it was, and
+no joint turns faster than `--top-speed`, 900° a second. `--smoothing` comes before the limits.
+
+In a loss of tracking the puppet carries on, ever more slowly. After 0.5 s it returns to the last valid pose, and it
+blends back when the performer returns.
 """
 
 from __future__ import annotations

@@ -1,4 +1,63 @@
-"""The live stage, as the tick thread sees it. It knows nothing of sockets."""
+"""The live stage, as the tick thread sees it. It knows nothing of sockets.
+
+A module can add pages, messages and models to a stage. Like all modules below `vhuman`, these are private to the
+project.
+
+    from pathlib import Path
+
+    from vhuman.cli.serve import run_stage
+    from vhuman.formats.reading import read_asset
+    from vhuman.viewing.web.messages import numbers
+    from vhuman.viewing.web.stage import LiveStage
+
+    stage = LiveStage(title="Fox")  # or LiveStage(scene, title, folder)
+    stage.add_page("pad", Path("pad"), "Pen pad")
+    rest = read_asset("fox.glb").world_matrices()
+    fox = stage.show("Fox", Path("fox.glb").read_bytes(), rest)
+
+
+    def place(client, message):
+        moved = rest.copy()
+        moved[:, :3, 3] += numbers(message, "position", 3)
+        fox.pose(moved)
+        stage.broadcast({"type": "fox.placed", "by": client.id})
+
+
+    stage.on("fox.place", place)
+    run_stage(stage, page="pad")
+
+Handlers and callbacks run on the tick thread, between ticks, and may do to `stage.scene` whatever a game may.
+
+- `add_page(name, folder, title)`: serves the folder at `/NAME/`, and links to its `index.html` from the main page.
+- `on(type, handler)`: calls `handler(client, message)`. A dictionary that it returns goes into the reply, and so does
+  an `InputError`. `messages.text` and `messages.numbers` check fields.
+- `on_tick(callback)`: calls back with 1/60 s, before the scene steps.
+- `on_join(callback)`, `on_leave(callback)`: call back with the client, which has an `id` and `send(message)`.
+- `on_close(callback)`: calls back when the stage closes.
+- `broadcast(message, keep=False)`: sends to all; numpy arrays become lists. With `keep`, the newest of that type also
+  goes to whoever joins.
+- `show(name, glb, transforms=None)`, `hide(name)`: puts the bytes of an uncompressed GLB on the stage. The model's
+  `pose(transforms)` takes (N, 4, 4) in the world, one for each node in the file's order, or `None` to hide it.
+- `aside(work, then)`: runs `work()` on another thread, and `then(result)` on the tick thread. A handler may return
+  this, to reply afterwards.
+- `fence.allow(path)`: lets the tick thread read a file or a folder besides the scene's.
+- `tick()`, `run()`, `stopping`: one tick; 60 a second; and the event that ends those.
+
+`run_stage(stage, host, port, page)` serves, prints the address and runs. A test can use `with Server(stage, port=0) as
+server`, from `viewing.web.server`, with `server.url(page)`, and call `stage.tick()` itself.
+
+A page needs a plain `<head>`, into which the server puts an import map for `three` and `stage/`. Its scripts must be
+files, since inline ones are blocked. `/stage/base.css` has the colours and controls.
+
+    import { Cast } from "stage/cast.js";
+    import { Link } from "stage/link.js";
+    import { View } from "stage/view.js";
+
+    const link = new Link(); // reconnects by itself
+    new Cast(new View(document.querySelector("canvas")), link); // draws the stage; give the canvas a size in CSS
+    link.on("fox.placed", ({ by }) => console.log(by)); // also "hello", "poses" and "close"
+    link.on("hello", () => link.send({ type: "fox.place", position: [0, 0, 1] })); // `await link.ask(…)` has the reply
+"""
 
 from __future__ import annotations
 
