@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 import pytest
 from household import mesh_of
-from staging import TOP, add_can, at_table, baked
+from staging import GAME, TOP, add_can, at_table, baked
 
 import vhuman as vh
 from vhuman.support.files import shipped
+
+CASES = GAME.parents[1] / "cases" / "scenes"
 
 
 def add_tray(scene):
@@ -74,6 +76,12 @@ def test_a_die_goes_along_in_a_cup_with_thin_walls_and_falls_out_when_that_is_po
     body.run("pour", object=cup, into="Bowl", tilt=130)
     baked(scene)
     assert die.position[1] < TOP + 0.03
+
+
+@pytest.mark.skipif(not CASES.is_dir(), reason=f"the scenes are not in {CASES}")
+@pytest.mark.parametrize("name", ["die-in-a-thin-cup", "hand-over-to-a-small-rig"])
+def test_a_struck_cup_beside_a_hand_and_a_cramped_taker_do_not_fail_their_tasks(name):
+    assert baked(vh.Scene.load(CASES / f"{name}.xml")).succeeded
 
 
 def test_a_plank_falls_when_one_of_its_two_supports_is_taken_away():

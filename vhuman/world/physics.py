@@ -18,6 +18,8 @@ _SURFACE = {"lateralFriction": 0.8, "restitution": 0.2}
 _STILL = 0.001  # metres within which a thing that only trembles stays
 _BLOW = 0.04  # metres a second that a blow must give a thing to wake it
 _MOST_BALLS = 160  # of characters' skin, around each thing that is awake
+_MARGIN = 0.003  # metres by which a shape's convex pieces may stand out from it
+_SPARED = 0.6  # seconds for which a thing that is struck while it rests against skin is not pushed by that
 _LEAP = 10.0  # metres a second, beyond which a thing has been put somewhere and not moved there
 _PARKED = (0, 1e5, 0)  # where a ball that is not in use waits
 _AROUND = 0.3
@@ -121,9 +123,16 @@ class Physics:
             )
             if asleep and any(body in own and momentum > _BLOW * thing.mass for body, momentum in blows):
                 self.wake(thing)
+                if self._is_against(skin, thing):  # which Bullet's margins would turn into a push
+                    self.spared[thing] = _SPARED
         if not self.awake:  # no steps follow, so the next would take all their travel since for that of one tick
             self._placed.clear()
         return resting
+
+    def _is_against(self, skin: Callable[[np.ndarray], np.ndarray], thing: Thing) -> bool:
+        spheres = self._skin_around(thing, skin, 0.0)
+        gaps = distances(pack([(thing.shape, thing.transform)]), spheres[:, :3].copy())[:, 0] - spheres[:, 3]
+        return bool((gaps < _MARGIN).any())
 
     def _touched_by(self, body: int) -> set[int]:
         """The bodies that press on one. A thing that a character bears stays awake, to fall when that moves."""

@@ -130,12 +130,12 @@ class Transfer(Behavior):
         if leaving.actor is not keeping.actor and keeping.grip is not None and self._withdrawal is None:
             if (following := self.following()) is not None and following.starts_on_foot():  # which brings the arm in
                 self.other.preempting = self._by(keeping, Rest)
-            else:
-                yield Parallel([self._by(leaving, Rest), self._by(keeping, Rest)])
-            return
+                return
+            if (yield from _if_there_is_room(Parallel([self._by(leaving, Rest), self._by(keeping, Rest)]))):
+                return
         yield self._by(leaving, Rest)
         if keeping.grip is not None:
-            yield self._by(keeping, Rest)
+            yield from _if_there_is_room(self._by(keeping, Rest))  # or else it holds the thing where it took it
 
     def _withdraw(self, leaving: Arm, keeping: Arm) -> Script:
         yield Pause(_STOPPING)
@@ -147,6 +147,16 @@ class Transfer(Behavior):
         step = kind(actor, {}, Notes(grasps=self.notes.grasps), self.where, hand=arm.side, **known)
         step.invariant = partial(_refuse_absence, arm)
         return step
+
+
+def _if_there_is_room(step: Step) -> Generator[Step, None, bool]:
+    try:
+        yield step
+    except Failure as failure:
+        if failure.code != Code.BLOCKED:
+            raise
+        return False
+    return True
 
 
 def _as_if_taken(grip: Grip, root_transform: np.ndarray) -> np.ndarray:
