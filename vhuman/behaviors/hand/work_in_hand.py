@@ -18,6 +18,9 @@ from ...motion.uptake import Uptake
 from ...support.failure import Code, Failure
 from ..hand_behavior import ArmBehavior
 
+_PEAK = 1.875  # a minimum-jerk stroke's top speed, over its mean
+_FASTEST = np.radians(550)  # a second, of any joint of the arm
+
 
 class WorkInHand(ArmBehavior):
     """Tilts the thing about its far end, which the support bears meanwhile, as the fingers take it to another grasp."""
@@ -33,10 +36,9 @@ class WorkInHand(ArmBehavior):
             raise Failure(f"{arm} holds nothing", Code.NOT_HELD)
         state, wrists = self.actor.state().arms[arm.side], self.uptake.wrists(self.lying)
         request = MotionRequest.of(state).toward(grip.thing.box())
-        angles, seconds = (
-            uptake_angles(request, self.uptake, self.lying, state.angles),
-            self.lasting(self.uptake.seconds),
-        )
+        angles = uptake_angles(request, self.uptake, self.lying, state.angles)
+        steepest = _PEAK * np.abs(np.diff(angles, axis=0)).max() * (len(angles) - 1)  # as where the elbow swings round
+        seconds = self.lasting(max(self.uptake.seconds, steepest / _FASTEST))
         fading = np.linspace(1, 0, len(wrists))[:, None, None] ** 4  # the fingers may have stopped a hair from the plan
         postures, held = move.postures + fading * (arm.posture - move.postures[0]), move.wrists.copy()
         wrists[0], held[0] = arm.wrist, inverse(grip.offset)
