@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
-from staging import at_table
+from staging import add_can, at_table
 
+import vhuman as vh
+from vhuman.actor.arm import Arm
 from vhuman.grasping import search
 from vhuman.motion import grasp_sets
 
@@ -53,3 +55,16 @@ def test_prepare_fills_the_sets_that_a_pick_up_then_uses(searches, monkeypatch, 
     searches.clear()
     picked_up(0.25, 0.42, heading=100)
     assert not searches
+
+
+def test_a_stored_grasp_that_fails_as_it_closes_is_not_tried_again(monkeypatch):
+    tried, take = [], Arm.take
+
+    def fails_once(arm, *arguments):
+        tried.append(arm.grasp.wrist)
+        return take(arm, *arguments) if len(tried) > 1 else vh.Failure("it slips")
+
+    monkeypatch.setattr(Arm, "take", fails_once)
+    scene, body = at_table()
+    body.run("pick-up", object=add_can(scene))
+    assert scene.bake().succeeded and np.abs(tried[0] - tried[1]).max() > 0.01

@@ -12,7 +12,7 @@ from ..animation.arbiter import Arbiter
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Interpolation, Keys
 from ..animation.locomotion.footing import Footing
-from ..animation.program import Priority
+from ..animation.program import MotorProgram, Priority
 from ..animation.pursuit import Pursuit
 from ..body.colliders import HANDS
 from ..body.hand import Hand
@@ -91,6 +91,7 @@ class Arm:
         self.pursuit: Pursuit | None = None
         self.opening: tuple[np.ndarray, float] | None = None  # a reach's widest posture, and the seconds until then
         self.reach_again: Callable[[], Step] | None = None  # makes a reach for another grasp of the same thing
+        self.closing: list[MotorProgram] = []  # the fingers' last, which the monitor may have stopped
         self.placement: Placement | None = None  # where it has set down what it holds
         self.touching: set[tuple[int, Thing]] = set()
 

@@ -63,6 +63,7 @@ class GraspRequest:
     aims: list[Aim] | None = None  # of the carries that follow, if that is all, so that a grasp can be known again
     body: ActorState | None = None  # as it will be, if not as it is
     terms: Mapping[str, Any] = field(default_factory=dict)  # of the contact policy
+    is_retry: bool = False  # a grasp has just failed in the making, so the stored ones are passed over
     hasty: bool = False  # only the first round of the search is worth its time
     rounds: Callable[[list[Reacher]], list[Round]] | None = None  # what to search, in place of the usual
 
@@ -230,6 +231,7 @@ def _is_plain(grasp_request: GraspRequest, choices: list[Choice], thoroughness: 
     """Is it a search that a grasp set may spare?"""
     thing = grasp_request.thing
     is_guided = grasp_request.rounds or any(own.placement or own.starts is not None for own in choices)
+    is_guided = is_guided or grasp_request.is_retry
     return thoroughness == 1 and not (is_guided or thing.fixed or thing.holder or thing.link or thing.cargo)
 
 

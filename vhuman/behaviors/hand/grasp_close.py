@@ -55,6 +55,10 @@ class GraspClose(HandBehavior):
             thing = self._thing = planned.thing if planned else self._nearest()
             kind = self.grasp_type or (planned.type if planned else self.actor.simulation.grasps.find("cylindrical"))
             self.needs.append(thing)
+            stopped, arm.closing = any(program.violation for program in arm.closing), []
+            if stopped and planned is not None and arm.reach_again is not None:  # it would be stopped again
+                yield from self._try_another(planned)
+                continue
             yield self._close(planned, kind)
             if isinstance(thing.holder, Arm) and thing.holder is not self.giver:
                 fault: Failure | None = Failure(f"it is in {thing.holder} of {thing.holder.actor.name}", Code.BUSY)
@@ -68,8 +72,13 @@ class GraspClose(HandBehavior):
                 return
             if tries == _MOST_TRIES or thing.holder is not None or arm.reach_again is None:
                 raise Failure(f"{arm} closed, but does not hold {thing.name}: {fault}", fault.code)
-            yield self.movement().shape(arm, Keys((0, 1), (arm.posture, planned.ready)), _SECONDS)
-            yield arm.reach_again()
+            yield from self._try_another(planned)
+
+    def _try_another(self, planned: Grasp) -> Script:
+        arm, self._groups = self.arm, ()
+        assert arm.reach_again is not None
+        yield self.movement().shape(arm, Keys((0, 1), (arm.posture, planned.ready)), _SECONDS)
+        yield arm.reach_again()
 
     def progress(self) -> Progress:
         """It needs the reach before it."""
@@ -101,6 +110,7 @@ class GraspClose(HandBehavior):
             ):
                 program = FollowPath(hand.joints[1:][rows], Priority.ACTION, seconds, self._path(digits, rows, posture))
                 self._groups.append((digits, rows, movement.start(program)))
+        self.arm.closing = [*movement.programs]
         return movement
 
     def _nearest(self) -> Thing:

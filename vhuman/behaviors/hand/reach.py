@@ -72,6 +72,7 @@ class Reach(Hinted):
     vet: Callable[[ArmState, Grasp, np.ndarray], None] | None = None  # or that has a test of its own for a grasp
     insists = False  # on a grasp that serves the later steps
     attempts, follows, purpose = 1, True, "take"
+    is_retry = False  # the fingers have closed once, in vain
     _not_with_both: Failure | None = None
 
     def check(self) -> None:
@@ -220,9 +221,8 @@ class Reach(Hinted):
         kind = next(filter(None, (step.arguments.get("grasp-type") for step in (self, *sequel))), None)
         closes = isinstance(following, GraspClose) and following.begin is None and following.end is None
         request = GraspRequest(thing, self._port, kind, closes, onward, self.hint(thing), *self.manner(), self.vet)
-        request = constrained(
-            self.later, replace(request, rehearsed=known if isinstance(known, GraspPlan) else None), arms
-        )
+        request = replace(request, rehearsed=known if isinstance(known, GraspPlan) else None, is_retry=self.is_retry)
+        request = constrained(self.later, request, arms)
         if self.insists:
             return replace(request, vet=request.insist)
         is_plain = self.attempts == 1 and not (request.hint.is_given or self.vet or self.onward)
@@ -260,7 +260,7 @@ class Reach(Hinted):
         """A fresh reach like this one, which will find another grasp."""
         known = {name.replace("-", "_"): value for name, value in self.arguments.items()}
         known |= {"begin": None, "end": None, "hand": self.arm.side, "attempts": 2, "later": self.later}
-        return self.spawn(Reach, **known, onward=self.onward, vet=self.vet, insists=self.insists)
+        return self.spawn(Reach, **known, onward=self.onward, vet=self.vet, insists=self.insists, is_retry=True)
 
     def _sequel(self) -> list[HandBehavior]:
         """What the plan does with this hand before it reaches for something else."""
