@@ -84,6 +84,10 @@ def test_a_struck_cup_beside_a_hand_and_a_cramped_taker_do_not_fail_their_tasks(
     assert baked(vh.Scene.load(CASES / f"{name}.xml")).succeeded
 
 
+def test_fingers_that_cannot_open_fully_beside_a_table_still_leave():
+    assert baked(vh.Scene.load(shipped("scenes") / "arranging.xml")).succeeded
+
+
 def test_a_plank_falls_when_one_of_its_two_supports_is_taken_away():
     scene, _ = at_table()
     for name, x in (("A", -0.2), ("B", 0.2)):

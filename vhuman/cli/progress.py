@@ -15,7 +15,7 @@ _BETWEEN_LINES = 10.0  # seconds
 
 @cache
 def _announce_compiling() -> None:
-    print("Compiling kernels for this machine. That takes up to a minute, the first time only.", file=sys.stderr)
+    print("Compiling kernels for this machine, each on its first use. All take about two minutes.", file=sys.stderr)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..animation.interpolation import Keys
 from ..animation.route import straight_route
 from ..body.colliders import ARMS
@@ -24,11 +26,20 @@ def plan_opening(arm: ArmState) -> Keys | None:
         posture = arm.hand.limited(arm.grip.type.start)
     else:
         return None
-    ways = [Keys((0, 1), (arm.posture, arm.posture + share * (posture - arm.posture))) for share in _OPENINGS]
+    return opening_to(arm, posture) or _part_way(arm, posture, _OPENINGS[-1])
+
+
+def opening_to(arm: ArmState, posture: np.ndarray) -> Keys | None:
+    """As much of the way to that posture as there is room for, if there is any."""
+    ways = [_part_way(arm, posture, share) for share in _OPENINGS]
     request, load = MotionRequest.of(arm), arm.actor.load
     if len(arm.world.near(arm.hollow[None], arm.hand.length)) <= len(load) and not arm.shares:
         return ways[0]
-    return next((way for way in ways if not request.hand_obstruction([arm.wrist] * 6, way, ignored=load)), ways[-1])
+    return next((way for way in ways if not request.hand_obstruction([arm.wrist] * 6, way, ignored=load)), None)
+
+
+def _part_way(arm: ArmState, posture: np.ndarray, share: float) -> Keys:
+    return Keys((0, 1), (arm.posture, arm.posture + share * (posture - arm.posture)))
 
 
 def plan_parting(arm: ArmState) -> ArmMotion | None:

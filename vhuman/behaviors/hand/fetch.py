@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...actor.generator_step import Script
+from ...actor.steps import Pause
+from ...support.failure import Code, Failure
 from ...world.objects import Thing
 from ..behavior import Behavior
 from ..transport.lift import Lift
@@ -12,6 +14,8 @@ from .grasp_close import GraspClose
 from .reach import Reach
 from .release import Release
 from .rest import Rest
+
+_STILL = 0.3  # seconds, after the monitor has stopped the hand
 
 
 def fetch(owner: Behavior, thing: Thing, later: Iterable[Behavior], lifts: bool = True, **known: object) -> Script:
@@ -36,6 +40,11 @@ def regrasp(
     owner.needs.append(thing)
     yield owner.spawn(Release, hand=side)
     yield owner.spawn(Rest, hand=side)
-    yield from fetch(
-        owner, thing, later, lifts, hand=None if either else side, insists=not any(known.values()), **known
-    )
+    terms = {"hand": None if either else side, "insists": not any(known.values()), **known}
+    try:
+        yield from fetch(owner, thing, later := list(later), lifts, **terms)
+    except Failure as failure:  # the owner cannot start afresh, with an empty hand
+        if failure.code is not Code.COLLISION:
+            raise
+        yield Pause(_STILL)
+        yield from fetch(owner, thing, later, lifts, is_retry=True, **terms)

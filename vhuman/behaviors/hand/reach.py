@@ -247,7 +247,7 @@ class Reach(Hinted):
         arm, grasp, movement = self.arm, plan.grasp.live, self.movement()
         seconds, lead = self._times(plan.motion, movement)
         assert plan.motion.fingers is not None
-        arm.grasp, arm.uptake, arm.reach_again = grasp, plan.uptake, self._again
+        arm.grasp, arm.uptake, arm.reach_again, arm.closing = grasp, plan.uptake, self._again, []
         arm.opening = plan.motion.fingers.states[1], lead + unsharpened(WIDEST_AT, *plan.motion.sharpness) * seconds
         pursuit = Pursuit(riding_on(grasp.thing, grasp.wrist))
         movement.travel(plan.motion, seconds, lead, pursuit, Priority.AIDING)

@@ -9,9 +9,9 @@ import numpy as np
 from ...actor.arm import Arm
 from ...actor.generator_step import Script
 from ...actor.trajectory_execution import Movement
-from ...animation.interpolation import Keys
 from ...animation.locomotion.walking import Walking
 from ...grasping.grasp import Grasp
+from ...motion.release_planner import opening_to
 from ...motion.rest_planner import RestPlan, RestRequest, moves_whole_body, plan_rest
 from ...motion.trajectory import Trajectory
 from .. import parameters
@@ -44,8 +44,9 @@ class Rest(ArmBehavior):
         if following is not None and (following.starts_on_foot() or all(map(following.carries_on, arms))):
             return
         for arm in arms:  # fingers that were halted as they closed must first get clear
-            if arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp):
-                opening.shape(arm, Keys((0, 1), (arm.posture, arm.grasp.ready)), _SECONDS_OPENING).settles = False
+            is_closed = arm.grip is None and arm.grasp is not None and _closed_around(arm, arm.grasp)
+            if is_closed and arm.grasp and (way := opening_to(actor.state().arms[arm.side], arm.grasp.ready)):
+                opening.shape(arm, way, _SECONDS_OPENING).settles = False
         if opening.programs:
             yield opening
         sides, freed = [arm.side for arm in arms], np.zeros(0, int)
