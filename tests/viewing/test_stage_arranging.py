@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import trimesh
 from browsing import chromium, keep, on_screen, opened, until_true
-from serving import CAN, Driver, block_obj, director_of, served, ticking, upload
+from serving import CAN, Caller, Driver, block_obj, director_of, served, ticking, upload
 from staging import REPOSITORY
 from wearing import until
 
@@ -58,6 +58,8 @@ def test_an_object_is_resized_where_it_stands_and_a_character_too(tmp_path):
         assert not driver.ask("edit", name="Can", size=-1)["ok"]
         driver.do("undo")
         assert driver.scene["Can"].position == pytest.approx([-0.2, 0.965, 0.44], abs=0.002)
+        driver.do("edit", name="Can", swap=True)
+        assert size_of(driver.scene, "Can").argmax() == 2
         driver.do("edit", name="Body", height=1.5)
         driver.do("restart")
         assert driver.scene["Body"].joint("skullbase")[0][1] < 1.45
@@ -80,7 +82,7 @@ def test_a_file_with_a_unit_keeps_its_size_and_a_room_is_a_level(tmp_path):
         room.add_geometry(trimesh.creation.box((0.2, 2, 2)).apply_translation((x, 1, 0)), name)
     with served(tmp_path) as server:
         scene = server.stage.scene
-        assert upload(server, {"props/sword.glb": sword.export(file_type="glb")}, "on=floor&position=-1,0,-1")[0] == 200
+        assert upload(server, {"sword/scene.glb": sword.export(file_type="glb")}, "on=floor&position=-1,0,-1")[0] == 200
         assert json.loads(upload(server, {"room.glb": room.export(file_type="glb")})[1])["size"][0] == pytest.approx(
             6.2
         )
@@ -103,6 +105,20 @@ def test_a_drag_follows_the_surface_and_stops_at_a_wall(browser, tmp_path):
                 )
             )
         page.mouse.up()
+
+
+def test_a_failure_stays_in_view_and_unsaved_work_is_not_opened_over_unasked(browser, tmp_path):
+    director, asked = director_of(tmp_path), []
+    with ticking(director.stage) as server, opened(browser, server.url()) as page, Caller(server) as caller:
+        until_true(page, LOADED)
+        caller.ask("run", plan="put-down")
+        page.locator("p.small.error", has_text="Body: put-down failed").wait_for()
+        caller.ask("remove", name="Can")
+        page.locator("#unsaved").wait_for()
+        page.on("dialog", lambda dialog: asked.append(dialog.message) or dialog.dismiss())
+        page.get_by_role("button", name="Open", exact=True).click()
+        page.get_by_role("button", name="pointing").click()
+        assert "discard" in asked[0] and director.stage.title != "pointing"
 
 
 def test_the_gallery_opens_first(browser):

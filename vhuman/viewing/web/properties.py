@@ -51,7 +51,10 @@ def _character(node: Node, message: Message) -> Node:
 
 
 def _object(node: Node, handle: SceneObject, message: Message) -> Node:
-    allow(message, "name", "size", "heading", "mass", "fixed", "character")
+    allow(message, "name", "size", "heading", "mass", "fixed", "swap", "character")
+    if flag(message, "swap", False):
+        is_turned = (up := node.get("up")) is not None and up.text.strip().lower() == "z"
+        node = replace(with_attributes(node, up=None if is_turned else "z"), children=())
     if "size" in message:
         factor = float(numbers(message, "size")) / np.ptp(bounds_of(handle), axis=0).max()
         scales = factor * (np.ones(1) if (old := node.get("scale")) is None else old.numbers(1, 3))

@@ -34,6 +34,7 @@ _FACTS = ("up", "scale", "mass", "position", "heading", "on")
 _UNITS = (1.0, 0.001, 0.01)  # metres in a unit, in the order in which they are tried
 _LOOSE = (0.008, 3.0)  # metres across; anything larger is a room, or fixed furniture
 _WITH_UNITS = (".glb", ".gltf", ".vrm", ".fbx", ".dae", ".x3d")
+_NAMELESS = ("scene", "model", "mesh", "textured", "untitled")  # as exporters call files; the folder names these
 _TOO_LARGE = f"The upload is larger than the limit of {MOST_UPLOAD // 10**6} MB. Simplify the model."
 
 
@@ -109,7 +110,8 @@ def _begin(edits: Edits, folder: Path, path: Path, options: Mapping[str, str]) -
             attributes[name] = given.strip()
         elif name not in ("character", "token"):
             raise InputError(unknown("option", name[:80], [*_FACTS, "character"]))
-    stem = path.stem.strip() or "Object"
+    is_nameless = path.stem.lower() in _NAMELESS and path.parent != folder
+    stem = (Path(model).parts[0] if is_nameless else path.stem).strip() or "Object"
     names = (stem if k == 1 else f"{stem}-{k}" for k in count(1))
     name = next(name for name in names if name not in scene and name.lower() != "floor")
     wearer = character_in(edits.stage, dict(options)).name if scene.characters else None

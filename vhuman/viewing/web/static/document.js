@@ -69,6 +69,7 @@ async function openDialog(app, { saved }) {
   const listed = await app.ask("scene.list");
   if (!listed) return;
   const open = async (name, shipped) => {
+    if (!saved && !confirm(`Open ${name}, and discard the changes that are not saved?`)) return;
     dialog.close();
     const toast = app.say(`Opening ${name}…`, false, 0);
     await app.ask("scene.open", { name, shipped, discard: !saved });

@@ -3,6 +3,7 @@
 import { $, button, el } from "./dom.js";
 import { spelled } from "./properties.js";
 
+const WITHOUT_AXES = /\.(obj|stl|ply|off)$/i; // other formats state which way is up
 const UNITS = { 0.001: "millimetres", 0.01: "centimetres" };
 
 /** Takes drops anywhere on the page. Returns the panel's part. */
@@ -55,6 +56,7 @@ async function send(app, files, options) {
   if (files.reduce((sum, { size }) => sum + size, 0) > limit) {
     return app.say(`That is larger than the limit of ${limit / 1e6} MB. Simplify the model.`, true);
   }
+  if (!files.some(({ name }) => WITHOUT_AXES.test(name))) delete options.up;
   const body = new FormData();
   for (const file of files) body.append("file", file);
   const query = new URLSearchParams({ ...options, ...(app.character && { character: app.character }) });

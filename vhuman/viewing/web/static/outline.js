@@ -16,6 +16,7 @@ export class Outline {
   #objects = el("div");
   #furniture = el("details");
   #told = new Map();
+  #failures = new Map(); // each character's, until it is given another task
 
   constructor(app, pointer, ports) {
     [this.#app, this.#pointer, this.#ports] = [app, pointer, ports];
@@ -25,6 +26,11 @@ export class Outline {
     app.cast.addEventListener("pose", update);
     ports.addEventListener("change", update);
     app.link.on("tasks", update);
+    app.link.on("event", ({ kind, character, plan, reason }) => {
+      if (kind === "failure") this.#failures.set(character, `${character}: ${plan} failed: ${reason}`);
+      if (kind === "failure") update();
+    });
+    app.link.on("tasks", () => app.doing.forEach(({ tasks }, name) => tasks.length && this.#failures.delete(name)));
     app.link.on("warnings", ({ texts }) => {
       this.#warnings.replaceChildren(el("summary", {}, heading(`Warnings (${texts.length})`)), ...texts.map((text) => el("p.small", {}, text)));
       this.#warnings.hidden = !texts.length;
@@ -34,11 +40,14 @@ export class Outline {
   #update() {
     const { cast, doing, character, holds, orders } = this.#app;
     const things = cast.ofKind("object").filter(({ facts }) => !facts.opens || facts.link === facts.name);
+    things.sort((a, b) => a.facts.name.localeCompare(b.facts.name, undefined, { numeric: true }));
     const [loose, fixed] = [true, false].map((isLoose) => things.filter(({ facts }) => isLoose === (!facts.fixed || facts.opens)));
     const states = cast.ofKind("character").map(({ facts: { name } }) => [name, stateOf(doing.get(name))]);
     const [urls, held] = [things.map(({ facts }) => facts.url), holds.map(({ hand, object }) => [hand, object])];
+    const failures = states.filter(([, state]) => state === "ready").flatMap(([name]) => this.#failures.get(name) ?? []);
+    const notes = () => failures.map((text) => el("p.small.error", {}, text));
 
-    this.#fill(this.#characters, [states, character], () => [heading("Characters"), ...states.map((s) => this.#character(...s))]);
+    this.#fill(this.#characters, [states, character, failures], () => [heading("Characters"), ...states.map((s) => this.#character(...s)), ...notes()]);
     this.#fill(this.#objects, [urls, held, this.#ports.isShown], () => [heading("Objects"), ...this.#rows(loose)]);
     this.#fill(this.#furniture, urls, () => [el("summary", {}, heading(`Furniture (${fixed.length})`)), ...this.#rows(fixed)]);
     this.#furniture.hidden = !fixed.length;

@@ -37,6 +37,7 @@ export function showProperties(app, facts) {
     fields.push(() => fixed.checked !== facts.fixed && ["fixed", fixed.checked]);
     const numbers = [field("Longest side in cm", "size", Math.max(...sizeOf(facts)), 0.01), field("Heading in degrees", "heading", heading), field("Mass in kg", "mass", facts.mass)];
     parts.push(el("p.soft.small", {}, spelled(sizeOf(facts))), el("div.fields", {}, numbers), el("label.line", {}, fixed, "Fixed in place, as furniture"));
+    parts.push(button(null, "Swap its Y and Z axes", () => send({ swap: true })));
   }
   const onsubmit = (event) => {
     event.preventDefault();
