@@ -155,5 +155,5 @@ def test_an_arm_that_starts_with_a_load_follows_a_clip_from_the_first_frame(tmp_
     body = scene.add_character("Body")
     can = scene.add_object("Can", cylinder=(0.025, 0.1), held_by=body)
     task = body.run("play-clip", clip=tmp_path / "low.bvh")
-    scene.step(0.1)
-    assert can.position[1] < 0.95 and not task.done and can.held_by
+    clip = scene.bake()
+    assert clip._recording.objects[0].transforms[0, 1, 3] < 0.95 and task.status == "succeeded" and can.held_by

@@ -64,8 +64,10 @@ def downloaded(browser, tmp_path_factory):
         with page.expect_download() as download:
             page.get_by_role("button", name="Download GLB").click()
         download.value.save_as(folder / "take.glb")
-        page.get_by_label("Time").fill("0")
-        assert until_true(page, "app.cast.shown.frame === 0 && app.cast.shown.poses.block")[0] < -0.2
+        share = page.get_by_title("grasp block").evaluate("(mark) => parseFloat(mark.style.left) / 100")
+        grasped = round(share * int(page.get_by_label("Time").get_attribute("max")))
+        page.get_by_label("Time").fill(str(grasped))
+        assert until_true(page, f"app.cast.shown.frame === {grasped} && app.cast.shown.poses.block")[0] < -0.2
 
         stage.is_paused = True
         busy = stage.call(lambda: body.run("wait-for", signal="never")).result()
@@ -111,7 +113,7 @@ def test_dragging_ports_the_editor_names_and_reconnecting(browser, tmp_path):
         page.keyboard.press("Control+z")
         until_true(page, "app.cast.shown.poses.Can[0] === -0.2")
 
-        page.get_by_role("button", name="Body").focus()
+        page.get_by_role("button", name="Properties of Body", exact=True).focus()
         page.keyboard.press("Tab")
         assert page.evaluate("document.activeElement.textContent") == "Pick up"
 

@@ -365,6 +365,9 @@ class Actor:
             self.arbiter.start(clip)
             if not self.has_moved:
                 self.cut()
+                for arm in self.arms.values():
+                    if arm.leads:
+                        arm.bring_load()
 
     def cut(self) -> None:
         """Take the programs' states at once: for a first pose."""
