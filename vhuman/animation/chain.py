@@ -10,7 +10,7 @@ import numpy as np
 from ..body.hanim import kind
 from ..body.skeleton import SHIFT, Skeleton
 from ..geometry.vectors import Vec, add, cross, descend, dot, origin, rotate, set_frame, spin, sub, times
-from ..support.jit import leaf
+from ..support.jit import inlined, leaf
 
 # Rows of a hinge's entry in `Chain.hinges`. One with no axis only slides.
 OFFSET, AXIS, SLIDE, LIMITS = range(4)
@@ -105,7 +105,7 @@ def pose_chain(hinges: np.ndarray, frames: np.ndarray, base: np.ndarray, angles:
     descend(frames, len(angles), len(angles) + 1, hinge_vector(hinges, len(angles), OFFSET))
 
 
-@leaf
+@inlined
 def velocity(hinges: np.ndarray, frames: np.ndarray, k: int, point: Vec) -> tuple[Vec, Vec]:
     """The linear and angular velocity that hinge k, turning at unit speed, gives to a point beyond it."""
     axis = rotate(frames, k + 1, hinge_vector(hinges, k, AXIS))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.solids import Solids, closest
 from ..geometry.vectors import Vec, length, place, put, row, sub
-from ..support.jit import kernel, leaf
+from ..support.jit import inlined, kernel, leaf
 from .chain import pose_chain
 
 
@@ -20,7 +20,7 @@ def place_spheres(frames: np.ndarray, spheres: np.ndarray, placed: np.ndarray) -
         placed[s, 3] = spheres[s, 3]
 
 
-@leaf
+@inlined
 def from_trunk(placed: np.ndarray, trunk: int, p: Vec) -> tuple[float, int]:
     """The distance from the nearest of the first `trunk` spheres, and which that is."""
     best, which = math.inf, 0

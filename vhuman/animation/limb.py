@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -172,9 +173,9 @@ class Limb:
 
     def twist(self, angles: np.ndarray) -> float:
         """How far the thumb's side is turned about the forearm. A bent wrist adds to the pronation."""
-        forearm, hand = self.chain.frames(np.eye(4), angles)[[-5, -1], :3, :3]  # the wrist has the last three hinges
-        x, _, z = forearm.T @ hand[:, 2]
-        return float(np.arctan2(x, z))
+        forearm, hand = self.chain.frames(_ORIGIN[0], angles)[-5::4]  # the wrist has the last three hinges
+        x, _, z, _ = hand[:, 2].dot(forearm).tolist()
+        return math.atan2(x, z)
 
 
 def build_limb(skeleton: Skeleton, proxy_spheres: ProxySpheres, side: str) -> Limb:

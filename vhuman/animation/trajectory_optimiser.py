@@ -95,20 +95,19 @@ def optimise(curve: Curve, control: np.ndarray, constraints: Sequence[Constraint
     return control
 
 
-@leaf
+@kernel
 def _accumulate(
     samples: np.ndarray, errors: np.ndarray, jacobian: np.ndarray, free: np.ndarray, sums: np.ndarray
 ) -> float:
     """Add to each sample's lower triangle of JᵀJ and, in its last row, Jᵀe. Returns eᵀe."""
-    cost = 0.0
+    cost, rates = 0.0, np.empty(len(free))
     for r in range(len(samples)):
-        cost += errors[r] * errors[r]
+        cost, own = cost + errors[r] * errors[r], sums[samples[r]]
         for i in range(len(free)):
-            rate = jacobian[r, free[i]]
-            if rate != 0.0:
-                sums[samples[r], len(free), i] += rate * errors[r]
-                for j in range(i + 1):
-                    sums[samples[r], i, j] += rate * jacobian[r, free[j]]
+            rates[i] = rate = jacobian[r, free[i]]
+            own[len(free), i] += rate * errors[r]
+            for j in range(i + 1):
+                own[i, j] += rate * rates[j]
     return cost
 
 
@@ -134,14 +133,20 @@ def _step(
     """One damped step. The unknowns are the free hinges of each inner control point, in turn."""
     inner, count = len(control) - 2, len(free)
     matrix, step = np.zeros((inner * count, inner * count)), np.zeros(inner * count)
-    for k in range(len(basis)):
-        for c in range(inner):
+    block, flat = np.empty(count * (count + 1)), sums.reshape(len(sums), -1)
+    for c in range(inner):
+        for d in range(c + 1):
+            block[:] = 0.0
+            for k in range(len(basis)):
+                share = basis[k, c + 1] * basis[k, d + 1]
+                for entry in range(len(block)):
+                    block[entry] += share * flat[k, entry]
+            for i in range(count):
+                for j in range(count):
+                    matrix[c * count + i, d * count + j] = block[max(i, j) * count + min(i, j)]
+        for k in range(len(basis)):
             for i in range(count):
                 step[c * count + i] -= basis[k, c + 1] * sums[k, count, i]
-                for d in range(c + 1):
-                    share = basis[k, c + 1] * basis[k, d + 1]
-                    for j in range(count):
-                        matrix[c * count + i, d * count + j] += share * sums[k, max(i, j), min(i, j)]
     stencil = (1.0, -2.0, 1.0)
     for i in range(count):
         hinge, weight = free[i], stiffness[free[i]] ** 2

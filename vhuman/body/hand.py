@@ -15,7 +15,7 @@ import numpy as np
 
 from ..geometry.transforms import transform_points
 from ..geometry.vectors import Vec, add, descend, place, put, set_frame, spin, times
-from ..support.jit import kernel, leaf
+from ..support.jit import inlined, kernel, leaf
 from .hanim import DIGITS, angle_names
 from .sensors import Sensors
 
@@ -129,7 +129,7 @@ def pose_hand(links: np.ndarray, frames: np.ndarray, wrist: np.ndarray, posture:
         pose_digit(links, frames, posture, digit)
 
 
-@leaf
+@inlined
 def skin_point(skin: np.ndarray, frames: np.ndarray, sample: int) -> Vec:
     point = (0.0, 0.0, 0.0)
     for k in range(3):

@@ -91,9 +91,9 @@ class Skeleton:
         return pose
 
     def follow(self, pose: np.ndarray) -> None:
-        """Put the followers in step, in place."""
+        """Put the followers in step, in place, in one pose or in many."""
         for follower in self.followers:
-            pose[follower.joint, follower.column] = follower.share * pose[follower.leader, follower.column]
+            pose[..., follower.joint, follower.column] = follower.share * pose[..., follower.leader, follower.column]
 
     def frames(self, pose: np.ndarray, placement: np.ndarray | None = None) -> np.ndarray:
         """Every joint's frame, (J, 4, 4), for a character that stands at `placement`."""

@@ -23,7 +23,7 @@ from ..geometry.tree import STACK, Tree, inside, nearest
 from ..geometry.vectors import Vec, add, dot, length, put, row, sub, times
 from ..support.bundles import Bundle, Floats, Floats2, Ints2, Singles, opener
 from ..support.cache import cached, digest
-from ..support.jit import kernel, leaf
+from ..support.jit import inlined, kernel, leaf
 
 _PENDING = 4096  # nodes, or pairs of them, that a query may have yet to visit
 _OUTLINE_PRECISION = 0.005  # metres
@@ -97,7 +97,7 @@ def new_scratch() -> Scratch:
     return Scratch(np.empty((_PENDING, 2), np.int64), np.empty(_PENDING), np.empty(STACK, np.int64))
 
 
-@leaf
+@inlined
 def signed_distance(address: int, p: Vec, enough: float, stack: np.ndarray) -> float:
     """From a point in the solid's own space. Beyond `enough`, it may be too low."""
     table, values, error, corners, nodes, spans = _open_solid(address)
@@ -119,7 +119,7 @@ def least_distance(solid: int, points: np.ndarray, within: float) -> float:
     return least
 
 
-@leaf
+@inlined
 def _push(scratch: Scratch, top: int, first: int, a: int, b: int, bound: float) -> int:
     """Of the entries from `first` on, the one with the least bound is kept on top."""
     pending, bounds, _ = scratch

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..support.jit import kernel, leaf
+from ..support.jit import inlined, kernel, leaf
 from .shape import Shape
 from .transforms import inverse, rigid
 from .vectors import Vec, add, direction, length, row
@@ -40,7 +40,7 @@ def pack(placed: Sequence[tuple[Shape, np.ndarray]]) -> Solids:
     return Solids(table, grids[0] if len(grids) == 1 else np.concatenate([np.zeros(0, np.float32), *grids]))
 
 
-@leaf
+@inlined
 def distance_to(solids: Solids, k: int, p: Vec) -> float:
     """Signed distance from solid k. Beyond a field's grid it is a lower bound."""
     table, values = solids
@@ -77,7 +77,7 @@ def distance_to(solids: Solids, k: int, p: Vec) -> float:
     return math.sqrt(beyond + value * value) if beyond > 0.0 else value
 
 
-@leaf
+@inlined
 def closest(solids: Solids, first: int, p: Vec) -> tuple[float, int]:
     """The distance to the nearest of the solids from `first` on, and which that is. Infinity if there is none."""
     best, which = math.inf, -1

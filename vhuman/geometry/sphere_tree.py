@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..support.bundles import Floats, Ints2, Singles3, opener
-from ..support.jit import kernel, leaf
+from ..support.jit import inlined, kernel, leaf
 from .surface import face_normals, scatter
 from .transforms import unit
 from .tree import STACK, Tree, inside, nearest, split
@@ -205,7 +205,7 @@ def _vector(anchors: np.ndarray, node: int, i: int, first: int) -> Vec:
     )
 
 
-@leaf
+@inlined
 def centre_of(tree: SphereTree, frames: np.ndarray, node: int) -> Vec:
     anchors, point, normal = tree.anchors, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
     sunk = tree.children[node, 1] == 0 and tree.radii[node] > 0.0

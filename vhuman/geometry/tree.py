@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..support.jit import kernel, leaf
+from ..support.jit import inlined, kernel, leaf
 from .vectors import Vec, add, cross, dot, length, put, row, sub, times
 
 _LEAF = 4  # triangles
@@ -109,13 +109,13 @@ def _bound(corners: np.ndarray, spans: np.ndarray) -> np.ndarray:
     return nodes
 
 
-@kernel
+@inlined
 def _on_edge(p: Vec, a: Vec, b: Vec) -> Vec:
     edge = sub(b, a)
     return add(a, times(edge, min(1.0, max(0.0, dot(sub(p, a), edge) / max(dot(edge, edge), 1e-30)))))
 
 
-@kernel
+@inlined
 def _on_triangle(p: Vec, a: Vec, b: Vec, c: Vec) -> Vec:
     """The nearest point: the foot of p if that is within all three edges, else on an edge that it is beyond."""
     normal = cross(sub(b, a), sub(c, a))
@@ -130,7 +130,7 @@ def _on_triangle(p: Vec, a: Vec, b: Vec, c: Vec) -> Vec:
     return found if best < math.inf else sub(p, times(normal, dot(sub(p, a), normal) / area))
 
 
-@leaf
+@inlined
 def _to_box(nodes: np.ndarray, node: int, p: Vec) -> float:
     total = 0.0
     for k in range(3):

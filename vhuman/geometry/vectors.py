@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..support.jit import leaf
+from ..support.jit import inlined, leaf
 
 Vec = tuple[float, float, float]
 
@@ -61,7 +61,7 @@ def origin(frames: np.ndarray, k: int) -> Vec:
     return frames[k, 0, 3], frames[k, 1, 3], frames[k, 2, 3]
 
 
-@leaf
+@inlined
 def rotate(frames: np.ndarray, k: int, v: Vec) -> Vec:
     """A direction of frame k, seen from outside."""
     return (
@@ -81,7 +81,7 @@ def unrotate(frames: np.ndarray, k: int, v: Vec) -> Vec:
     )
 
 
-@leaf
+@inlined
 def place(frames: np.ndarray, k: int, point: Vec) -> Vec:
     """A point of frame k, seen from outside."""
     return add(rotate(frames, k, point), origin(frames, k))
@@ -94,7 +94,7 @@ def set_frame(frames: np.ndarray, k: int, matrix: np.ndarray) -> None:
             frames[k, i, j] = matrix[i, j]
 
 
-@leaf
+@inlined
 def descend(frames: np.ndarray, parent: int, child: int, offset: Vec) -> None:
     """Set the child frame to the parent frame, moved by an offset in that frame."""
     position = place(frames, parent, offset)
@@ -105,7 +105,7 @@ def descend(frames: np.ndarray, parent: int, child: int, offset: Vec) -> None:
         frames[child, i, 3] = position[i]
 
 
-@leaf
+@inlined
 def spin(frames: np.ndarray, k: int, axis: Vec, angle: float) -> None:
     """Turn frame k about one of its own unit axes."""
     if angle == 0.0:

@@ -8,14 +8,14 @@ import numpy as np
 
 from ..body.hand import HIGH, LOW, HandArrays, pose_digit
 from ..geometry.solids import Solids, distance_to
-from ..geometry.vectors import length, origin, place, row, sub
-from ..support.jit import leaf
+from ..geometry.vectors import Vec, dot, length, origin, place, row, sub
+from ..support.jit import inlined, leaf
 
 CONTACT = 0.0004  # the spheres lie inside the skin, so skin and object meet at about this gap
 _LEAST_STEP = 0.035  # radians of the fastest joint
 
 
-@leaf
+@inlined
 def link_gap(hand: HandArrays, solids: Solids, frames: np.ndarray, link: int) -> tuple[float, int]:
     """How far a link is from contact, and its nearest sphere."""
     best, which = math.inf, -1
@@ -39,20 +39,38 @@ def set_digit(
 
 
 @leaf
-def sweep(start: np.ndarray, goal: np.ndarray, r: int) -> float:
-    """How far one joint turns between two postures."""
-    return float(length(sub(row(goal, r), row(start, r))))
+def _sweeps(start: np.ndarray, goal: np.ndarray, digit: int) -> Vec:
+    """How far each of a digit's joints turns between two postures."""
+    r = 3 * digit
+    return (
+        length(sub(row(goal, r), row(start, r))),
+        length(sub(row(goal, r + 1), row(start, r + 1))),
+        length(sub(row(goal, r + 2), row(start, r + 2))),
+    )
+
+
+@leaf
+def _extent(hand: HandArrays, link: int) -> float:
+    """Of a link's spheres, from its joint."""
+    squared = 0.0
+    for s in range(hand.starts[0, link], hand.starts[0, link + 1]):
+        squared = max(squared, dot(row(hand.spheres, s), row(hand.spheres, s)))
+    return math.sqrt(squared)
+
+
+@inlined
+def _speed(frames: np.ndarray, sweeps: Vec, extent: float, link: int) -> float:
+    segment = (link - 1) % 3
+    speed = sweeps[segment] * extent
+    for k in range(segment):
+        speed += sweeps[k] * (extent + length(sub(origin(frames, link), origin(frames, link - segment + k))))
+    return speed
 
 
 @leaf
 def link_speed(hand: HandArrays, frames: np.ndarray, start: np.ndarray, goal: np.ndarray, link: int) -> float:
     """An upper bound on how far a link's spheres go between two postures."""
-    extent, speed = 0.0, 0.0
-    for s in range(hand.starts[0, link], hand.starts[0, link + 1]):
-        extent = max(extent, length(row(hand.spheres, s)))
-    for joint in range(link - (link - 1) % 3, link + 1):
-        speed += sweep(start, goal, joint - 1) * (extent + length(sub(origin(frames, link), origin(frames, joint))))
-    return speed
+    return _speed(frames, _sweeps(start, goal, (link - 1) // 3), _extent(hand, link), link)
 
 
 @leaf
@@ -70,15 +88,16 @@ def advance(
 
     Returns the share of the way, and the segment, which is -1 if none touched.
     """
-    fastest = max(sweep(start, goal, 3 * digit), sweep(start, goal, 3 * digit + 1), sweep(start, goal, 3 * digit + 2))
+    sweeps, root = _sweeps(start, goal, digit), 1 + 3 * digit
+    extents, fastest = (_extent(hand, root), _extent(hand, root + 1), _extent(hand, root + 2)), max(sweeps)
     s = free = 0.0
     free_gap, blocked, blocked_gap, touching, narrowed = math.inf, math.inf, 0.0, -1, 0
     while True:
         set_digit(hand, frames, posture, start, goal, digit, s)
         gap, segment, safe = math.inf, -1, 1.0
         for k in range(first, 3):
-            own = link_gap(hand, solids, frames, 1 + 3 * digit + k)[0]
-            safe = min(safe, own / max(link_speed(hand, frames, start, goal, 1 + 3 * digit + k), 1e-9))
+            own = link_gap(hand, solids, frames, root + k)[0]
+            safe = min(safe, own / max(_speed(frames, sweeps, extents[k], root + k), 1e-9))
             if own < gap:
                 gap, segment = own, k
         if gap <= 0.0:

@@ -53,14 +53,28 @@ def probe(target: Target, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def deepest(target: Target, skin: np.ndarray, frames: np.ndarray) -> float:
-    """How far any of those samples of a hand's skin is inside the object."""
+def deepest(target: Target, skin: np.ndarray, frames: np.ndarray, links: np.ndarray) -> float:
+    """How far any of those samples of a hand's skin is inside the object, on the links that are marked."""
     stack, least = np.empty(STACK, np.int64), 0.0
     for sample in range(len(skin)):
-        p = skin_point(skin, frames, sample)
-        if distance_to(target.solids, 0, p) - _FIELD_ERROR * target.cell < least:
-            least = min(least, _probe(target, p, stack)[0])
+        if links[int(skin[sample, 0, 4])]:
+            p = skin_point(skin, frames, sample)
+            if distance_to(target.solids, 0, p) - _FIELD_ERROR * target.cell < least:
+                least = min(least, _probe(target, p, stack)[0])
     return -least
+
+
+@kernel
+def pushes_outward(points: np.ndarray, pushes: np.ndarray, centres: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """For each point of skin, does it push away from the sphere that is under it?"""
+    found = np.zeros(len(points), np.bool_)
+    for k in range(len(points)):
+        least = math.inf
+        for s in range(len(centres)):
+            away = sub(row(points, k), row(centres, s))
+            if length(away) - radii[s] < least:
+                least, found[k] = length(away) - radii[s], dot(away, row(pushes, k)) > 0
+    return found
 
 
 @leaf

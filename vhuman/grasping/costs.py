@@ -127,11 +127,15 @@ def _sharpness(solids: Solids, point: Vec, push: Vec, span: float) -> float:
 
 
 @leaf
-def _touch_cost(hand: HandArrays, problem: GraspProblem, solids: Solids, work: Scratch) -> tuple[float, int]:
+def _touch_cost(
+    hand: HandArrays, problem: GraspProblem, solids: Solids, bound: float, work: Scratch
+) -> tuple[float, int]:
     """The cost of the closed hand's gaps and intrusions. Also fills in the contacts' wrenches, and counts them."""
     frames, cost, count = work.frames, 0.0, 0
     thumb = fingers = palm = (0.0, 0.0, 0.0)
     for link in range(16):
+        if cost > bound:
+            return cost, count
         best, which, deepest = math.inf, -1, 0.0
         for s in range(hand.starts[0, link], hand.starts[0, link + 1]):
             p = place(frames, link, row(hand.spheres, s))
@@ -172,15 +176,22 @@ def _touch_cost(hand: HandArrays, problem: GraspProblem, solids: Solids, work: S
                 )
     # The thumb opposes the fingers or, in a fist, the palm.
     cost += 7.0 * max(0.0, min(dot(direction(thumb), direction(fingers)), dot(direction(thumb), palm)) + 0.75)
-    # No digit passes through the next, and the thumb's outer segments through none.
+    return cost, count
+
+
+@leaf
+def _crossing_cost(hand: HandArrays, centres: np.ndarray) -> float:
+    """No digit passes through the next, and the thumb's outer segments through none."""
+    cost = 0.0
     for digit in range(4):
         crossing = 0.0
         for a in range(hand.starts[0, 2 + 3 * digit], hand.starts[0, 4 + 3 * digit]):
             for b in range(hand.starts[0, 4 + 3 * digit], hand.starts[0, 7 + 3 * digit if digit else 16]):
-                apart = length(sub(row(work.centres, a), row(work.centres, b)))
-                crossing = max(crossing, hand.spheres[a, 3] + hand.spheres[b, 3] - apart - 0.001)
+                apart, touching = sub(row(centres, a), row(centres, b)), hand.spheres[a, 3] + hand.spheres[b, 3]
+                if dot(apart, apart) < touching * touching:
+                    crossing = max(crossing, touching - length(apart) - 0.001)
         cost += 1.5 * _intrusion(crossing)
-    return cost, count
+    return cost
 
 
 @leaf
@@ -216,8 +227,8 @@ def _place_cost(problem: GraspProblem, count: int, work: Scratch) -> float:
 
 
 @leaf
-def _hold_cost(problem: GraspProblem, count: int, work: Scratch) -> float:
-    worst = falling = 0.0
+def _hold_cost(problem: GraspProblem, count: int, bound: float, work: Scratch) -> float:
+    worst = falling = cost = 0.0
     for i in range(6):
         work.forces[8, i] = 0.0
     for k in range(len(problem.loads)):
@@ -225,7 +236,10 @@ def _hold_cost(problem: GraspProblem, count: int, work: Scratch) -> float:
         worst = max(worst, total + 150.0 * left)
         if k == 0:  # its weight alone: a grasp that cannot bear that is none, however comfortable
             falling = 70.0 * left + max(0.0, total - 14.0)
-    return falling + 3.5 * math.log(1.0 + worst) + 45.0 * min(worst * problem.weight, 0.4) + 0.2 * min(worst, 40.0)
+        cost = falling + 3.5 * math.log(1.0 + worst) + 45.0 * min(worst * problem.weight, 0.4) + 0.2 * min(worst, 40.0)
+        if cost > bound:
+            break
+    return cost
 
 
 @leaf
@@ -283,11 +297,16 @@ def _approach_cost(
         closing = link > 0 and link % 3 == 0 and work.stops[link // 3 - 1, 1] >= 0
         for s in range(hand.starts[0, link], hand.starts[0, link + 1]):
             centre, radius = place(frames, link, row(hand.spheres, s)), hand.spheres[s, 3]
+            own_until = others_until = 0.0  # how far back the last distances show it to be clear
             for back in (0.0, 0.012, 0.028, 0.05, 0.08):
                 p = sub(centre, times(way, back))
-                room = min(0.005, 0.25 * back + 0.003 * closing)
-                snag = max(snag, radius + room - distance_to(solids, 0, p))
-                crowding = max(crowding, _crowding(link, closest(solids, 1, p)[0] - radius))
+                if back >= own_until:
+                    gap = distance_to(solids, 0, p) - radius
+                    snag = max(snag, min(0.005, 0.25 * back + 0.003 * closing) - gap)
+                    own_until = back + 0.9 * gap - 0.005
+                if back >= others_until:
+                    gap = closest(solids, 1, p)[0] - radius
+                    crowding, others_until = max(crowding, _crowding(link, gap)), back + 0.9 * gap - _ROOM
         cost += _intrusion(snag) + 2.0 * _intrusion(crowding)
     return cost
 
@@ -323,8 +342,11 @@ def judge(
     if cost > bound:
         return cost
     close_hand(hand, solids, work.frames, work.postures, problem.groups, problem.wraps, work.stops)
-    touching, count = _touch_cost(hand, problem, solids, work)
-    cost += touching + _place_cost(problem, count, work)
+    touching, count = _touch_cost(hand, problem, solids, bound - cost, work)
+    cost += touching
+    if cost > bound:
+        return cost
+    cost += _place_cost(problem, count, work)
     if len(problem.eye.table):
         cost += _UNTHREADED * _intrusion(distance_to(problem.eye, 0, origin(work.frames, _INDEX_TIP)))
     if (
@@ -333,7 +355,10 @@ def judge(
         cost += 16.0 * max(0.0, 0.6 - (work.stops[0, 0] + work.stops[1, 0]) / 2) ** 2
     if cost > bound:
         return cost
-    cost += _hold_cost(problem, count, work)
+    cost += _hold_cost(problem, count, bound - cost, work)
+    if cost > bound:
+        return cost
+    cost += _crossing_cost(hand, work.centres)
     if cost > bound:
         return cost
     return cost + _approach_cost(hand, problem, solids, posture_parameters, work)

@@ -14,7 +14,7 @@ from ..support.failure import Code, Failure
 from ..support.gravity import GRAVITY
 from ..world.objects import Thing
 from .balance import FRICTION, squeeze
-from .contact_refinement import Target, deepest, probe
+from .contact_refinement import Target, deepest, probe, pushes_outward
 
 TOUCHING = 0.001  # skin this near to the object touches it
 BEARING = 0.0025  # and a support this near bears it
@@ -26,6 +26,7 @@ SIX_WAYS = np.vstack([np.eye(3), -np.eye(3)])
 _ADULT_HAND = 0.19
 _FINELY_FACETED = 0.06  # metres of radius, up to which a round primitive's mesh is within 0.3 mm of its formula
 _SHALLOW, _HALVINGS = 0.85 * DEEPEST, 7
+_BETWEEN_SAMPLES = 0.03  # hand lengths; no skin is farther from a sample
 _OFF_A_BONE = 0.0003  # metres
 _SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
 
@@ -140,13 +141,12 @@ def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Ta
     near = np.flatnonzero((gaps < TOUCHING) & (np.abs(gaps) > 1e-6))
     pushes = unit(feet[near] - skin[near]) * np.sign(gaps[near])[:, None]
     # Skin that has come through a thin wall would seem to push from the far side. Flesh only pushes outward.
-    from_spheres = skin[near, None] - centres
-    inner = (np.linalg.norm(from_spheres, axis=2) - radii).argmin(1)
-    outward = (from_spheres[np.arange(len(near)), inner] * pushes).sum(1) > 0
+    outward = pushes_outward(skin[near], pushes, centres, radii)
     near, pushes = near[outward], pushes[outward]
     pierced = (radii - distances(target.solids, centres)[:, 0] - _SPHERES_STAND_OUT).max()
-    frames = hand.frames(posture, wrist)
-    finest = deepest(target, hand.fine_skin(), frames)
+    frames, is_close = hand.frames(posture, wrist), np.zeros(len(LINKS), bool)
+    is_close[hand.arrays.skin[gaps < _BETWEEN_SAMPLES * hand.length + target.cell, 0, 4].astype(int)] = True
+    finest = deepest(target, hand.fine_skin(), frames, is_close)
     joints = frames[1:, :3, 3].reshape(5, 3, 3)[(hand.joints[1:] >= 0).reshape(5, 3).all(1)]
     bones = np.linspace(joints[:, :-1], joints[:, 1:], 17).reshape(-1, 3)  # in some rigs they lie just under the skin
     is_at_a_bone = len(bones) > 0 and probe(target, bones)[0].min() < _OFF_A_BONE

@@ -181,8 +181,7 @@ class MotionRequest:
         poses[:, SHIFT] = (
             transform_points(inverse(self.body.base), self.base[:3, 3]) + angles @ chain.hinges[:-1, SLIDE]
         )
-        for pose in poses if skeleton.followers else ():
-            skeleton.follow(pose)
+        skeleton.follow(poses)
         return poses
 
     def trajectory(

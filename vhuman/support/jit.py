@@ -5,20 +5,22 @@ from __future__ import annotations
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import event, types
+from numba.core.registry import CPUDispatcher
 
 from .errors import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FAST = {"nsz", "arcp", "contract", "reassoc"}  # all of fastmath that keeps infinity and NaN meaningful
+_OPTIONS = {"nopython": True, "nogil": True, "fastmath": _FAST, "error_model": "numpy", "no_cfunc_wrapper": True}
 _stamps: dict[str, str] = {}
 
 
@@ -30,6 +32,11 @@ def kernel(function: Function) -> Function:
 def leaf(function: Function) -> Function:
     """A kernel that makes no arrays, and so need not count references to those that it is given."""
     return _compile(function, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """A leaf of the innermost loops, where passing its arrays would cost as much as its work."""
+    return _compile(function, _nrt=False, forceinline=True)
 
 
 @contextmanager
@@ -47,18 +54,39 @@ def on_compile(callback: Callable[[], None]) -> Iterator[None]:
         yield
 
 
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    """What another kernel calls. It lacks the wrappers that Python needs, which take half of the time to compile."""
+
+    def get_call_template(self, args: Sequence[Any], kws: Mapping[str, Any]) -> Any:
+        """An argument that is a constant does not get a version of its own."""
+        return super().get_call_template([types.unliteral(kind) for kind in args], kws)
+
+
+class _Entry(CPUDispatcher):  # type: ignore[misc]
+    """What Python calls."""
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        options = {**self.targetoptions, "no_cpython_wrapper": True}
+        self.callee = _Callee(self.py_func, targetoptions=options)  # the type does not keep it alive
+        return types.Dispatcher(self.callee)
+
+
 def _compile(function: Function, **options: Any) -> Function:
     # numba notices edits to a kernel's own file only, and names its cache files after __qualname__.
     function.__qualname__ += "_" + _stamp(function)
-    compiler = partial(numba.njit, function, nogil=True, fastmath=_FAST, error_model="numpy", **options)
-    with suppress(RuntimeError):  # numba can write neither beside the source nor in the user's home
-        return cast(Function, compiler(cache=True))
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, _spare_folder()
+    entry = _Entry(function, targetoptions=_OPTIONS | options)
     try:
-        return cast(Function, compiler(cache=bool(config.CACHE_DIR)))
-    finally:
-        config.CACHE_DIR = usual
+        entry.enable_caching()
+    except RuntimeError:  # numba can write neither beside the source nor in the user's home
+        config: Any = numba.config
+        usual, config.CACHE_DIR = config.CACHE_DIR, _spare_folder()
+        try:
+            if config.CACHE_DIR:
+                entry.enable_caching()
+        finally:
+            config.CACHE_DIR = usual
+    return cast(Function, entry)
 
 
 @cache
@@ -83,5 +111,5 @@ def _stamp(function: Callable[..., Any]) -> str:
         used = {value.py_func.__module__ for value in function.__globals__.values() if hasattr(value, "py_func")}
         others = "".join(_stamps.get(name, "") for name in sorted(used))
         source = Path(function.__code__.co_filename).read_bytes()
-        _stamps[module] = hashlib.sha256(source + others.encode()).hexdigest()[:8]
+        _stamps[module] = hashlib.sha256(source + others.encode() + Path(__file__).read_bytes()).hexdigest()[:8]
     return _stamps[module]

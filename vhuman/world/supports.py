@@ -164,9 +164,8 @@ def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) ->
     for height in [spot[1], top] if between else [top]:
         shift = np.array([spot[0] - (low[0] + high[0]) / 2, height + _ABOVE - low[1], spot[2] - (low[2] + high[2]) / 2])
         points = np.vstack([shape.outline @ turn.T, vertices[vertices[:, 1].argmin()]]) + shift
-        drop = cast(
-            support.shape.tree, transform_points(to_support, points), np.tile(-to_support[:3, 1], (len(points), 1))
-        ).min()
+        drop = _drop(points[-1:], support)
+        drop = min(drop, _drop(points[points[:, 1] - top < drop], support))  # the others cannot meet it sooner
         # A support that is narrower than the gaps between those points is found from below.
         to_shape = inverse(rigid(turn, shift))
         tops = transform_points(to_shape @ support.transform, support.shape.extremes)
@@ -174,3 +173,10 @@ def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) ->
         if np.isfinite(drop):
             return rigid(turn, shift - drop * Y)
     return None
+
+
+def _drop(points: np.ndarray, support: Thing) -> float:
+    """How far they can come down before one meets it."""
+    to_support = inverse(support.transform)
+    downs = np.tile(-to_support[:3, 1], (len(points), 1))
+    return float(cast(support.shape.tree, transform_points(to_support, points), downs).min(initial=np.inf))
