@@ -13,7 +13,7 @@ from ..geometry.solids import Solids, closest, distance_to, outward, pack
 from ..geometry.vectors import Vec, add, cross, direction, dot, length, origin, place, rotate, row, sub, times, unrotate
 from ..support.jit import kernel, leaf
 from .chain import Chain, pose_chain, velocity
-from .clearance import clearances, from_trunk, place_spheres
+from .clearance import clearances, place_spheres
 from .ik import turn_to
 from .limb import Limb
 from .trajectory_optimiser import SAMPLES, Constraint, Residuals
@@ -21,6 +21,7 @@ from .trajectory_optimiser import SAMPLES, Constraint, Residuals
 EXACTLY = np.array([6000.0, 1200.0])  # weights of a metre and a radian, for a frame that must be kept to
 PUSHES = (12.0, 50.0, 200.0)  # ever firmer weights of a metre of penetration
 _MARGINS = np.array([0.022, 0.008, 0.004])  # metres of clearance sought from things, the trunk and a held thing
+_RUN = 16  # spheres that share a list of what is near them
 _NOTHING_HELD = pack([]), np.eye(4)
 
 Load = Callable[[float], np.ndarray]  # the spheres of the hand and what it holds, (S, 4) from the wrist, at a moment
@@ -211,12 +212,10 @@ def _gaps_from_held(
 
 
 @leaf
-def _reach_of_run(spheres: np.ndarray, placed: np.ndarray, first: int) -> float:
-    """How far from that sphere's centre it, and those after it on the same frame, seek room."""
+def _reach_of_run(placed: np.ndarray, first: int) -> float:
+    """How far from that sphere's centre the run that begins with it seeks room."""
     reach, middle = 0.0, row(placed, first)
-    for s in range(first, len(placed)):
-        if spheres[s, 4] != spheres[first, 4]:
-            break
+    for s in range(first, min(first + _RUN, len(placed))):
         reach = max(reach, length(sub(row(placed, s), middle)) + placed[s, 3])
     return float(reach + _MARGINS[0])
 
@@ -256,22 +255,26 @@ def _penetrations(
     count, most, rows = len(columns), margins.size, 0
     samples, errors, jacobian = np.empty(most, np.int64), np.empty(most), np.empty((most, size))
     placed, nearby = np.empty((spheres.shape[1], 4)), np.empty(len(solids.table), np.int64)
+    of_trunk, near, near_trunk = np.empty(trunk, np.int64), 0, 0
     for k in range(len(frames)):
-        own, frame, near, near_trunk = frames[k], -1, 0, False
+        own = frames[k]
         place_spheres(own, spheres[k], placed)
         for s in range(len(placed)):
             p, end = row(placed, s), min(int(spheres[k, s, 4]), count)
-            if int(spheres[k, s, 4]) != frame:
-                frame, reach, near = int(spheres[k, s, 4]), _reach_of_run(spheres[k], placed, s), 0
-                near_trunk = from_trunk(placed, trunk, p)[0] < reach
+            if s % _RUN == 0:
+                reach, near, near_trunk = _reach_of_run(placed, s), 0, 0
+                for other in range(trunk if s + _RUN > upper else 0):
+                    apart = sub(p, row(placed, other))
+                    if dot(apart, apart) < (reach + placed[other, 3]) ** 2:
+                        of_trunk[near_trunk], near_trunk = other, near_trunk + 1
                 for solid in range(len(solids.table)):
                     if distance_to(solids, solid, p) < reach + 0.005:
                         nearby[near], near = solid, near + 1
             distance, which = math.inf, -1
             for n in range(near):
-                other = distance_to(solids, nearby[n], p)
-                if other < distance:
-                    distance, which = other, nearby[n]
+                gap = distance_to(solids, nearby[n], p)
+                if gap < distance:
+                    distance, which = gap, nearby[n]
             depth = margins[k, s, 0] + placed[s, 3] - distance
             if depth > 0.0:
                 way = times(outward(solids, which, p), -weight)
@@ -279,7 +282,11 @@ def _penetrations(
                 samples[rows], errors[rows], rows = k, weight * depth, rows + 1
             if s < upper:
                 continue
-            distance, which = from_trunk(placed, trunk, p) if near_trunk else (math.inf, 0)
+            distance = math.inf
+            for n in range(near_trunk):
+                gap = length(sub(p, row(placed, of_trunk[n]))) - placed[of_trunk[n], 3]
+                if gap < distance:
+                    distance, which = gap, of_trunk[n]
             depth = margins[k, s, 1] + placed[s, 3] - distance
             if depth > 0.0:
                 way = times(direction(sub(p, row(placed, which))), -weight)

@@ -56,6 +56,13 @@ class Pairing:
         own, theirs = _for_kernels(own), _for_kernels(theirs)
         return gaps_over_time(spheres, own, other, isinstance(obstacle, Thing), theirs, roots, within, precision)
 
+    def planted(self) -> list[int]:
+        """The pairs of a leg and the floor in which the foot keeps its height and its slopes. The ends tell all."""
+        if self.obstacle != FLOOR or not isinstance(self.mover, Body):
+            return []
+        still = self.mover.planted_legs(self.frames)
+        return [pair for pair, (part, _) in enumerate(self.parts) if part in still]
+
     def violation(self, pair: int, gap: float, time: float = 0.0) -> Violation:
         return Violation(self.mover, self.parts[pair][0], self.obstacle, self.parts[pair][1], float(gap), float(time))
 
@@ -108,6 +115,7 @@ class CollisionWorld:
             ends = pairing.gaps(wanted + _DRIFT, [0, -1])
             last = np.maximum(ends[:, -1] - _DRIFT, -pairing.contact) if policy.ends_close else wanted
             wanted = np.minimum(np.minimum(wanted, last), ends[:, 0] - _DRIFT)
+            wanted[pairing.planted()] = -np.inf
             gaps = pairing.gaps(wanted, precision=1.0)
             if (lacking := gaps < wanted[:, None]).any():
                 sample = int(lacking.any(0).argmax())

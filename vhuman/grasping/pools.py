@@ -57,7 +57,7 @@ class Pool:
         self.arm = Arm(limb.chain.hinges, reacher.base, comfort, limb.spheres, limb.trunk_spheres, limb.upper_spheres)
         self.problem = _problem(reacher, choice, thing)
         self.bias = reacher.reluctance + (choice.type.reluctance or 0) - _SUITED
-        self._nudge = _NUDGE * np.r_[1, 1, 1, [hand.length] * 3, np.ones(POSTURE_PARAMETERS)]
+        self._nudge = _NUDGE * np.repeat([1, hand.length, 1], [3, 3, POSTURE_PARAMETERS])
         if placement is not None:
             self._nudge *= np.arange(len(_NUDGE)) >= 6 + OPENING if placement.exact else 0.6
         self.strain = max(0.0, EFFORT * limb.effort(natural) - _USUAL_STRAIN)  # in every cost, whatever the grasp

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.colliders import SKIN
+from ..body.colliders import LEGS, SKIN, Part
 from ..body.hand import Hand
 from ..body.hanim import SIDES
 from ..body.skeleton import Skeleton, pose_joint
@@ -96,6 +96,11 @@ class Body:
 
     def earlier_frames(self) -> np.ndarray:
         return self.skeleton.frames(self.earlier_pose, self._bundle.arrays.earlier_base)
+
+    def planted_legs(self, frames: np.ndarray) -> list[Part]:
+        """Those whose ankles keep their height and their slopes in all of (K, J, 4, 4) frames."""
+        tilts = frames[:, self._facts[_ANKLES : _ANKLES + 2], 1]
+        return [leg for leg, waver in zip(LEGS, np.ptp(tilts, axis=0).max(1), strict=True) if waver < 3 * _PLANTED]
 
     def hold(self, side: str, thing: Thing | None, slot: int) -> None:
         """`slot` is the thing's in the world's index."""
