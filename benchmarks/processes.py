@@ -29,6 +29,9 @@ def start(folder: Path) -> None:
     length = read_asset(folder / "out.glb").key_times(0)[-1]
     print(f"vhuman --help: {helping:.2f} s, {helping / bare:.1f} times Python's start with numpy")
     print(f"a cached pick-up: {grasping:.2f} s, {grasping / length:.2f} of the clip's {length:.1f} s")
+    empty = {"NUMBA_CACHE_DIR": str(folder / "kernels"), "VHUMAN_CACHE": str(folder / "cache")}
+    first, second = (seconds("-m", "vhuman", "run", "demo", "-o", folder / "out.glb", **empty) for _ in range(2))
+    print(f"the first demo, which compiles: {first:.0f} s, {first / second:.0f} times the second")
 
 
 def batch(folder: Path) -> None:

@@ -9,27 +9,47 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from typing import Any
 
 _BETWEEN_LINES = 10.0  # seconds
+_MOST_COMPILERS = 6  # processes, of about 400 MB each
+_has_compiled = threading.Event()
 
 
 @cache
 def _announce_compiling() -> None:
-    print("Compiling kernels for this machine, each on its first use. All take about two minutes.", file=sys.stderr)
+    print("Compiling kernels for this machine, which is done once.", file=sys.stderr)
 
 
 @contextmanager
 def working(label: str) -> Iterator[None]:
-    """Show a spinner on a terminal, and say so if kernels have to be compiled."""
+    """Show a spinner on a terminal. If kernels have to be compiled, do that on every core, and show how far it is."""
     from ..support.jit import on_compile
 
-    spinner = nullcontext()
+    spinner = None
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.text import Text
 
-        spinner = Console(stderr=True).status(Text(label))  # type: ignore[assignment]
-    with on_compile(_announce_compiling), spinner:
+        spinner = Console(stderr=True).status(Text(label))
+
+    def compiling(kernel: Any, arguments: Any) -> None:
+        from ..support.precompile import compile_all, is_listed, listed, name_of
+        from ..support.threads import core_count
+
+        _announce_compiling()
+        if _has_compiled.is_set() or not is_listed(kernel, arguments):
+            return
+        _has_compiled.set()
+        others = [name for name in listed() if name != name_of(kernel)]  # its cache has been looked in already
+        if spinner:
+            spinner.stop()
+        with counting("Compiling", len(others)) as advance:
+            compile_all(others, min(core_count(), _MOST_COMPILERS), lambda: advance(None))
+        if spinner:
+            spinner.start()
+
+    with on_compile(compiling), spinner or nullcontext():
         yield
 
 

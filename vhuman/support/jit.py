@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -40,12 +40,12 @@ def inlined(function: Function) -> Function:
 
 
 @contextmanager
-def on_compile(callback: Callable[[], None]) -> Iterator[None]:
-    """Call back whenever a kernel has to be compiled, as against loaded from the cache."""
+def on_compile(callback: Callable[[Any, Any], None]) -> Iterator[None]:
+    """Call back with each kernel that has to be compiled, as against loaded, and the types of its arguments."""
 
     class Listener(event.Listener):
-        def on_start(self, _: object) -> None:
-            callback()
+        def on_start(self, compiling: Any) -> None:
+            callback(compiling.data["dispatcher"], compiling.data["args"])
 
         def on_end(self, _: object) -> None:
             pass
@@ -54,15 +54,15 @@ def on_compile(callback: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-class _Callee(CPUDispatcher):  # type: ignore[misc]
+class _Callee(CPUDispatcher):
     """What another kernel calls. It lacks the wrappers that Python needs, which take half of the time to compile."""
 
-    def get_call_template(self, args: Sequence[Any], kws: Mapping[str, Any]) -> Any:
+    def get_call_template(self, args: Any, kws: Any) -> Any:
         """An argument that is a constant does not get a version of its own."""
-        return super().get_call_template([types.unliteral(kind) for kind in args], kws)
+        return super().get_call_template([types.unliteral(kind) for kind in args], kws)  # type: ignore[no-untyped-call]
 
 
-class _Entry(CPUDispatcher):  # type: ignore[misc]
+class _Entry(CPUDispatcher):
     """What Python calls."""
 
     @cached_property
