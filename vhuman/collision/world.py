@@ -120,7 +120,8 @@ class CollisionWorld:
             if (lacking := gaps < wanted[:, None]).any():
                 sample = int(lacking.any(0).argmax())
                 if found is None or volume.times[sample] < found.time:
-                    pair = int((gaps[:, sample] - wanted).argmin())
+                    pairs = np.flatnonzero(lacking[:, sample])
+                    pair = int(pairs[(gaps[pairs, sample] - wanted[pairs]).argmin()])
                     found = pairing.violation(pair, gaps[pair, sample], volume.times[sample])
         return self._noted(found)
 
