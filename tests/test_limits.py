@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tracemalloc
 import weakref
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -113,7 +114,8 @@ def test_a_full_disk_leaves_every_earlier_output(write, tmp_path):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
 def test_a_stop_while_writing_leaves_the_earlier_output(write, tmp_path, stop):
     old, command = write("a.gif", "old"), Path(sys.executable).with_name("vhuman")
-    with subprocess.Popen([command, "puppet", "walk", "-o", old], stderr=subprocess.PIPE) as running:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores Ctrl-C
+    with subprocess.Popen([command, "puppet", "walk", "-o", old], stderr=subprocess.PIPE, preexec_fn=heed) as running:
         while not any(tmp_path.glob(".*.part")):
             with pytest.raises(subprocess.TimeoutExpired):
                 running.wait(0.02)
