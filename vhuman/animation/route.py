@@ -59,6 +59,12 @@ class Route:
     def still(chain: Chain, base: np.ndarray, angles: np.ndarray) -> Route:
         return Route(chain, base, np.tile(angles, (CONTROL_POINTS, 1)), np.linspace(0, 1, _CHECKS), 0.0)
 
+    def between(self, base: np.ndarray, start: np.ndarray, goal: np.ndarray) -> Route:
+        """Bent to ends that are close to its own."""
+        control = self.control + np.linspace(start - self.control[0], goal - self.control[-1], len(self.control))
+        control[1:-1] = control[1:-1].clip(*self.chain.limits.T)
+        return Route.through(self.chain, base, control)
+
     def at(self, t: float | np.ndarray, control: np.ndarray | None = None) -> np.ndarray:
         """The angles at a share of the time. `control` is by default the first arm's."""
         u = np.interp(minimum_jerk(np.asarray(t, float)), self.ways, np.linspace(0, 1, len(self.ways)))

@@ -110,7 +110,7 @@ class Approach:
         self.rehearsed, self.moves = found, self.moves + 1
         early = EARLIEST * (self._behavior.end is None)
         self._going = self._behavior.spawn(
-            PathFollowing, place=None if np.allclose(place, here) else place, early=early
+            PathFollowing, place=None if np.allclose(place, here) else place, early=early, rehearsed=self.stance.walking
         )
         return self._going
 

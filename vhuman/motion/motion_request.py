@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
@@ -41,8 +42,10 @@ from .trajectory import Trajectory, hand_alone, planted
 _AROUND = 1.9  # hand lengths around the arm's way in which things count as obstacles
 _CARRIED_POINTS = 260
 _SAMPLES = 30, 45  # of a route, when it is proved: at the least, and more for each second
+_LOADS = 24  # steps in which the optimiser sees the fingers move
 _ARRIVAL = 1.0  # seconds from now, at which an end is tested
 _FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
+_AS_REHEARSED = 0.03  # radians by which a situation may differ from one whose route is tried first
 _TWIST_TO_SPARE = np.radians(2)
 _SWUNG = set(Part) - {Part.TRUNK, Part.HEAD, *LEGS, *HANDS.values()}
 CROUCHING = 0.9  # the share of a reach's time in which the hips get down
@@ -255,7 +258,7 @@ class MotionRequest:
         context.budget.spent += ROUTE
         arrive = np.zeros(3) if arrive is None else arrive
         load_at = cache(lambda t: self.load(keys.at(t)))
-        load = (lambda _: load_at(0.0)) if fingers is None else (lambda t: load_at(round(t, 2)))
+        load = (lambda _: load_at(0.0)) if fingers is None else (lambda t: load_at(round(_LOADS * t) / _LOADS))
         trip = Trip(self.angles, goal, load, self._leave(), arrive, bool(self.carried))
         has_company = len(self.body.world.bodies_near(self.base[None, :3, 3], 0.5)) > 1
         has_cargo = self.carried and self.carried[0].cargo
@@ -271,10 +274,14 @@ class MotionRequest:
         facts = "route", arm.hand, self.limb.free.tobytes(), len(self.limb.spheres), bool(self.carried), self.arc
         ways = METRE * np.array([trip.leave, arrive]) @ self.base[:3, :3]
         numbers = self.angles, goal, ways, keys.times, *keys.states, chain.hinges, self.limb.easiest
-        route = context.cache.of(key_of(facts, self.base, things, *numbers), lambda: self._route(trip, fingers))
+        key = key_of(facts, self.base, things, *numbers)
+        route = context.cache.of(key, lambda: self._route(trip, fingers, context.cache.recall(key, _AS_REHEARSED)))
         return ArmMotion(self, replace(route, base=self.base), fingers, sharpness, touches)
 
-    def _route(self, trip: Trip, fingers: Keys | None) -> Route:
+    def _route(self, trip: Trip, fingers: Keys | None, rehearsed: Route | None = None) -> Route:
+        if rehearsed is not None:
+            with suppress(Failure):
+                return self._proved(fingers, rehearsed.between(self.base, trip.start, trip.goal))
         if self.arm.bears:
             routes = self._routes_for_both(trip)
         else:

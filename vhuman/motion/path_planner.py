@@ -30,6 +30,7 @@ from ..world.floor_plan import FloorPlan, Ways
 from ..world.supports import FLOOR
 from ..world.swept_volume import SweptVolume
 from .actor_state import ActorState
+from .burden import carriage
 from .walk_validation import PERSONAL_SPACE, plan_steps, prove_walk, setting_off_gently
 
 _SHUFFLE = 0.7  # metres that a body moves without turning to face its way
@@ -184,6 +185,12 @@ class PathPlanner:
                 found = self._ways(radius, avoided := avoided + more)
         return None
 
+    def still_allows(self, walking: Walking) -> bool:
+        """Can a walk that was planned earlier start now?"""
+        places, leaving = walking.gait.places, [other.body for other in self.leaving]
+        is_from_here = np.allclose(places[0], self.start) and walking.carriage == carriage(self.actor, self.pace)
+        return is_from_here and not self._is_taken(places[-1]) and not prove_walk(self.actor, walking, leaving)
+
     def neighbours_at(self, place: np.ndarray) -> list[ActorState]:
         """Those within whose personal space the body would stand at a place."""
         near = [
@@ -201,6 +208,8 @@ class PathPlanner:
 
     def _is_taken(self, place: np.ndarray) -> bool:
         """Will somebody else stand there, whichever way it faces?"""
+        if not self.actor.others_near(np.insert(place[None, :2], 1, self.floor, axis=1), _SHUFFLE * 2):
+            return False
         if not any(np.linalg.norm(disc[:2] - place[:2]) < disc[2] + self._radii[1] for disc in self._discs):
             return False
         headings = np.linspace(0, 2 * np.pi, 8, endpoint=False) if np.isnan(place[2]) else place[2:]

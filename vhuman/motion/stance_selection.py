@@ -23,6 +23,7 @@ import numpy as np
 from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.locomotion.footsteps import offset
 from ..animation.locomotion.stance import tiptoe_rise
+from ..animation.locomotion.walking import Walking
 from ..body.colliders import ARMS, SKIN
 from ..geometry.transforms import inverse, rigid, transform_points
 from ..geometry.tree import cast
@@ -58,6 +59,7 @@ class StanceOption:
     side: str
     cost: float
     ahead: float = 0.0  # how far the point is
+    walking: Walking | None = None  # there, once the others have come to stand
 
 
 class _Ring(NamedTuple):
@@ -147,8 +149,9 @@ def stance_options(
     for stance in islice(_cheapest_first(path_planner, rings, pose), 600 if arms[0].uses_both else 150):
         if not any(_alike(stance, other, size, arms[0].uses_both) for other in offered):
             offered.append(stance)
-            if np.array_equal(stance.place, here) or path_planner.way_to(stance.place, among_walkers=False) is not None:
-                yield stance
+            stays = np.array_equal(stance.place, here)
+            if (walking := None if stays else path_planner.way_to(stance.place, among_walkers=False)) or stays:
+                yield (stance := replace(stance, walking=walking))
                 if is_high and len(offered) == 1 and not stance.pelvis_offset.any():  # it is worth a second try
                     yield replace(stance, pelvis_offset=tiptoe)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _CELL = 0.07  # metres, unless that makes too many
 _MOST_CELLS = 200  # along each side
 _AROUND = 3.0  # metres beyond the ends that a way may stray
 _COMFORT = 0.22  # the further room that a walker likes to have
+_STEPS = np.array([[-1, -1, -1, 0, 0, 1, 1, 1], [-1, 0, 1, -1, 1, -1, 0, 1]], np.int32)
 
 
 class FloorPlan:
@@ -41,7 +43,7 @@ class FloorPlan:
                 found = distances(solids_of([thing]), column).reshape(len(near), -1).min(1)
                 room[near] = np.minimum(room[near], found)
         for x, z, radius in self._discs:
-            room = np.minimum(room, np.linalg.norm(points - (x, z), axis=1) - radius)
+            room = np.minimum(room, np.hypot(points[:, 0] - x, points[:, 1] - z) - radius)
         if self._platforms is not None:
             room[distances(self._platforms, np.insert(points, 1, self._floor, axis=1)).min(1) > 0.011] = 0
         return room
@@ -52,33 +54,33 @@ class FloorPlan:
 
     def ways_from(self, start: np.ndarray, toward: np.ndarray) -> Ways:
         """The ways to everywhere around these two points."""
-        from scipy.sparse import coo_array
+        from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
         low, high = np.minimum(start, toward) - _AROUND, np.maximum(start, toward) + _AROUND
         cell = max(_CELL, float((high - low).max()) / _MOST_CELLS)
         low = start - cell * np.ceil((start - low) / cell)
         shape = np.ceil((high - low) / cell).astype(int) + 1
-        numbers = np.arange(shape.prod()).reshape(shape)
         points = low + cell * np.indices(shape).reshape(2, -1).T
         room = self.room(points)
         pause()
         toll = 1 + 4 * np.clip((self.radius + _COMFORT - room) / _COMFORT, 0, 1) ** 2
-        pairs = [
-            (numbers[:-1], numbers[1:]),
-            (numbers[:, :-1], numbers[:, 1:]),
-            (numbers[:-1, :-1], numbers[1:, 1:]),
-            (numbers[:-1, 1:], numbers[1:, :-1]),
-        ]
-        a, b = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
-        a, b = (ends[np.minimum(room[a], room[b]) >= self.radius - cell / 2] for ends in (a, b))
-        costs = np.linalg.norm(points[a] - points[b], axis=1) * (toll[a] + toll[b]) / 2
+        toll[room < self.radius - cell / 2] = np.inf
+        neighbours, lengths, rows = _lattice(*shape.tolist())
+        costs = (toll[:, None] + toll[neighbours]) * lengths * (cell / 2)
+        origin = np.ravel_multi_index(tuple(np.rint((start - low) / cell).astype(int)), shape)
         pause()
-        origin = numbers[tuple(np.rint((start - low) / cell).astype(int))]
-        graph = coo_array((costs, (a, b)), (len(points), len(points))).tocsr()
-        pause()
-        total, before = dijkstra(graph, False, [int(origin)], True)
+        total, before = dijkstra(csr_array((costs.ravel(), neighbours.ravel(), rows)), True, [int(origin)], True)
         return Ways(self, points.reshape(*shape, 2), total[0], before[0])
+
+
+@lru_cache(8)
+def _lattice(width: int, depth: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each cell's eight neighbours, the steps to them in cells, and where its row of a sparse matrix starts."""
+    x, z = np.indices((width, depth), np.int32).reshape(2, -1, 1)
+    there_x, there_z = np.clip(x + _STEPS[0], 0, width - 1), np.clip(z + _STEPS[1], 0, depth - 1)
+    lengths = np.maximum(np.hypot(there_x - x, there_z - z), 1)
+    return there_x * depth + there_z, lengths, 8 * np.arange(width * depth + 1, dtype=np.int32)
 
 
 class Ways:

@@ -156,14 +156,14 @@ def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) ->
     None if it misses the support.
     """
     pause()
-    vertices = shape.mesh[0] @ turn.T
-    low, high = vertices.min(0), vertices.max(0)
+    vertices = turn @ shape.mesh[0].T
+    low, high = vertices.min(1), vertices.max(1)
     to_support, (bottom, top) = inverse(support.transform), support.box()[:, 1]
     start = transform_points(to_support, [spot + _ABOVE * Y])
     between = bottom < spot[1] < top and signed_distances(support.shape.tree, start)[0][0] > 0
     for height in [spot[1], top] if between else [top]:
         shift = np.array([spot[0] - (low[0] + high[0]) / 2, height + _ABOVE - low[1], spot[2] - (low[2] + high[2]) / 2])
-        points = np.vstack([shape.outline @ turn.T, vertices[vertices[:, 1].argmin()]]) + shift
+        points = np.vstack([shape.outline @ turn.T, vertices[:, vertices[1].argmin()]]) + shift
         drop = _drop(points[-1:], support)
         drop = min(drop, _drop(points[points[:, 1] - top < drop], support))  # the others cannot meet it sooner
         # A support that is narrower than the gaps between those points is found from below.

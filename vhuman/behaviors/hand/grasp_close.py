@@ -125,10 +125,9 @@ class GraspClose(HandBehavior):
         def close() -> list[np.ndarray]:
             target, wrist = target_of(thing, near), inverse(thing.transform) @ arm.wrist
             path = close_group(arm.hand.arrays, target, wrist, start, self._goal, digits)
-            if (
-                planned := self._planned
-            ) is not None:  # the other digits will be there too, and may share skin with these
-                path = [np.where(np.isin(np.arange(15), rows)[:, None], own, planned.closed) for own in path]
+            planned, is_closing = self._planned, np.isin(np.arange(15), rows)[:, None]
+            if planned is not None:  # the other digits will be there too, and may share skin with these
+                path = [np.where(is_closing, own, planned.closed) for own in path]
             path = short_of_corners(arm.hand, target, wrist, path, planned.contacts.depth if planned else 0.0)
             return [posture[rows] for posture in path]
 

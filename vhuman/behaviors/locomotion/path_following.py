@@ -55,6 +55,7 @@ class PathFollowing(Behavior):
     pace, may_ask = 1.0, True
     early = 0.0  # seconds before its walk's end at which it may end
     walking: Walking | None = None  # the latest, which may be one that has been begun for it
+    rehearsed: Walking | None = None  # one to that place, which was planned when the place was chosen
     heir: Behavior | None = None  # to which it leaves the walk; with one from the first, it only sets off
     onward: Callable[[], PathFollowing | None] | None = None  # gives that of the next step, if it may go on into that
     _asked: tuple[Actor, ...] = ()
@@ -96,6 +97,9 @@ class PathFollowing(Behavior):
     def _way(self, planner: PathPlanner, place: np.ndarray, floor: float | None) -> Walking | None:
         """On the level, if there is one."""
         floor = planner.floor if floor is None else floor
+        rehearsed, self.rehearsed = self.rehearsed, None
+        if rehearsed is not None and planner.still_allows(rehearsed):
+            return rehearsed
         if abs(floor - planner.floor) < _ARRIVED and (walking := planner.way_to(place)) is not None:
             return walking
         terrain = TerrainPlanner(planner)
