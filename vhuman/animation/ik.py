@@ -11,6 +11,7 @@ settle where Σ (q − preferred)² / W is least. A hinge that pushes on its lim
 from __future__ import annotations
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,13 +50,18 @@ def solve(
     in metres and radians.
     """
     angles = start.astype(float)
-    weights = np.ones(len(angles)) if mobility is None else mobility
+    weights = _all_free(len(angles)) if mobility is None else mobility
     easing, wanted = (0, angles) if preferred is None else (14, preferred)
     lever = LEVER if orient else 0.0
     reached, miss = _solve(
         chain.hinges, base.copy(), target.copy(), angles, weights, wanted, easing, lever, restarts, *tolerance
     )
     return Solution(angles, reached, miss)
+
+
+@cache
+def _all_free(count: int) -> np.ndarray:
+    return np.ones(count)
 
 
 @leaf

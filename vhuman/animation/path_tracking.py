@@ -11,6 +11,7 @@ from .ik_program import InverseKinematics
 from .limb import Limb
 from .program import Kernel, Priority
 from .route import Route
+from .splines import MonotoneCubic
 
 
 class Tracing(InverseKinematics):
@@ -30,14 +31,13 @@ class Tracing(InverseKinematics):
         path: Callable[[float], np.ndarray],
         duration: float,
     ) -> None:
-        from scipy.interpolate import CubicSpline
         from scipy.ndimage import gaussian_filter1d
 
         route = Route.through(limb.chain, base, np.linspace(angles[0], angles[-1], 8))
         super().__init__(route, place, Priority.ACTION, limb.mobility, duration)
         smooth = gaussian_filter1d(angles, 1.2, axis=0, mode="nearest")
         smooth += np.outer(np.linspace(1, 0, len(angles)) ** 6, angles[0] - smooth[0])
-        self._seeds = CubicSpline(np.linspace(0, 1, len(angles)), smooth, bc_type="clamped")
+        self._seeds = MonotoneCubic(np.linspace(0, 1, len(angles)), smooth)
         self._path, self._wanted, self._traced = path, path(0.0), 0.0
         self._earlier = self._wanted
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..motion_model import GAIT
+from ..splines import MonotoneCubic
 from .footsteps import FORWARD, Footfall, seen_from
 
 _LIFT, _RUNNING_LIFT = 0.045, 0.19  # hip heights
@@ -36,8 +37,6 @@ def move_foot(
     rolls: np.ndarray,
 ) -> None:
     """Add a step to the foot's curves over time, in place. They end where it stands before."""
-    from scipy.interpolate import PchipInterpolator
-
     fall, air, was, level = step.fall, step.lands - step.lifts, places[-1].copy(), float(heights[-1])
     share = np.clip((times - step.lifts) / air, 0, 1)
     left, ahead, turn = seen_from(was, fall.place)
@@ -59,9 +58,7 @@ def move_foot(
     strike = _TOES_FIRST if fall.height < level - 2 * _CLEARANCE * size and not fall.slope else strike
     stance = 2 * step.seconds - air
     keys = step.lifts + np.array([-0.42 * stance, -0.17 * stance, 0, 0.12 * air, 0.7 * air, air, air + 0.2 * stance])
-    rolls += PchipInterpolator(keys, [0, 0.4 * peak, 0.95 * peak, 1.05 * peak, 0.1, strike, 0])(
-        np.clip(times, keys[0], keys[-1])
-    )
+    rolls += MonotoneCubic(keys, np.array([0, 0.4 * peak, 0.95 * peak, 1.05 * peak, 0.1, strike, 0]))(times)
 
 
 def _over_the_ground(
