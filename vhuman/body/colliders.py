@@ -90,11 +90,7 @@ def parts_of_joints(skeleton: Skeleton) -> np.ndarray:
 
 
 def fit_collider(figure: Figure) -> SphereTree:
-    skeleton, skins = figure.skeleton, figure.skins
-    given = (
-        array for skin in skins for array in (skin.surface.vertices, skin.surface.faces, skin.joints, skin.weights)
-    )
-    key = digest(*given, figure.bind, skeleton.positions, *skeleton.names, Path(__file__), Path(sphere_tree.__file__))
+    key = digest(figure.digest, Path(__file__), Path(sphere_tree.__file__))
     arrays = cached("colliders", key, lambda: _fit(figure), keep=60)
     return SphereTree(*(arrays[name] for name in SphereTree._fields))
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ..geometry.surface import Surface
 from ..geometry.vectors import add, direction, place, put, rotate, row, times
+from ..support.cache import digest
 from ..support.jit import kernel
 from .skeleton import Skeleton
 
@@ -47,6 +50,12 @@ class Figure:
     skins: tuple[Skin, ...]
     bind: np.ndarray  # (J, 4, 4): takes the skins' vertices into each joint's frame
     source: Source | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its skins and what moves them, for the keys of what is fitted to them."""
+        skins = ((skin.surface.vertices, skin.surface.faces, skin.joints, skin.weights) for skin in self.skins)
+        return digest(*chain(*skins), self.bind, self.skeleton.positions, self.skeleton.parents, *self.skeleton.names)
 
     def posed(self, frames: np.ndarray) -> list[Surface]:
         """The skins, deformed by linear blending, given `skeleton.frames`."""

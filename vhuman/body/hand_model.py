@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
+from ..geometry import sphere_packing
 from ..geometry.sphere_packing import cover, inscribed
 from ..geometry.surface import face_normals, merged, scatter
 from ..geometry.transforms import across, inverse, transform_points, unit
 from ..geometry.tree import build_tree, signed_distances
+from ..support.cache import Arrays, cached, digest
 from ..support.errors import InputError
 from .figure import Figure
 from .hand import AXES, FLEXION, HIGH, LINKS, LOW, OFFSET, PAD, Hand, HandArrays
@@ -28,12 +31,30 @@ def fit_hand(figure: Figure, side: str) -> Hand:
     skeleton = figure.skeleton
     joints = np.array([skeleton.index.get(f"{side}_{name}", -1) for name in ("wrist", *LINKS[1:])])
     directions = hand_directions(side, dict(zip(skeleton.names, skeleton.positions, strict=True)))
-    links, positions, along = _links(figure, joints, directions)
-
-    # Skin shifts as joints bend, so everything is measured in the middle of a grasp.
-    pose = skeleton.neutral()
+    pose = skeleton.neutral()  # skin shifts as joints bend, so everything is measured in the middle of a grasp
     pose[joints[1:][joints[1:] >= 0]] = HALF_CLOSED[joints[1:] >= 0]
     frames = skeleton.frames(skeleton.constrained(pose))
+    links, positions, along = _links(figure, joints, directions)
+    key = digest(figure.digest, joints, directions, frames, links, along, Path(__file__), Path(sphere_packing.__file__))
+    fit = cached("hands", key, lambda: _fit(figure, joints, directions, frames, (links, positions, along)), keep=120)
+
+    @cache
+    def fine_skin() -> np.ndarray:
+        kept = cached("fine-skins", key, lambda: {"skin": _sample(figure, joints, frames, _FINE_SAMPLES)[0]}, keep=60)
+        return kept["skin"]
+
+    names, balls = tuple(f"sensor_{side}_{name}" for name in fit["sensors"].tolist()), fit["balls"]
+    sensors = Sensors(names, joints[fit["carriers"]], balls[:, :3], balls[:, 3])
+    arrays = HandArrays(links, fit["spheres"], fit["skin"], fit["starts"])
+    measures = float(fit["length"]), arrays, fit["pads"], fit["flanks"]
+    return Hand(side, joints, directions, *measures, sensors, fit["carriers"], fine_skin)
+
+
+def _fit(
+    figure: Figure, joints: np.ndarray, directions: np.ndarray, frames: np.ndarray, bones: tuple[np.ndarray, ...]
+) -> Arrays:
+    """What is measured on the skin. `bones` are as `_links` gives them."""
+    links, positions, along = bones
     skin, points, normals, vertices, faces = _sample(figure, joints, frames, _SAMPLES)
     exposed = _exposed(points, normals, vertices, faces)
     owners = skin[:, 0, 4].astype(int)
@@ -70,11 +91,9 @@ def fit_hand(figure: Figure, side: str) -> Hand:
 
     names, carriers, sensor_balls = zip(*sensors, strict=True)
     starts = np.array([np.cumsum([0, *map(len, spheres)]), np.searchsorted(owners, np.arange(17))])
-    centres, radii = np.array(sensor_balls)[:, :3], np.array(sensor_balls)[:, 3]
-    fitted = Sensors(tuple(f"sensor_{side}_{name}" for name in names), joints[list(carriers)], centres, radii)
-    fine_skin = cache(lambda: _sample(figure, joints, frames, _FINE_SAMPLES)[0])
-    arrays = HandArrays(links, np.vstack(spheres), skin, starts)
-    return Hand(side, joints, directions, length, arrays, pads, flanks, fitted, np.array(carriers), fine_skin)
+    model = {"length": np.array(length), "spheres": np.vstack(spheres), "skin": skin, "starts": starts}
+    marks = {"pads": pads, "flanks": flanks, "balls": np.array(sensor_balls)}
+    return model | marks | {"sensors": np.array(names), "carriers": np.array(carriers)}
 
 
 def _links(figure: Figure, joints: np.ndarray, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
