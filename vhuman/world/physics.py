@@ -20,6 +20,7 @@ _BLOW = 0.04  # metres a second that a blow must give a thing to wake it
 _MOST_BALLS = 160  # of characters' skin, around each thing that is awake
 _MARGIN = 0.003  # metres by which a shape's convex pieces may stand out from it
 _SPARED = 0.6  # seconds for which a thing that is struck while it rests against skin is not pushed by that
+_SQUEEZE = 0.0015  # metres by which skin may press a thing into another, before it is spared
 _LEAP = 10.0  # metres a second, beyond which a thing has been put somewhere and not moved there
 _PARKED = (0, 1e5, 0)  # where a ball that is not in use waits
 _AROUND = 0.3
@@ -106,6 +107,9 @@ class Physics:
         resting, characters = [], {body for bodies in self._balls.values() for body in bodies}
         for thing in list(self.awake):
             (body,), before = self._bodies[thing], thing.transform
+            if self._is_squeezed(body, characters):  # neither skin nor furniture yields, so it would go through one
+                self.bullet.resetBasePositionAndOrientation(body, *pose_of(before @ rigid(position=thing.shape.centre)))
+                self.spared[thing] = _SPARED
             position, orientation = self.bullet.getBasePositionAndOrientation(body)
             thing.transform = rigid(from_quaternion(orientation), position) @ rigid(position=-thing.shape.centre)
             if _apart(thing, self._anchors[thing]) > _STILL:
@@ -133,6 +137,13 @@ class Physics:
         spheres = self._skin_around(thing, skin, 0.0)
         gaps = distances(pack([(thing.shape, thing.transform)]), spheres[:, :3].copy())[:, 0] - spheres[:, 3]
         return bool((gaps < _MARGIN).any())
+
+    def _is_squeezed(self, body: int, characters: set[int]) -> bool:
+        """Does skin press it into something that is on its other side?"""
+        contacts = self.bullet.getContactPoints(body)
+        pushes = [contact[7] for contact in contacts if contact[2] in characters and contact[9] > 0]
+        walls = [contact[7] for contact in contacts if contact[2] not in characters and contact[8] < -_SQUEEZE]
+        return any(np.dot(push, wall) < 0 for push in pushes for wall in walls)
 
     def _touched_by(self, body: int) -> set[int]:
         """The bodies that press on one. A thing that a character bears stays awake, to fall when that moves."""
