@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from staging import REPOSITORY, TICK, TOP, at_table, baked, succeed
+from staging import GAME, REPOSITORY, TICK, TOP, at_table, baked, needs_game, succeed
 
 import vhuman as vh
 from vhuman.geometry.transforms import X, Y, Z, inverse, transform_points
@@ -58,6 +58,18 @@ def test_a_hammer_is_worked_into_the_fist_while_its_head_lies_and_is_laid_down_a
     assert wrist[0] < -0.04  # so the face is away from it
     succeed(scene, body.run("put-down"))
     assert hammer._thing.transform == pytest.approx(start, abs=0.004)
+
+
+@needs_game
+@pytest.mark.parametrize("heading", [60, 90, 120])
+def test_a_gloved_palm_takes_an_axe_without_sinking_into_it(heading, caplog):
+    scene = vh.Scene()
+    body = scene.add_character("Body", model=GAME.parent / "rigs" / "sintel.glb", height=1.75)
+    scene.add_object("Table", box=(1.4, TOP, 0.7), position=(0, TOP / 2, 0.6), fixed=True)
+    facts = {"model": GAME / "axe.glb", "up": "z", "scale": 0.3, "mass": 0.9}
+    axe = scene.add_object("Axe", **facts, position=(-0.15, 0, 0.42), heading=180 + heading, on="Table")
+    assert succeed(scene, body.run("pick-up", object=axe)).grasp.category == "medium-wrap"
+    assert "handiest" not in caplog.text
 
 
 def test_a_mug_whose_handle_faces_away_is_turned_and_taken_by_it():

@@ -27,6 +27,15 @@ def hand(request, figure):
     return fit_hand(figure, request.param)
 
 
+def test_a_stored_hand_is_the_fitted_one_and_serves_only_its_own_skin(figure, tmp_path, monkeypatch):
+    monkeypatch.setenv("VHUMAN_CACHE", str(tmp_path))
+    fitted, larger = fit_hand(figure, "r"), fit_hand(build_human(hand_size=1.1), "r")
+    assert larger.length > 1.05 * fitted.length
+    monkeypatch.delattr("vhuman.body.hand_model._fit")
+    stored = fit_hand(figure, "r")
+    assert all(map(np.array_equal, stored.arrays, fitted.arrays)) and stored.sensors.names == fitted.sensors.names
+
+
 def test_it_has_the_papers_21_sensors(hand):
     parts = ["palm", *(digit + part for digit in DIGITS for part in ("1", "2", "3", "_tip"))]
     assert sorted(hand.sensors.names) == sorted(f"sensor_{hand.side}_{part}" for part in parts)

@@ -18,7 +18,7 @@ from .database import GraspType
 from .grasp import Grasp
 from .hold_test import target_of
 
-_ITERATIONS = 4
+_ITERATIONS = 5
 _PRESSED, _DEEPEST = -0.0004, -0.0008  # metres: the gap of a pad at work, and the least of any skin
 _NEAR, _EACH = 0.005, 5  # the skin samples that are watched: those within this many metres, and this many on a link
 _BETWEEN = 0.0005  # metres by which the skin between the usual samples may be deeper
@@ -29,8 +29,12 @@ _NUDGE = 1e-5
 _SOLID, _TOUCHING, _WRAPPING, _CROSSING, _RESTING = 0.00012, 0.0003, 0.0025, 0.0005, 0.003
 _POSTURE, _JERK = 0.3, 0.1
 _PLACE, _DRIFT = np.array([0.06] * 3 + [0.004] * 3), np.array([0.04] * 3 + [0.002] * 3)
-_LONGEST = 0.25, 0.004  # of one iteration's step
+_LONGEST = 0.12, 0.002  # of one iteration's step
 _SETTLED = 0.03  # radians, of a step after which no more are needed
+_CLEARINGS, _TOLERATED = 3, 0.0004  # steps that only bring skin out, while any is this many metres too deep
+_KEPT, _SHORT = 0.3, 4.0  # in those: the weight of keeping each pad's gap, and of a short step
+_FIRM = 3000.0  # the error of a radian beyond a joint's limit
+_NEWTON_STEPS, _SHARES = 30, 0.75 ** np.arange(24)  # and the shares of one that its line search tries
 _SEATING = 30  # times that the palm counts, beside a finger's segment
 _WITHIN_THE_ROW = 0.01  # metres by which the thumb keeps short of the last finger, or it would pry the handle out
 _OFF_A_BONE = 0.0022  # metres; in some rigs the bones lie just under the skin
@@ -59,9 +63,9 @@ class HandFitter:
         self.aim = aim
         spheres = np.zeros((len(hand.arrays.spheres), 3, 5))
         spheres[:, 0] = np.column_stack([hand.arrays.spheres[:, :3], np.ones(len(spheres)), hand.sphere_links])
-        bones = np.zeros((50, 3, 5))
+        bones = np.zeros((90, 3, 5))
         for rows, link in zip(np.split(bones, 10), (k for k in range(1, 16) if k % 3), strict=True):
-            rows[:, 0] = [(*share * hand.arrays.links[link + 1, OFFSET], 1, link) for share in np.linspace(0.2, 1, 5)]
+            rows[:, 0] = [(*share * hand.arrays.links[link + 1, OFFSET], 1, link) for share in np.linspace(1 / 9, 1, 9)]
         self.all_samples = np.vstack([hand.arrays.skin, hand.fine_skin(), bones, spheres])
         slack = np.where((hand.sphere_links % 3 == 1) | (hand.sphere_links == 0), *_SPHERES_OUT)
         self.all_radii = -_BETWEEN * (np.arange(len(self.all_samples)) >= len(hand.arrays.skin))
@@ -101,6 +105,13 @@ class HandFitter:
             self.departure += step / longest
             if np.abs(step[6:]).max() < _SETTLED and np.abs(step[3:6]).max() < _SETTLED / 20:
                 break
+        for _ in range(_CLEARINGS):  # a long step leaves skin deeper than its slopes foretold
+            slopes, errors, is_bound = self._linearised(*self._posed(wrist, posture), share)
+            if errors[is_bound].min(initial=0) > -_TOLERATED / _SOLID:
+                break
+            slopes = slopes * np.where(is_bound, 1, _KEPT)[:, None]
+            limits, stiffness = (low - self.departure, high - self.departure), _SHORT * steady**2
+            self.departure += _solve(slopes, errors * is_bound, is_bound, stiffness, 0 * stiffness, *limits)
         return self._posed(wrist, posture)
 
     def least_gap(self, wrist: np.ndarray, posture: np.ndarray) -> float:
@@ -227,14 +238,20 @@ def _solve(
     low: np.ndarray,
     high: np.ndarray,
 ) -> np.ndarray:
-    """The step of least squared error, by an active set of the one-sided rows and of the limits."""
-    step, active, stopped = np.zeros(len(pull)), ~is_bound | (errors < 0), np.zeros(len(pull))
-    for _ in range(8):
-        rows, limit = slopes[active], np.where(stopped > 0, high, np.where(stopped < 0, low, 0))
-        firm = 1e7 * np.abs(stopped)
-        step = np.linalg.solve(rows.T @ rows + np.diag(stiffness + firm), firm * limit - rows.T @ errors[active] - pull)
-        now, beyond = ~is_bound | (errors + slopes @ step < 0), (step > high).astype(float) - (step < low)
-        if np.array_equal(now, active) and np.array_equal(beyond, stopped):
-            break
-        active, stopped = now, beyond
+    """The step of least squared error, by Newton's method with a line search; without one, the active rows cycle."""
+    firm = _FIRM * np.eye(len(pull))
+    has_low, has_high = np.isfinite(low), np.isfinite(high)
+    slopes = np.vstack([slopes, firm[has_low], -firm[has_high]])
+    errors = np.r_[errors, -_FIRM * low[has_low], _FIRM * high[has_high]]
+    most = np.r_[np.where(is_bound, 0, np.inf), np.zeros(has_low.sum() + has_high.sum())]  # of an error that counts
+    step = np.zeros(len(pull))
+    for _ in range(_NEWTON_STEPS):
+        active = errors + slopes @ step < most
+        rows = slopes[active]
+        whole = np.linalg.solve(rows.T @ rows + np.diag(stiffness), -rows.T @ errors[active] - pull)
+        if np.array_equal(errors + slopes @ whole < most, active):
+            return np.asarray(np.clip(whole, low, high))
+        tried = step + _SHARES[:, None] * (whole - step)
+        costs = (np.minimum(errors + tried @ slopes.T, most) ** 2).sum(1) + tried**2 @ stiffness + 2 * tried @ pull
+        step = tried[costs.argmin()]
     return np.asarray(np.clip(step, low, high))

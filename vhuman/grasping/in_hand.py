@@ -17,10 +17,10 @@ from ..world.ports.port import Port
 from .database import GraspDatabase
 from .grasp import Grasp
 from .hand_fitting import HandFitter, Reference
-from .hold_test import find_contacts
-from .use_grips import hold_point, lie_in, misturn, type_for
+from .hold_test import find_contacts, strength_of
+from .use_grips import hold_point, lie_in, misheld, misturn, type_for
 
-_STEPS, _SETTLING = 20, 3
+_STEPS, _SETTLING = 20, (2, 9)  # fits on the way, and the fewest and most at its end
 _GRAZE = 0.00115  # metres of depth between two steps, beyond which a shorter step is taken
 _SQUARE = np.radians(50)  # within which a tool faces the right way
 _SQUEEZE = 0.009  # metres by which the reference has a handle in the palm
@@ -103,11 +103,15 @@ def work_into_grip(
             if fitter.least_gap(between(wrists[-1], wrist, 0.5), (postures[-1] + posture) / 2) > -_GRAZE:
                 break
         wrists, postures, shares = [*wrists, wrist], [*postures, posture], [*shares, share]
-    for _ in range(_SETTLING):
-        wrist, posture = fitter.fit(rigid(position=middle) @ inverse(turned), goal, 1.0)
+    strength, last = strength_of(hand, kind.strength), rigid(position=middle) @ inverse(turned)
+    for settled in range(1, _SETTLING[1] + 1):  # the fingers shift their hold until it is the grip
+        wrist, posture = fitter.fit(last, goal, 1.0)
+        if settled >= _SETTLING[0]:
+            opened = hand.limited(posture + 0.7 * (kind.start - posture))
+            way = hand.directions[2], hand.limited(kind.start), opened, posture, posture
+            contacts = find_contacts(hand, posture, wrist, fitter.target)
+            final = Grasp(hand, pinch.thing, kind, pinch.port, wrist, *way, contacts)
+            if not (contacts.fault(pinch.thing, strength) or misheld(final, use)):
+                break
     wrists, postures = [*wrists, wrist], [*postures, posture]
-    contacts = find_contacts(hand, postures[-1], wrists[-1], fitter.target)
-    opened = hand.limited(postures[-1] + 0.7 * (kind.start - postures[-1]))
-    way = hand.directions[2], hand.limited(kind.start), opened, postures[-1], postures[-1]
-    final = Grasp(hand, pinch.thing, kind, pinch.port, wrists[-1], *way, contacts)
     return InHandMove(pinch, final, np.array(wrists), np.array(postures), roll * np.r_[shares, 1])

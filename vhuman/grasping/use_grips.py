@@ -150,7 +150,8 @@ def _digits(grasp: Grasp) -> set[int]:
 
 
 def _is_off_the_handle(grasp: Grasp, use: Affordance) -> bool:
-    handle = use.stretch((use.butt + use.neck) / 2, use.length)
+    breadth = 4 * _FINGER * grasp.hand.length * (use.grip == "fist")  # a large fist overlaps a short handle's ends
+    handle = use.stretch((use.butt + use.neck) / 2, max(use.length, breadth))
     beside = _BESIDE + (0 if use.opening is None else use.opening.half[2])
     return bool(np.mean(handle.outside(grasp.contacts.points) < beside) < 0.8)
 

@@ -22,7 +22,7 @@ from .uptake import Uptake
 _TILTS = np.radians(np.arange(0, 76, 1.5))
 _FLARES = np.radians([0, 25, 50]).tolist()
 _RAISED = 0.0005  # metres, since it sags between two steps
-_ROOM = 0.002  # metres between the fingers and the support
+_ROOM, _LEAST_ROOM = 0.002, 0.0003  # metres between the fingers and the support, and where there is no more
 _STEADY = 0.7  # the share of the thing's turn in the hand that is not made up for by the arm
 
 
@@ -58,8 +58,9 @@ def plan_uptake(request: MotionRequest, move: InHandMove, use: Affordance) -> Up
     rolls, angles = move.rolls, [0.0]
     at_first = min(room(thing.transform @ move.wrists[0], move.postures[0]), _ROOM)
     for k, (wrist, posture, roll) in enumerate(zip(move.wrists[1:], move.postures[1:], rolls[1:], strict=True), 1):
-        wanted = at_first + (_ROOM - at_first) * min(k / 4, 1)
-        clear = (a for a in _TILTS if a >= angles[-1] and room(tilted(a, roll) @ wrist, posture) >= wanted)
+        gaps_wanted = at_first + (_ROOM - at_first) * min(k / 4, 1), _LEAST_ROOM
+        options = product(gaps_wanted, _TILTS[angles[-1] <= _TILTS])
+        clear = (a for wanted, a in options if room(tilted(a, roll) @ wrist, posture) >= wanted)
         if (least := next(clear, None)) is None:
             raise Failure("there is no room to get the fingers round it", Code.BLOCKED)
         axis_at_first = (move.wrists[0] @ inverse(wrist))[:3, :3] @ use.axis

@@ -72,8 +72,7 @@ class GripSelection:
             with arms[0].actor.context.budget.in_part():
                 return self._approach.plan(arms, point, attempt, thing)
         except Failure as failure:
-            may_slide = failure is turned_away or self._slides_left == _MOST_SLIDES
-            if may_slide and not (use.grip == "rim" or failure.code.is_hopeless):
+            if self._slides_left and not (use.grip == "rim" or failure.code.is_hopeless):
                 return self._slide(arms, thing, partial(plan_turn, use=use))
             self._not_for_use, arms[0].actor.context.budget.spent = failure, 0.0
         if self.is_for_use:

@@ -1,0 +1,38 @@
+"""What was planned when a stance was chosen is used again, but only if it is still right."""
+
+import numpy as np
+import pytest
+from staging import at_table
+
+from vhuman.motion.grasp_planner import plan_reach
+from vhuman.motion.path_planner import PathPlanner
+
+THERE = np.array([0.0, -3.0, np.pi])
+
+
+def planner_for(body):
+    return PathPlanner(body._actor.state(), THERE[:2])
+
+
+def test_a_rehearsed_walk_is_dropped_once_something_is_in_its_way():
+    scene, body = at_table()
+    walking = planner_for(body).way_to(THERE)
+    assert planner_for(body).still_allows(walking)
+    scene.add_object("Crate", box=(0.5, 0.8, 0.5), position=(0, 0.4, -1.5), fixed=True)
+    assert not planner_for(body).still_allows(walking)
+
+
+def test_a_rehearsed_walk_is_not_started_from_elsewhere():
+    scene, body = at_table()
+    walking = planner_for(body).way_to(THERE)
+    scene.remove(body)
+    assert not planner_for(scene.add_character("Body", height=1.75, position=(0.1, 0, 0))).still_allows(walking)
+
+
+def test_a_rehearsed_route_is_bent_to_its_new_ends():
+    _, body = at_table()
+    route = plan_reach(body._actor.state().arms["r"], np.array([-0.2, 1.1, 0.4]), None).route
+    start, goal = route.at(0.0) + 0.02, route.at(1.0) - 0.02
+    bent = route.between(route.base, start, goal)
+    assert bent.at(0.0) == pytest.approx(start) and bent.at(1.0) == pytest.approx(goal)
+    assert bent.at(0.5) == pytest.approx(route.at(0.5), abs=0.04)
