@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
-from staging import TICK, at_table
+from staging import GAME, TICK, at_table, needs_game
 
+import vhuman as vh
 from vhuman.animation.chain import Chain
 from vhuman.animation.ik import solve
 from vhuman.body.hand import LINKS
@@ -14,6 +15,7 @@ from vhuman.body.human import build_human
 from vhuman.body.postures import HALF_CLOSED
 from vhuman.geometry.surface import merged
 from vhuman.geometry.transforms import transform_points
+from vhuman.geometry.tree import build_tree, signed_distances
 from vhuman.grasping.database import GraspDatabase
 
 
@@ -34,6 +36,18 @@ def test_a_stored_hand_is_the_fitted_one_and_serves_only_its_own_skin(figure, tm
     monkeypatch.delattr("vhuman.body.hand_model._fit")
     stored = fit_hand(figure, "r")
     assert all(map(np.array_equal, stored.arrays, fitted.arrays)) and stored.sensors.names == fitted.sensors.names
+
+
+@needs_game
+@pytest.mark.parametrize("rig", ["quaternius-male", "quaternius-female", "sintel", "xbot", "vroid"])
+def test_the_samples_stay_on_the_skin_in_a_fist(rig):
+    anatomy = vh.Scene().add_character("Body", model=GAME.parent / "rigs" / f"{rig}.glb", height=1.75)._actor.anatomy
+    figure, hand = anatomy.figure, fit_hand(anatomy.figure, "r")
+    fist, pose = hand.limited(GraspDatabase().find("cylindrical").end), figure.skeleton.neutral()
+    pose[hand.rows] = hand.angles(fist)
+    frames = figure.skeleton.frames(figure.skeleton.constrained(pose))
+    samples = hand.skin_points(fist, frames[hand.joints[0]])
+    assert np.abs(signed_distances(build_tree(*merged(figure.posed(frames))), samples)[0]).max() < 0.0005
 
 
 def test_it_has_the_papers_21_sensors(hand):

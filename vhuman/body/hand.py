@@ -24,13 +24,14 @@ FLEXION = np.array([angle_names(f"r_{link}").index("flexion") for link in LINKS[
 
 # Rows of a link's entry in `HandArrays.links`.
 OFFSET, AXES, LOW, HIGH, PAD = 0, 1, 4, 5, 6
+INFLUENCES = 6  # links that move one sample: the middle of a palm may follow the wrist and all five digits
 _UNPOSED = np.tile(np.eye(4), (16, 1, 1))
 
 
 class HandArrays(NamedTuple):
     links: np.ndarray  # (16, 7, 3): offset from the parent, three axes, limits, and the way that the pad faces
     spheres: np.ndarray  # (S, 4): centre in its link's frame, and radius
-    skin: np.ndarray  # (N, 3, 5): for each of a sample's three links: position in its frame, weight, link
+    skin: np.ndarray  # (N, INFLUENCES, 5): for each of a sample's links, heaviest first: position in it, weight, link
     starts: np.ndarray  # (2, 17): where each link's spheres start, and where its skin samples do
 
 
@@ -132,10 +133,11 @@ def pose_hand(links: np.ndarray, frames: np.ndarray, wrist: np.ndarray, posture:
 @inlined
 def skin_point(skin: np.ndarray, frames: np.ndarray, sample: int) -> Vec:
     point = (0.0, 0.0, 0.0)
-    for k in range(3):
-        if skin[sample, k, 3] > 0.0:
-            local = (skin[sample, k, 0], skin[sample, k, 1], skin[sample, k, 2])
-            point = add(point, times(place(frames, int(skin[sample, k, 4]), local), skin[sample, k, 3]))
+    for k in range(INFLUENCES):
+        if skin[sample, k, 3] <= 0.0:
+            break
+        local = (skin[sample, k, 0], skin[sample, k, 1], skin[sample, k, 2])
+        point = add(point, times(place(frames, int(skin[sample, k, 4]), local), skin[sample, k, 3]))
     return point
 
 

@@ -15,7 +15,7 @@ from ..geometry.tree import build_tree, signed_distances
 from ..support.cache import Arrays, cached, digest
 from ..support.errors import InputError
 from .figure import Figure
-from .hand import AXES, FLEXION, HIGH, LINKS, LOW, OFFSET, PAD, Hand, HandArrays
+from .hand import AXES, FLEXION, HIGH, INFLUENCES, LINKS, LOW, OFFSET, PAD, Hand, HandArrays
 from .hanim import DIGITS, hand_directions, thumb_directions
 from .postures import HALF_CLOSED
 from .sensors import Sensors
@@ -143,7 +143,7 @@ def _sample(figure: Figure, joints: np.ndarray, frames: np.ndarray, count: int) 
     totals = np.zeros((count, 16, 4))
     weighted = weights[..., None] * np.concatenate([local, np.ones((*weights.shape, 1))], -1)
     np.add.at(totals, (np.arange(count)[:, None, None], carried), weighted)
-    top = np.argsort(-totals[..., 3], axis=1)[:, :3, None]
+    top = np.argsort(-totals[..., 3], axis=1)[:, :INFLUENCES, None]
     totals = np.take_along_axis(totals, top, 1)
     weight = totals[..., 3:]
     skin = np.concatenate([totals[..., :3] / np.maximum(weight, 1e-12), weight / weight.sum(1, keepdims=True), top], -1)

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..body.hand import HIGH, LOW, OFFSET, skin_points
+from ..body.hand import HIGH, INFLUENCES, LOW, OFFSET, skin_points
 from ..geometry.solids import distances
 from ..geometry.transforms import rigid, rotation, unit
 from .contact_refinement import probe
@@ -61,9 +61,9 @@ class HandFitter:
         self.hand = hand = pinch.hand
         self.target, self.kind, self.middle = target_of(pinch.thing), aim.kind, aim.middle
         self.aim = aim
-        spheres = np.zeros((len(hand.arrays.spheres), 3, 5))
+        spheres = np.zeros((len(hand.arrays.spheres), INFLUENCES, 5))
         spheres[:, 0] = np.column_stack([hand.arrays.spheres[:, :3], np.ones(len(spheres)), hand.sphere_links])
-        bones = np.zeros((90, 3, 5))
+        bones = np.zeros((90, INFLUENCES, 5))
         for rows, link in zip(np.split(bones, 10), (k for k in range(1, 16) if k % 3), strict=True):
             rows[:, 0] = [(*share * hand.arrays.links[link + 1, OFFSET], 1, link) for share in np.linspace(1 / 9, 1, 9)]
         self.all_samples = np.vstack([hand.arrays.skin, hand.fine_skin(), bones, spheres])
