@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d, label
-from staging import REPOSITORY, TICK, Take, add_can, at_table, baked, do, succeed
+from staging import GAME, REPOSITORY, TICK, Take, add_can, at_table, baked, do, needs_game, succeed
 
 import vhuman as vh
 from vhuman.geometry.surface import merged
@@ -142,6 +142,20 @@ def test_an_idle_body_lives_while_its_feet_and_what_it_holds_stay(idling):
         assert np.ptp(idling.path(joint)[60:], axis=0).max() < 0.0005
     assert 3 <= label(idling.track.blinks > 0.5)[1] <= 8
     assert np.degrees(np.abs(np.diff(idling.poses[:, idling.skeleton.index["vt6"]], axis=0))).max() < 0.3
+
+
+@needs_game
+def test_the_sway_does_not_whip_round_an_arm_that_works_at_full_stretch():
+    scene = vh.Scene()
+    body = scene.add_character("Body", model=GAME.parent / "rigs" / "quaternius-female.glb", height=1.7835)
+    scene.add_object("Table", box=(1.2, 0.8748, 0.7), position=(0, 0.4374, 0.6), fixed=True)
+    facts = {"model": GAME / "axe.glb", "up": "z", "scale": 0.3, "mass": 0.9, "heading": 111}
+    task = body.run("pick-up", object=scene.add_object("Axe", **facts, position=(-0.27354, 0, 0.4741), on="Table"))
+    actor, added = body._actor, []
+    while not task.done:
+        scene.step(TICK)
+        added.append((actor.shown_pose() - actor.pose)[actor.skeleton.index["l_shoulder"]])
+    assert task.reason is None and np.degrees(np.abs(np.diff(added, axis=0)).max()) < 8
 
 
 def test_idling_does_not_loop_and_two_are_not_in_step():

@@ -23,6 +23,7 @@ from ..body.skeleton import SHIFT, Skeleton
 from ..collision.leeway import leeway
 from ..world.supports import FLOOR
 from .actor import Actor
+from .steps import TICK
 
 _STILL, _STANDS, _FREE, _LOOKS, _PINNED, _LEAN, _TURN = 0, 1, 2, 3, slice(4, 6), slice(6, 8), 8  # of its gains
 _RISING = np.array([0.8, 0.5, 0.6, 0.8, 0.25, 0.25, 1.6, 1.6, 0.8])  # seconds in which each goes from 0 to 1,
@@ -39,6 +40,7 @@ _ARRIVING = 0.4  # seconds from the end of a walk, before which the hips are the
 _BLINK = 0.62  # radians
 _ON_ITS_MARK = 0.0002  # metres
 _LEVERS = np.array([0.3, 0.3, 0.3, 1])  # metres at which a turn of the wrist counts: a tool is that long
+_MAKING_UP = 1.5  # radians a second; a straight arm would whip its elbow round to keep the hand on its mark
 _LEAST_SIZE = 0.01
 _AROUND = 0.25  # metres from its joints, within which things are looked at
 _AHEAD = 1 / 12  # seconds
@@ -58,6 +60,8 @@ class SecondaryMotion:
         if skeleton not in _bases:
             _bases[skeleton] = channel_basis(skeleton).reshape(COUNT, -1)
         self._lids = [skeleton.index[name] for side in SIDES if (name := f"{side}_eyelid") in skeleton.index]
+        self._arms = [limb.chain.joints[~limb.trunk] for limb in (actor.anatomy.limbs[side] for side in SIDES)]
+        self._added = np.zeros_like(actor.pose)  # to each angle, when it was last worked out
         self._wrists = [actor.anatomy.hands[side].joints[0] for side in SIDES]
 
     @cached_property
@@ -96,6 +100,7 @@ class SecondaryMotion:
         if self._own_idle is not None:
             offsets += self._of_own_idle(self._own_idle, gains, time)
         pose = self._within_reach(offsets, gains[_PINNED], dt) if offsets.any() else actor.pose
+        self._added = np.abs(pose - actor.pose)
         self._turning = max(self._size, self._turning - dt / _RECOVERY)  # a head that turns takes no more room
         return pose + self._turning * turn * _bases[actor.skeleton][Channel.HEAD_TURN].reshape(-1, 3) if turn else pose
 
@@ -173,7 +178,9 @@ class SecondaryMotion:
             share = self._leeway(frames) if share is None else 1.0
             marks = zip(self._wrists, wrists, pinned, strict=True)
             misses = (abs((frames[k] - mark) * _LEVERS).max() for k, mark, weight in marks if weight == 1)
-            if share == 1 and max(misses, default=0) < _ON_ITS_MARK:
+            growth = np.abs(pose - actor.pose) - self._added - _MAKING_UP * max(dt, TICK)
+            is_hasty = any(weight and growth[rows].max() > 0 for rows, weight in zip(self._arms, pinned, strict=True))
+            if share == 1 and max(misses, default=0) < _ON_ITS_MARK and not is_hasty:
                 return pose
             self._size *= share if share < 1 else 0.85
         return actor.pose
