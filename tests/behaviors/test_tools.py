@@ -72,6 +72,18 @@ def test_a_gloved_palm_takes_an_axe_without_sinking_into_it(heading, caplog):
     assert "handiest" not in caplog.text
 
 
+def test_a_stored_move_into_the_fist_ends_as_the_fitted_one(tmp_path, monkeypatch):
+    def end():
+        scene, body, hammer = bench("hammer", 90)
+        succeed(scene, body.run("pick-up", object=hammer))
+        return np.append(body._actor.pose, hammer._thing.transform)
+
+    monkeypatch.setenv("VHUMAN_CACHE", str(tmp_path))
+    fitted = end()
+    monkeypatch.delattr("vhuman.grasping.in_hand._fitted_steps")
+    assert np.array_equal(end(), fitted)
+
+
 def test_a_mug_whose_handle_faces_away_is_turned_and_taken_by_it():
     scene, body = at_table()
     mug = scene.add_object("Mug", model=OBJECTS / "mug.glb", mass=0.3, position=(0, 0, 0.45), heading=-90, on="Table")

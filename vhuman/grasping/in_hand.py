@@ -11,13 +11,15 @@ import numpy as np
 
 from ..body.hand import LINKS
 from ..geometry.transforms import between, inverse, rigid, rotation, unit
+from ..support.cache import Arrays, cached
 from ..support.jobs import pause
 from ..world.ports.affordance import Affordance
 from ..world.ports.port import Port
-from .database import GraspDatabase
+from .database import GraspDatabase, GraspType
 from .grasp import Grasp
 from .hand_fitting import HandFitter, Reference
-from .hold_test import find_contacts, strength_of
+from .hold_test import find_contacts, strength_of, target_of
+from .search import fingerprint
 from .use_grips import hold_point, lie_in, misheld, misturn, type_for
 
 _STEPS, _SETTLING = 20, (2, 9)  # fits on the way, and the fewest and most at its end
@@ -83,6 +85,15 @@ def work_into_grip(
     aim = (
         _in_the_palm(pinch, use, database) if use.opening is None else _in_the_crook(pinch, use, use.opening, database)
     )
+    thing, loads = pinch.thing, [(part.mass, part.transform) for part in (pinch.thing, *pinch.thing.cargo)]
+    hold = pinch.hand, pinch.wrist, pinch.closed, pinch.contacts.links
+    key = fingerprint(hold, thing.shape, thing.fixed, loads, use, aim, rolls, varied)
+    steps = cached("in-hand-moves", key, lambda: _fitted_steps(pinch, use, aim, rolls, varied))
+    end = _closed_at(pinch, aim.kind, steps["wrists"][-1], steps["postures"][-1])
+    return InHandMove(pinch, end, steps["wrists"], steps["postures"], steps["rolls"])
+
+
+def _fitted_steps(pinch: Grasp, use: Affordance, aim: Reference, rolls: bool, varied: np.ndarray) -> Arrays:
     hand, kind, middle = pinch.hand, aim.kind, aim.middle
     end = rigid(rotation(0.13 * varied[:3]) @ aim.end[:3, :3], aim.end[:3, 3] + 0.022 * hand.length * varied[3:6])
     goal = hand.limited(aim.posture + 0.12 * varied[6] * (aim.posture - pinch.closed))
@@ -107,11 +118,16 @@ def work_into_grip(
     for settled in range(1, _SETTLING[1] + 1):  # the fingers shift their hold until it is the grip
         wrist, posture = fitter.fit(last, goal, 1.0)
         if settled >= _SETTLING[0]:
-            opened = hand.limited(posture + 0.7 * (kind.start - posture))
-            way = hand.directions[2], hand.limited(kind.start), opened, posture, posture
-            contacts = find_contacts(hand, posture, wrist, fitter.target)
-            final = Grasp(hand, pinch.thing, kind, pinch.port, wrist, *way, contacts)
-            if not (contacts.fault(pinch.thing, strength) or misheld(final, use)):
+            final = _closed_at(pinch, kind, wrist, posture)
+            if not (final.contacts.fault(pinch.thing, strength) or misheld(final, use)):
                 break
     wrists, postures = [*wrists, wrist], [*postures, posture]
-    return InHandMove(pinch, final, np.array(wrists), np.array(postures), roll * np.r_[shares, 1])
+    return {"wrists": np.array(wrists), "postures": np.array(postures), "rolls": roll * np.r_[shares, 1]}
+
+
+def _closed_at(pinch: Grasp, kind: GraspType, wrist: np.ndarray, posture: np.ndarray) -> Grasp:
+    hand = pinch.hand
+    opened = hand.limited(posture + 0.7 * (kind.start - posture))
+    way = hand.directions[2], hand.limited(kind.start), opened, posture, posture
+    contacts = find_contacts(hand, posture, wrist, target_of(pinch.thing))
+    return Grasp(hand, pinch.thing, kind, pinch.port, wrist, *way, contacts)
