@@ -7,6 +7,7 @@ from staging import GAME, REPOSITORY, TICK, TOP, at_table, baked, needs_game, su
 import vhuman as vh
 from vhuman.geometry.transforms import X, Y, Z, inverse, transform_points
 from vhuman.grasping.hold_test import Contacts
+from vhuman.motion.tilt_sampling import covers_mouth
 
 OBJECTS = REPOSITORY / "objects"
 FACE, PEN_POINT, SPOON_TIP = (0.05, 0, 0.275), (0, 0, 0.145), (0, 0.009, 0.188)
@@ -92,6 +93,15 @@ def test_a_mug_whose_handle_faces_away_is_turned_and_taken_by_it():
     middle, last = in_its_space(mug, body, "index2", "index3")
     assert middle[2] * (2 * last[2] - middle[2]) < 0 and 0.038 < last[0] < 0.066
     assert mug._thing.transform[1, 1] > 0.999
+
+
+@pytest.mark.parametrize("heading", [0, 90, 180, 270])
+def test_a_mug_with_ports_is_not_picked_up_over_its_mouth(heading):
+    scene, body = at_table(1.9)
+    scene.add_object("Stand", box=(0.5, 0.7, 0.4), position=(0, 0.35, -0.5), fixed=True)
+    mug = scene.add_object("Mug", annotation=OBJECTS / "mug.xml", position=(0, 0, -0.45), heading=heading, on="Stand")
+    succeed(scene, body.run("pick-up", object=mug))
+    assert not covers_mouth(mug._thing.holder.grasp)
 
 
 def test_a_plate_is_drawn_to_the_edge_and_taken_with_the_thumb_on_top():

@@ -63,8 +63,12 @@ def _found(shape: Shape, said: Handle | None) -> Affordance:
         [mouth.radius - _BESIDE_A_WALL, mouth.depth / 2 - _BESIDE_A_WALL / 2, mouth.radius - _BESIDE_A_WALL]
     )
     inside = Port("inside", "cylinder", rigid(position=mouth.centre - half[1] * Y), half)
-    is_cup = _CUP[0] < mouth.radius < _CUP[1] and mouth.depth > mouth.radius
-    return affordance_from(shape, handle, inside if is_cup else None, True)
+    return affordance_from(shape, handle, inside if is_cup(shape) else None, True)
+
+
+def is_cup(shape: Shape) -> bool:
+    mouth = mouth_of(shape)
+    return bool(_CUP[0] < mouth.radius < _CUP[1] and mouth.depth > mouth.radius)
 
 
 def _of_an_outsized_tool(shape: Shape) -> Handle:

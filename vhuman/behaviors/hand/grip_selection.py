@@ -22,7 +22,7 @@ from ...motion.tilt_sampling import over_the_mouth
 from ...motion.use_grasp_planner import AWKWARD, plan_use_grasp, use_effort
 from ...support.errors import log
 from ...support.failure import Code, Failure
-from ...world.affordances import affordance_of
+from ...world.affordances import affordance_of, is_cup
 from ...world.objects import Thing
 from ...world.ports.affordance import Affordance
 from ..approach import Approach, Approaching
@@ -93,13 +93,13 @@ class GripSelection:
             request = replace(request, thing=request.thing.keeping_off(use.keep_off), vet=respects)
         point = handy_point(request, arms[0].actor)
         spared = use.for_a_taker() if self._decisive is not None and self._decisive.purpose == "give" else None
-        if self.is_for_use and any(region.name == "inside" for region in use.keep_off):  # it may be drunk from next
+        if may_be_drunk_from := self.is_for_use and is_cup(request.thing.shape) and not _is_told(arms, request):
             spared, drawback = over_the_mouth(request.thing), request.drawback
             request = replace(
                 request, drawback=lambda arm, grasp: drawback(arm, grasp) + drinking_cost(arm, grasp), aims=None
             )
         if spared is not None:
-            offered = replace(request, thing=request.thing.keeping_off([spared]), hasty=True)
+            offered = replace(request, thing=request.thing.keeping_off([spared]), hasty=not may_be_drunk_from)
             with suppress(Failure), arms[0].actor.context.budget.in_part():
                 return self._approach.plan(arms, point, lambda arms: plan_grasp(arms, offered), request.thing)
         return self._approach.plan(arms, point, lambda arms: plan_grasp(arms, request), request.thing)
@@ -148,8 +148,11 @@ def decisive_step(later: Iterable[Behavior]) -> Behavior | None:
     return lifting
 
 
-def _affordance(arms: list[ArmState], request: GraspRequest) -> Affordance:
+def _is_told(arms: list[ArmState], request: GraspRequest) -> bool:
     """What a plan, a demonstration or a pin says of the grasp comes before what the thing is for."""
     hint, is_pinned = request.hint, arms[0].actor.context.pins.get(request.thing)
-    is_told = request.port or request.type or is_pinned or hint.port or hint.hold or hint.posture is not None
-    return Affordance("none") if is_told else affordance_of(request.thing)
+    return bool(request.port or request.type or is_pinned or hint.port or hint.hold or hint.posture is not None)
+
+
+def _affordance(arms: list[ArmState], request: GraspRequest) -> Affordance:
+    return Affordance("none") if _is_told(arms, request) else affordance_of(request.thing)
