@@ -61,6 +61,7 @@ class SecondaryMotion:
             _bases[skeleton] = channel_basis(skeleton).reshape(COUNT, -1)
         self._lids = [skeleton.index[name] for side in SIDES if (name := f"{side}_eyelid") in skeleton.index]
         self._arms = [limb.chain.joints[~limb.trunk] for limb in (actor.anatomy.limbs[side] for side in SIDES)]
+        self._give = 1.0  # the share of the trunk's movement that the arms at work can make up for
         self._added = np.zeros_like(actor.pose)  # to each angle, when it was last worked out
         self._wrists = [actor.anatomy.hands[side].joints[0] for side in SIDES]
 
@@ -168,21 +169,26 @@ class SecondaryMotion:
         return np.asarray(gains[_STILL] * shares[:, None] * offsets)
 
     def _within_reach(self, offsets: np.ndarray, pinned: list[float], dt: float) -> np.ndarray:
-        """As much of them as leaves the hands on their marks, and the skin clear."""
+        """As much of them as leaves the skin clear; and of the trunk's, as leaves the hands on their marks too."""
         actor, skeleton, wrists = self._actor, self._actor.skeleton, self._actor.frames[self._wrists]
-        share = None
-        self._size = min(self._size + dt / _RECOVERY, 1.0)
+        share, arms = None, np.concatenate(self._arms)
+        self._size, self._give = (min(own + dt / _RECOVERY, 1.0) for own in (self._size, self._give))
         while self._size > _LEAST_SIZE:
-            pose = self._solver.solve(actor.pose, self._size * offsets, wrists, pinned)
+            shrunk = self._size * self._give * offsets
+            shrunk[arms] = self._size * offsets[arms]
+            pose = self._solver.solve(actor.pose, shrunk, wrists, pinned)
             frames = skeleton.frames(pose, actor.base)
             share = self._leeway(frames) if share is None else 1.0
             marks = zip(self._wrists, wrists, pinned, strict=True)
             misses = (abs((frames[k] - mark) * _LEVERS).max() for k, mark, weight in marks if weight == 1)
             growth = np.abs(pose - actor.pose) - self._added - _MAKING_UP * max(dt, TICK)
             is_hasty = any(weight and growth[rows].max() > 0 for rows, weight in zip(self._arms, pinned, strict=True))
-            if share == 1 and max(misses, default=0) < _ON_ITS_MARK and not is_hasty:
+            if share < 1:
+                self._size *= share
+            elif not self._give or (max(misses, default=0) < _ON_ITS_MARK and not is_hasty):
                 return pose
-            self._size *= share if share < 1 else 0.85
+            else:
+                self._give *= 0.85 * (self._give > _LEAST_SIZE)
         return actor.pose
 
     def _leeway(self, frames: np.ndarray) -> float:
