@@ -26,6 +26,7 @@ from vhuman.grasping.choices import Choice
 from vhuman.grasping.closure import close_hand
 from vhuman.grasping.pools import Pool
 from vhuman.grasping.wrist_sampling import find_sites
+from vhuman.motion import grasp_sets
 from vhuman.motion.grasp_planner import GraspRequest, first_that_works, reacher_of
 from vhuman.support.failure import Failure
 from vhuman.support.files import shipped
@@ -50,6 +51,8 @@ def seconds_to_grasp(mesh: Path, cache: Path, unseen: bool) -> float:
     for folder in cache.iterdir():
         if unseen and "human" not in folder.name:
             shutil.rmtree(folder)
+    if unseen:
+        grasp_sets._slot.cache_clear()
     arm, thing, loading = stage(mesh)
     begun = time.perf_counter()
     try:
@@ -63,7 +66,7 @@ def seconds_to_grasp(mesh: Path, cache: Path, unseen: bool) -> float:
 def close_with_pybullet(arm, thing, grasp_type, wrist: np.ndarray) -> None:
     """Step each digit until one of its spheres touches, bisect to the contact, and wrap the outer segments on."""
     hand, bullet = arm.hand, arm.world.bullet
-    (surface,), (position, orientation) = bullet.exact(thing.shape), pose_of(thing.transform)
+    pieces, (position, orientation) = bullet.exact(thing.shape), pose_of(thing.transform)
     posture, links, radii = grasp_type.start.copy(), hand.sphere_links, hand.arrays.spheres[:, 3]
     low, high = thing.box()
 
@@ -74,15 +77,18 @@ def close_with_pybullet(arm, thing, grasp_type, wrist: np.ndarray) -> None:
             if (
                 (centre > low - radii[sphere]).all()
                 and (centre < high + radii[sphere]).all()
-                and bullet.getClosestPoints(
-                    -1,
-                    -1,
-                    0.0,
-                    collisionShapeA=bullet.ball(float(radii[sphere])),
-                    collisionShapeB=surface,
-                    collisionShapePositionA=centre.tolist(),
-                    collisionShapePositionB=position,
-                    collisionShapeOrientationB=orientation,
+                and any(
+                    bullet.getClosestPoints(
+                        -1,
+                        -1,
+                        0.0,
+                        collisionShapeA=bullet.ball(float(radii[sphere])),
+                        collisionShapeB=surface,
+                        collisionShapePositionA=centre.tolist(),
+                        collisionShapePositionB=position,
+                        collisionShapeOrientationB=orientation,
+                    )
+                    for surface in pieces
                 )
             ):
                 return int(links[sphere])
@@ -125,7 +131,7 @@ def placements_a_second(mesh: Path) -> tuple[float, float, float]:
     arm, thing, _ = stage(mesh)
     grasp_type, solids = arm.actor.simulation.grasps.find("cylindrical"), solids_of([thing, arm.world.things["Table"]])
     rng = np.random.default_rng(0)
-    pool = Pool(
+    pool = Pool.guessed(
         reacher_of(arm.actor.state().arms["r"]), Choice(grasp_type), thing, lambda _: find_sites(thing, None), 1, rng
     )
     for job in pool.improve(solids, len(pool.costs), 0, 0.0):

@@ -36,7 +36,7 @@ def our_hand(mesh: Path, heading: float) -> np.ndarray | None:
     body.run("pick-up", object=thing, hand="RightHand")
     if not scene.bake().succeeded:
         return None
-    return (np.array([body.joint(name)[0] for name in JOINTS]) - thing.position) @ thing.rotation.rotation_matrix
+    return (np.array([body.joint(name)[0] for name in JOINTS]) - thing.position) @ thing.orientation.rotation_matrix
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ from vhuman.body.human import build_human
 from vhuman.body.proxy_spheres import fit_proxy_spheres
 from vhuman.formats.glb import write_glb
 from vhuman.formats.recording import CharacterTrack, Recording
+from vhuman.motion.anatomy import Anatomy
 from vhuman.rigs.rig_loader import load_rig
 
 TRIANGLES = 100_000
@@ -37,7 +38,7 @@ def write_character(path: Path) -> None:
 
 def make_ready(path: Path) -> int:
     figure = load_rig(path)
-    fit_hand(figure, "l"), fit_hand(figure, "r"), fit_proxy_spheres(figure)
+    fit_hand(figure, "l"), fit_hand(figure, "r"), fit_proxy_spheres(figure, Anatomy(figure).bulk.reach)
     return sum(len(skin.surface.faces) for skin in figure.skins)
 
 
