@@ -133,6 +133,23 @@ def test_the_simulations_of_dropped_scenes_do_not_pile_up():
         gc.enable()
 
 
+def test_a_character_is_freed_with_its_scene_whatever_it_has_done(monkeypatch, tmp_path):
+    monkeypatch.setenv("VHUMAN_CACHE", str(tmp_path))  # so that it searches for its grasp
+    (scene := vh.Scene()).add_character("Body", height=1.7)
+    scene.bake().save(tmp_path / "rig.glb")
+    scene = vh.Scene()
+    body = scene.add_character("Body", model=tmp_path / "rig.glb")
+    scene.add_object("Table", box=(1.2, 0.9, 0.7), position=(0, 0.45, 0.6), fixed=True)
+    scene.add_object("Can", cylinder=(0.03, 0.12), position=(0, 0, 0.42), on="Table")
+    tasks = body.run("pick-up", object="Can"), body.run("Gesture", symbol="wave")
+    scene.bake()
+    assert [task.reason for task in tasks] == [None, None]
+    figure = weakref.ref(body._actor.anatomy.figure)
+    del scene, body, tasks
+    gc.collect()
+    assert figure() is None
+
+
 def test_the_shapes_of_removed_objects_are_freed_while_others_still_fall():
     scene, shapes = vh.Scene(), weakref.WeakSet()
     ball = scene.add_object("Ball", sphere=0.05, position=(3, 100, 0))

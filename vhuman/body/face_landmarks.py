@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..geometry.surface import merged, scatter
 from ..geometry.transforms import Z
 from ..geometry.tree import build_tree, cast
+from ..support.memo import weak_cache
 from .figure import Figure
 from .hanim import kind
 
@@ -26,16 +26,8 @@ class Face:
     skin: np.ndarray  # (N, 3) points of the front of the head
 
 
-_known: WeakKeyDictionary[Figure, Face] = WeakKeyDictionary()
-
-
+@weak_cache
 def face_of(figure: Figure) -> Face:
-    if figure not in _known:
-        _known[figure] = _find(figure)
-    return _known[figure]
-
-
-def _find(figure: Figure) -> Face:
     skeleton = figure.skeleton
     kinds = np.array([kind(name) for name in skeleton.names])
     head = int(np.flatnonzero(np.isin(kinds, ("root", "spine", "neck")))[-1])

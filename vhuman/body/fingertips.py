@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from ..geometry.transforms import transform_points, unit
+from ..support.memo import weak_cache
 from .hand import OFFSET, Hand
 from .hanim import DIGITS
 
 
-@lru_cache(maxsize=64)
+@weak_cache
 def tip_offsets(hand: Hand) -> np.ndarray:
     """(5, 3): the end of each digit's skin, in its last link's frame. NaN for a digit that lacks that link."""
     sensors, offsets = hand.sensors, np.full((5, 3), np.nan)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +21,7 @@ from .gltf_builder import Json
 from .keyframes import REST, composed, decomposed, interpolated
 
 _LARGEST_TEXTURE = 2048  # for pictures only: the document keeps the whole image
+_textures = WeakValueDictionary[tuple[bytes, bool], np.ndarray]()  # decoded, for all the models that have that image
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,31 +224,32 @@ class Asset:
         models = [item.get("pbrMetallicRoughness", {}) for item in items]
         references = [model.get("baseColorTexture") for model in models]
         sources = [self.document["textures"][used["index"]].get("source") if used else None for used in references]
-        wanted = sorted({source for source in sources if source is not None})
+        uses = [(k, item.get("alphaMode", "OPAQUE") == "OPAQUE") for k, item in zip(sources, items, strict=True)]
+        wanted = sorted({use for use in uses if use[0] is not None})
         with ThreadPoolExecutor() as pool:  # decoding images is most of the wait for a textured character
-            images = dict(zip(wanted, pool.map(self._texels, wanted), strict=True))
+            images = dict(zip(wanted, pool.map(lambda use: self._texels(*use), wanted), strict=True))
         materials = []
-        for item, model, source in zip(items, models, sources, strict=True):
-            texture = None if source is None else images[source]
-            if texture is not None and item.get("alphaMode", "OPAQUE") == "OPAQUE":
-                texture = np.ascontiguousarray(texture[..., :3])
+        for item, model, use in zip(items, models, uses, strict=True):
             red, green, blue = map(float, model.get("baseColorFactor", (1, 1, 1))[:3])
             # A metallic map, which the pictures do not use, mostly says "not metal".
             metallic = 0.0 if "metallicRoughnessTexture" in model else float(model.get("metallicFactor", 1))
             name, roughness = str(item.get("name", "material")), float(model.get("roughnessFactor", 1))
             materials.append(
-                Material(name, (red, green, blue), roughness, metallic, texture, bool(item.get("doubleSided")))
+                Material(name, (red, green, blue), roughness, metallic, images.get(use), bool(item.get("doubleSided")))
             )
         return materials
 
-    def _texels(self, source: int) -> np.ndarray | None:
+    def _texels(self, source: int, is_opaque: bool) -> np.ndarray | None:
         from PIL import Image
 
         view = self.document["bufferViews"][self.document["images"][source]["bufferView"]]
+        encoded = view_bytes(view, self.buffer)
+        if (known := _textures.get(key := (hashlib.sha256(encoded).digest(), is_opaque))) is not None:
+            return known
         try:
-            image: Image.Image = Image.open(io.BytesIO(view_bytes(view, self.buffer)))
-            image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            image: Image.Image = Image.open(io.BytesIO(encoded))
+            image = image.convert("RGBA" if image.has_transparency_data and not is_opaque else "RGB")
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             log.warning("%s: image %d cannot be read (%s), so pictures leave it out.", self.path, source, error)
             return None
-        return np.array(image.reduce(-(-max(image.size) // _LARGEST_TEXTURE)))
+        return _textures.setdefault(key, np.array(image.reduce(-(-max(image.size) // _LARGEST_TEXTURE))))

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
+from ..support.memo import weak_cache
 from .shape import Form, Shape
 from .solids import distances, pack
 from .transforms import rotation
@@ -15,7 +14,7 @@ _OTHER_FORM = 0.35
 _SYMMETRY = 0.004  # metres by which a surface may miss itself
 
 
-@lru_cache(maxsize=256)
+@weak_cache
 def form_of(shape: Shape) -> Form:
     """The primitive that fills its bounding box most nearly as the shape's convex hull does."""
     if shape.form is not None:

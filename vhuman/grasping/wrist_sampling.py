@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..body.hand import AXES, FLEXION, PAD, Hand
 from ..geometry.solids import distances, pack
 from ..geometry.transforms import across, rigid, rotation, transform_points, unit
 from ..geometry.tree import cast
+from ..support.memo import weak_cache
 from ..world.objects import Thing
 from ..world.ports.port import Port
 from .database import GraspType, Lie
@@ -44,7 +44,7 @@ def find_sites(thing: Thing, port: Port | None) -> Sites:
     return Sites(transform_points(thing.transform, points), inward @ thing.transform[:3, :3].T, widths)
 
 
-@lru_cache(maxsize=512)
+@weak_cache
 def facings(hand: Hand, grasp_type: GraspType) -> np.ndarray:
     """(16, 3): the way that each link should push on the object, in its own frame."""
     ways = hand.arrays.links[:, PAD].copy()
@@ -71,7 +71,7 @@ def touch_points(hand: Hand, grasp_type: GraspType) -> np.ndarray:
     return points
 
 
-@lru_cache(maxsize=512)
+@weak_cache
 def jaws(hand: Hand, grasp_type: GraspType, share: float) -> np.ndarray | None:
     """Where the first digit touches, and the middle of the two that oppose it, part-way closed.
 
@@ -86,7 +86,7 @@ def jaws(hand: Hand, grasp_type: GraspType, share: float) -> np.ndarray | None:
     return np.array([points[0], points[1:3].mean(0)])
 
 
-@lru_cache(maxsize=512)
+@weak_cache
 def anchor(hand: Hand, grasp_type: GraspType) -> tuple[np.ndarray, np.ndarray]:
     """The point of the open hand that is brought to the object, and the way that it faces."""
     if (lie := grasp_type.lie) is not None:

@@ -11,6 +11,7 @@ from ..geometry.primitives import primitive
 from ..geometry.shape import Shape
 from ..geometry.surface import Material
 from ..geometry.transforms import Y, rigid, transform_points
+from ..support.memo import weak_cache
 from ..world.body_index import LEANING
 from ..world.objects import Thing
 from .actor_state import ActorState, ArmState
@@ -89,7 +90,7 @@ def _balls(arm: ArmState, name: str) -> list[Thing]:
     return [Thing(name, _ball(radius), rigid(position=at), 0, True) for at, radius in balls]
 
 
-@lru_cache(maxsize=16)
+@weak_cache
 def _links(hand: Hand, margin: float) -> list[tuple[int, Shape, np.ndarray]]:
     """A box round the palm's spheres and a cylinder round each segment's, with their places in their links' frames."""
     found = []

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from ..geometry.shape import Shape
 from ..geometry.transforms import X, Y, rotation, unit
+from ..support.memo import weak_cache
 
 SIDEWAYS = ("on-side", "flat", "on-edge")
 _OBLONG = 1.25  # times as wide as deep
@@ -15,7 +14,7 @@ _SIDES = np.radians(np.arange(0, 360, 45))
 _LEANING = np.cos(np.radians(32))
 
 
-@lru_cache(maxsize=64)
+@weak_cache
 def undersides(shape: Shape, orientation: str) -> list[np.ndarray]:
     """Directions of the shape that may point down: for `upright`, `upside-down` or one of `SIDEWAYS`.
 

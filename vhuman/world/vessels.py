@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ..geometry.shape import Shape
 from ..geometry.transforms import Y, inverse, transform_points
 from ..geometry.tree import cast
 from ..support.cache import Arrays, cached, digest
+from ..support.memo import weak_cache
 from .objects import Thing
 
 _CELLS = 48
@@ -33,13 +33,9 @@ class Mouth:
         return np.asarray(self.centre + ((self.rim - self.centre) @ way).max() * way)
 
 
-_known: WeakKeyDictionary[Shape, Mouth] = WeakKeyDictionary()
-
-
+@weak_cache
 def mouth_of(shape: Shape) -> Mouth:
-    if shape not in _known:
-        _known[shape] = _top(shape) if shape.form else _stored(shape)
-    return _known[shape]
+    return _top(shape) if shape.form else _stored(shape)
 
 
 def _stored(shape: Shape) -> Mouth:

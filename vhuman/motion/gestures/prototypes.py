@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -14,6 +13,7 @@ from ...animation.timing import minimum_jerk
 from ...body.hanim import ROOT, kind
 from ...body.skeleton import SHIFT
 from ...geometry.transforms import Y, across, rigid, rotation, unit
+from ...support.memo import weak_cache
 from ..anatomy import Anatomy
 from .keys import GESTURES, Hand, Key
 
@@ -23,7 +23,7 @@ _FROM_THE_HIPS = 20  # degrees; a deeper bend is shared with the pelvis
 _SEED = np.radians([40, 25, -20, 95, 0, 0, 0, 0, 0])  # shoulder, elbow and wrist
 
 
-@lru_cache(maxsize=64)
+@weak_cache
 def shipped_prototypes(anatomy: Anatomy, symbol: str) -> Prototypes:
     (name, keys_at), clips, times = GESTURES[symbol], [], []
     for size, speed, emphasis, direction in product((0, 1), repeat=4):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import secrets
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from ...geometry.shape import Shape
 from ...geometry.transforms import quaternion
 from ...scene.handles import Character, SceneObject
 from ...scene.inspection import character_state, thing_of
+from ...support.memo import weak_cache
 from ...world.ports.port import Port
 from .messages import Message, encoded
 
@@ -94,7 +95,7 @@ def facts_of(subject: Character | SceneObject) -> Message:
     return facts | {"bounds": thing.shape.bounds, "ports": list(map(port_facts, thing.ports))}
 
 
-@lru_cache(16)
+@weak_cache
 def _stature(figure: Figure) -> float:
     return float(
         max(skin.vertices[:, 1].max() for skin in figure.posed(figure.skeleton.frames(figure.skeleton.neutral())))

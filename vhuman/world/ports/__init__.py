@@ -6,31 +6,29 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...geometry.shape import Shape
 from ...support.cache import Arrays, cached, digest
+from ...support.memo import weak_cache
 from ...support.threads import aside
 from .port import Port
 
 __all__ = ["find_ports"]
 
 MOST_PORTS = 8
-_known: WeakKeyDictionary[Shape, tuple[Port, ...]] = WeakKeyDictionary()
 
 
+@weak_cache
 def find_ports(shape: Shape) -> tuple[Port, ...]:
     """At least one port, the best first."""
-    if shape not in _known:
-        arrays = cached("ports", digest(*shape.mesh, _version()), lambda: aside(lambda: _packed(_ranked(shape))))
-        rows = zip(arrays["words"].tolist(), arrays["frames"], arrays["halves"], arrays["reluctances"], strict=True)
-        _known[shape] = tuple(
-            Port(name, form, frame, half, None, kind, float(reluctance))
-            for (name, form, kind), frame, half, reluctance in rows
-        )
-    return _known[shape]
+    arrays = cached("ports", digest(*shape.mesh, _version()), lambda: aside(lambda: _packed(_ranked(shape))))
+    rows = zip(arrays["words"].tolist(), arrays["frames"], arrays["halves"], arrays["reluctances"], strict=True)
+    return tuple(
+        Port(name, form, frame, half, None, kind, float(reluctance))
+        for (name, form, kind), frame, half, reluctance in rows
+    )
 
 
 @cache
