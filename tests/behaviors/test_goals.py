@@ -173,12 +173,17 @@ def test_an_errand_that_is_tried_again_goes_on_with_what_the_hand_has():
     assert can.position[::2] == pytest.approx((-0.3, 0.5), abs=0.01)
 
 
-def test_a_slide_ends_where_the_fingers_lose_the_thing():
+def in_mid_slide():
     scene, body = at_table()
     card = scene.add_object("Card", box=(0.09, 0.002, 0.06), mass=0.005, position=(-0.15, 0, 0.55), on="Table")
     task, start = body.run("pick-up", object="Card", walk=False), card.position
     while np.linalg.norm(card.position - start) < 0.03 and not task.done:
         scene.step(TICK)
+    return scene, body, card, task
+
+
+def test_a_slide_ends_where_the_fingers_lose_the_thing():
+    scene, body, _, _ = in_mid_slide()
     (arm,) = (arm for arm in body._actor.arms.values() if arm.grip)
     arm.let_go()
     wrist = arm.wrist[:3, 3].copy()
@@ -187,13 +192,18 @@ def test_a_slide_ends_where_the_fingers_lose_the_thing():
 
 
 def test_a_slide_that_is_stopped_is_planned_again_with_an_open_hand():
-    scene, body = at_table()
-    card = scene.add_object("Card", box=(0.09, 0.002, 0.06), mass=0.005, position=(-0.15, 0, 0.55), on="Table")
-    task, start = body.run("pick-up", object="Card", walk=False), card.position
-    while np.linalg.norm(card.position - start) < 0.03 and not task.done:
-        scene.step(TICK)
+    _, body, card, task = in_mid_slide()
     body.interrupt("Wait", duration=0.5)
     assert task.wait().reason is None and card.held_by
+
+
+def test_a_thing_that_has_only_been_slid_lies_still_as_the_fingers_open(monkeypatch):
+    scene, _, card, task = in_mid_slide()
+    world = scene._simulation.world
+    monkeypatch.setattr(world, "supported", lambda *_, **__: False)  # a scan's few feet may just miss its middle
+    while card.held_by and not task.done:
+        scene.step(TICK)
+    assert not card.held_by and world.at_rest
 
 
 @needs_data

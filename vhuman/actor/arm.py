@@ -36,6 +36,7 @@ from .placement_goal import Placement
 from .steps import Step
 
 _RETEST_TILT = np.cos(np.radians(4))
+_SLID_FLAT = np.cos(np.radians(0.5))  # a thing that has only been slid lies as firmly as it did
 _LAPSES = 2  # ticks for which fingers at work may lose a braced thing, which has hardly begun to fall by then
 _RETEST_SHIFT = 0.0005  # metres by which a second hand may move on a thing before the hold is tested again
 
@@ -253,7 +254,8 @@ class Arm:
             if fellow.grip.contacts.fault(grip.thing, fellow.strength, leeway=1.25):
                 fellow.let_go()
         else:
-            is_as_it_was = grip.was_poised and grip.thing.transform[1, :3] @ grip.taken_from[1, :3] > _RETEST_TILT
+            untilted = grip.thing.transform[1, :3] @ grip.taken_from[1, :3]
+            is_as_it_was = untilted > _RETEST_TILT if grip.was_poised else grip.is_braced and untilted > _SLID_FLAT
             self.world.let_go(grip.thing, grip.velocity.tolist(), is_as_it_was and self.world.is_poised(grip.thing))
 
     @property

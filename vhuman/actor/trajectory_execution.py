@@ -9,17 +9,18 @@ from typing import TypeVar
 import numpy as np
 
 from ..animation.ik_program import InverseKinematics
-from ..animation.interpolation import Keys
+from ..animation.interpolation import Interpolation, Keys
 from ..animation.limb import Limb
 from ..animation.locomotion.walking import Walking
 from ..animation.path_tracking import Tracing
 from ..animation.program import MotorProgram, Priority, TimedProgram
 from ..animation.pursuit import Pursuit
 from ..animation.timing import minimum_jerk
+from ..body.skeleton import SHIFT
 from ..collision.policy import Violation
 from ..geometry.transforms import transform_points
 from ..motion.fingertip_planner import Push
-from ..motion.motion_request import CROUCHING, ArmMotion, MotionRequest
+from ..motion.motion_request import CROUCHING, ArmMotion, MotionRequest, steady
 from ..motion.overlap import seconds_on_foot
 from ..motion.path_tracking import Easing, Stroke, frame_at, seeds_of
 from ..support.failure import Code, Failure
@@ -206,6 +207,14 @@ class Movement(Step):
             raise Failure(f"{self.actor.name} has stopped short of where it was to stand", Code.COLLISION)
 
     def _move(self, arm: Arm, program: InverseKinematics) -> None:
+        actor, limb, other = self.actor, self.actor.anatomy.limbs[arm.side], arm.other
+        had_trunk, has_trunk, other_has_it = (
+            own is not None and own.mobility[limb.trunk].any()
+            for own in (arm.motion, program, other.motion if other.is_busy else None)
+        )
+        if had_trunk and not (has_trunk or other_has_it) and actor.clip is None:  # it was planned on that trunk
+            rows = np.r_[np.unique(limb.chain.joints[limb.trunk]), SHIFT]
+            actor.arbiter.start(Interpolation(rows, Priority.ACTION, 0.0, steady(actor.pose[rows])))
         arm.replace_motion(program)
         self._arms[arm], self.arm = program, self.arm or arm
 

@@ -93,6 +93,10 @@ class Limb:
             upper_spheres=self.upper_spheres + more,
         )
 
+    def used_to(self, angles: np.ndarray) -> Limb:
+        """Finding it easiest as it is at these angles."""
+        return replace(self, easiest=angles)
+
     def flared(self, radians: float) -> Limb:
         """Finding it easiest with the elbow that much farther out."""
         easiest = self.easiest.copy()

@@ -25,7 +25,7 @@ from .trajectory_optimiser import CONTROL_POINTS, SAMPLES, Curve, bezier, optimi
 _CHECKS = 97  # samples for timing a route and for proving it clear
 _EVENLY = np.linspace(0, 1, _CHECKS)
 _AT_CHECKS, _CUBIC = bezier(_EVENLY), bezier(np.linspace(0, 1, 64), 4)
-_TIMES = time_of(SAMPLES)
+_TIMES, _MIDWAY = time_of(SAMPLES), 1 - np.linspace(-1, 1, CONTROL_POINTS) ** 2
 _ROUGHLY, _FAIRLY, _WELL = 0.8, 0.9, 0.96  # shares of the cost that a last step leaves
 _FASTEST = np.radians(330)  # a second, for any hinge
 _SHORTEST = 0.02  # metres; a shorter path takes as long
@@ -33,6 +33,7 @@ _ARC_PULL = 50.0  # more of it toward the guide, or comfort would flatten an arc
 _LONGEST_ARCH = 0.3  # metres; a longer way arches no higher than one of this length can
 # Bulges of the guide to try in turn, in metres: up, back, and out to the limb's side.
 _DETOURS = ((0, 0, 0), (0.08, 0.1, 0), (0.22, 0.12, 0), (0.1, 0.1, 0.18), (0.05, 0.25, 0.05), (0.38, 0.15, 0.05))
+_ROUND_THE_BODY, _FLARE = ((0.05, -0.1, 0.3), (0.2, -0.25, 0.1)), np.radians(60)  # and last, with the elbow out
 
 
 def natural_time(length: float) -> float:
@@ -127,12 +128,14 @@ def candidate_routes(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -
     first, last = chain.tip(base, trip.start), chain.tip(base, trip.goal)
     arm, curve, usual = Linkage(chain, base), Curve.of(limb), trip.guide_weights
     clearance = ClearanceConstraint.between(arm, limb, np.array([trip.start, trip.goal]), trip.load, solids)
-    tries = [(partial(_bulge, limb, base, detour), usual) for detour in _DETOURS]
+    tries = [(partial(_bulge, limb, base, detour), usual, 0.0) for detour in _DETOURS]
+    tries += [(partial(_bulge, limb, base, detour), usual, _FLARE) for detour in _ROUND_THE_BODY]
     if trip.arc is not None:
-        tries.insert(0, (partial(_arching, first, last, trip, trip.arc), usual + np.array([_ARC_PULL, 0])))
-    for number, (bulge, pull) in enumerate(tries):
+        tries.insert(0, (partial(_arching, first, last, trip, trip.arc), usual + np.array([_ARC_PULL, 0]), 0.0))
+    for number, (bulge, pull, flare) in enumerate(tries):
         guide, times = _guide(first, last, trip, u, bulge()), _TIMES
-        control = optimise(curve, straight, [FrameConstraint(arm, guide, 3 * pull)], 8, _ROUGHLY)
+        swung = straight + np.outer(_MIDWAY, limb.flared(flare).easiest - limb.easiest)
+        control = optimise(curve, swung, [FrameConstraint(arm, guide, 3 * pull)], 2 if flare else 8, _ROUGHLY)
         guided = FrameConstraint(arm, guide, pull)
         if number == 0:  # in the open, one pass with a third of the spheres is enough
             room = clearance.timed(times, PUSHES[1]).thinned()

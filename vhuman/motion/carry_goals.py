@@ -18,7 +18,7 @@ from ..world.supports import resting
 from .actor_state import ArmState
 from .carry_planner import CarryGoal
 from .goal_poses import Ends, headings, turned_about
-from .grip import slips
+from .grip import needs_level, slips
 from .motion_request import LIFT_OFF, MotionRequest
 from .placement_sampling import roomy_first
 from .plan_cache import Aim
@@ -29,6 +29,7 @@ _PUSHES = ((-0.06, 10.0), (-0.12, 14.0))  # metres away from the body, with thei
 _TURNS = ((0.0, 0.0), (-0.45, 3.0), (0.45, 3.0))  # radians about the upright, and their costs
 _FOR_A_HANDLE = ((-0.9, 5.0), (0.9, 5.0))  # further ones
 _OVERHEAD, _OFF_A_SHELF = 0.4, (0.03, 40.0)  # hip heights above the shoulder, where a lesser rise will do at a cost
+_TIPS, _TIPPING = np.radians([20, 40, 60]), 60.0  # and the cost of not keeping a thing level
 _ASKEW = 40.0  # the cost of a pile that is not square
 
 
@@ -55,7 +56,9 @@ class LiftGoal(CarryGoal):
             (rigid(position=rise * Y + draw * inward) @ turned_about(start, centre, turn), a + b + c)
             for (rise, a), (draw, b), (turn, c) in product(rises, (*DRAWS, *_PUSHES), turns)
         ]
-        return level if self.height else [*level, *_at_ease(arm, rises[0][0], inward)]
+        return (
+            level if self.height else [*level, *_at_ease(arm, rises[0][0], inward), *_tipped(arm, rises[1][0], inward)]
+        )
 
 
 def _at_ease(arm: ArmState, rise: float, inward: np.ndarray) -> Ends:
@@ -71,6 +74,19 @@ def _at_ease(arm: ArmState, rise: float, inward: np.ndarray) -> Ends:
         if transform_points(end, thing.shape.centre)[1] > thing.centre[1] + 0.8 * rise and not slips(grasp, end[None]):
             ends.append((end, cost + 30 * higher))
     return ends
+
+
+def _tipped(arm: ArmState, rise: float, inward: np.ndarray) -> Ends:
+    """From above the shoulder, where a hand that points down can go no higher: with its far side raised."""
+    if arm.grip is None or arm.shares or arm.wrist[1, 3] < arm.upright_joint("shoulder")[1]:
+        return []
+    if needs_level(thing := arm.grip.thing):
+        return []
+    turns = rotation(np.outer(_TIPS, np.cross(Y, inward)))
+    return [
+        (rigid(turn, thing.centre - turn @ thing.centre + rise * Y + draw * inward) @ thing.transform, _TIPPING + cost)
+        for turn, (draw, cost) in product(turns, (*DRAWS, (0.25, 8)))
+    ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import ClassVar
 
 import numpy as np
@@ -16,15 +17,13 @@ from ..support.failure import Code, Failure, failing_as
 from ..world.objects import Thing
 from ..world.state import WorldState
 from .actor_state import ArmState
-from .goal_poses import Ends, easiest_first, headings, turned_about
-from .grip import slips
+from .goal_poses import Ends, easiest_first, headings, least_changed, turned_about
 from .motion_request import ArmMotion, MotionRequest
 from .plan_cache import METRE, Aim, CacheKey, key_of
 from .stance_selection import EASY, strain
 
 _AROUND = 0.3  # metres from a thing's way, within which others have a say in where it ends
 _HANDY = np.array([0.2, 1.05, 0.45])  # hip heights to the hand's side, up at the least, and ahead
-_TILTED, _ON_THE_WAY = np.cos(np.radians(10)), np.linspace(0.125, 1, 8)  # from which a hold is tested, and where
 _MOST_REASONS = 4  # for which ends are turned down, once a route has failed
 
 
@@ -135,19 +134,15 @@ def _plan(arm: ArmState, goal: CarryGoal, arc: float | None) -> CarryPlan:
     def carried(request: MotionRequest, angles: np.ndarray) -> CarryPlan:
         end = request.limb.chain.tip(request.base, angles) @ grip.offset
         motion = replace(request, arc=arc).plan(angles, arrive=goal.arrive)
-        if not arm.shares and end[1, :3] @ grip.thing.transform[1, :3] < _TILTED:
-            way = [motion.route.chain.tip(request.base, at) @ grip.offset for at in motion.route.at(_ON_THE_WAY)]
-            if slips(replace(arm.held_grasp, contacts=grip.contacts), np.array(way)):
-                raise Failure("it would slip out of the fingers as it tilts", Code.NO_GRASP)
         return CarryPlan(motion, end)
 
     if now is not None and (known := cache.recall(now)) is not None:
         with suppress(Failure):
             return carried(MotionRequest.of(arm).toward(transform_points(base, known[0])), known[1])
     ends, to_wrist, reasons = goal.options(arm), np.linalg.inv(grip.offset), list[Failure]()
-    options = easiest_first(arm, [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
+    options = easiest_first(arm, wrists := [(end @ to_wrist, cost) for end, cost in ends], arm.coming_angles)
     request = MotionRequest.of(arm).toward(points := np.array([end[:3, 3] for end, _ in ends]))
-    for angles in goal.in_order(request, [angles for _, angles in options]):
+    for angles in chain(goal.in_order(request, [angles for _, angles in options]), least_changed(arm, wrists)):
         if blocked := request.in_the_way(angles, arm.posture):
             reasons.append(blocked)
             continue

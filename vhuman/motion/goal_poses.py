@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -49,3 +49,12 @@ def easiest_first(
         if reached:
             found.append((cost + limb.discomfort(angles), angles))
     return sorted(found, key=lambda entry: entry[0])
+
+
+def least_changed(arm: ArmState, wrists: Iterable[tuple[np.ndarray, float]]) -> Iterator[np.ndarray]:
+    """The angles for those frames with the arm kept as it is, so that an elbow which is up over an edge stays up."""
+    limb = arm.limb.used_to(arm.coming_angles)
+    for wrist, _ in () if arm.bears else sorted(wrists, key=lambda entry: entry[1]):
+        pause()
+        if (found := limb.reach(arm.base, wrist, limb.easiest)).reached:
+            yield found.angles

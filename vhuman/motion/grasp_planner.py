@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..geometry.transforms import inverse, transform_points
+from ..geometry.transforms import X, Z, inverse, rigid, rotation, transform_points
 from ..grasping.balance import SURE_FRICTION
 from ..grasping.choices import Choice, Reacher, natural_reach
 from ..grasping.database import GraspType
@@ -28,6 +28,7 @@ from .goal_poses import UNSUITABLE, Ends, easiest_first, nearer_first
 from .grasp_cache import CachedGrasp, GraspCacheKey
 from .grasp_hints import Hint, Round
 from .grasp_sets import from_set
+from .grip import slips
 from .motion_request import ArmMotion, MotionRequest, approach_of, steady
 from .plan_cache import Aim, key_of
 from .uptake import Uptake
@@ -40,6 +41,7 @@ _Sound = tuple[float, float, ArmState, Grasp, np.ndarray]  # the search's cost, 
 _BEYOND_ANY_GRIP = 3.0  # times the strongest grasp, for a weight that is not worth a search
 _TRIFLE = 3.0  # a further cost that is not worth looking at another grasp for
 _INSECURE = 20.0  # the cost of a grasp that would not hold upside down
+_WOBBLES = rigid(rotation(np.radians(10) * np.array([X, -X, Z, -Z])))
 _FOR_DISHES = ("feix:extension-type", "feix:parallel-extension")
 _LARGE = 0.3  # metres of radius
 _HIGH = 1.2  # hand lengths below the shoulder
@@ -330,14 +332,19 @@ def _sound(
 
 
 def _insecurity(grasp: Grasp) -> float:
-    """The cost of a grasp that would not hold any way up, or only with no friction and no strength to spare."""
+    """The cost of a grasp that would not hold any way up, or only with no friction and no strength to spare.
+
+    One that would not survive the wobble of being carried is a last resort.
+    """
     if grasp.brace is not None:
         return 0.0
     thing, strength = grasp.thing, strength_of(grasp.hand, grasp.type.strength)
     most = min(MOST_SQUEEZE, strength / (thing.mass * GRAVITY))
     if grasp.contacts.worst_squeeze(thing, SURE_FRICTION) < 0.7 * most:
         return 0.0
-    return _INSECURE * (0.6 if grasp.contacts.worst_squeeze(thing) < most else 1.2)
+    if grasp.contacts.worst_squeeze(thing) < most:
+        return 0.6 * _INSECURE
+    return UNSUITABLE if slips(grasp, _WOBBLES @ thing.transform) else 1.2 * _INSECURE
 
 
 def _onward_cost(request: MotionRequest, grasp: Grasp, angles: np.ndarray, grasp_request: GraspRequest) -> float:

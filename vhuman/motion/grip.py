@@ -11,10 +11,16 @@ from ..geometry.transforms import inverse
 from ..grasping.database import GraspType
 from ..grasping.grasp import Grasp
 from ..grasping.hold_test import Contacts, find_contacts, strength_of, target_of
+from ..support.failure import Code, Failure
 from ..world.objects import Thing
 from ..world.ports.port import Port
+from ..world.vessels import is_upright, mouth_of
 from .plan_cache import PlanCache, facing, key_of
 from .uptake import Uptake
+
+_SWING, _SWING_OF_A_VESSEL = np.radians([60, 25])  # out of the shortest turn from its first attitude to its last
+_TILTED = np.radians(4)  # from which a hold is tested again
+_OPEN = 0.02  # metres of hollow
 
 
 @dataclass(eq=False)
@@ -55,6 +61,23 @@ def grasp_as_it_is(
     """That of a hand which has already closed on a thing."""
     own, contacts = inverse(thing.transform) @ wrist, contacts_of(cache, hand, posture, wrist, thing)
     return Grasp(hand, thing.state, kind, port, own, hand.directions[2], posture, posture, posture, posture, contacts)
+
+
+def mishandling(grip: Grip, hand: Hand, transforms: np.ndarray) -> Failure | None:
+    """Why the thing may not be taken through these transforms: it would swing far out of its attitude, or slip."""
+    thing, ups = grip.thing, transforms[:, 1, :3]
+    from_start, from_end = np.arccos(np.clip(ups[[0, -1]] @ ups.T, -1, 1))
+    swing = float((from_start + from_end - from_start[-1]).max()) / 2
+    if swing > _SWING_OF_A_VESSEL and (swing > _SWING or needs_level(thing)):
+        return Failure(f"{thing.name} would be tipped over on the way", Code.BLOCKED)
+    strength, tilted = strength_of(hand, grip.type.strength), transforms[from_start > _TILTED][::-2]
+    if any(grip.contacts.fault(thing.at(at), strength, leeway=1.1) for at in tilted):
+        return Failure("it would slip out of the fingers as it tilts", Code.NO_GRASP)
+    return None
+
+
+def needs_level(thing: Thing) -> bool:
+    return bool(thing.is_filled or thing.cargo or (is_upright(thing) and mouth_of(thing.shape).depth > _OPEN))
 
 
 def slips(grasp: Grasp, transforms: np.ndarray) -> bool:

@@ -36,6 +36,7 @@ from .actor_state import ActorState, ArmState, Loads
 from .bimanual_carry import second_angles, second_postures
 from .burden import needs_care, slowdown
 from .cargo_timing import slowing
+from .grip import mishandling
 from .plan_cache import METRE, key_of
 from .proxy_colliders import bystanders, hands_around
 from .trajectory import Trajectory, hand_alone, planted
@@ -44,6 +45,7 @@ _AROUND = 1.9  # hand lengths around the arm's way in which things count as obst
 _CARRIED_POINTS = (0.05, 0.2), (80, 260)  # for a load of that radius
 _SAMPLES = 30, 45  # of a route, when it is proved: at the least, and more for each second
 _NEAR_THE_ENDS = np.r_[0:0.16:0.03, 0.88:1.001:0.015].clip(0, 1)  # more, where the hand is slow but near things
+_ON_THE_WAY = np.linspace(0, 1, 17)  # where the forearm and a load are tested
 _LOADS = 12  # steps in which the optimiser sees the fingers move
 _ARRIVAL = 1.0  # seconds from now, at which an end is tested
 _FLARES = np.radians([20, -20, 45, 75])  # of an elbow, outward
@@ -320,7 +322,11 @@ class MotionRequest:
 
     def _proved(self, fingers: Keys | None, route: Route) -> Route:
         """The route, as slow as the hips and the cargo need it. Raises `Failure` unless it is clear."""
-        route = self._unwrung(route)
+        route, grip = self._unwrung(route), self.arm.grip
+        if grip is not None and self.carried is not None and not self.arm.shares:
+            wrists = frames_along(self.limb.chain, self.base, route.at(_ON_THE_WAY))[:, -1]
+            if fault := mishandling(grip, self.arm.hand, wrists @ self.carried[1]):
+                raise fault
         if self.lag is not None:
             route = replace(route, duration=max(route.duration, crouching_time(self.lag) / CROUCHING))
         shares, few = np.linspace(0, 1, _SAMPLES[0] + round(_SAMPLES[1] * route.duration)), np.linspace(0, 1, 13)
@@ -339,7 +345,7 @@ class MotionRequest:
     def _unwrung(self, route: Route) -> Route:
         """The route, with its forearm turned back where it would be twisted a little too far. Raises `Failure`."""
         for _ in range(2):
-            frames = frames_along(self.limb.chain, self.base, route.at(np.linspace(0, 1, 17)))
+            frames = frames_along(self.limb.chain, self.base, route.at(_ON_THE_WAY))
             twists = np.arctan2(*np.einsum("ki,kij->jk", frames[:, -1, :3, 2], frames[:, -5, :3, :3:2]))
             worst = float(twists[np.abs(twists).argmax()])
             if (excess := abs(worst) - max(MOST_TWIST, abs(twists[0]), abs(twists[-1]))) <= _TWIST_TO_SPARE:

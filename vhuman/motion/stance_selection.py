@@ -41,6 +41,7 @@ from .reach_map import mapped_reaches, reach_for
 # In hip heights: how far the hips sink, and how far the point is ahead and to the hand's side.
 _CROUCHES = (0.0, 0.14, 0.28, 0.4, 0.48, 0.54)
 _SQUATS, _AT_THE_FEET = (0.565, 0.59), [(0.16, 0.26), (0.3, 0.24)]  # for short arms, if the legs fold that far
+_OVER_THE_FLOOR = 0.3  # hand lengths at which the hollow of the hand stays, as the fingers take a thing from there
 _TIPTOE, _HIGH = (0.02, 0.065), 1.3  # the least and the most that the hips rise, and for a point from what height
 _AHEAD, _ASIDE = (0.36, 0.46, 0.57, 0.7, 0.85), (0.16, 0.32)
 _SIDEWAYS = [(0.45, 0.3), (0.55, 0.12), (0.62, 0.3), (0.7, 0.05), (0.78, 0.18), (0.85, -0.05)]  # past a belly
@@ -128,6 +129,7 @@ def stance_options(
     origin = rigid(position=(0, actor.root_transform[1, 3], 0))
     path_planner = PathPlanner(actor.standing_at(actor.root_transform, np.zeros(3), pose), point[::2])
     height, seen = point[1] - path_planner.floor, transform_points(inverse(actor.root_transform), point)
+    height = max(height, _OVER_THE_FLOOR * arms[0].hand.length)
     crouches = [c for c in _CROUCHES if 0.45 - 0.95 * c > height / size - 0.45 or not c]
     if is_low := crouches[-1] == _CROUCHES[-1] and _is_a_strain_in_a_crouch(arms[0], height, pose):
         crouches += [squat for squat in _SQUATS if _legs_fold(actor, squat, pose)]

@@ -40,6 +40,7 @@ class GripSelection:
     def __init__(self, reach: Approaching, approach: Approach) -> None:
         self._reach, self._approach = reach, approach
         self._slides_left, self._decisive = _MOST_SLIDES, decisive_step(reach.later)
+        self._may_draw = True  # it to an edge
         self._slid_with: str | None = None  # the hand that is still by the thing
         self._not_for_use: Failure | None = None
 
@@ -69,7 +70,7 @@ class GripSelection:
                 raise turned_away
             return plan_use_grasp(arms, request, use)
 
-        if use.grip == "rim" and is_flat(thing) and self._slides_left == _MOST_SLIDES:
+        if use.grip == "rim" and is_flat(thing) and self._may_draw:
             return self._slide(arms, thing, plan_draw)
         try:
             with arms[0].actor.context.budget.in_part():
@@ -115,13 +116,12 @@ class GripSelection:
             arms[0].actor.context.budget.spent = 0.0
             if (found := self.for_use(arms, request)) is not None:
                 return found
-        is_worth_it = (
-            failure.code is not Code.OUT_OF_REACH and is_flat(request.thing) and self._slides_left == _MOST_SLIDES
-        )
+        is_worth_it = failure.code is not Code.OUT_OF_REACH and is_flat(request.thing) and self._may_draw
         return self._slide(arms, request.thing, plan_draw) if is_worth_it else None
 
     def _slide(self, arms: list[ArmState], thing: Thing, planner: Callable[[list[ArmState], Thing], SlidePlan]) -> Step:
-        reach, budget, self._slides_left = self._reach, arms[0].actor.context.budget, self._slides_left - 1
+        reach, budget = self._reach, arms[0].actor.context.budget
+        self._slides_left, self._may_draw = max(self._slides_left - 1, 0), self._may_draw and planner is not plan_draw
         known = {"sides": "".join(arm.side for arm in arms), "walk": reach.walk, "tempo": reach.tempo}
         slide = reach.spawn(Slide, thing=thing.live, planner=planner, arriving=reach.arriving, **known)
 

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from ...actor.generator_step import Script
 from ...actor.steps import Pause, Progress, Until
 from ...actor.trajectory_execution import Movement
-from ...animation.interpolation import Interpolation, Keys
-from ...animation.program import Priority
-from ...body.skeleton import SHIFT
-from ...motion.motion_request import steady
+from ...animation.interpolation import Keys
 from ...motion.release_planner import plan_opening, plan_parting
 from ..hand_behavior import HandBehavior
 
@@ -53,10 +48,6 @@ class Release(HandBehavior):
         body = actor.state()
         free = replace(body, hands={side: replace(hand, grip=None, bears=False) for side, hand in body.hands.items()})
         partings = {actor.arms[side]: plan_parting(arm) for side, arm in free.arms.items()}
-        limb = actor.anatomy.limbs[self.arm.side]
-        rows = np.r_[np.unique(limb.chain.joints[limb.trunk]), SHIFT]
-        if actor.clip is None:  # the motion that is about to be replaced may have leant the trunk
-            movement.start(Interpolation(rows, Priority.ACTION, seconds, steady(actor.pose[rows])))
         for arm, parting in partings.items():
             arm.let_go()
             if parting is not None:

@@ -20,6 +20,7 @@ from .carry import Carry
 class Lift(Carry):
     """Raises what a hand holds, keeping it level, and draws it in a little where that is easier on the arm.
 
+    Above the shoulder, it may tip a thing that would not spill.
     From a crouch it stands up, and from tiptoe it lowers its heels. Before a Walk, it turns away as it lifts.
     """
 
