@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -110,14 +111,23 @@ def grasp_set(anatomy: Anatomy, side: str, thing: Thing, choices: Sequence[Choic
     """The best first. Costs are without the arm's effort to get to the object at all."""
     facts = anatomy.hands[side], anatomy.limbs[side], thing.shape, thing.laden_mass, thing.keep_off, choices
     key = fingerprint(_source(), *facts, tuple(anatomy.bulk), view)
-    if not (slot := _slot(key)):
-        slot.update(cached("grasp-sets", key, lambda: _searched(anatomy, side, thing, choices, view), _STORED))
-    return slot
+    lock, arrays = _slot(key)
+
+    def fill() -> None:
+        with lock:  # another character may have asked for it first
+            if not arrays:
+                arrays.update(
+                    cached("grasp-sets", key, lambda: _searched(anatomy, side, thing, choices, view), _STORED)
+                )
+
+    if not arrays:
+        aside(fill)
+    return arrays
 
 
 @lru_cache(512)
-def _slot(key: str) -> Arrays:
-    return {}
+def _slot(key: str) -> tuple[Lock, Arrays]:
+    return Lock(), {}
 
 
 @lru_cache(1)

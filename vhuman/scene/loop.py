@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from time import perf_counter
 
 from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
@@ -16,7 +15,8 @@ from ..support.errors import InputError, log
 from ..world.objects import Thing
 from .depenetration import make_room
 from .events import EventBus
-from .task import Collisions, Event, Task
+from .scheduler import Scheduler
+from .task import Event, Task
 from .task_queue import TaskQueue
 
 _PATIENCE = 30  # ticks for which everybody must have waited before it is taken to be for ever
@@ -31,7 +31,7 @@ class Loop:
         self.fresh: list[Collision] = []  # the last tick's
         self.observers: list[Callable[[], None]] = []  # called after each tick, before the host's callbacks
         self._ticks = self._blocked = 0
-        self._thinkers: list[TaskQueue] = []
+        self.scheduler = Scheduler()
         self._held: dict[Arm, Thing] = {}
 
     @property
@@ -46,8 +46,8 @@ class Loop:
         self._ticks = round(time / TICK)
         self.simulation.time = self._ticks * TICK
 
-    def tick(self, deadline: float | None = None) -> None:
-        """`deadline`, by `perf_counter`, is when the characters must stop thinking."""
+    def tick(self, is_live: bool = False) -> None:
+        """A tick that `is_live` keeps to the scheduler's budget."""
         if self.event_bus.is_held:
             raise InputError("a scene cannot be stepped from its own callback or behavior. Return first.")
         with self.event_bus.holding():
@@ -55,7 +55,7 @@ class Loop:
             crowd, felt = self.simulation.crowd, dict[str, list[Collision]]()
             for collision in self.fresh:
                 felt.setdefault(collision.character, []).append(collision)
-            self._think(felt, deadline)
+            self.scheduler.think(self.awake, felt, is_live)
             self.simulation.world.moved.clear()
             self.simulation.world.turned.clear()
             crowd.move(TICK)
@@ -101,17 +101,6 @@ class Loop:
                     log.warning(f"{where}: {warning}" if where else warning)
             except InputError as error:
                 raise InputError(str(error), where) from None
-
-    def _think(self, felt: Collisions, deadline: float | None) -> None:
-        """Those who are in the middle of a planning job come last, in the order in which they began."""
-        for task_queue in self.awake:
-            if not task_queue.is_thinking:
-                task_queue.think(TICK, felt, deadline)
-        for task_queue in self._thinkers:
-            if task_queue.is_thinking and (deadline is None or perf_counter() <= deadline):
-                task_queue.think(TICK, felt, deadline)
-        thinking = dict.fromkeys(task_queue for task_queue in self.awake if task_queue.is_thinking) if deadline else {}
-        self._thinkers = [*(own for own in dict.fromkeys([*self._thinkers, *thinking]) if own in thinking)]
 
     def _tell(self) -> None:
         simulation = self.simulation

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -62,7 +61,6 @@ class Scene:
         self._loop = Loop(self._simulation, PlanDatabase(self._folders["plans"]))
         self._anatomies: dict[tuple[object, ...], Anatomy] = {}
         self._owed = 0.0
-        self._budget: float | None = None
 
     @classmethod
     def load(
@@ -115,12 +113,15 @@ class Scene:
 
     @property
     def budget(self) -> float | None:
-        """Seconds of real time that one `step` may spend on thinking. With None, a search ends within its tick."""
-        return self._budget
+        """Seconds of real time that a `step` spends on thinking, as a rule. With None, it has no limit."""
+        return self._loop.scheduler.budget
 
     @budget.setter
     def budget(self, seconds: float | None) -> None:
-        before, self._budget = self._budget, None if seconds is None else number("budget", seconds, 1e-4, 1)
+        before, self._loop.scheduler.budget = (
+            self.budget,
+            None if seconds is None else number("budget", seconds, 1e-4, 1),
+        )
         if before is None and seconds is not None:
             warm_up(Scene)
             prepare(self._simulation.world.things.values(), self._simulation.world)
@@ -292,10 +293,11 @@ class Scene:
     def step(self, dt: float) -> list[Collision]:
         """Let `dt` seconds pass, in ticks of 1/60 s; what is left over is kept. Returns the sensors' events."""
         self._owed += number("dt", dt, 0, LONGEST_BAKE)
-        collisions, deadline = [], None if self._budget is None else perf_counter() + self._budget
+        collisions = []
+        self._loop.scheduler.begin_step()
         while self._owed > TICK - 1e-9:
             self._owed -= TICK
-            self._loop.tick(deadline)
+            self._loop.tick(is_live=True)
             collisions += self._loop.fresh
         return collisions
 
@@ -313,7 +315,7 @@ class Scene:
             self._simulation.changes.add(thing, self.time)
             self._simulation.handles[thing.name] = SceneObject(thing, self._simulation)
             self._simulation.newcomers.append(thing.name)
-        if self._budget is not None:
+        if self.budget is not None:
             prepare(things, world)
         return self[name]  # type: ignore[no-any-return]
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from itertools import chain, islice
 from math import inf
+from typing import Any
 
 from ..actor.actor import Actor
 from ..actor.generator_step import Script, Subtask
@@ -44,6 +46,11 @@ class TaskQueue:
     @property
     def is_thinking(self) -> bool:
         return self._job is not None
+
+    @property
+    def awaited(self) -> list[Future[Any]]:
+        """The work on other threads without which its thinking cannot go on. An interruption does not wait for it."""
+        return [] if self._job is None or self._urgent else [own for own in self._job.awaited if not own.done()]
 
     @property
     def is_busy(self) -> bool:

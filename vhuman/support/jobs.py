@@ -7,17 +7,17 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import contextmanager
+from math import inf
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
 
 from .errors import InputError
 
 T = TypeVar("T")
-_GLANCE = 0.0005  # seconds, in which a job that needs the interpreter can have it
 
 
 class SlicedJob(greenlet):
@@ -27,6 +27,7 @@ class SlicedJob(greenlet):
         super().__init__(work)
         self.deadline = 0.0  # by `perf_counter`
         self.watches: list[Callable[[], object]] = []
+        self.awaited: Sequence[Future[Any]] = ()  # the last jobs that it gave to other threads
         self._thread = threading.get_ident()
 
     def proceed(self, deadline: float) -> bool:
@@ -39,7 +40,7 @@ class SlicedJob(greenlet):
     def abandon(self) -> None:
         """Unwind it from where it waits."""
         self._adopt()
-        self.deadline = float("inf")
+        self.deadline = inf
         self.throw()
 
     def rest(self) -> None:
@@ -71,10 +72,9 @@ def results(jobs: Sequence[Future[T]]) -> list[T]:
     running = getcurrent()
     try:
         if isinstance(running, SlicedJob):
-            wait(jobs, min(max(running.deadline - perf_counter(), 0), 60))
-            while not all(job.done() for job in jobs):  # they are long, so the budget is left to others
+            running.awaited = jobs
+            while running.deadline < inf and not all(job.done() for job in jobs):
                 running.rest()
-                wait(jobs, _GLANCE)
         return [job.result() for job in jobs]
     finally:
         for job in jobs:

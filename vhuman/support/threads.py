@@ -43,4 +43,9 @@ def run_all(jobs: Sequence[Callable[[], T]]) -> list[T]:
 
 def aside(job: Callable[[], T]) -> T:
     """For a long job with no pauses in it, which reads nothing that a tick changes."""
-    return run_all([job])[0] if is_sliced() else job()
+
+    def alone() -> T:
+        with on_one_core():
+            return job()
+
+    return run_all([alone])[0] if is_sliced() else job()
