@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Interpolation, Keys
 from ..animation.limb import Limb
+from ..animation.locomotion.gait import Gait
 from ..animation.locomotion.walking import Walking
 from ..animation.path_tracking import Tracing
 from ..animation.program import MotorProgram, Priority, TimedProgram
@@ -248,4 +250,9 @@ def _swaying(walking: Walking, limb: Limb) -> Callable[[], np.ndarray | None]:
     """The angles that a walk gives a limb's trunk, until it is over."""
     is_swayed = limb.chain.joints[:, None] == walking.scope
     rows, columns, share = is_swayed.argmax(1), limb.chain.columns, is_swayed.any(1) * 1.0
-    return lambda: None if walking.done else walking.trunk(np.array(walking.sample))[rows, columns] * share
+
+    @lru_cache(1)
+    def angles(gait: Gait) -> np.ndarray:
+        return np.asarray(walking.trunk(np.arange(len(gait.places)))[:, rows, columns] * share)
+
+    return lambda: None if walking.done else angles(walking.gait)[walking.sample]

@@ -21,7 +21,7 @@ from ..support.jobs import pause
 from .limb import Limb
 
 CONTROL_POINTS = 8
-SAMPLES = np.linspace(0, 1, 30)[1:-1]  # of a curve's parameter, at which the constraints apply
+SAMPLES = np.linspace(0, 1, 22)[1:-1]  # of a curve's parameter, at which the constraints apply
 _STIFFNESS = 1.6  # the weight of bending, for one unit of a hinge's effort
 _SETTLED = 0.98  # a step that leaves more than this share of the cost is the last
 _MOST_DAMPING = 1e7

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import lru_cache, partial
 from itertools import product
+from math import ceil
 
 import numpy as np
 
@@ -71,7 +72,7 @@ class Pool:
         choice: Choice,
         thing: Thing,
         sites: Callable[[Port | None], Sites],
-        thoroughness: int,
+        thoroughness: float,
         rng: np.random.Generator,
     ) -> Pool:
         pause()
@@ -81,16 +82,17 @@ class Pool:
             wrists = np.tile(thing.transform @ placement.wrist, (1 if placement.exact else 24, 1, 1))
             return Pool(reacher, choice, thing, rng, wrists, np.zeros((len(wrists), POSTURE_PARAMETERS)), natural)
         if choice.starts is not None:
-            wrists = easiest(hand, thing.transform @ choice.starts, easy, GUESSES * thoroughness, rng)
+            wrists = easiest(hand, thing.transform @ choice.starts, easy, round(GUESSES * thoroughness), rng)
         else:
             ports: list[Port | None] = [*choice.ports, *([] if choice.strict else [None])]
             shares = np.exp(-np.array([port.reluctance if port else _ANYWHERE / 2 for port in ports]) / _PORT_SPREAD)
-            counts = np.ceil(GUESSES * shares / shares.sum()).astype(int)
+            counts = np.ceil(GUESSES * min(thoroughness, 1) * shares / shares.sum()).astype(int)
             aims = [*(_aim(thing, port, hand.length) for port in choice.ports), thing.centre]
             distal, radial, palmar = hand.directions
             axes = np.array([np.cross(radial, palmar), np.cross(distal, radial)])
             turns = [
-                easy @ rigid(rotation(roll * axes[0]) @ rotation(tip * axes[1])) for roll, tip in _TURNS[:thoroughness]
+                easy @ rigid(rotation(roll * axes[0]) @ rotation(tip * axes[1]))
+                for roll, tip in _TURNS[: ceil(thoroughness)]
             ]
             guesses = product(turns, zip(ports, aims, counts, strict=False))
             wrists = np.vstack(

@@ -132,7 +132,7 @@ def work_of(pools: int, thoroughness: int) -> float:
 
 
 def finalists(
-    reachers: Sequence[Reacher], thing: Thing, choices: Sequence[Choice], solids: Solids, seed: int, thoroughness: int
+    reachers: Sequence[Reacher], thing: Thing, choices: Sequence[Choice], solids: Solids, seed: int, thoroughness: float
 ) -> Arrays:
     rng, sites = np.random.default_rng(seed), cache(lambda port: aside(partial(find_sites, thing, port)))
     pools = [Pool.guessed(r, choice, thing, sites, thoroughness, rng) for r in reachers for choice in choices]

@@ -16,7 +16,7 @@ from ..world.footprints import Footprint, view_from
 from ..world.objects import Thing
 from ..world.stable_poses import SIDEWAYS, heading_of, laid, lies, undersides
 from ..world.state import WorldState
-from ..world.supports import FLOOR, resting
+from ..world.supports import FLOOR, resting, resting_each
 from ..world.vessels import is_upright, mouth_in_world, mouth_of
 from .actor_state import ArmState
 from .carry_planner import CarryGoal
@@ -135,8 +135,9 @@ class PlacementGoal(CarryGoal):
         for rank, spot in enumerate(spots[:: _SPOTS // 2] if tipped else spots):
             onto = self.onto or arm.world.under(spot + (middle[1] + 1.0 - spot[1]) * Y * (not back), but=thing)
             turns, stays = self._turns(arm, thing, start, spot, tipped), _staying(arm.world, thing, onto)
-            for heading, cost in turns if self.position is not None or tipped else turns[:3]:
-                end = resting(thing.shape, rotation(heading * Y) @ start[:3, :3], spot, onto)
+            angles, costs = np.array(turns if self.position is not None or tipped else turns[:3]).T
+            found = resting_each(thing.shape, rotation(np.outer(angles, Y)) @ start[:3, :3], spot, onto)
+            for end, cost in zip(found, costs.tolist(), strict=True):
                 if end is not None and stays(end):
                     ends.append((end, cost + 0.5 * rank))
         return ends

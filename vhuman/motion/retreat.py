@@ -36,6 +36,7 @@ _CARRIES_BY_A_BELLY = {
 DRAWS = [(draw, (draw / 0.09) ** 2) for draw in (0.0, 0.04, 0.08, 0.12, 0.17)]
 _STILL_LIFTED, _MOST_DROP = 0.09, 0.08  # metres: a load may sink with the heels by the second, down to the first
 _LIKELY, _TRIED = 10, 3  # ways to carry that are tested for room at first, and that mostly suffice
+_HEADINGS = 4  # those that are easiest at one place are tried at the others
 _TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
 
 
@@ -134,16 +135,18 @@ def _carries(arm: ArmState, upright: bool) -> list[np.ndarray]:
     of_hand = replace(request.policy, parts=[HANDS[arm.side]])
     bulk = arm.actor.anatomy.bulk
     for places in (_CARRIES | (_CARRIES_BY_A_BELLY if bulk.is_stout else {}), _CARRIES_IN_A_GAP):
-        ways = []
+        ways, worth_it = list[tuple[float, np.ndarray]](), list[int]()
         for shift, cost in places.items():
-            spot = easy + axes @ shift * bulk.reach
+            spot, own = easy + axes @ shift * bulk.reach, dict[int, tuple[float, np.ndarray]]()
             turns, turnings = np.array(headings(arm, here, spot)).T
-            for wrist, turning in zip(
-                rigid(rotation(np.outer(turns, Y)) @ arm.wrist[:3, :3], spot), turnings, strict=True
-            ):
-                angles, reached, _ = limb.reach(base, wrist, start)
+            wrists = rigid(rotation(np.outer(turns, Y)) @ arm.wrist[:3, :3], spot)
+            for k in worth_it or range(len(wrists)):
+                angles, reached, _ = limb.reach(base, wrists[k], start)
                 if reached:
-                    ways.append((cost + 0.3 * turning + limb.discomfort(angles), angles))
+                    own[k] = cost + 0.3 * turnings[k] + limb.discomfort(angles), angles
+            ways += own.values()
+            if places is not _CARRIES_IN_A_GAP and len(own) > _HEADINGS:
+                worth_it = sorted(own, key=lambda k: own[k][0])[:_HEADINGS]
         ways.sort(key=lambda way: way[0])
         for some in (ways[:_LIKELY], ways[_LIKELY:]):
             if sum(room >= _TO_SWAY for _, room, _ in found) >= _TRIED:  # so the rest come after those in any case

@@ -176,8 +176,25 @@ def resting(shape: Shape, turn: np.ndarray, spot: np.ndarray, support: Thing) ->
     return None
 
 
+def resting_each(shape: Shape, turns: np.ndarray, spot: np.ndarray, support: Thing) -> list[np.ndarray | None]:
+    """The same for (K, 3, 3) turns. Those whose lowest point meets the support's very top are found together."""
+    pause()
+    vertices, (bottom, top) = turns @ shape.mesh[0].T, support.box()[:, 1]
+    low, high = vertices.min(2), vertices.max(2)
+    shifts = spot - (low + high) / 2
+    shifts[:, 1] = top - low[:, 1]
+    lowest = vertices[np.arange(len(turns)), :, vertices[:, 1].argmin(1)] + shifts + _ABOVE * Y
+    are_flush = (_drops(lowest, support) < _ABOVE + _FLUSH) & (not bottom < spot[1] < top)
+    ends = zip(turns, rigid(turns, shifts), are_flush, strict=True)
+    return [end if is_flush else resting(shape, turn, spot, support) for turn, end, is_flush in ends]
+
+
 def _drop(points: np.ndarray, support: Thing) -> float:
     """How far they can come down before one meets it."""
+    return float(_drops(points, support).min(initial=np.inf))
+
+
+def _drops(points: np.ndarray, support: Thing) -> np.ndarray:
     to_support = inverse(support.transform)
     downs = np.zeros((len(points), 3)) - to_support[:3, 1]
-    return float(cast(support.shape.tree, transform_points(to_support, points), downs).min(initial=np.inf))
+    return cast(support.shape.tree, transform_points(to_support, points), downs)
