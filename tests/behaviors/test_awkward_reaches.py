@@ -45,3 +45,14 @@ def test_short_arms_in_wide_sleeves_take_things_from_the_floor_and_from_a_high_s
     body.run("pick-up", object=thing)
     baked(scene)
     assert thing.held_by and thing.position[1] > shelf + 0.08
+
+
+@needs_data
+def test_a_carton_that_short_arms_hold_by_its_top_is_carried_tipped_and_set_down_level():
+    scene = vh.Scene()
+    body = scene.add_character("Body", model=DATA / "rigs" / "vroid.glb", height=1.81)
+    scene.add_object("Table", box=(1.2, 0.9, 0.6), position=(0, 0.45, -2), fixed=True)
+    carton = scene.add_object("Carton", box=(0.34, 0.28, 0.3), mass=3, position=(0.5, 0, 1.5), on="floor")
+    body.run("pick-and-place", object=carton, onto="Table")
+    baked(scene)
+    assert carton._thing.transform[1, 1] > 0.9999 and carton.position[1] > 0.89

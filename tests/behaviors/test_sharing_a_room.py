@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 import pytest
-from staging import TOP, add_can, at_table, baked
+from staging import TOP, add_can, at_table, baked, succeed
 
 import vhuman as vh
+from vhuman.motion.standing_places import out_of_the_way
 
 
 def walkers(*walks):
@@ -150,6 +151,16 @@ def test_somebody_idle_in_a_doorway_steps_aside_and_goes_back():
     guard = scene.add_character("Guard", heading=180)
     baked(scene)
     assert guard.position == pytest.approx([0, 0, 0], abs=0.02) and abs(guard.heading) == pytest.approx(180, abs=2)
+
+
+def test_somebody_idle_with_a_hand_still_round_a_thing_steps_aside_too():
+    scene, body = at_table()
+    add_can(scene)
+    succeed(scene, body.run("grasp-object", object="Can"))
+    succeed(scene, body.run("Release"))
+    path = np.linspace((-2, -0.2), (2, -0.2), 20)
+    assert not all(arm.is_in for arm in body._actor.arms.values())
+    assert abs(out_of_the_way(body._actor.state(), path)[1] + 0.2) > 0.5
 
 
 def test_a_walker_does_not_come_to_stand_against_somebody_at_work():

@@ -12,10 +12,11 @@ from ..animation.ik import solve
 from ..animation.route import Route
 from ..body.colliders import ARMS, LEGS, Part
 from ..collision.world import Pairing
-from ..geometry.transforms import Y, inverse, rigid, rotation, transform_points
+from ..geometry.transforms import X, Y, inverse, rigid, rotation, transform_points
 from ..world.terrain import STAIR, has_steps
 from .actor_state import ArmState
 from .burden import burden
+from .grip import needs_level
 
 _FLARES = np.radians([25, 50, 80, -20])  # of an elbow, outward
 _SLIP = 0.0004  # metres by which the second hand may fall short of its place
@@ -25,6 +26,8 @@ _STRIDE, _CLIMB = np.radians([38, 75])  # by which a thigh swings forward, and o
 _BEHIND_A_LOAD, _OFF_THE_BODY = tuple((part, None) for part in (Part.TRUNK, Part.HEAD, *LEGS)), 0.025  # metres
 _FOREARMS, _OFF_THE_ARMS = tuple((ARMS[side][1], None) for side in "lr"), 0.004  # metres
 _HOLDING_OUT = 100.0  # the cost of a hip height upward, for a heavy load; forward it is twice that
+_TIPS = np.radians([0, 20, 35])  # of its far side upward, for wrists that can bend no more
+_TIPPING = 200.0  # the cost of a radian of that
 _IN_THE_ROOM = 6.0  # metres
 _HIGHEST_TABLE, _OVER_TABLES = 1.15, 0.04  # hip heights: it is carried this far above furniture that is no higher
 
@@ -69,8 +72,7 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
     starts = [limb.ease(np.where(limb.trunk & upright, 0, arm.angles))]
     starts.append(second.ease(np.r_[starts[0][: limb.trunk.sum()], arm.other.angles[limb.trunk.sum() :]]))
     x, _, z = (seen @ offset)[:3, 3] - seen[:3, 3]
-    seen = rigid(rotation(np.arctan2(z, x) * Y)) @ seen
-    points, hands = transform_points(seen @ arm.held.offset, thing.shape.outline), (seen + seen @ offset)[:3, 3] / 2
+    square = rigid(rotation(np.arctan2(z, x) * Y)) @ seen
     elbow, hip = actor.skeleton.positions[[actor.skeleton.index[name] for name in ("r_elbow", "r_hip")]]
     striding, found = actor.pose.copy(), []
     limb.chain.write(striding, starts[0])
@@ -85,7 +87,14 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
         -np.inf if arm.held.bound_for is None else arm.held.bound_for - actor.root_transform[1, 3] + _OVER_TABLES * size
     )
     weight = min(3 * burden([thing, thing]), 1.0)
-    for rise, ahead in product(_RISES, _AHEADS):
+    for tip, rise, ahead in product(_TIPS[: 1 if needs_level(thing) else None], _RISES, _AHEADS):
+        if tip and min((pair.effort for pair in found), default=np.inf) < _TIPPING * tip:
+            break
+        seen = rigid(rotation(-tip * X)) @ square
+        points, hands = (
+            transform_points(seen @ arm.held.offset, thing.shape.extremes),
+            (seen + seen @ offset)[:3, 3] / 2,
+        )
         shift = np.array([-hands[0], elbow[1] + rise * size - hands[1], hip[2] + ahead * size - points[:, 2].min()])
         wrist = base @ rigid(position=shift) @ seen
         if pair := reach_both((limb, second), base, (wrist, wrist @ offset), starts):
@@ -101,6 +110,6 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
             bottom = points[:, 1].min() + shift[1]
             low = max(0.0, clear - bottom / size)
             cost = (40 * bool(low) + 200 * low) * (1 - weight) + 200 * (bottom < needed) + 2000 * cramped
-            cost += _HOLDING_OUT * weight * (rise + 2 * ahead)
+            cost += _HOLDING_OUT * weight * (rise + 2 * ahead) + _TIPPING * tip
             found.append(pair._replace(effort=pair.effort + cost))
     return sorted(found, key=lambda pair: pair.effort)

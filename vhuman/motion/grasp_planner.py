@@ -41,6 +41,7 @@ _Sound = tuple[float, float, ArmState, Grasp, np.ndarray]  # the search's cost, 
 _BEYOND_ANY_GRIP = 3.0  # times the strongest grasp, for a weight that is not worth a search
 _TRIFLE = 3.0  # a further cost that is not worth looking at another grasp for
 _INSECURE = 20.0  # the cost of a grasp that would not hold upside down
+_WIDER = 500.0  # the cost of a metre of opening beyond that asked for
 _WOBBLES = rigid(rotation(np.radians(10) * np.array([X, -X, Z, -Z])))
 _FOR_DISHES = ("feix:extension-type", "feix:parallel-extension")
 _LARGE = 0.3  # metres of radius
@@ -327,6 +328,7 @@ def _sound(
             _insecurity(grasp)
             + _onward_cost(request, grasp, angles, grasp_request)
             + grasp_request.drawback(arm, grasp)
+            + _too_wide(grasp, grasp_request.opening)
         )
         yield cost, further, arm, grasp, angles
 
@@ -345,6 +347,12 @@ def _insecurity(grasp: Grasp) -> float:
     if grasp.contacts.worst_squeeze(thing) < most:
         return 0.6 * _INSECURE
     return UNSUITABLE if slips(grasp, _WOBBLES @ thing.transform) else 1.2 * _INSECURE
+
+
+def _too_wide(grasp: Grasp, opening: float | None) -> float:
+    """The cost of a grasp that the fingers cannot come in to with as small an opening as is asked for."""
+    least = 0.0 if opening is None else grasp.hand.aperture(grasp.ready) - grasp.hand.aperture(grasp.closed)
+    return _WIDER * max(0.0, least - (opening or 0.0))
 
 
 def _onward_cost(request: MotionRequest, grasp: Grasp, angles: np.ndarray, grasp_request: GraspRequest) -> float:

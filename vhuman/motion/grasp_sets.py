@@ -38,7 +38,7 @@ _TABLE = np.array([1.5, 0.02, 1.0])  # its half size, in hip heights
 _EDGE = 0.16  # hip heights from the object's middle to the table's edge
 _TILTS = 50  # steps in each part of the object's up vector
 _KEPT, _STORED = 5, 5000  # grasps in a set, and sets on disk
-_FOR_A_PRIMITIVE = 0.6  # of a search: by symmetry many placements are alike, and its best is as good
+_IF_ROUND = 0.6  # of a search, for a ball or a cylinder: by symmetry many placements are alike, and its best is as good
 _TURNS = np.radians([0, 14, -14, 30, -30, 55, -55, 85, -85])  # about the upright, at which each grasp is tried
 _SCATTER = np.radians(6)
 _NUDGES, _NUDGE_SIZE = 60, 0.4
@@ -163,7 +163,7 @@ def _view(thing: Thing, seen: np.ndarray, height: float) -> tuple[View, np.ndarr
 def _searched(anatomy: Anatomy, side: str, thing: Thing, choices: Sequence[Choice], view: View) -> Arrays:
     limb, (placed, table) = anatomy.limbs[side], standard_table(anatomy, side, thing, view)
     reacher = Reacher(anatomy.hands[side], limb, np.eye(4), limb.easiest)
-    thoroughness, target = _FOR_A_PRIMITIVE if thing.shape.form else 1, target_of(placed, [table])
+    thoroughness, target = _IF_ROUND if thing.shape.is_round else 1, target_of(placed, [table])
     found = finalists([reacher], placed, choices, solids_of([placed, table]), 0, thoroughness)
 
     def holds(k: int) -> bool:

@@ -187,7 +187,7 @@ class PathPlanner:
             direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
             if self._is_clear(direct) and (walking := self._walked(direct)):
                 return walking
-        for radius in self._radii:
+        for radius in sorted({*self._radii, self._radii[0] + 2 * _SPARE}):
             found, avoided = self._plan(radius), list[np.ndarray]()
             for _ in range(_MOST_DETOURS):
                 if found and (walking := self._way(*found, place)):

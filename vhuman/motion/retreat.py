@@ -116,7 +116,10 @@ def carrying_angles(arm: ArmState, upright: bool) -> list[np.ndarray]:
     """Ways to hold the load near the body, as level as it is now. First come the easiest with room to walk off."""
     if arm.bears:
         lead = arm if arm.leads else arm.other
-        pairs, request = carries(lead, upright), MotionRequest.of(lead)
+        body, there = arm.actor, lead
+        if upright and body.seat is None and body.footing.pelvis_offset[1] < 0:  # the knees will be out of its way
+            there = body.standing_at(body.root_transform, np.zeros(3)).arms[lead.side]
+        pairs, request = carries(lead, upright), MotionRequest.of(there)
         free = next((k for k, pair in enumerate(pairs) if not request.in_the_way(pair.first, lead.posture)), 0)
         return [pair.first if arm.leads else pair.second for pair in (*pairs[free:], *pairs[:free])]
     hand, here = arm.hand, arm.wrist[None, :3, 3]

@@ -61,7 +61,8 @@ def out_of_the_way(body: ActorState, path: np.ndarray) -> np.ndarray | None:
     here = place_of(body.root_transform)
     if np.linalg.norm(path - here[:2], axis=1).min() > _OFF_THE_PATH:
         return None
-    planner, places = PathPlanner(body, here[:2]), here + np.insert(_ASIDE, 2, 0, axis=1)
+    upright = body.standing_at(body.root_transform, np.zeros(3), carrying_pose(body))
+    planner, places = PathPlanner(upright, here[:2]), here + np.insert(_ASIDE, 2, 0, axis=1)
     apart = np.minimum(np.linalg.norm(places[:, None, :2] - path, axis=2).min(1), _OFF_THE_PATH)
     places = places[np.argsort(0.3 * np.linalg.norm(_ASIDE, axis=1) - apart)]
     return _first_reachable(planner, places[planner.room(places, 2 * _ROOM) > _ROOM][:6])

@@ -44,7 +44,7 @@ from .saved_scene import Declaration, declares, read_scene, write_scene
 from .scene_file import Around, at_line_of, declarations_in, folders_in, queue_run, read_root
 from .task import Callback, Task
 from .task_queue import TaskQueue
-from .warm_up import prepare, spare_the_collector, warm_up
+from .warm_up import prepare, prepare_hands, spare_the_collector, warm_up
 
 _LONGEST_REHEARSAL = 40.0  # seconds
 _MOST_ANATOMIES = 16  # kept for characters to come
@@ -124,6 +124,7 @@ class Scene:
         )
         if before is None and seconds is not None:
             warm_up(Scene)
+            prepare_hands(self._simulation.actors.values())
             prepare(self._simulation.world.things.values(), self._simulation.world)
             spare_the_collector()
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any
 
+from ..actor.actor import Actor
 from ..collision.proximity import solid_of, spheres_of
 from ..support.files import shipped
 from ..world.affordances import affordance_of
@@ -46,3 +47,10 @@ def prepare(things: Collection[Thing], world: World) -> None:
         if not thing.fixed or thing.link is not None:
             spheres_of(thing.shape)
             affordance_of(thing)
+
+
+def prepare_hands(actors: Iterable[Actor]) -> None:
+    """What the first grasp of each hand needs."""
+    for actor in actors:
+        for hand in actor.anatomy.hands.values():
+            hand.fine_skin()
