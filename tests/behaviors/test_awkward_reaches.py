@@ -22,7 +22,7 @@ def test_the_trunk_stays_while_one_of_two_outstretched_arms_comes_back():
     assert body._actor.arms["r"].wrist[:3, 3] == pytest.approx(right, abs=0.005)
 
 
-@pytest.mark.parametrize(("is_mug", "degrees", "is_refused"), [(1, 15, 0), (1, 40, 1), (0, 40, 0), (0, 100, 1)])
+@pytest.mark.parametrize(("is_mug", "degrees", "is_refused"), [(1, 15, 0), (1, 35, 1), (0, 35, 0), (0, 100, 1)])
 def test_a_load_does_not_swing_far_out_of_its_attitude_on_the_way(is_mug, degrees, is_refused):
     scene, body = at_table()
     mug = {"annotation": shipped("objects") / "mug.xml", "position": (-0.2, 0, 0.44), "on": "Table"}

@@ -66,5 +66,5 @@ def test_savings_are_spent_only_on_the_overdue_and_run_out(steps):
     run, thinker = steps
     taken = run([thinker(100.0)], 400)
     assert taken[:3] == pytest.approx([BUDGET] * 3, rel=0.01)
-    assert max(taken) == pytest.approx(0.01, rel=0.01)
+    assert max(taken) == pytest.approx(2 * BUDGET, rel=0.01)
     assert taken[-100:] == pytest.approx([BUDGET] * 100, rel=0.01)

@@ -74,7 +74,7 @@ def carries(arm: ArmState, upright: bool) -> list[Pair]:
     x, _, z = (seen @ offset)[:3, 3] - seen[:3, 3]
     square = rigid(rotation(np.arctan2(z, x) * Y)) @ seen
     elbow, hip = actor.skeleton.positions[[actor.skeleton.index[name] for name in ("r_elbow", "r_hip")]]
-    striding, found = actor.pose.copy(), []
+    striding, found = actor.pose.copy(), list[Pair]()
     limb.chain.write(striding, starts[0])
     near = arm.world.near(actor.root_transform[:3, 3] + np.outer([0, 1], Y), _IN_THE_ROOM)
     may_climb = has_steps(near, actor.root_transform[1, 3], STAIR * size)

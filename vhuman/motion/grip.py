@@ -18,7 +18,7 @@ from ..world.vessels import is_upright, mouth_of
 from .plan_cache import PlanCache, facing, key_of
 from .uptake import Uptake
 
-_SWING, _SWING_OF_A_VESSEL = np.radians([60, 25])  # out of the shortest turn from its first attitude to its last
+_SWING, _SWING_OF_A_VESSEL = np.radians([45, 25])  # out of the shortest turn from its first attitude to its last
 _TILTED = np.radians(4)  # from which a hold is tested again
 _OPEN = 0.02  # metres of hollow
 

@@ -193,6 +193,8 @@ class Scene:
         task_queue = self._loop.task_queues[actor] = TaskQueue(actor, self._loop)
         character = self._simulation.handles[name] = Character(task_queue, self._loop)
         self._simulation.newcomers.append(name)
+        if self.budget is not None:
+            prepare_hands([actor])
         return character
 
     @declares("object")

@@ -17,7 +17,7 @@ from .task_queue import TaskQueue
 
 _FIRST_SLICE = 0.25  # of the budget
 _OVERDUE = 3  # ticks of thinking, after which savings are spent
-_CATCHING_UP, _LONGEST = 2.5, 0.01  # budgets, and seconds: savings do not take a step's thinking past either
+_CATCHING_UP, _LONGEST = 2.0, 0.008  # budgets, and seconds: savings do not take a step's thinking past either
 _MOST_SAVED = 300  # budgets
 
 
