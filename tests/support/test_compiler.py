@@ -182,3 +182,16 @@ def test_a_loaded_kernel_finds_the_symbols_that_numba_defines_on_import(run):
 
 def test_kernels_are_compiled_and_cached_without_the_shortcuts_too(run):
     assert [run("plain")[:3] for _ in range(2)] == [["3.0", "6", "0"], ["3.0", "6", "1"]]
+
+
+def test_a_cached_kernel_needs_no_other_to_have_been_loaded(tmp_path):
+    (script := tmp_path / "alone.py").write_text(
+        "import numpy as np\n"
+        "from vhuman.support.jit import kernel\n"
+        "@kernel\n"
+        "def alike(points):\n"
+        "    return np.empty(len(points))\n"
+        "print(len(alike(np.zeros(3))))\n"
+    )
+    for _ in ("compiled", "loaded"):
+        assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "3\n"

@@ -27,3 +27,16 @@ def test_a_finger_does_not_press_a_thing_through_its_support():
 def test_a_finger_still_pushes_a_thing_along_its_support():
     places = block_and_finger(lambda tick: (-0.05 + 0.001 * tick, 0.012, 0))
     assert places[-1, 0] > 0.05
+
+
+def test_a_thing_that_skin_has_stopped_pushing_does_not_fall_through_it():
+    world = World()
+    world.add(
+        ball := Thing("Ball", primitive("sphere", np.full(3, 0.035), Material()), rigid(position=(0, 1, 0)), 0.1, False)
+    )
+    world.let_go(ball)
+    palm, world._physics._unpushed[ball] = np.array([[*(ball.centre - (0, 0.09, 0)), 0.05]]), 0.6
+    for _ in range(30):
+        world.step(lambda box: palm, 1 / 60)
+        assert np.linalg.norm(ball.centre - palm[0, :3]) > 0.085 - 0.0061
+    assert world.is_moving(ball)

@@ -24,7 +24,7 @@ from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.lowering import Lower
-from numba.core.runtime import _nrt_python
+from numba.core.runtime import _nrt_python, rtsys
 from numba.core.typed_passes import NativeLowering
 
 VERSIONS = (0, 62), (0, 68)  # the first and the last
@@ -53,6 +53,7 @@ def with_wrapper(callee: Any) -> Any:
     library = _Executable(codegen, function.llvm_cpython_wrapper_name)
     library.enable_object_caching()
     library.add_linking_library(callee.library)
+    library.add_linking_library(rtsys.library)  # the wrapper counts references, even where the kernel does not
     context.create_cpython_wrapper(library, function, callee.environment, callee.call_helper, release_gil=True)
     entry_point = context.get_executable(library, function, callee.environment)
     entry = callee._replace(library=library, entry_point=entry_point, type_annotation=None, metadata={})

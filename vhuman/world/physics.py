@@ -19,8 +19,10 @@ _STILL = 0.001  # metres within which a thing that only trembles stays
 _BLOW = 0.04  # metres a second that a blow must give a thing to wake it
 _MOST_BALLS = 160  # of characters' skin, around each thing that is awake
 _MARGIN = 0.003  # metres by which a shape's convex pieces may stand out from it
-_SPARED = 0.6  # seconds for which a thing that is struck while it rests against skin is not pushed by that
-_SQUEEZE = 0.0015  # metres by which skin may press a thing into another, before it is spared
+_UNPUSHED = 0.6  # seconds for which a thing that is struck while it rests against skin is not pushed by that
+_SQUEEZE = 0.0015  # metres by which skin may press a thing into another, before it stops pushing
+_SUNK = 0.006  # metres beyond which its own motion takes no thing into skin
+_PRESSED, _NO_SKIN = 0.0027, np.empty((0, 4))  # metres in skin, beyond which a thing stays awake to be pushed out
 _LEAP = 10.0  # metres a second, beyond which a thing has been put somewhere and not moved there
 _PARKED = (0, 1e5, 0)  # where a ball that is not in use waits
 _AROUND = 0.3
@@ -34,6 +36,7 @@ class Physics:
         self.bullet = bullet
         self.awake: dict[Thing, float] = {}  # how long each has been still
         self.spared: dict[Thing, float] = {}  # for how much longer the characters near each are left out
+        self._unpushed: dict[Thing, float] = {}  # and for how long skin only stops each, and does not push it
         self._bodies: dict[Thing, list[int]] = {}
         self._placed: dict[Thing, np.ndarray] = {}
         self._anchors: dict[Thing, np.ndarray] = {}  # where each has been still
@@ -90,9 +93,12 @@ class Physics:
             self.settle(thing)
         starts = {thing: self._stand(thing, dt) for thing in things if thing not in self.awake}
         moving = {thing: start for thing, start in starts.items() if start is not thing.transform}
-        balls = [self._skin_around(thing, skin, dt) for thing in self.awake if thing not in self.spared]
-        self.spared = {thing: left - dt for thing, left in self.spared.items() if left > dt}
-        self._put_balls(np.unique(np.vstack([np.empty((0, 4)), *balls]), axis=0))
+        around = {thing: self._skin_around(thing, skin, dt) for thing in self.awake if thing not in self.spared}
+        balls = [spheres for thing, spheres in around.items() if thing not in self._unpushed]
+        self.spared, self._unpushed = (
+            {thing: left - dt for thing, left in own.items() if left > dt} for own in (self.spared, self._unpushed)
+        )
+        self._put_balls(np.unique(np.vstack([_NO_SKIN, *balls]), axis=0))
 
         fastest = max([*map(self._speed, self.awake), *(_apart(t, start) / dt for t, start in moving.items())])
         substeps = int(np.clip(fastest * dt / _STRIDE, *_SUBSTEPS))
@@ -107,17 +113,27 @@ class Physics:
         resting, characters = [], {body for bodies in self._balls.values() for body in bodies}
         for thing in list(self.awake):
             (body,), before = self._bodies[thing], thing.transform
-            if self._is_squeezed(body, characters):  # neither skin nor furniture yields, so it would go through one
-                self.bullet.resetBasePositionAndOrientation(body, *pose_of(before @ rigid(position=thing.shape.centre)))
-                self.spared[thing] = _SPARED
             position, orientation = self.bullet.getBasePositionAndOrientation(body)
-            thing.transform = rigid(from_quaternion(orientation), position) @ rigid(position=-thing.shape.centre)
+            after = rigid(from_quaternion(orientation), position) @ rigid(position=-thing.shape.centre)
+            if self._is_squeezed(body, characters):  # neither skin nor furniture yields, so it would go through one
+                self._hold_back(thing)
+                self._unpushed[thing] = _UNPUSHED
+            elif thing in around and _sinks_in(thing, after, around[thing]):
+                self._hold_back(thing)
+                self.awake[thing] = 0.0
+            else:
+                thing.transform = after
             if _apart(thing, self._anchors[thing]) > _STILL:
                 self._anchors[thing], self.awake[thing] = thing.transform, 0.0
             self.awake[thing] += dt
             if (speed := _apart(thing, before) / dt) > _BLOW:
                 blows += [(c[2], speed * thing.mass) for c in self.bullet.getContactPoints(body) if c[8] < 0.001]
             if self.awake[thing] >= _FALLS_ASLEEP and not characters & self._touched_by(body):
+                if (
+                    thing in self._unpushed
+                    and (_gaps(thing, thing.transform, around.get(thing, _NO_SKIN)) < -_PRESSED).any()
+                ):
+                    continue
                 self.settle(thing)
                 resting.append(thing)
         for thing in things:
@@ -127,16 +143,17 @@ class Physics:
             )
             if asleep and any(body in own and momentum > _BLOW * thing.mass for body, momentum in blows):
                 self.wake(thing)
-                if self._is_against(skin, thing):  # which Bullet's margins would turn into a push
-                    self.spared[thing] = _SPARED
+                gaps = _gaps(thing, thing.transform, self._skin_around(thing, skin, 0.0))
+                if (gaps < _MARGIN).any():  # which Bullet's margins would turn into a push
+                    self._unpushed[thing] = _UNPUSHED
         if not self.awake:  # no steps follow, so the next would take all their travel since for that of one tick
             self._placed.clear()
         return resting
 
-    def _is_against(self, skin: Callable[[np.ndarray], np.ndarray], thing: Thing) -> bool:
-        spheres = self._skin_around(thing, skin, 0.0)
-        gaps = distances(pack([(thing.shape, thing.transform)]), spheres[:, :3].copy())[:, 0] - spheres[:, 3]
-        return bool((gaps < _MARGIN).any())
+    def _hold_back(self, thing: Thing) -> None:
+        """Where it was before this step, and at rest."""
+        place = pose_of(thing.transform @ rigid(position=thing.shape.centre))
+        self.bullet.resetBasePositionAndOrientation(self._bodies[thing][0], *place)
 
     def _is_squeezed(self, body: int, characters: set[int]) -> bool:
         """Does skin press it into something that is on its other side?"""
@@ -180,8 +197,7 @@ class Physics:
         """The spheres that are nearest to it."""
         spheres = skin(thing.box() + np.array([[-1], [1]]) * (0.01 + dt * self._speed(thing)))
         if len(spheres) > _MOST_BALLS:
-            gaps = distances(pack([(thing.shape, thing.transform)]), spheres[:, :3].copy())[:, 0] - spheres[:, 3]
-            return np.asarray(spheres[np.argsort(gaps)[:_MOST_BALLS]])
+            return np.asarray(spheres[np.argsort(_gaps(thing, thing.transform, spheres))[:_MOST_BALLS]])
         return spheres
 
     def _put_balls(self, balls: np.ndarray) -> None:
@@ -193,6 +209,16 @@ class Physics:
             unused, self._in_use[radius] = self._in_use.get(radius, 0) - len(centres), len(centres)
             for body, centre in zip(bodies, [*centres, *[_PARKED] * unused], strict=False):
                 self.bullet.resetBasePositionAndOrientation(body, centre, (0, 0, 0, 1))
+
+
+def _gaps(thing: Thing, transform: np.ndarray, spheres: np.ndarray) -> np.ndarray:
+    return np.asarray(distances(pack([(thing.shape, transform)]), spheres[:, :3].copy())[:, 0] - spheres[:, 3])
+
+
+def _sinks_in(thing: Thing, transform: np.ndarray, spheres: np.ndarray) -> bool:
+    """Would going there take it deep into skin, and deeper than it is?"""
+    least = _gaps(thing, transform, spheres).min() if len(spheres) else 0.0
+    return bool(least < -_SUNK and least < _gaps(thing, thing.transform, spheres).min())
 
 
 def _twist(start: np.ndarray, end: np.ndarray) -> np.ndarray:
