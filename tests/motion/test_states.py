@@ -1,5 +1,7 @@
 """Planners are functions of a state: they leave the scene alone, and the scene cannot change what they see."""
 
+import gc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -87,3 +89,17 @@ def test_the_plan_cache_forgets_the_kinds_that_were_used_least_lately():
         cache.learn(key, key)
         assert cache.recall(keys[0]) is keys[0]
     assert cache.recall(keys[-1]) is keys[-1] and sum(cache.recall(key) is not None for key in keys) <= 2500
+
+
+def test_a_state_is_freed_without_the_collector():
+    scene, body = at_table()
+    body.run("walk-to", position=(0, 0, -2))
+    scene.step(0.5)
+    gc.disable()
+    try:
+        state = body._actor.state(with_forecast=True)
+        assert state.arms["r"].other.other.actor is state
+        state = weakref.ref(state)
+        assert state() is None
+    finally:
+        gc.enable()

@@ -62,9 +62,13 @@ def test_one_who_waits_for_another_thread_leaves_the_budget_to_the_rest(steps):
     assert waiting.is_thinking and not working.is_thinking
 
 
-def test_savings_are_spent_only_on_the_overdue_and_run_out(steps):
+def test_only_a_queue_that_is_overdue_takes_more_than_the_budget(steps):
     run, thinker = steps
-    taken = run([thinker(100.0)], 400)
-    assert taken[:3] == pytest.approx([BUDGET] * 3, rel=0.01)
-    assert max(taken) == pytest.approx(2 * BUDGET, rel=0.01)
-    assert taken[-100:] == pytest.approx([BUDGET] * 100, rel=0.01)
+    first = thinker(100.0)
+    assert run([first], 20) == pytest.approx([BUDGET] * 20, rel=0.01)
+    assert run([first, thinker(100.0)], 20) == pytest.approx([2 * BUDGET] * 20, rel=0.01)
+
+
+def test_a_fresh_queue_keeps_to_the_budget(steps):
+    run, thinker = steps
+    assert run([thinker(100.0), thinker(100.0)], 3) == pytest.approx([BUDGET] * 3, rel=0.01)

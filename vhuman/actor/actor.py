@@ -228,7 +228,9 @@ class Actor:
             manner=self.manner,
         )
         if with_forecast:
-            state.forecast = self.intent() if self.walking is None else partial(_walked, state, copy(self.walking))
+            state.forecast = (
+                self.intent() if self.walking is None else partial(_walked, copy(state), copy(self.walking))
+            )
         return state
 
     def arm_states(self, sides: Iterable[str]) -> list[ArmState]:

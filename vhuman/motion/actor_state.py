@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 import numpy as np
 
@@ -117,9 +117,19 @@ class ActorState(BodyState):
         """May it step or crouch, unasked?"""
         return not self.has_clip and self.seat is None
 
-    @cached_property
+    @property
     def arms(self) -> dict[str, ArmState]:
-        return {side: ArmState(**vars(hand), actor=self, side=side) for side, hand in self.hands.items()}
+        return {side: self.arm(side) for side in self.hands}
+
+    def arm(self, side: str) -> ArmState:
+        if side not in self._arms or (arm := self._arms[side]()) is None:
+            self._arms[side] = ref(arm := ArmState(**vars(self.hands[side]), actor=self, side=side))
+        return arm
+
+    @cached_property
+    def _arms(self) -> dict[str, ref[ArmState]]:
+        """Weakly, since they refer to it: a cycle would leave every state to the collector, which stalls a tick."""
+        return {}
 
     @cached_property
     def loads(self) -> Loads:
@@ -212,7 +222,7 @@ class ArmState(HandState):
 
     @property
     def other(self) -> ArmState:
-        return self.actor.arms[OTHER_SIDE[self.side]]
+        return self.actor.arm(OTHER_SIDE[self.side])
 
     @property
     def uses_both(self) -> bool:

@@ -25,6 +25,7 @@ from ..body.colliders import SKIN, Part
 from ..collision.policy import Collider, ContactPolicy, Violation
 from ..collision.proximity import outermost
 from ..geometry.transforms import inverse, transform_points
+from ..support.jobs import pause
 from ..world.bodies import Body
 from ..world.floor_plan import FloorPlan, Ways
 from ..world.supports import FLOOR
@@ -111,6 +112,7 @@ class PathPlanner:
         is_known = not other.is_walking or there is other.destination
         if is_known and np.linalg.norm(np.linspace(self.start[:2], self.toward, 6) - there, axis=1).min() > _DISTANT:
             return np.append(there, _ABOUT * other.footing.hip_height)
+        pause()
         points = _outline(other.volume() if other.forecast is None else other.forecast(time))[:, ::2]
         middle = (points.min(0) + points.max(0)) / 2
         return np.append(middle, np.percentile(np.linalg.norm(points - middle, axis=1), 95))
