@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pytest
 from disguises import DATA, needs_data
-from staging import add_can, at_table, baked, succeed
+from staging import TICK, add_can, at_table, baked, succeed
 
 import vhuman as vh
 from vhuman.geometry.transforms import X, rigid, rotation
@@ -56,3 +56,29 @@ def test_a_carton_that_short_arms_hold_by_its_top_is_carried_tipped_and_set_down
     body.run("pick-and-place", object=carton, onto="Table")
     baked(scene)
     assert carton._thing.transform[1, 1] > 0.9999 and carton.position[1] > 0.89
+
+
+def test_a_free_arm_does_not_snap_back_when_something_else_leaves_no_room_to_sway(monkeypatch):
+    scene, body = at_table()
+    task, actor = body.run("pick-up", object=add_can(scene), hand="right"), body._actor
+    wrist = actor.skeleton.index["l_wrist"]
+
+    def swing():
+        scene.step(TICK)
+        return np.linalg.norm(body.transforms[wrist, :3, 3] - actor.frames[wrist, :3, 3])
+
+    while (before := swing()) < 0.08:
+        assert not task.done
+    monkeypatch.setattr("vhuman.actor.secondary_motion.leeway", lambda *_: 0.05)
+    assert swing() > 0.6 * before
+
+
+def test_a_short_character_lifts_a_tray_well_clear_of_a_high_table_before_walking_off():
+    scene = vh.Scene()
+    body = scene.add_character("Ann", height=1.59, position=(-0.5, 0, 0.38), heading=-125)
+    scene.add_object("High", box=(1.2, 0.988, 0.6), position=(0.075, 0.494, 2), heading=2, fixed=True)
+    scene.add_object("Low", box=(1.2, 0.896, 0.6), position=(0, 0.448, -2), fixed=True)
+    scene.add_object("Tray", box=(0.4, 0.025, 0.28), mass=0.5, position=(0.265, 0, 1.861), heading=2, on="High")
+    scene.add_object("Glass", cylinder=(0.035, 0.08), mass=0.2, position=(0.265, 0, 1.861), on="Tray")
+    body.run("pick-and-place", object="Tray", onto="Low")
+    baked(scene)

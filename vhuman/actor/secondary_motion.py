@@ -63,6 +63,7 @@ class SecondaryMotion:
         self._lids = [skeleton.index[name] for side in SIDES if (name := f"{side}_eyelid") in skeleton.index]
         self._arms = [limb.chain.joints[~limb.trunk] for limb in (actor.anatomy.limbs[side] for side in SIDES)]
         self._detail = 1.0  # goes to 0 for a character whose detail the host has lowered
+        self._swing = 1.0  # the size of what the free arms do, which may lag behind that of the rest
         self._give = 1.0  # the share of the trunk's movement that the arms at work can make up for
         self._added = np.zeros_like(actor.pose)  # to each angle, when it was last worked out
         self._wrists = [actor.anatomy.hands[side].joints[0] for side in SIDES]
@@ -108,6 +109,7 @@ class SecondaryMotion:
         if self._own_idle is not None:
             offsets += detail * self._of_own_idle(self._own_idle, gains, time)
         pose = self._within_reach(offsets, gains[_PINNED], dt) if offsets.any() else actor.pose
+        pose = self._swinging_on(pose, offsets, gains[_PINNED], dt)
         self._added = np.abs(pose - actor.pose)
         self._turning = max(self._size, self._turning - dt / _RECOVERY)  # a head that turns takes no more room
         return pose + self._turning * turn * _bases[actor.skeleton][Channel.HEAD_TURN].reshape(-1, 3) if turn else pose
@@ -197,6 +199,22 @@ class SecondaryMotion:
             else:
                 self._give *= 0.85 * (self._give > _LEAST_SIZE)
         return actor.pose
+
+    def _swinging_on(self, pose: np.ndarray, offsets: np.ndarray, pinned: list[float], dt: float) -> np.ndarray:
+        """When all else has to shrink at once, a free arm that is itself clear comes back in its own time."""
+        actor, self._swing = self._actor, max(self._size, self._swing - dt / _RECOVERY)
+        if self._swing == self._size or all(pinned):
+            return pose
+        own, swung = (
+            np.concatenate([rows for rows, pin in zip(self._arms, pinned, strict=True) if pin < 1]),
+            pose.copy(),
+        )
+        swung[own] += (self._swing - self._size) * offsets[own]
+        swung = actor.skeleton.constrained(swung)
+        before, after = (self._leeway(actor.skeleton.frames(each, actor.base)) for each in (pose, swung))
+        if after < before:
+            self._swing = self._size
+        return pose if after < before else swung
 
     def _leeway(self, frames: np.ndarray) -> float:
         actor, joints = self._actor, frames[:, :3, 3]

@@ -188,6 +188,7 @@ class CollisionWorld:
             is_near = max(map(sub, low + their_low, their_high + high)) < reach
             if is_near and (parts := _tested(mover, other, policy)):
                 yield Pairing(mover, tracks[mover], other, tracks[other], parts)
+                pause()
         for body, frames in volume.frames.items():
             if parts := _own_pairs(tuple(policy.parts), policy.self_collision):
                 yield Pairing(body, frames, body, frames, parts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import chain, islice, product
 
 import numpy as np
 
@@ -36,6 +36,7 @@ _CARRIES_BY_A_BELLY = {
 DRAWS = [(draw, (draw / 0.09) ** 2) for draw in (0.0, 0.04, 0.08, 0.12, 0.17)]
 _STILL_LIFTED, _MOST_DROP = 0.09, 0.08  # metres: a load may sink with the heels by the second, down to the first
 _LIKELY, _TRIED = 10, 3  # ways to carry that are tested for room at first, and that mostly suffice
+_TO_DIP = 0.02  # metres
 _HEADINGS = 4  # those that are easiest at one place are tried at the others
 _TO_SWAY, _CRAMPED = 0.05, 60.0  # metres that a load needs round it for a first step, and the cost of having none
 
@@ -120,7 +121,10 @@ def carrying_angles(arm: ArmState, upright: bool) -> list[np.ndarray]:
         if upright and body.seat is None and body.footing.pelvis_offset[1] < 0:  # the knees will be out of its way
             there = body.standing_at(body.root_transform, np.zeros(3)).arms[lead.side]
         pairs, request = carries(lead, upright), MotionRequest.of(there)
-        free = next((k for k, pair in enumerate(pairs) if not request.in_the_way(pair.first, lead.posture)), 0)
+        clear = (k for k, pair in enumerate(pairs) if not request.in_the_way(pair.first, lead.posture))
+        few = list(islice(clear, 1))
+        roomy = (k for k in chain(few, clear) if _has_room_to_dip(request, pairs[k].first))
+        free = next(roomy, few[0] if few else 0)
         return [pair.first if arm.leads else pair.second for pair in (*pairs[free:], *pairs[:free])]
     hand, here = arm.hand, arm.wrist[None, :3, 3]
     if len(arm.world.bodies_near(here, 2 * hand.length)) > 1 or arm.held.thing.cargo:
@@ -128,6 +132,12 @@ def carrying_angles(arm: ArmState, upright: bool) -> list[np.ndarray]:
     near, facts = arm.world.near(here, arm.actor.footing.hip_height), ("carries", hand, upright)
     key = key_of(facts, arm.base, near, arm.actor.pose, arm.coming_angles, arm.actor.footing.pelvis_offset)
     return arm.actor.context.cache.of(key, lambda: _carries(arm, upright))
+
+
+def _has_room_to_dip(request: MotionRequest, angles: np.ndarray) -> bool:
+    """Is a load that far from the furniture, as it must be for the first steps?"""
+    there, terms = request.arrived(angles, request.arm.posture), replace(request.policy, parts=())
+    return bool(request.body.collisions.clearance(there, _TO_DIP, terms, _TO_DIP)[0] >= _TO_DIP)
 
 
 def _carries(arm: ArmState, upright: bool) -> list[np.ndarray]:
