@@ -15,12 +15,14 @@ import numpy as np
 from ..animation.arbiter import Arbiter
 from ..animation.gaze import Gaze
 from ..animation.idle import HangingArm, Relaxed
-from ..animation.locomotion.footing import Footing, PelvisShift, place_of, root_transforms_at
+from ..animation.locomotion.footing import PelvisShift, place_of, root_transforms_at
+from ..animation.locomotion.live_footing import LiveFooting
 from ..animation.locomotion.stance import Stance
 from ..animation.locomotion.walking import Walking
 from ..animation.manner import Manner, manner_of
 from ..animation.playback import Playback
 from ..animation.program import MotorProgram, Priority
+from ..animation.target import Source
 from ..body.hanim import ROOT, SIDES
 from ..body.skeleton import SHIFT, Skeleton
 from ..collision.policy import Violation
@@ -50,7 +52,7 @@ from .claims import Claims
 from .crowd import Crowd
 from .host_edits import Changes
 from .signals import Signals
-from .steps import Step
+from .steps import NOW, Step
 
 _ARMS_LENGTH = 2.0  # metres, at the most
 
@@ -101,7 +103,8 @@ class Actor:
     ) -> None:
         self.name, self.anatomy, self.simulation = name, anatomy, simulation
         self.skeleton = skeleton = anatomy.figure.skeleton
-        self.footing = Footing(skeleton, root_transform)
+        self.alarm = NOW  # the scene's time before which its tasks need no update
+        self.footing = LiveFooting(skeleton, root_transform)
         self.base = self.footing.base
         self.arbiter = Arbiter(skeleton, anatomy.rest)
         self.body = Body(
@@ -275,7 +278,8 @@ class Actor:
 
     def walk(self, walking: Walking) -> None:
         """Set off on a walk, which may have been planned from a state."""
-        self.walking, walking.footing, self.footing.has_gait = walking, self.footing, True
+        self.walking, self.footing.has_gait = walking, True
+        walking.set_off(self.footing)
         self.arbiter.start(walking)
         self.simulation.world.bodies.set_path(self.body, walking.path)
 
@@ -353,7 +357,7 @@ class Actor:
             if arm.grip is not None:
                 arm.carry(arm.grip, dt)
 
-    def look_at(self, target: Callable[[], np.ndarray] | None) -> None:
+    def look_at(self, target: Source | None) -> None:
         self.gaze.aim(target)
         self.arbiter.release(self.gaze.scope)
 
@@ -384,6 +388,7 @@ class Actor:
         self.wake()
 
     def wake(self) -> None:
+        self.alarm = NOW
         self.simulation.crowd.wake(self)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..animation.arbiter import Arbiter
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Interpolation, Keys
-from ..animation.locomotion.footing import Footing
+from ..animation.locomotion.live_footing import LiveFooting
 from ..animation.program import MotorProgram, Priority
 from ..animation.pursuit import Pursuit
 from ..body.colliders import HANDS
@@ -47,7 +47,7 @@ class Owner(Protocol):
     name: str
     body: Body
     arbiter: Arbiter
-    footing: Footing
+    footing: LiveFooting
     anatomy: Anatomy
     context: PlanningContext
     arms: dict[str, Arm]
@@ -107,6 +107,7 @@ class Arm:
     def grip(self, grip: TrackedGrip | None) -> None:
         self._grip, thing = grip, None if grip is None else grip.thing
         self.actor.body.hold(self.side, thing, -1 if thing is None else self.world.index.grid.slots[thing])
+        self.actor.wake()
 
     @property
     def name(self) -> str:
@@ -221,7 +222,6 @@ class Arm:
         offset, up = inverse(self.wrist) @ thing.transform, thing.transform[1, :3]
         taken = thing.transform, self.actor.footing.root_transform
         self.grip = grip = TrackedGrip(thing, grasp_type, offset, *taken, contacts, None, self.posture, up)
-        self.actor.wake()
         grip.was_poised = thing.holder is None and not self.world.is_moving(thing) and self.world.is_poised(thing)
         if isinstance(first := thing.holder, Arm) and first.actor is not self.actor and (first.bears or self.is_paired):
             for giver in holders_of(thing):  # more than two hands do not share a thing, so it passes at once

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from ..animation.arbiter import step_all
+from ..animation.arbiter import ArbiterBatch
+from ..animation.locomotion.live_footing import remember
 from ..body.colliders import SKIN
 from ..collision.monitor import Monitor
 from ..collision.policy import Violation
@@ -18,9 +20,12 @@ from ..world.sensor_contacts import feel
 from ..world.world import World
 from .arm import Owner
 from .events import Collision
+from .steps import NOW
 
 
 class Member(Owner, Protocol):
+    alarm: float
+
     def state(self, with_forecast: bool = False) -> BodyState: ...
     def locate(self) -> None: ...
     def follow_through(self, dt: float) -> None: ...
@@ -29,12 +34,23 @@ class Member(Owner, Protocol):
 Actor = TypeVar("Actor", bound=Member)
 
 
+class _Batch:
+    """The addresses of those who are awake, for the kernels that take them all."""
+
+    def __init__(self, actors: Sequence[Member]) -> None:
+        self.arbiters, self.bodies = ArbiterBatch([actor.arbiter for actor in actors]), [own.body for own in actors]
+        self.arms = [arm for actor in actors for arm in actor.arms.values()]
+        self.footings = np.array([actor.footing.address for actor in actors], np.int64)
+        self.sensors = [arm.sensor_arrays.address for arm in self.arms]
+
+
 class Crowd(Generic[Actor]):
     def __init__(self, world: World) -> None:
         self.actors: dict[Body, Actor] = {}
         self._world, self._grid, self._monitor = world, world.bodies.grid, Monitor(world)
         self._awake: set[Actor] = set()
         self._in_order: list[Actor] | None = []
+        self._batched: tuple[list[Actor], _Batch] | None = None
 
     @property
     def awake(self) -> list[Actor]:
@@ -43,6 +59,12 @@ class Crowd(Generic[Actor]):
             bodies = self._grid.in_order([self._grid.slots[actor.body] for actor in self._awake])
             self._in_order = [self.actors[body] for body in bodies]
         return self._in_order
+
+    @property
+    def _batch(self) -> _Batch:
+        if self._batched is None or self._batched[0] is not self.awake:
+            self._batched = self.awake, _Batch(self.awake)
+        return self._batched[1]
 
     def add(self, actor: Actor) -> None:
         self._world.bodies.add(actor.body, partial(actor.state, with_forecast=True))
@@ -66,17 +88,17 @@ class Crowd(Generic[Actor]):
 
     def let_sleep(self, actor: Actor) -> None:
         self._awake.discard(actor)
-        self._in_order = None
+        self._in_order = self._batched = None
 
     def move(self, dt: float) -> None:
         """Resolve the poses, and bring along what the hands hold."""
         if actors := self.awake:
+            remember((batch := self._batch).footings)
+            batch.arbiters.step(dt)
+            locate(batch.bodies, self._grid.address)
             for actor in actors:
-                actor.footing.remember()
-            step_all([actor.arbiter for actor in actors], dt)
-            locate([actor.body for actor in actors], self._grid.address)
-            for actor in actors:
-                actor.follow_through(dt)
+                if actor.alarm == NOW or actor.body.held:
+                    actor.follow_through(dt)
 
     def violations(self) -> list[Violation]:
         """Those of this tick. Whoever a thing has come near wakes for that."""
@@ -85,7 +107,7 @@ class Crowd(Generic[Actor]):
                 self.wake(self.actors[body])
         if not (self._awake or self._world.moved):
             return []
-        return self._monitor.violations([actor.body for actor in self.awake], self._world.moved)
+        return self._monitor.violations(self._batch.bodies, self._world.moved)
 
     def skin_in(self, box: np.ndarray) -> np.ndarray:
         """The spheres of anybody's collider that reach into a box, as rows of centre and radius."""
@@ -94,9 +116,7 @@ class Crowd(Generic[Actor]):
 
     def sense(self) -> list[Collision]:
         """The sensors that have begun to touch something."""
-        index = self._world.index
-        if not (arms := [arm for actor in self.awake for arm in actor.arms.values()]):
+        if not self._awake:
             return []
-        return [
-            collision for k in feel(index, [arm.sensor_arrays.address for arm in arms]) for collision in arms[k].sense()
-        ]
+        batch = self._batch
+        return [collision for k in feel(self._world.index, batch.sensors) for collision in batch.arms[k].sense()]

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterable
 
 from ..support.failure import Failure
 from .events import Collision
-from .steps import Step
+from .steps import NOW, Step
 
 Script = Generator[Step | None, None, None]
 
@@ -63,6 +63,9 @@ class GeneratorStep(Step):
             except Failure as failure:
                 self._catch(failure)
         return False
+
+    def wakes_at(self, actor: object) -> float:
+        return NOW if self._is_due or self._child is None else self._child.wakes_at(actor)
 
     def stop(self) -> None:
         super().stop()

@@ -5,11 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from .events import Collision
 
 TICK = 1 / 60  # seconds
+NOW = -inf  # as the time of an update: the next tick
 _SHOWN_BEFORE, _SHOWN_AFTER = 2, 4  # steps of a sequence, around the one that runs
 
 State = Literal["done", "running", "waiting"]
@@ -48,6 +50,13 @@ class Step(ABC):
     @abstractmethod
     def update(self, dt: float) -> bool:
         """Is it done?"""
+
+    def wakes_at(self, actor: object) -> float:
+        """The scene's time before which updates would do nothing, unless that actor is woken.
+
+        An actor is woken by any change of its programs, grips or tasks, by its sensors, and by the host's edits.
+        """
+        return NOW
 
     def prepare(self) -> None:
         """Start the behaviors whose time has come. All of a tick's start before any is updated."""
@@ -128,8 +137,12 @@ class Pause(Step):
 class Until(Step):
     """Done when a condition holds, or when its step is. The condition may raise `Failure`."""
 
-    def __init__(self, condition: Callable[[], object], step: Step | None = None) -> None:
-        self._condition, self._step = condition, step
+    def __init__(self, condition: Callable[[], object], step: Step | None = None, is_polled: bool = True) -> None:
+        """Unless it `is_polled`, the condition changes only with what wakes an actor."""
+        self._condition, self._step, self._is_polled = condition, step, is_polled
+
+    def wakes_at(self, actor: object) -> float:
+        return NOW if self._is_polled else inf if self._step is None else self._step.wakes_at(actor)
 
     def current(self) -> Iterable[Step]:
         return () if self._step is None else (self._step,)
@@ -150,6 +163,9 @@ class Sequence(Step):
             self._at += 1
             self.prepare()
         return self._at == len(self._steps)
+
+    def wakes_at(self, actor: object) -> float:
+        return self._steps[self._at].wakes_at(actor) if self._at < len(self._steps) else NOW
 
     def first(self) -> Step:
         return next((step.first() for step in self.current()), self)
@@ -194,6 +210,9 @@ class Parallel(Step):
             if step.update(dt):
                 self._left.remove(step)
         return not self._left
+
+    def wakes_at(self, actor: object) -> float:
+        return min((step.wakes_at(actor) for step in self._left), default=NOW)
 
     def first(self) -> Step:
         return next((step.first() for step in self._left), self)

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
 from ..animation.ik_program import InverseKinematics
 from ..animation.interpolation import Interpolation, Keys
-from ..animation.limb import Limb
-from ..animation.locomotion.gait import Gait
 from ..animation.locomotion.walking import Walking
 from ..animation.path_tracking import Tracing
 from ..animation.program import MotorProgram, Priority, TimedProgram
@@ -31,7 +28,7 @@ from ..world.buttons import Spring
 from ..world.objects import Thing
 from .actor import Actor
 from .arm import Arm
-from .steps import Step
+from .steps import NOW, Step
 
 Program = TypeVar("Program", bound=TimedProgram)
 
@@ -88,8 +85,8 @@ class Movement(Step):
 
     def keep_step(self, walking: Walking) -> None:
         """Let a walk's sway go on in the trunk that its arms have."""
-        for arm, program in self._arms.items():
-            program.sway = _swaying(walking, self.actor.anatomy.limbs[arm.side])
+        for program in self._arms.values():
+            program.keep_step(walking)
 
     def travel(
         self,
@@ -116,7 +113,7 @@ class Movement(Step):
         if motion.fingers is not None:
             self.shape(arm, motion.fingers, seconds, delay, fingers)
         for own in self.programs[first:]:
-            own.sharpness = motion.sharpness
+            own.sharpen(motion.sharpness)
         if self._walking is not None:
             self.keep_step(self._walking)
         if motion.ends_in_contact and not (request.arm.uses_both or self._arms.keys() - {arm}):
@@ -189,6 +186,10 @@ class Movement(Step):
         self.is_over = not self.settles or self._has_settled(dt)
         return self.is_over
 
+    def wakes_at(self, actor: object) -> float:
+        is_under_way = actor is self.actor and not all(program.done for program in self.programs)
+        return np.inf if is_under_way else NOW
+
     def stop(self) -> None:
         """The programs slow to a stop."""
         if not self.is_over:
@@ -244,15 +245,3 @@ class Movement(Step):
             policy = replace(request.policy, ignored=known, margin=-1.0, self_collision=False)
             if (met := self.actor.state().collisions.sweep(ahead(_AHEAD), policy)) and isinstance(met.obstacle, Thing):
                 raise Failure(f"{met.obstacle_name} has come into the way of {met.mover_name}", Code.COLLISION)
-
-
-def _swaying(walking: Walking, limb: Limb) -> Callable[[], np.ndarray | None]:
-    """The angles that a walk gives a limb's trunk, until it is over."""
-    is_swayed = limb.chain.joints[:, None] == walking.scope
-    rows, columns, share = is_swayed.argmax(1), limb.chain.columns, is_swayed.any(1) * 1.0
-
-    @lru_cache(1)
-    def angles(gait: Gait) -> np.ndarray:
-        return np.asarray(walking.trunk(np.arange(len(gait.places)))[:, rows, columns] * share)
-
-    return lambda: None if walking.done else angles(walking.gait)[walking.sample]

@@ -14,12 +14,12 @@ from ..motion.trajectory import Trajectory
 from ..motion.walk_validation import plan_braking, stopping_obstruction
 from ..world.objects import Thing
 from .actor import Actor
-from .steps import Step
+from .steps import NOW, TICK, Step
 
 _MOST_STUMBLES = 3  # short stops in a row that the monitor may cut short, before the feet are left where they are
 _LOOK_AHEAD, _FAR_AHEAD = 1.8, 4.0  # seconds: it takes most of the first to stop, and it looks as far as the second
 _AROUND = 3.2  # metres within which something could get in the way before the next glance
-_GLANCES = 10  # ticks between looks
+_GLANCES = 10 * TICK  # between looks
 
 
 class Striding(Step):
@@ -27,7 +27,8 @@ class Striding(Step):
 
     def __init__(self, actor: Actor, walking: Walking, early: float = 0.0) -> None:
         self._early = early
-        self._actor, self._walking, self._ticks, self._looked = actor, walking, 0, actor.simulation.time
+        self._actor, self._walking, self._looked = actor, walking, actor.simulation.time
+        self._glance = self._looked + _GLANCES - 1.5 * TICK
         self._seen, self._passed = self._things_on_the_way(), dict[Actor, tuple[object, ...]]()
         if not walking.falls:
             walking.done = True
@@ -35,11 +36,17 @@ class Striding(Step):
             actor.walk(walking)
 
     def update(self, dt: float) -> bool:
-        self._ticks += 1
-        is_due = self._ticks % _GLANCES == 0 or self._actor.simulation.changes.latest >= self._looked
+        simulation = self._actor.simulation
+        if is_due := simulation.time > self._glance:
+            self._glance = simulation.time + _GLANCES - TICK / 2
+        is_due = is_due or simulation.changes.latest >= self._looked
         if is_due and not (self._walking.halted or self._walking.done) and self._is_blocked():
             halt_walk(self._actor)
         return self._walking.done or (self._walking.seconds_left < self._early and not self._walking.halted)
+
+    def wakes_at(self, actor: object) -> float:
+        ends = self._actor.simulation.time + self._walking.seconds_left - self._early - 2 * TICK
+        return min(self._glance, ends) if actor is self._actor else NOW
 
     def stop(self) -> None:
         halt_walk(self._actor)
@@ -84,6 +91,7 @@ def halt_walk(actor: Actor) -> None:
     trial.halt()
     if stopping_obstruction(actor.state(), trial) is None:
         walking.halt()
+        actor.wake()
     else:
         brake(actor)
 
@@ -93,7 +101,7 @@ def brake(actor: Actor, at_once: bool = False) -> None:
     if (walking := actor.walking) is None:
         return
     stumbles = walking.stumbles + 1 if isinstance(walking, Braking) else 0
-    walking.done = walking.halted = True
+    walking.cut_short()
     actor.end_walk()
     if stumbles < _MOST_STUMBLES:
         braking = plan_braking(actor.state(), [np.zeros(3)] if at_once else [actor.footing.velocity, np.zeros(3)])

@@ -27,7 +27,7 @@ class Arbiter:
         self._layers: dict[MotorProgram, Layer] = {}  # the newest last
         self._order: list[Layer] = []  # in which they propose
         self._stepped: list[Layer] = []  # those of them that have Python to run
-        self._is_stale, self._is_interleaved, self._started = True, False, 0
+        self._is_stale, self._started = True, 0
 
     @property
     def pose(self) -> np.ndarray:
@@ -51,8 +51,13 @@ class Arbiter:
     def is_still(self) -> bool:
         """Would further steps leave the pose as it is, for as long as the programs do not change?"""
         return not (self._is_stale or self.pose_buffer.has_moved) and all(
-            layer.program.is_at_rest for layer in self._stepped
+            layer.program.is_at_rest for layer in self._order
         )
+
+    @property
+    def is_passive(self) -> bool:
+        """Do kernels alone take it on, until it is reviewed?"""
+        return not (self._is_stale or self._stepped)
 
     @property
     def blending_rows(self) -> np.ndarray:
@@ -67,7 +72,7 @@ class Arbiter:
         return bool(np.abs(self.pose_buffer.arrays.gap[rows]).max(initial=0) > 1e-4)
 
     def start(self, program: MotorProgram) -> None:
-        self._started += 1
+        self._started, program.review = self._started + 1, self.review
         self._layers.pop(program, None)
         self._layers[program] = Layer(program, self._started, len(self.pose_buffer.seen))
         self.review()
@@ -103,10 +108,10 @@ class Arbiter:
         self.review()
 
     def step(self, dt: float) -> None:
-        step_all((self,), dt)
+        ArbiterBatch([self]).step(dt)
 
-    def _propose(self, dt: float) -> bool:
-        """Run the programs' Python. Has that resolved the pose too, as it must where some of it reads the pose?"""
+    def _propose(self, dt: float) -> int:
+        """Run the programs' Python. Returns how many layers that has had to resolve, for those that read the pose."""
         for layer in self._stepped:
             if layer.program.done != layer.was_done:
                 self._is_stale = True
@@ -115,15 +120,19 @@ class Arbiter:
         pose_buffer, first = self.pose_buffer, 0
         for layer in self._stepped:
             program = layer.program
-            if self._is_interleaved and program.reads_pose:
+            if program.reads_pose:
                 resolve(pose_buffer.address, first, first := self._order.index(layer), dt)
             if (states := program.step(pose_buffer.seen, layer.mine, dt)) is not None:
                 layer.states[:] = states
             if program.done and not layer.was_done:
                 self._finish(layer)
-        if self._is_interleaved:
-            resolve(pose_buffer.address, first, len(self._order), dt)
-        return self._is_interleaved
+        return first
+
+    def _note_ends(self) -> None:
+        for layer in self._order:
+            if layer.has_run_out:
+                layer.program.done = True
+                self._finish(layer)
 
     def _finish(self, layer: Layer) -> None:
         """If it keeps its bones, those that finished before it do not."""
@@ -147,19 +156,28 @@ class Arbiter:
                 layer.states[:] = states
             layer.was_done = program.done
         self.on_schedule(any(program.is_improvised for program in self._layers))
-        self._is_stale, self._is_interleaved = False, any(layer.program.reads_pose for layer in self._stepped)
+        self._is_stale = False
 
 
-def step_all(arbiters: Sequence[Arbiter], dt: float) -> None:
-    """One call of the kernel resolves them all."""
-    if batch := [arbiter.pose_buffer.address for arbiter in arbiters if not arbiter._propose(dt)]:
-        resolve_all(np.array(batch), dt)
-    for arbiter in arbiters:
-        arbiter._pose = None
+class ArbiterBatch:
+    """One call of the kernel resolves them all. One whose programs are all passive has no Python run for it."""
+
+    def __init__(self, arbiters: Sequence[Arbiter]) -> None:
+        self._arbiters = arbiters
+        self._addresses = np.array([arbiter.pose_buffer.address for arbiter in arbiters], np.int64)
+        self._ended = np.empty(len(arbiters), np.int64)
+
+    def step(self, dt: float) -> None:
+        firsts = [own._propose(dt) if own._is_stale or own._stepped else 0 for own in self._arbiters]
+        count = resolve_all(self._addresses, np.array(firsts, np.int64), dt, self._ended)
+        for arbiter in self._arbiters:
+            arbiter._pose = None
+        for k in self._ended[:count].tolist():
+            self._arbiters[k]._note_ends()
 
 
 def _reads_pose(layer: Layer) -> bool:
-    return layer.program.reads_pose or layer.program.kernel > Kernel.INTERPOLATION
+    return layer.program.reads_pose or layer.program.kernel > Kernel.GAIT
 
 
 def _rank(layer: Layer) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from ..geometry.vectors import Vec, origin, sub, unrotate
 from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel, leaf
 from .program import Kernel, MotorProgram, Priority
+from .target import Source, is_still
 from .timing import HALVING
 
 _HEAD_SHARE = (0.75, 0.55)  # of the turn and of the nod; the eyes do the rest
@@ -50,7 +50,7 @@ class Gaze(MotorProgram):
         neck, eyes = np.flatnonzero(kinds == "neck"), np.flatnonzero(kinds == "eyeball_joint")
         super().__init__(np.r_[neck, eyes], Priority.IDLE)
         self.skeleton, self._has_eyes, self._point, self._shares = skeleton, len(eyes) > 0, np.zeros(3), np.zeros(2)
-        self.target: Callable[[], np.ndarray] | None = None
+        self.target: Source | None = None
         pivots = np.r_[neck[-1:].repeat(len(neck)), eyes]
         mounts = skeleton.parents[np.r_[neck[:1].repeat(len(neck)), eyes]].astype(np.int64)
         facts, limits = np.array([skeleton.bones.address, len(neck)]), skeleton.limits[self.scope, :2].copy()
@@ -61,9 +61,13 @@ class Gaze(MotorProgram):
 
     @property
     def is_passive(self) -> bool:
+        return self.target is None or is_still(self.target, self)
+
+    @property
+    def is_at_rest(self) -> bool:
         return self.target is None
 
-    def aim(self, target: Callable[[], np.ndarray] | None) -> None:
+    def aim(self, target: Source | None) -> None:
         """With something to look at, it takes the head from a clip. The arbiter must then review it."""
         self.target, self.priority = target, Priority.IDLE if target is None else Priority.LOOKING
         self._shares[:] = 0 if target is None else _HEAD_SHARE

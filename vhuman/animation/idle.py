@@ -32,7 +32,7 @@ def swung(states: np.ndarray, swing: np.ndarray) -> np.ndarray:
 class Relaxed(MotorProgram):
     """Keeps its bones in the relaxed pose."""
 
-    reads_pose, is_passive = False, True
+    reads_pose, is_passive, is_at_rest = False, True, True
 
     def __init__(self, rest: np.ndarray, scope: np.ndarray) -> None:
         super().__init__(scope, Priority.IDLE)
@@ -66,7 +66,7 @@ _open = opener(_Hanging)
 class HangingArm(MotorProgram):
     """Keeps a hand beside its thigh as the trunk bends, where it is clear of both the leg and a table in front."""
 
-    kernel, reads_pose, is_passive = Kernel.HANGING, False, True
+    kernel, reads_pose, is_passive, is_at_rest = Kernel.HANGING, False, True, True
 
     def __init__(
         self, skeleton: Skeleton, rest: np.ndarray, side: str, digits: np.ndarray, is_stout: bool = False
@@ -115,6 +115,13 @@ class HangingArm(MotorProgram):
         states = self._arrays.rest.copy()
         solve_hanging(self.address, np.array(pose, float, order="C"), states)
         return states
+
+
+@leaf
+def swing_arm(address: int, swing: np.ndarray, share: float) -> None:
+    """Give a hanging arm a share of a walk's swing."""
+    for k in range(SWING):
+        _open(address).swing[k] = share * swing[k]
 
 
 @leaf

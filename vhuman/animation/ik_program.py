@@ -13,14 +13,17 @@ from ..geometry.vectors import add, descend, direction, length, origin, put, row
 from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel
 from .chain import LIMITS, SLIDE, hinge_vector, pose_chain
+from .clock import WHOLE, eased
 from .ik import LEVER, turn_to
 from .ik_tracking import track
+from .locomotion.gait_playback import sway_of
+from .locomotion.walking import Walking
 from .program import Kernel, TimedProgram
+from .pursuit import Pursuit
 from .route import Route, angles_at
-from .timing import minimum_jerk
 
 _BASE, _PLANNED_PLACE, _PLANNED_END, _TARGET, _PLACE, _WANTED, _SHIFTED = range(7)  # of `frames`
-_WAY, _SHARE, _GOES_ALONG, _MISS = range(4)  # of `now`
+_HAS_TARGET, _HEEDS_FROM, _MISS = range(3)  # of `now`
 
 # Radians a second at which a hinge leaves its route: for what is out of reach, and for a solution that is far off.
 _STRAINING, _CATCHING_UP = 3.0, 10.0
@@ -38,6 +41,7 @@ class _Reaching(NamedTuple):
     place: Floats2
     frames: Floats3
     sway: Floats
+    walk: Ints  # the address of one whose sway it takes too, or 0; then each hinge's row in that one's scope, or -1
     departure: Floats
     now: Floats
 
@@ -60,15 +64,16 @@ class InverseKinematics(TimedProgram):
         rows = sorted(set(chain.joints[mobility > 0].tolist()))
         super().__init__(np.array([*rows, SHIFT] if chain.slides and mobility[0] else rows, int), priority, duration)
         self.route, self.place, self.mobility = route, place, mobility
-        self.target: Callable[[float], np.ndarray] | None = None  # given dt, the frame in which the tip should end
-        self.sway: Callable[[], np.ndarray | None] | None = None  # angles to add to the route's, until it gives None
+        self.target: Pursuit | None = None  # of the frame in which the tip should end
+        self.sway: Callable[[], np.ndarray] | None = None  # angles to add to the route's
+        self._walking: Walking | None = None
         self.heeds_from = 0.0  # the share of the time until which it keeps to the route, wherever the target is
-        self._frames, self._now, self._sway = np.zeros((7, 4, 4)), np.zeros(4), np.zeros(len(chain))
+        self._frames, self._now, self._sway = np.zeros((7, 4, 4)), np.zeros(3), np.zeros(len(chain))
+        self._walk = np.zeros(1 + len(chain), np.int64)
         self._frames[:_TARGET] = route.base, place, chain.tip(route.base, route.control[-1])
         self._departure = np.zeros(len(chain))  # from the route's angles
-        self._aim: np.ndarray | None = None
         given = (chain.hinges, chain.joints, chain.columns, route.control, route.ways, mobility)
-        own = (place, self._frames, self._sway, self._departure, self._now)
+        own = (place, self._frames, self._sway, self._walk, self._departure, self._now)
         self._bundle = Bundle(_Reaching._make([*map(np.ascontiguousarray, given), *own]))
         self.address = self._bundle.address
 
@@ -83,35 +88,40 @@ class InverseKinematics(TimedProgram):
 
     @property
     def is_at_rest(self) -> bool:
-        return self.done and self.kernel is Kernel.ROUTE and self.target is None and self.sway is None
+        return self.done and self.is_passive and self.target is None and (self._walking is None or self._walking.done)
+
+    @property
+    def is_passive(self) -> bool:
+        return self.kernel is Kernel.ROUTE and self.sway is None and (self.target is None or self.target.is_still(self))
+
+    def keep_step(self, walking: Walking) -> None:
+        """Add the angles that a walk gives the trunk, until that is over. It must have set off."""
+        is_swayed, self._walking = self.route.chain.joints[:, None] == walking.scope, walking
+        self._walk[0], self._walk[1:] = walking.address, np.where(is_swayed.any(1), is_swayed.argmax(1), -1)
+        self.sway = None
 
     def planned_for(self, place: np.ndarray) -> None:
         """The character has yet to get to where it stood for the route."""
         self._frames[_PLANNED_PLACE] = place
 
     def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
-        now, progress = self._now, self.progress
-        now[_WAY] = minimum_jerk(progress)
-        if self.target is None:
-            now[_SHARE], now[_GOES_ALONG] = 0.0, 1.0
-        else:
-            # The target's move is taken up early, so that the last stretch is as planned, seen from the target.
-            share = (progress - self.heeds_from) / (0.7 - self.heeds_from)
-            now[_SHARE] = 0.0 if share < 0 else 1.0 if share > 1 else minimum_jerk(share)
-            now[_GOES_ALONG] = not self.done or progress < 1 - 1e-9  # one that was halted is not where it was planned
-            if (aim := self.target(dt)) is not self._aim:
-                self._frames[_TARGET] = self._aim = aim
+        self._now[_HAS_TARGET], self._now[_HEEDS_FROM] = self.target is not None, self.heeds_from
+        if self.target is not None:
+            self._frames[_TARGET] = self.target(dt)
         if self.sway is not None:
-            sway = self.sway()
-            self._sway[:], self.sway = (0, None) if sway is None else (sway, self.sway)
+            self._sway[:] = self.sway()
         return None
 
 
 @kernel
-def _aim(address: int, planned: np.ndarray) -> None:
-    """Fill in the frame that the tip is to have."""
+def _aim(address: int, progress: float, planned: np.ndarray) -> None:
+    """Fill in the frame that the tip is to have.
+
+    A target's move is taken up early, so that the last stretch is as planned, seen from the target.
+    """
     r = _open(address)
-    frames, share, links = r.frames, r.now[_SHARE], np.empty((len(planned) + 2, 4, 4))
+    frames, links = r.frames, np.empty((len(planned) + 2, 4, 4))
+    share = r.now[_HAS_TARGET] * eased((progress - r.now[_HEEDS_FROM]) / (0.7 - r.now[_HEEDS_FROM]))
     pose_chain(r.hinges, links, frames[_BASE], planned)
     set_frame(frames, _WANTED, links[-1])
     if share > 0.0:
@@ -121,23 +131,25 @@ def _aim(address: int, planned: np.ndarray) -> None:
         spin(frames, _WANTED, unrotate(frames, _WANTED, direction(turn)), share * length(turn))
         set_origin(frames, _WANTED, add(start, times(sub(origin(frames, _SHIFTED), start), share)))
     set_frame(frames, _PLACE, r.place)
-    if r.now[_GOES_ALONG]:
+    if not r.now[_HAS_TARGET] or progress < WHOLE:  # one that was halted is not where it was planned
         displace(frames, _WANTED, _PLANNED_PLACE, _PLACE)
 
 
 @kernel
 def follow_route(
-    address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, dt: float, states: np.ndarray
+    address: int, progress: float, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, dt: float, states: np.ndarray
 ) -> None:
     r = _open(address)
     hinges, count = r.hinges, len(r.joints)
     planned, start, angles, mobility = np.empty(count), np.empty(count), np.empty(count), np.empty(count)
-    angles_at(r.control, r.ways, r.now[_WAY], planned)
-    _aim(address, planned)
-    kept = 0.5 ** (dt / _RETURN) if r.now[_WAY] < 1.0 else 1.0  # only the planned posture has been proved clear
+    angles_at(r.control, r.ways, eased(progress), planned)
+    _aim(address, progress, planned)
+    kept = 0.5 ** (dt / _RETURN) if progress < 1.0 else 1.0  # only the planned posture has been proved clear
     shift = row(pose, len(pose) - 1)  # less the chain's own, as in `Chain.base`
     for k in range(count):
         present, planned[k] = pose[r.joints[k], r.columns[k]], planned[k] + r.sway[k]
+        if r.walk[0] and r.walk[1 + k] >= 0:
+            planned[k] += sway_of(r.walk[0], r.walk[1 + k], r.columns[k])
         low, high = min(hinges[k, LIMITS, 0], planned[k]), max(hinges[k, LIMITS, 1], planned[k])
         mobility[k] = r.mobility[k] * mine[r.joints[k]]
         wanted = min(max(planned[k] + kept * r.departure[k] * (mobility[k] > 0.0), low), high)

@@ -9,9 +9,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..support.bundles import Bundle, Floats, Floats3, Ints, opener
 from ..support.jit import leaf
+from .clock import WHOLE, eased
 from .program import Kernel, TimedProgram
 from .timing import minimum_jerk
 
@@ -43,11 +45,12 @@ class Keys:
 
 class _Keys(NamedTuple):
     states: Floats3
+    knots: Floats  # at which each is passed, from 0
+    begun: Floats  # the share of the way at which a sweep through them began; nothing, if it stops at each
 
 
 class _Between(NamedTuple):
     keys: Ints
-    now: Floats  # as `Keys.span` gives it
 
 
 _open, _open_keys = opener(_Between), opener(_Keys)
@@ -56,32 +59,31 @@ _open, _open_keys = opener(_Between), opener(_Keys)
 class _Blending(TimedProgram):
     """Its states lie between two neighbours of a series."""
 
-    kernel, reads_pose = Kernel.INTERPOLATION, False
+    kernel, reads_pose, is_passive = Kernel.INTERPOLATION, False, True
 
     def __init__(self, scope: np.ndarray, priority: int, duration: float) -> None:
         super().__init__(scope, priority, duration)
-        self._now = np.array([1.0, 0.0])
-        self._bundle = Bundle(_Between(np.zeros(1, np.int64), self._now))
+        self._bundle = Bundle(_Between(np.zeros(1, np.int64)))
         self.address = self._bundle.address
 
-    def _go_through(self, states: Sequence[np.ndarray]) -> np.ndarray:
-        self._keys = Bundle(_Keys(np.array(states, float).reshape(len(states), len(self.scope), 3)))
-        self._bundle.arrays.keys[0], self._now[:] = self._keys.address, (1, 0)
-        return self._keys.arrays.states
+    def _go_through(self, states: Sequence[np.ndarray], knots: ArrayLike, begun: Sequence[float] = ()) -> None:
+        series = np.array(states, float).reshape(len(states), len(self.scope), 3)
+        self._keys = Bundle(_Keys(series, np.array(knots, float), np.array(begun, float)))
+        self._bundle.arrays.keys[0] = self._keys.address
 
     @property
-    def is_passive(self) -> bool:
+    def is_at_rest(self) -> bool:
         return self.done
+
+    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
+        """Its record is always up to date."""
 
 
 class Interpolation(_Blending):
     def __init__(self, scope: np.ndarray, priority: int, duration: float, keys: Keys) -> None:
         super().__init__(scope, priority, duration)
         self.keys = keys
-        self._go_through(keys.states)
-
-    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
-        self._now[0], self._now[1] = self.keys.span(self.progress)
+        self._go_through(keys.states, keys.times)
 
 
 class Series(_Blending):
@@ -89,12 +91,7 @@ class Series(_Blending):
 
     def __init__(self, scope: np.ndarray, priority: int, duration: float, states: Sequence[np.ndarray]) -> None:
         super().__init__(scope, priority, duration)
-        self._last = len(self._go_through(states)) - 1
-
-    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
-        place = minimum_jerk(self.progress) * self._last
-        self._now[0] = k = min(int(place) + 1, self._last)
-        self._now[1] = place - k + 1
+        self._go_through(states, np.arange(len(states)), [0.0])
 
 
 class FollowPath(_Blending):
@@ -106,29 +103,25 @@ class FollowPath(_Blending):
 
     def redirect(self, path: list[np.ndarray]) -> None:
         """Drop what is left of the old path, and take this one in the time that remains."""
-        self._path = states = self._go_through(path)
-        self._ways = [0.0, *accumulate((np.abs(states[1:] - states[:-1]).max(axis=(1, 2)) + 1e-12).tolist())]
-        self._begun = minimum_jerk(self.progress)
-
-    def states(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
-        self._now[0], self._now[1] = self._span()
+        steps = np.abs(np.diff(path, axis=0)).max(axis=(1, 2)) + 1e-12
+        self._go_through(path, [0.0, *accumulate(steps.tolist())], [minimum_jerk(self.progress)])
 
     @property
     def present(self) -> np.ndarray:
-        k, share = self._span()
-        return np.asarray(self._path[k - 1] + share * (self._path[k] - self._path[k - 1]))
-
-    def _span(self) -> tuple[int, float]:
-        share = 1.0 if self._begun > 1 - 1e-9 else (minimum_jerk(self.progress) - self._begun) / (1 - self._begun)
-        ways, way = self._ways, min(max(share, 0.0), 1.0) * self._ways[-1]
-        k = bisect_left(ways, way, 1, len(ways) - 1)
-        return k, (way - ways[k - 1]) / (ways[k] - ways[k - 1])
+        interpolate(self.address, self.progress, states := np.empty((len(self.scope), 3)))
+        return states
 
 
 @leaf
-def interpolate(address: int, states: np.ndarray) -> None:
-    between = _open(address)
-    keys, k, share = _open_keys(between.keys[0]).states, int(between.now[0]), between.now[1]
+def interpolate(address: int, progress: float, states: np.ndarray) -> None:
+    keys, knots, begun = _open_keys(_open(address).keys[0])
+    place, k = progress, 1
+    if len(begun):
+        place = knots[-1] * (1.0 if begun[0] > WHOLE else min(max((eased(progress) - begun[0]) / (1 - begun[0]), 0), 1))
+    while k < len(knots) - 1 and knots[k] < place:
+        k += 1
+    share = (place - knots[k - 1]) / (knots[k] - knots[k - 1])
+    share = share if len(begun) else eased(share)
     for row in range(len(states)):
         for c in range(3):
             states[row, c] = keys[k - 1, row, c] + share * (keys[k, row, c] - keys[k - 1, row, c])

@@ -9,17 +9,19 @@ import numpy as np
 from ..body.skeleton import SHIFT, Skeleton
 from ..support.bundles import Bundle, Flags, Floats, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel, leaf
+from .clock import PROGRESS, advance
 from .gaze import look
 from .idle import hang
 from .ik_program import follow_route
 from .interpolation import interpolate
+from .locomotion.gait_playback import play_gait
 from .locomotion.stance import stand
 from .program import Kernel, MotorProgram
 
 _SHORTEST_BLEND = 0.15  # seconds
 _BLEND_PER_RADIAN = 0.5
-_SERIAL, _KERNEL, _DATA, _LIMITED = range(4)  # of a seat's `facts`
-_ORDER, _MOVED = range(2)  # of a pose buffer's
+_SERIAL, _KERNEL, _DATA, _LIMITED, _OVER = range(5)  # of a layer's `facts`
+_ORDER, _MOVED, _ENDED = range(3)  # of a pose buffer's
 
 
 class _Layer(NamedTuple):
@@ -27,6 +29,7 @@ class _Layer(NamedTuple):
     wants: Flags  # which bones of its scope
     mine: Flags  # the rows of the pose that it has won
     states: Floats2
+    clock: Floats
     facts: Ints
 
 
@@ -42,7 +45,7 @@ class _PoseBuffer(NamedTuple):
     gap: Floats2
     gap_speed: Floats2
     blend_left: Floats
-    owners: Ints  # the serial numbers of the seats, or 0, in the last step
+    owners: Ints  # the serial numbers of the layers, or 0, in the last step
     awarded: Ints  # and in the next
     followers: Floats2
     facts: Ints
@@ -58,9 +61,14 @@ class Layer:
         scope = np.arange(rows)[program.scope]
         self.program, self.serial, self.was_done = program, serial, program.done
         self.mine, self.states = np.zeros(rows, bool), np.zeros((len(scope), 3))
-        facts = np.array([serial, program.kernel, program.address, program.limited], np.int64)
-        self._bundle = Bundle(_Layer(scope, np.ones(len(scope), bool), self.mine, self.states, facts))
+        facts = np.array([serial, program.kernel, program.address, program.limited, program.done], np.int64)
+        self._bundle = Bundle(_Layer(scope, np.ones(len(scope), bool), self.mine, self.states, program.clock, facts))
         self.address = self._bundle.address
+
+    @property
+    def has_run_out(self) -> bool:
+        """Has its kernel got to the end, unknown to the program?"""
+        return not self.program.done and bool(self._bundle.arrays.facts[_OVER])
 
     def give_up(self, rows: np.ndarray) -> bool:
         """Stop wanting the rows that are marked. Does it want any others?"""
@@ -77,7 +85,7 @@ class PoseBuffer:
         owners, awarded = np.zeros((2, rows), np.int64)
         self.arrays = _PoseBuffer(
             *(np.array(pose, float, order="C"), np.array(pose, float, order="C"), limits, speed, gap, gap_speed),
-            *(np.zeros(rows), owners, awarded, followers, np.array([0, 1], np.int64)),
+            *(np.zeros(rows), owners, awarded, followers, np.array([0, 1, 0], np.int64)),
         )
         self._bundle, self.seen = Bundle(self.arrays), self.arrays.pose.view()
         self.address, self.seen.flags.writeable = self._bundle.address, False
@@ -114,7 +122,7 @@ def award(address: int, ranked: np.ndarray) -> None:
     for row in range(len(awarded)):
         awarded[row] = 0
     for entry in ranked:
-        scope, wants, mine, _, facts = _open_layer(entry)
+        scope, wants, mine, _, _, facts = _open_layer(entry)
         for k in range(len(scope)):
             if wants[k] and awarded[scope[k]] == 0:
                 awarded[scope[k]] = facts[_SERIAL]
@@ -180,16 +188,20 @@ def _close(address: int, dt: float) -> None:
 
 @kernel
 def resolve(address: int, first: int, end: int, dt: float) -> None:
-    """Those seats of the order. After the last, the step is over."""
+    """Those layers of the order. After the last, the step is over."""
     pose_buffer = _open(address)
     pose, layers = pose_buffer.pose, _open_order(pose_buffer.facts[_ORDER]).layers
     for k in range(first, end):
-        scope, _, mine, states, facts = _open_layer(layers[k])
-        kind, data = facts[_KERNEL], facts[_DATA]
+        scope, _, mine, states, clock, facts = _open_layer(layers[k])
+        kind, data, is_over = facts[_KERNEL], facts[_DATA], False
         if kind == Kernel.INTERPOLATION:
-            interpolate(data, states)
+            is_over = advance(clock, dt)
+            interpolate(data, clock[PROGRESS], states)
+        elif kind == Kernel.GAIT:
+            is_over = play_gait(data, dt, states)
         elif kind == Kernel.ROUTE:
-            follow_route(data, scope, pose, mine, dt, states)
+            is_over = advance(clock, dt)
+            follow_route(data, clock[PROGRESS], scope, pose, mine, dt, states)
         elif kind == Kernel.GAZE:
             look(data, pose, dt, states)
         elif kind == Kernel.HANGING:
@@ -201,12 +213,19 @@ def resolve(address: int, first: int, end: int, dt: float) -> None:
                     pose_buffer.owners[row] != facts[_SERIAL] or pose_buffer.blend_left[row] > 0.0
                 )
             stand(data, scope, pose, mine, is_blending, states)
+        if is_over and not facts[_OVER]:
+            facts[_OVER] = pose_buffer.facts[_ENDED] = 1
         _take(address, facts[_SERIAL], facts[_LIMITED] != 0, scope, states, dt)
     if end == len(layers):
         _close(address, dt)
 
 
 @kernel
-def resolve_all(addresses: np.ndarray, dt: float) -> None:
-    for address in addresses:
-        resolve(address, np.int64(0), len(_open_order(_open(address).facts[_ORDER]).layers), dt)  # type: ignore[arg-type]
+def resolve_all(addresses: np.ndarray, firsts: np.ndarray, dt: float, ended: np.ndarray) -> int:
+    """Each from its first layer on. Lists the places of those in which a program has run out, and counts them."""
+    count = 0
+    for k in range(len(addresses)):
+        facts = _open(addresses[k]).facts
+        resolve(addresses[k], firsts[k], len(_open_order(facts[_ORDER]).layers), dt)
+        ended[count], count, facts[_ENDED] = k, count + facts[_ENDED], 0
+    return count

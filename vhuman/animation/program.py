@@ -3,11 +3,24 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
 
-from .timing import SMOOTH, sharpened
+from .clock import (
+    BRAKING,
+    DELAY,
+    DURATION,
+    ELAPSED,
+    PROGRESS,
+    SHARP_END,
+    SHARP_START,
+    SPAN,
+    ClockField,
+    advance,
+    new_clock,
+)
 
 
 class Priority(IntEnum):
@@ -28,10 +41,11 @@ class Kernel(IntEnum):
 
     NONE = 0
     INTERPOLATION = 1
-    ROUTE = 2
-    GAZE = 3
-    HANGING = 4
-    STANCE = 5
+    GAIT = 2
+    ROUTE = 3
+    GAZE = 4
+    HANGING = 5
+    STANCE = 6
 
 
 class MotorProgram(ABC):
@@ -39,6 +53,7 @@ class MotorProgram(ABC):
 
     kernel = Kernel.NONE
     address = 0  # of the kernel's record
+    clock = np.zeros(0)  # which the kernel advances. The arbiter sets `done` when the kernel says so
     reads_pose = True  # in `step`; a kernel always may
     limited = True  # its states are held to the joints' limits
     keeps = True  # once it is done, it keeps its bones until they are released
@@ -51,10 +66,11 @@ class MotorProgram(ABC):
         self.scope = scope  # rows of the pose
         self.priority = priority
         self.done = False
+        self.review: Callable[[], None] = lambda: None  # that of its arbiter, for when it is no longer passive
 
     @property
     def is_passive(self) -> bool:
-        """Would every further `step` do the same? Then there is only one, until the arbiter next reviews it."""
+        """Would every further `step` do the same? Then only its kernel runs, until the arbiter next reviews it."""
         return False
 
     @property
@@ -77,26 +93,24 @@ class MotorProgram(ABC):
 class TimedProgram(MotorProgram):
     """A movement of a known duration. Halted, it slows to a stop on its own path."""
 
+    duration, progress = ClockField(DURATION), ClockField(PROGRESS)  # seconds, and 0 to 1
+    delay, elapsed = ClockField(DELAY), ClockField(ELAPSED)  # seconds before it sets off, and since it was started
+    span = ClockField(SPAN)  # the share of the progress in which it is done, if it keeps time with a longer movement
+
     def __init__(self, scope: np.ndarray, priority: int, duration: float) -> None:
         super().__init__(scope, priority)
-        self.duration = duration
-        self.delay = self.elapsed = 0.0  # seconds before it sets off, and since it was started
-        self.sharpness = SMOOTH  # of its start and its end, as `sharpened` takes them
-        self.span = 1.0  # the share of that progress in which it is done, if it keeps time with a longer movement
-        self.progress = 0.0  # 0 to 1
-        self._pace, self._braking = 1.0, 0.0
+        self.clock = new_clock(duration)
+
+    def sharpen(self, sharpness: tuple[float, float]) -> None:
+        """Its start and its end, as `timing.sharpened` takes them."""
+        self.clock[SHARP_START], self.clock[SHARP_END] = sharpness
 
     def halt(self, within: float = 0.25) -> None:
-        self._braking = max(self._braking, 1 / within)
+        self.clock[BRAKING] = max(self.clock[BRAKING], 1 / within)
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
-        if self._braking:
-            self._pace = max(0.0, self._pace - dt * self._braking)
-        self.elapsed += self._pace * dt
-        progress = (self.elapsed - self.delay) / self.duration if self.duration else float(self.elapsed >= self.delay)
-        progress = 0.0 if progress < 0 else 1.0 if progress > 1 - 1e-9 else sharpened(progress, *self.sharpness)
-        self.progress = min(progress / self.span, 1.0)
-        self.done = self.progress == 1 or self._pace == 0
+        if self.kernel is Kernel.NONE:
+            self.done = advance(self.clock, dt)
         return self.states(pose, mine, dt)
 
     @abstractmethod

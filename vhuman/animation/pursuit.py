@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ..geometry.transforms import rigid, rotation, rotation_vector
+from .program import MotorProgram
+from .target import Source, is_still
 from .timing import spring
 
 _HALF_LIFE = 0.05  # seconds
@@ -16,7 +16,7 @@ _JUMP = np.array([0.03] * 3 + [0.25] * 3)  # metres and radians in one tick: no 
 class Pursuit:
     """A smooth copy of a moving frame, with no lag at a steady speed. If the frame jumps, it is `lost`, and stays."""
 
-    def __init__(self, source: Callable[[], np.ndarray]) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
         self.frame = self._seen = source()
         self.lost, self._is_still = False, True
@@ -30,6 +30,10 @@ class Pursuit:
     def velocity(self) -> np.ndarray:
         """Of the smooth copy's origin."""
         return self._velocity[:3] + self._gap_speed[:3]
+
+    def is_still(self, watcher: MotorProgram) -> bool:
+        """Will its frame stay as it is, until the watcher is reviewed?"""
+        return self.lost or is_still(self.source, watcher)
 
     def stop(self) -> None:
         self.lost = True

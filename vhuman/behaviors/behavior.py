@@ -14,7 +14,7 @@ import numpy as np
 from ..actor.actor import Actor
 from ..actor.arm import Arm
 from ..actor.generator_step import GeneratorStep, Script
-from ..actor.steps import Step
+from ..actor.steps import NOW, Step
 from ..actor.trajectory_execution import Movement
 from ..body.hanim import SIDES
 from ..grasping.grasp import Grasp
@@ -210,6 +210,10 @@ class Behavior(GeneratorStep):
         if self.invariant is not None:
             self.invariant()
         return super().update(dt)
+
+    def wakes_at(self, actor: object) -> float:
+        is_alone = self.actor is actor and all(movement.actor is actor for movement in self._movements)
+        return super().wakes_at(actor) if is_alone and self.invariant is None else NOW
 
     def stop(self) -> None:
         super().stop()

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..actor.actor import Actor
 from ..actor.events import Collision
-from ..actor.steps import Progress, Row, State, Step
+from ..actor.steps import NOW, Progress, Row, State, Step
 from ..actor.turn_taking import TurnTaking, busy_hindrances, idle_hindrances
 from ..behaviors.behavior import Behavior, Notes
 from ..behaviors.hand.rest import Rest
@@ -82,6 +82,9 @@ class BehaviorStep(Step):
     def update(self, dt: float) -> bool:
         self._wait -= dt
         return self.started and bool(self._mind(BehaviorStep._tick, dt))
+
+    def wakes_at(self, actor: object) -> float:
+        return self.behavior.wakes_at(actor) if self.started else NOW
 
     def stop(self) -> None:
         if self._turn is not None and not self.started:

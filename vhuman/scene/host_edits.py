@@ -59,7 +59,7 @@ def move_actor(task_queue: TaskQueue, root_transform: np.ndarray) -> None:
     task_queue.excuse()
     task_queue.suspend()
     if actor.walking is not None:
-        actor.walking.done = actor.walking.halted = True
+        actor.walking.cut_short()
         actor.end_walk()
         for hanging in actor.hanging.values():
             hanging.swing = 0 * hanging.swing
@@ -127,3 +127,4 @@ def _detach(arm: Arm) -> None:
         arm.motion = arm.grasp = None
     elif arm.motion is not None:
         arm.motion.target = None
+        arm.motion.review()

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
 
 from ..actor.actor import Actor, Simulation
 from ..actor.arm import Arm
 from ..actor.collision_response import take_back
 from ..actor.events import Collision
-from ..actor.steps import TICK
+from ..actor.steps import NOW, TICK
 from ..plans.database import PlanDatabase
 from ..support.errors import InputError, log
 from ..world.objects import Thing
@@ -55,7 +55,7 @@ class Loop:
             crowd, felt = self.simulation.crowd, dict[str, list[Collision]]()
             for collision in self.fresh:
                 felt.setdefault(collision.character, []).append(collision)
-            self.scheduler.think(self.awake, felt, is_live)
+            self.scheduler.think(self._due(felt), felt, is_live)
             self.simulation.world.moved.clear()
             self.simulation.world.turned.clear()
             crowd.move(TICK)
@@ -67,7 +67,7 @@ class Loop:
             self._tell()
             for observer in self.observers:
                 observer()
-            for task_queue in self.awake:
+            for task_queue in [self.task_queues[actor] for actor in crowd.awake if actor.alarm == NOW]:
                 if not task_queue.is_busy and not task_queue.is_thinking and task_queue.actor.is_still:
                     task_queue.latest = None
                     crowd.let_sleep(task_queue.actor)
@@ -102,6 +102,14 @@ class Loop:
             except InputError as error:
                 raise InputError(str(error), where) from None
 
+    def _due(self, felt: Container[str]) -> Iterator[TaskQueue]:
+        """Those with anything to do in this tick. One who is in mid-movement has not."""
+        now = self.simulation.time
+        is_edited = self.simulation.changes.latest > now - 1.5 * TICK
+        for actor in self.simulation.crowd.awake:
+            if actor.alarm <= now or is_edited or actor.name in felt:
+                yield self.task_queues[actor]
+
     def _tell(self) -> None:
         simulation = self.simulation
 
@@ -121,7 +129,8 @@ class Loop:
                     c.point,
                 )
             )
-        held = {arm: arm.grip.thing for actor in simulation.crowd.awake for arm in actor.arms.values() if arm.grip}
+        laden = (actor for actor in simulation.crowd.awake if actor.body.held)
+        held = {arm: arm.grip.thing for actor in laden for arm in actor.arms.values() if arm.grip}
         for kind, these, those in (("release", self._held, held), ("grasp", held, self._held)) * (held != self._held):
             for arm, thing in these.items():
                 if those.get(arm) is not thing:

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..actor.actor import Actor
 from ..actor.generator_step import Script, Subtask
-from ..actor.steps import Step
+from ..actor.steps import NOW, Step
 from ..actor.walk_execution import halt_walk
 from ..behaviors.behavior import Notes
 from ..behaviors.hand.rest import Rest
@@ -81,6 +81,7 @@ class TaskQueue:
         if self._is_at_work:  # asked by a behavior of its own
             self._deferred.append(partial(self.stop, task, status, reason, recover))
             return
+        self.actor.wake()
         with self.loop.event_bus.holding():
             if was_running := task is self.current:
                 self._abandon()
@@ -96,6 +97,7 @@ class TaskQueue:
         elif (task := self.current) is not None:
             self._abandon()
             task._step.suspend()
+            self.actor.wake()
 
     def restart(self, task: Task, order: TaskRequest) -> None:
         """From the top, with a new version of its plan."""
@@ -105,6 +107,7 @@ class TaskQueue:
             self._abandon()
         task._step.stop()
         task._step, task._notes, task._order = step, notes, order
+        self.actor.wake()
 
     def begin(self) -> None:
         """Start the first behaviors, with no time passing."""
@@ -115,18 +118,21 @@ class TaskQueue:
         """With a deadline, what is not done by then goes on at the next call."""
         if self._urgent:
             self._take_up_interruptions()
+        actor, is_fresh = self.actor, dt > 0 and self._job is None
         if self._job is None and deadline is not None and (self._queue or self.actor.preempting):
             self._job = SlicedJob(partial(self._advance, dt, collisions))
-        self._is_at_work = True
+        self._is_at_work, actor.alarm = True, inf
         try:
             if self._job is None:
                 self._advance(dt, collisions)
             else:
                 self._job.proceed(inf if deadline is None else deadline)
         finally:
-            self._is_at_work = False
+            self._is_at_work, was_woken, actor.alarm = False, actor.alarm == NOW, NOW
             if self._job is not None and self._job.dead:
                 self._job = None
+        if is_fresh and not (was_woken or self._job or self._urgent or actor.preempting) and actor.arbiter.is_passive:
+            actor.alarm = NOW if (task := self.current) is None else task._step.wakes_at(actor)
         while self._deferred:
             self._deferred.pop(0)()
 

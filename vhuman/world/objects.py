@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakSet
 
 import numpy as np
 
+from ..animation.program import MotorProgram
+from ..animation.target import Target
 from ..geometry.shape import Shape
 from ..geometry.transforms import inverse, transform_points
 from .attachments import Attachment
@@ -36,6 +39,7 @@ class Thing:
     is_filled: bool = False  # it has been poured into, and not drunk or poured from since
     cargo: dict[Thing, Attachment] = field(default_factory=dict, repr=False)  # as `World.weigh` last found it
     moves: dict[Thing, None] | None = field(default=None, init=False, repr=False)  # it enters itself there as it moves
+    watchers: WeakSet[MotorProgram] | None = field(default=None, init=False, repr=False)  # told of its next move
     _boxed: tuple[np.ndarray, np.ndarray] | None = field(default=None, init=False, repr=False)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -43,6 +47,10 @@ class Thing:
         self.__dict__.pop("state", None)
         if name == "transform" and self.moves is not None:
             self.moves[self] = None
+            if (watchers := self.watchers) is not None:
+                self.__dict__["watchers"] = None
+                for watcher in watchers:
+                    watcher.review()
 
     @property
     def live(self) -> Thing:
@@ -165,14 +173,23 @@ class Link:
         return places
 
 
-def riding_on(thing: Thing, local: np.ndarray) -> Callable[[], np.ndarray]:
-    """Gives a point or a frame of a thing's in the world: the very same array, for as long as the thing stays."""
-    own, seen, found = np.append(local, 1.0) if local.ndim == 1 else local, None, local
+class RidingOn(Target):
+    """A point or a frame of a thing's, in the world. It is the very same array for as long as the thing stays."""
 
-    def now() -> np.ndarray:
-        nonlocal seen, found
-        if thing.transform is not seen:
-            found = (seen := thing.transform).dot(own)[: len(local)]
-        return np.asarray(found)
+    def __init__(self, thing: Thing, local: np.ndarray) -> None:
+        self._thing, self._local, self._rows = thing, np.append(local, 1.0) if local.ndim == 1 else local, len(local)
+        self._first = self._seen = thing.transform
+        super().__init__(self._seen.dot(self._local)[: self._rows])
 
-    return now
+    def __call__(self) -> np.ndarray:
+        if self._thing.transform is not self._seen:
+            self._seen = self._thing.transform
+            self._place = self._seen.dot(self._local)[: self._rows]
+        return self._place
+
+    def is_still(self, watcher: MotorProgram) -> bool:
+        if (thing := self._thing).transform is not self._first:
+            return False
+        vars(thing)["watchers"] = watchers = thing.watchers or WeakSet()
+        watchers.add(watcher)
+        return True

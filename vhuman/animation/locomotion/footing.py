@@ -5,6 +5,8 @@ A *place* is x, z and a heading in radians. A *root transform* is the same as a 
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...body.hanim import ROOT, SIDES
@@ -14,7 +16,6 @@ from ...geometry.transforms import Y, rigid, rotation, transform_points
 from ..program import Priority, TimedProgram
 from ..timing import minimum_jerk
 
-_TICKS = 60  # a second
 _TOES_OUT = np.radians(7)
 _SOFT_KNEES = 0.003  # of the hips' height: how far they stand below straight legs
 
@@ -38,8 +39,17 @@ def root_transforms_at(places: np.ndarray, floor: float | np.ndarray) -> np.ndar
     return transforms
 
 
+class Stride(NamedTuple):
+    """Its arrays are replaced, never changed."""
+
+    root_transform: np.ndarray
+    shift: np.ndarray  # of the hips, in the root's frame
+    soles: np.ndarray  # (2, 4, 4) each a level frame under an ankle
+    rolls: np.ndarray  # each lifts a heel, or the toes if it is negative
+
+
 class Footing:
-    """`base` is changed in place, so that the programs that hold it move with the body."""
+    """`base` is the frame that the skeleton is posed from."""
 
     def __init__(self, skeleton: Skeleton, root_transform: np.ndarray) -> None:
         ankles = skeleton.positions[[skeleton.index[f"{side}_ankle"] for side in SIDES]]
@@ -50,13 +60,26 @@ class Footing:
         self.pelvis_offset, self.has_gait = np.zeros(3), False
         self._standing, self.base = standing_place(skeleton), np.eye(4)
         self.stand(root_transform, np.zeros(3))
-        self.remember()
 
     @property
-    def velocity(self) -> np.ndarray:
-        """Of its place, over the last tick."""
-        x, z, turn = place_of(self.root_transform) - place_of(self._earlier[0])
-        return np.array([x * _TICKS, z * _TICKS, ((turn + np.pi) % (2 * np.pi) - np.pi) * _TICKS])
+    def now(self) -> Stride:
+        return self._now
+
+    @property
+    def root_transform(self) -> np.ndarray:
+        return self.now.root_transform
+
+    @property
+    def shift(self) -> np.ndarray:
+        return self.now.shift
+
+    @property
+    def soles(self) -> np.ndarray:
+        return self.now.soles
+
+    @property
+    def rolls(self) -> np.ndarray:
+        return self.now.rolls
 
     @property
     def is_in_mid_stride(self) -> bool:
@@ -68,17 +91,10 @@ class Footing:
 
     def copy(self) -> Footing:
         copied = object.__new__(Footing)
-        copied.__dict__.update(self.__dict__, base=self.base.copy())
+        copied.stance, copied.hip_height, copied._standing = self.stance, self.hip_height, self._standing
+        copied.pelvis_offset, copied.has_gait = self.pelvis_offset, self.has_gait
+        copied._now, copied.base = self.now, self.base.copy()
         return copied
-
-    def remember(self) -> None:
-        """Before each tick."""
-        self._earlier = self.root_transform, self.shift, self.soles, self.rolls, self.pelvis_offset
-
-    def rewind(self) -> None:
-        """To before the tick."""
-        self.stride(*self._earlier[:4])
-        self.pelvis_offset = self._earlier[4]
 
     def base_at(self, root_transform: np.ndarray, shift: np.ndarray) -> np.ndarray:
         return np.asarray(root_transform @ rigid(position=shift) @ self._standing)
@@ -86,11 +102,14 @@ class Footing:
     def stand(self, root_transform: np.ndarray, pelvis_offset: np.ndarray) -> None:
         """With both feet flat. `pelvis_offset` moves the hips, in the root's frame, as a crouch or a seat does."""
         self.stride(root_transform, pelvis_offset, root_transform @ self.stance, np.zeros(2))
+        self.lower(pelvis_offset)
+
+    def lower(self, pelvis_offset: np.ndarray) -> None:
+        """Note how much of the shift is no sway."""
         self.pelvis_offset = pelvis_offset
 
     def stride(self, root_transform: np.ndarray, shift: np.ndarray, soles: np.ndarray, rolls: np.ndarray) -> None:
-        """A sole is a level frame under an ankle. A roll lifts the heel, or the toes if it is negative."""
-        self.root_transform, self.shift, self.soles, self.rolls = root_transform, shift, soles, rolls
+        self._now = Stride(root_transform, shift, soles, rolls)
         root_transform.dot(self._standing, self.base)
         self.base[:3, 3] += root_transform[:3, :3].dot(shift)
 
@@ -112,7 +131,6 @@ class PelvisShift(TimedProgram):
             footing, left = self.footing, (1 - minimum_jerk(self.progress)) / (1 - minimum_jerk(self._reached) or 1)
             pelvis_offset, self._reached = self.end if self.progress == 1 else self.at(self.progress), self.progress
             sway = (footing.shift - footing.pelvis_offset) * (1 if footing.has_gait else left)  # a stopped walk's fades
-            soles = footing.soles.copy()  # new ones have the legs solved
-            footing.stride(footing.root_transform, pelvis_offset + sway, soles, footing.rolls)
-            footing.pelvis_offset = pelvis_offset
+            footing.stride(footing.root_transform, pelvis_offset + sway, footing.soles, footing.rolls)
+            footing.lower(pelvis_offset)
         return np.zeros((0, 3))

@@ -20,6 +20,7 @@ from ..ik import LEVER
 from ..ik_tracking import track
 from ..program import Kernel, MotorProgram, Priority
 from .footing import Footing
+from .live_footing import LiveFooting
 
 _IN_PLACE, _STEP_HEIGHT = 0.01, 0.05  # metres
 _MOST_DORSIFLEXION = np.radians(25)  # beyond this the heel comes up
@@ -49,34 +50,35 @@ class _Leg(NamedTuple):
 
 
 class _Standing(NamedTuple):
-    facts: Ints  # the skeleton's bones, the two legs, the root, and whether the feet have moved
+    facts: Ints  # the skeleton's bones, the two legs, the root, whether it must be solved anew, and the last stride
     line: Ints  # down to the hips
     base: Floats2
     soles: Floats3
     rolls: Floats
+    strides: Ints  # as its footing counts them
     solved_for: Floats2  # the root's row and the shift
 
 
 _open_leg, _open = opener(_Leg), opener(_Standing)
-_ROOT, _STALE = 3, 4
+_ROOT, _STALE, _STRIDE = 3, 4, 5
 
 
 class Stance(MotorProgram):
     """Solves the legs, whatever the pelvis does."""
 
-    kernel, reads_pose, is_at_rest = Kernel.STANCE, False, True
+    kernel, reads_pose, is_passive, is_at_rest = Kernel.STANCE, False, True, True
 
-    def __init__(self, skeleton: Skeleton, legs: Legs, footing: Footing) -> None:
+    def __init__(self, skeleton: Skeleton, legs: Legs, footing: LiveFooting) -> None:
         self.skeleton, self.footing, index = skeleton, footing, skeleton.index
         joints = [[index[f"{side}_{part}"] for part in ("hip", "knee", "ankle")] for side in SIDES]
         toes = [index.get(f"{side}_metatarsal") for side in SIDES]
         super().__init__(np.unique([*np.ravel(joints), *(toe for toe in toes if toe is not None)]), Priority.STANCE)
         self._legs = [Bundle(self._leg(legs, own, toe)) for own, toe in zip(joints, toes, strict=True)]
-        facts = np.array([skeleton.bones.address, *(leg.address for leg in self._legs), index[ROOT], 1])
+        facts = np.array([skeleton.bones.address, *(leg.address for leg in self._legs), index[ROOT], 1, 0])
         line = skeleton.lineages(hip for hip, _, _ in joints)
-        self._bundle = Bundle(_Standing(facts, line, footing.base, np.zeros((2, 4, 4)), np.zeros(2), np.zeros((2, 3))))
+        feet = footing.base, footing.live_soles, footing.live_rolls, footing.strides
+        self._bundle = Bundle(_Standing(facts, line, *feet, np.zeros((2, 3))))
         self.address = self._bundle.address
-        self._soles: np.ndarray | None = None
 
     def _leg(self, legs: Legs, joints: list[int], toes: int | None) -> _Leg:
         skeleton, (hip, knee, ankle) = self.skeleton, joints
@@ -92,9 +94,7 @@ class Stance(MotorProgram):
         )
 
     def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> None:
-        if self.footing.soles is not self._soles:
-            arrays, self._soles = self._bundle.arrays, self.footing.soles
-            arrays.soles[:], arrays.rolls[:], arrays.facts[_STALE] = self._soles, self.footing.rolls, 1
+        """Its record is always up to date."""
 
     def standing(self, pose: np.ndarray, footing: Footing | None = None) -> np.ndarray:
         """That pose, with the legs solved for a footing, or for its own."""
@@ -135,7 +135,7 @@ def solve_legs(
     close: np.bool_,
 ) -> None:
     """The `states` may be `close` to the answer already."""
-    facts, line, _, _, _, _ = _open(address)
+    facts, line, _, _, _, _, _ = _open(address)
     frames, ankle = frames_along(facts[0], pose, base, line), np.empty((1, 4, 4))
     for side in range(2):
         hinges, places, joints, bends, mobility, sizes, pivots = _open_leg(facts[1 + side])
@@ -162,7 +162,7 @@ def solve_legs(
 @kernel
 def _lifted(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray) -> np.ndarray:
     """The soles, with that of a foot which comes back from some other posture raised, so that it does not scuff."""
-    facts, line, base, soles, _, _ = _open(address)
+    facts, line, base, soles, _, _, _ = _open(address)
     frames, raised, aside = frames_along(facts[0], pose, base, line), soles.copy(), np.zeros(2)
     for side in range(2):
         hinges, places, joints, _, _, _, _ = _open_leg(facts[1 + side])
@@ -182,7 +182,8 @@ def _lifted(address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray)
 def stand(
     address: int, scope: np.ndarray, pose: np.ndarray, mine: np.ndarray, is_blending: bool, states: np.ndarray
 ) -> None:
-    facts, _, base, soles, rolls, solved_for = _open(address)
+    facts, _, base, soles, rolls, strides, solved_for = _open(address)
+    facts[_STALE], facts[_STRIDE] = facts[_STALE] or facts[_STRIDE] != strides[0], strides[0]
     root, shift, has_bones = row(pose, facts[_ROOT]), row(pose, len(pose) - 1), False
     for joint in scope:
         has_bones |= mine[joint]

@@ -16,7 +16,7 @@ from ...body.skeleton import SHIFT, Skeleton
 from ...geometry.transforms import Y, between, inverse, transform_points
 from ..idle import SWING
 from ..preview import Footwork
-from ..program import MotorProgram, Priority
+from ..program import Kernel, MotorProgram, Priority
 from ..timing import minimum_jerk, spring
 from .footing import Footing, place_of, root_transforms_at
 from .footsteps import offset, wrapped
@@ -39,6 +39,8 @@ _UPPER = ("neck", "sternoclavicular", "shoulder", "elbow", "wrist")
 
 class Steering(Walking):
     """Set `angle`, in radians to the left, at any time. While `held`, it steps and turns on the spot."""
+
+    kernel, is_passive = Kernel.NONE, False
 
     def __init__(self, skeleton: Skeleton, legs: Legs, footing: Footing, rest: np.ndarray, sidecar: Sidecar) -> None:
         super().__init__(skeleton, legs, footing, ())

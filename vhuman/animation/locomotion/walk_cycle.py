@@ -13,9 +13,11 @@ from ...geometry.transforms import Y, inverse, rigid, rotation, transform_points
 from ..idle import HangingArm, swung
 from ..motion_model import GAIT
 from .foot_contacts import Contacts, find_contacts, progress
-from .footing import Footing, place_of, root_transforms_at, standing_place
+from .footing import place_of, root_transforms_at, standing_place
 from .footsteps import Footfall
 from .gait import RATE, Carriage
+from .gait_playback import play_gait
+from .live_footing import LiveFooting
 from .path_deformation import flat
 from .stance import Stance
 from .walking import Walking
@@ -50,7 +52,8 @@ class Sidecar:
 
 def stroll(skeleton: Skeleton, legs: Legs, rest: np.ndarray, steps: int = 8, stride: float = _STROLL) -> np.ndarray:
     """The body's own gait along +Z, from standing to standing, as poses. `stride` is a step, in hip heights."""
-    footing, arms = Footing(skeleton, np.eye(4)), [HangingArm(skeleton, rest, side, np.empty(0, int)) for side in SIDES]
+    footing = LiveFooting(skeleton, np.eye(4))
+    arms = [HangingArm(skeleton, rest, side, np.empty(0, int)) for side in SIDES]
     ahead = stride * footing.hip_height * (np.minimum(np.arange(steps), steps - 2) + 0.8)
     pace = (stride / GAIT.step) ** (1 / GAIT.step_power)
     falls = [Footfall(k % 2, np.array([0, z, 0])) for k, z in enumerate(ahead)]
@@ -59,9 +62,11 @@ def stroll(skeleton: Skeleton, legs: Legs, rest: np.ndarray, steps: int = 8, str
         Stance(skeleton, legs, footing),
         [],
     )
-    while not walking.done:
-        pose = rest.copy()
-        pose[walking.scope] = walking.step(rest, rest, 1 / RATE)
+    walking.set_off(footing)
+    trunk, is_over = np.empty((len(walking.scope), 3)), False
+    while not is_over:
+        pose, is_over = rest.copy(), play_gait(walking.address, 1 / RATE, trunk)
+        pose[walking.scope] = trunk
         for arm in arms:
             pose[arm.scope] = swung(rest[arm.scope], arm.swing)
         poses.append(skeleton.constrained(stance.standing(pose)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from ...body.hanim import ROOT, kind
 from ...body.legs import Legs
 from ...body.skeleton import SHIFT, Skeleton
 from ...support.threads import aside
+from ..clock import ClockField
 from ..idle import HangingArm
 from ..preview import Footwork
-from ..program import MotorProgram, Priority
+from ..program import Kernel, MotorProgram, Priority
 from ..timing import minimum_jerk
 from .footing import Footing, place_of, root_transforms_at
 from .footsteps import Footfall
 from .gait import RATE, Carriage, Gait, plan_gait, soles_of, time_steps
+from .gait_playback import OVER, TIME, GaitPlayback, GaitTracks
+from .live_footing import LiveFooting
 
 _COMMITTED = 0.2  # seconds before it lifts at which a step can no longer be called off
 _RUNNING_ON = 2  # further steps that a run takes to stop
@@ -27,7 +31,8 @@ _PLAIN = Carriage()
 class Walking(MotorProgram):
     """Moves the footing, the pelvis and the spine, and swings the arms that hang. A reach may have the trunk."""
 
-    reads_pose = False
+    kernel, reads_pose, is_passive = Kernel.GAIT, False, True
+    time = ClockField(TIME)  # seconds since it set off; below 0, until it does
 
     def __init__(
         self,
@@ -38,15 +43,31 @@ class Walking(MotorProgram):
         arms: Sequence[HangingArm] = (),
         carriage: Carriage = _PLAIN,
     ) -> None:
+        self.clock, self._playback = np.zeros(2), cast(GaitPlayback | None, None)
         self._spine = [joint for joint, name in enumerate(skeleton.names) if kind(name) == "spine"]
         super().__init__(np.array([skeleton.index[ROOT], *self._spine, SHIFT]), Priority.WALKING)
         self.skeleton, self.legs, self.footing, self.arms, self.carriage = skeleton, legs, footing, arms, carriage
         self.falls, self.halted = list(falls), False
-        self.time = 0.0  # seconds since it set off; below 0, until it does
         self._origin, self._floor = footing.copy(), float(footing.root_transform[1, 3])
         self._start = place_of(footing.root_transform)
         self._follow(aside(self._plan))
         self.freedom = np.ones((len(self.gait.places), 2))  # the share of its swing that each arm has, at each sample
+
+    def __copy__(self) -> Walking:
+        """As far as it has got, and on no footing."""
+        copied = object.__new__(type(self))
+        vars(copied).update(vars(self), clock=self.clock.copy(), _playback=None, address=0)
+        return copied
+
+    def set_off(self, footing: LiveFooting) -> None:
+        """Before an arbiter starts it."""
+        self.footing, self._playback = footing, GaitPlayback(self.clock, footing, self.arms)
+        self.address = self._playback.address
+        self._play()
+
+    def cut_short(self) -> None:
+        """End it in mid-stride."""
+        self.done = self.halted = self.clock[OVER] = True
 
     @property
     def sample(self) -> int:
@@ -89,7 +110,7 @@ class Walking(MotorProgram):
         over = None if last.over is None else np.full(len(last.over), last.height)
         self.divert([*falls[:begun], last._replace(foot=1 - last.foot, pivot=0.0, over=over)] if begun else [])
 
-    def divert(self, falls: list[Footfall]) -> None:
+    def divert(self, falls: list[Footfall], freedom: np.ndarray | None = None) -> None:
         """Go on with other footfalls, which begin with the same ones as far as it is committed."""
         now, old, self.falls = self.sample, self.gait, falls
         gait = self._plan() if falls else _stilled(self._plan(), now + round(0.3 * RATE))
@@ -97,24 +118,13 @@ class Walking(MotorProgram):
         for name in ("places", "heights", "shifts", "rolls", "pelvis", "spine", "arms"):  # the smoothing looked ahead
             new = getattr(gait, name)
             new[now : now + len(fade)] += np.multiply.outer(fade, getattr(old, name)[now] - new[now])
-        self.freedom = np.vstack([self.freedom, np.ones((max(len(gait.places) - len(self.freedom), 0), 2))])
+        freedom = self.freedom if freedom is None else freedom
+        self.freedom = np.vstack([freedom, np.ones((max(len(gait.places) - len(freedom), 0), 2))])
         self._follow(gait)
+        self._play()
 
-    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray:
-        if self.done:
-            return np.zeros((len(self.scope), 3))
-        self.time += dt
-        now, footing = self.sample, self.footing
-        self.done = now == len(self._roots) - 1
-        if self.done:
-            footing.stand(self.destination.copy(), footing.pelvis_offset)
-        elif self.time > 0:
-            shift = self.gait.shifts[now] + footing.pelvis_offset
-            footing.stride(self._roots[now], shift, self._soles[now], self.gait.rolls[now])
-        shares = (0.0, 0.0) if self.done else self.freedom[min(now, len(self.freedom) - 1)].tolist()
-        for side, arm in enumerate(self.arms):
-            arm.swing = self.gait.arms[now, side] if shares[side] == 1 else shares[side] * self.gait.arms[now, side]
-        return np.asarray(self._trunks[now])
+    def step(self, pose: np.ndarray, mine: np.ndarray, dt: float) -> np.ndarray | None:
+        """Its record is always up to date."""
 
     def footwork(self, samples: np.ndarray) -> Footwork:
         gait, freedom = self.gait, self.freedom[np.minimum(samples, len(self.freedom) - 1)]
@@ -128,6 +138,13 @@ class Walking(MotorProgram):
     def _plan(self) -> Gait:
         steps = time_steps(self._start, self.falls, self.carriage, self.footing.hip_height)
         return plan_gait(self.skeleton, self.legs, self._origin, steps, self.carriage)
+
+    def _play(self) -> None:
+        if self._playback is not None:
+            gait, frames = self.gait, np.concatenate([self._soles, self._roots[:, None]], 1)
+            shifts, rolls, swings = (np.array(track, order="C") for track in (gait.shifts, gait.rolls, gait.arms))
+            frames[-1, :2], shifts[-1], rolls[-1] = self.destination @ self.footing.stance, 0, 0
+            self._playback.play(GaitTracks(frames.reshape(-1, 4, 4), shifts, rolls, swings, self.freedom, self._trunks))
 
     def _follow(self, gait: Gait) -> None:
         self.gait, self._soles = gait, soles_of(gait, self.footing.stance, self._floor)

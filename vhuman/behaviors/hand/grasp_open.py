@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...actor.generator_step import Script
-from ...actor.steps import Pause
+from ...actor.steps import Pause, Until
 from ...animation.interpolation import Keys
 from .. import parameters
 from ..behavior import Behavior
@@ -24,9 +24,8 @@ class GraspOpen(HandBehavior):
         yield Pause(0.0)  # a Reach that starts in the same tick may come after it in the plan
         if any(isinstance(step, HandBehavior) and step.keeps_its_grip for step in self.actor.running):
             return
-        has_waited = self._others_approach()
-        while self._others_approach():
-            yield None
+        if has_waited := self._others_approach():
+            yield Until(lambda: not self._others_approach(), is_polled=False)
         arm = self.choose_arm()
         if has_waited and arm.bears:  # the reach took both hands, and has closed them too
             return

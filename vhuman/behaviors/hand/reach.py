@@ -16,6 +16,7 @@ from ...actor.steps import TICK, Pause, Step, Until
 from ...actor.trajectory_execution import Movement
 from ...animation.program import Priority
 from ...animation.pursuit import Pursuit
+from ...animation.target import Target
 from ...animation.timing import unsharpened
 from ...geometry.transforms import rigid, transform_points
 from ...grasping.grasp import WIDEST_AT, Grasp
@@ -28,7 +29,7 @@ from ...motion.interception import REACHING, intercept
 from ...motion.motion_request import ArmMotion
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
-from ...world.objects import Thing, riding_on
+from ...world.objects import RidingOn, Thing
 from .. import parameters
 from ..approach import Approach
 from ..behavior import Notes
@@ -92,7 +93,7 @@ class Reach(Hinted):
         elif self.object is not None:
             yield from self._reach_for(self.object)
         elif (point := self.position) is not None:
-            self.actor.look_at(lambda: point)
+            self.actor.look_at(Target(point))
             side = nearer_first(self.actor.arm_states(self.hand or "rl"), point)[0].side
             motion = yield from self.approach(side, point, lambda arms: plan_reach(arms[0], point, self.manner()[1]))
             self.use(side)
@@ -129,7 +130,7 @@ class Reach(Hinted):
             if movement is not None:
                 movement.discard()
             movement, new_aim = self._set_off(found, thing in later), partial(self._new_aim, thing, thing in later)
-            yield Until(new_aim, movement)
+            yield Until(new_aim, movement, is_polled=False)
             if not (later := new_aim()):
                 self.arm.opening = None
                 return
@@ -181,7 +182,7 @@ class Reach(Hinted):
         side = self._side or next((step.hand for step in sequel if step.hand), None)
         named = [actor.arms[own] for own in side or "rl"]
         sides = [arm.side for arm in named if arm.grip is None and (side or arm.opening is None)]
-        actor.look_at(riding_on(thing, thing.shape.centre if self._port is None else self._port.frame[:3, 3]))
+        actor.look_at(RidingOn(thing, thing.shape.centre if self._port is None else self._port.frame[:3, 3]))
         if isinstance(thing.holder, Arm):
             raise Failure(f"{thing.name} is already in {thing.holder} of {thing.holder.actor.name}", Code.BUSY)
         if not sides:
@@ -267,7 +268,7 @@ class Reach(Hinted):
         assert plan.motion.fingers is not None
         arm.grasp, arm.uptake, arm.reach_again, arm.closing = grasp, plan.uptake, self._again, []
         arm.opening = plan.motion.fingers.states[1], lead + unsharpened(WIDEST_AT, *plan.motion.sharpness) * seconds
-        pursuit = Pursuit(riding_on(grasp.thing, grasp.wrist))
+        pursuit = Pursuit(RidingOn(grasp.thing, grasp.wrist))
         movement.travel(plan.motion, seconds, lead, pursuit, Priority.AIDING)
         movement.on_halt = arm.give_up_reaching
         if is_foreseen and arm.motion is not None:

@@ -89,7 +89,7 @@ class Rest(ArmBehavior):
             if (arm := self.actor.arms[motion.side]).grip is not None and not plan.is_detour:
                 arm.drawn_in = arm.motion
         if plan.rise is not None:
-            movement.shift_pelvis(np.zeros(3), plan.rise[1], delay=plan.rise[0]).sharpness = plan.sharpness
+            movement.shift_pelvis(np.zeros(3), plan.rise[1], delay=plan.rise[0]).sharpen(plan.sharpness)
         return movement
 
 

@@ -15,7 +15,7 @@ from ...motion.actor_state import ArmState
 from ...motion.retreat import drawing_back
 from ...motion.slide_planner import SlidePlan
 from ...support.failure import Code, Failure
-from ...world.objects import Thing, riding_on
+from ...world.objects import RidingOn, Thing
 from ..approach import Approaching
 from .release import Release
 
@@ -39,7 +39,7 @@ class Slide(Approaching):
             self.sides, thing.centre, lambda arms: self.planner(arms, arms[0].world[thing]), thing
         )
         grasp, wrists = plan.taking.grasp.live, plan.stroke.wrists
-        self.actor.look_at(riding_on(thing, thing.shape.centre))
+        self.actor.look_at(RidingOn(thing, thing.shape.centre))
         reaching = self.move(plan.taking.motion)
         arm = self.arm
         arm.grasp, arm.uptake, arm.reach_again = grasp, None, None

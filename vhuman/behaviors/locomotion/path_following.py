@@ -172,8 +172,8 @@ class PathFollowing(Behavior):
             if further is not None and (both := joined(actor.state(), walking, further)) is not None:
                 last = len(walking.gait.places)
                 passing = walking.sample + np.linalg.norm(both.path[walking.sample : last] - end, axis=1).argmin()
-                walking.divert(both.falls)
-                walking.freedom, early, onward.walking = both.freedom, (len(both.path) - passing) / RATE, walking
+                walking.divert(both.falls, both.freedom)
+                early, onward.walking = (len(both.path) - passing) / RATE, walking
         yield Striding(actor, walking, early)
         if onward is not None and onward.walking is walking and not walking.halted:
             self.heir = actor.walks_for = onward.heir

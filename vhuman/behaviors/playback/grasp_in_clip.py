@@ -17,7 +17,7 @@ from ...motion.grasp_planner import GraspRequest
 from ...motion.motion_warping import PAUSE, Warp, plan_warp
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
-from ...world.objects import riding_on
+from ...world.objects import RidingOn
 from .. import parameters
 from ..hand.grasp_close import GraspClose
 from ..hand.release import Release
@@ -71,7 +71,7 @@ class GraspInClip(HandBehavior):
         actor.play(playback)
         movement.watched, movement.on_halt = [playback], playback.freeze
         arm.motion, arm.grasp, arm.reach_again = None, warp.grasp.live, None
-        arm.pursuit, self.invariant = Pursuit(riding_on(thing, warp.grasp.wrist)), partial(self._watch, playback, warp)
+        arm.pursuit, self.invariant = Pursuit(RidingOn(thing, warp.grasp.wrist)), partial(self._watch, playback, warp)
         movement.shape(arm, warp.fingers, (warp.grasped - PAUSE - warp.start) / RATE, warp.start / RATE)
         yield _until_frame(playback, warp.grasped - PAUSE)
         yield self.spawn(GraspClose, hand=arm.side)

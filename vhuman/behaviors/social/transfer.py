@@ -27,7 +27,7 @@ from ...motion.goal_poses import turned_about
 from ...motion.grip import Grip
 from ...motion.hand_over_planner import Offer, offer_to_both, plan_offer
 from ...support.failure import Code, Failure
-from ...world.objects import Thing, riding_on
+from ...world.objects import RidingOn, Thing
 from ..behavior import Behavior, Notes
 from ..hand.bimanual_grasp import BimanualGrasp
 from ..hand.grasp_close import GraspClose
@@ -111,7 +111,7 @@ class Transfer(Behavior):
         yield Until(lambda: self.giver.grip is None, Parallel(movements))
         giver, takers = self._states()
         if offer.taking is not None:
-            taker.pursuit, self.is_brief = Pursuit(riding_on(thing, offer.taking.grasp.wrist)), True
+            taker.pursuit, self.is_brief = Pursuit(RidingOn(thing, offer.taking.grasp.wrist)), True
             yield self._by(taker, GraspClose, giver=self.giver)
             return taker
         both = self._by(taker, BimanualGrasp, thing=thing, heights=[thing.centre[1]], giver=self.giver, walk=False)

@@ -11,7 +11,7 @@ from ...motion.goal_poses import UNSUITABLE
 from ...motion.grasp_hints import Hint
 from ...motion.trigger_planner import find_trigger, pistol_grip, plan_squeeze
 from ...support.failure import Code, Failure
-from ...world.objects import Thing, riding_on
+from ...world.objects import RidingOn, Thing
 from .. import parameters
 from ..parameters import Parameter
 from .tool_action import ToolAction
@@ -36,7 +36,7 @@ class Use(ToolAction):
         if (way := plan_squeeze(self.actor.state().arms[self.arm.side].held_grasp)) is None:
             no_hold = f"{self.arm} finds no hold of {thing.name} that leaves a finger free for the trigger"
             raise Failure(no_hold, Code.NO_GRASP)
-        self.actor.look_at(riding_on(thing, find_trigger(thing).point))
+        self.actor.look_at(RidingOn(thing, find_trigger(thing).point))
         yield self.movement().shape(self.arm, Keys((0, 0.35, 0.6, 1), way), self.lasting(0.9))
         yield Pause(1.0 if self.duration is None else self.duration)
         yield self.movement().shape(self.arm, Keys((0, 0.35, 0.6, 1), way[::-1]), self.lasting(0.8))

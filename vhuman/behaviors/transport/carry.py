@@ -12,12 +12,13 @@ from ...actor.arm import Arm
 from ...actor.generator_step import Script
 from ...actor.placement_goal import Placement
 from ...actor.steps import Step, Until
+from ...animation.target import Target
 from ...geometry.transforms import inverse, transform_points
 from ...motion.carry_planner import CarryGoal, CarryPlan, destination_of, plan_carry
 from ...motion.grip import Grip
 from ...motion.laying_down import LayingGoal, laying
 from ...support.failure import Code, Failure
-from ...world.objects import Thing, riding_on
+from ...world.objects import RidingOn, Thing
 from ...world.state import WorldState
 from .. import parameters
 from ..approach import Approach, Approaching, until_planned
@@ -66,7 +67,7 @@ class Carry(Approaching):
             if not goal.is_afoot:
                 return plan_carry(arm, goal, arc, higher)
             point = destination_of(arm, goal)
-            self.actor.look_at(lambda: point)
+            self.actor.look_at(Target(point))
             if arm.bears and grip.bound_for is None:
                 bottom = grip.thing.box()[0, 1]
                 grip.bound_for = float(arm.actor.as_from_here(point) + bottom - grip.thing.centre[1])
@@ -78,12 +79,12 @@ class Carry(Approaching):
 
     def carry(self, plan: CarryPlan) -> Step:
         grip = self.held()
-        self.actor.look_at(riding_on(grip.thing, grip.thing.shape.centre))
+        self.actor.look_at(RidingOn(grip.thing, grip.thing.shape.centre))
         root_transform = self.actor.root_transform if self.arriving is None else self.arriving.destination
         grip.bound_for, self._end = None, inverse(root_transform) @ plan.end
         if any(on.strain(plan.end[:3, :3], np.zeros(3)) >= 1 for on in grip.thing.cargo.values()):
             self._cargo = []  # it is meant to end so tilted that its cargo comes off
-        return Until(self._refuse_an_empty_hand, self.move(plan.motion))
+        return Until(self._refuse_an_empty_hand, self.move(plan.motion), is_polled=False)
 
     def set_down(self, plan: CarryPlan, vessel: Thing | None = None) -> Script:
         """Carry the thing to where it is to rest, and leave that as the goal of the Release that follows."""
@@ -101,8 +102,8 @@ class Carry(Approaching):
                     raise Failure(f"{support.name} is no longer where {thing.name} was to go", Code.TARGET_MOVED)
 
         carrying, centre = self.carry(plan), transform_points(plan.end, thing.shape.centre)
-        self.actor.look_at(lambda: centre)
-        yield Until(watch_support, carrying)
+        self.actor.look_at(Target(centre))
+        yield Until(watch_support, carrying, is_polled=False)
         if tilted is not None:
             self._end = inverse(self.actor.root_transform) @ end
             yield self.spawn(WorkInHand, hand=self.arm.side, uptake=tilted.uptake.reversed(), lying=end, is_back=True)

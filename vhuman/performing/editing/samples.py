@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
-from ...animation.locomotion.footing import Footing
+from ...animation.locomotion.live_footing import LiveFooting
 from ...animation.locomotion.stance import Stance
 from ...animation.locomotion.walk_cycle import stroll
 from ...animation.playback import RATE
@@ -26,7 +26,7 @@ def sample_poses(name: str, anatomy: Anatomy) -> np.ndarray:
 
 def jump(anatomy: Anatomy, rise: float, length: float) -> np.ndarray:
     """A crouch, a push, a free flight and a landing. `rise` and `length` are the flight's, in hip heights."""
-    skeleton, footing = anatomy.figure.skeleton, Footing(anatomy.figure.skeleton, np.eye(4))
+    skeleton, footing = anatomy.figure.skeleton, LiveFooting(anatomy.figure.skeleton, np.eye(4))
     stance, size = Stance(skeleton, anatomy.legs, footing), footing.hip_height
     speed = np.sqrt(2 * GRAVITY * rise * size)
     flight, lead = 2 * speed / GRAVITY, 0.3 * length
