@@ -42,6 +42,7 @@ from ..support.failure import Failure
 from ..world.annotation import Model
 from ..world.bodies import Body, locate
 from ..world.body_index import Forecast
+from ..world.floor_map import FloorMap
 from ..world.groups import part_of
 from ..world.objects import Thing
 from ..world.state import WorldState
@@ -74,6 +75,7 @@ class Simulation:
     claims: Claims[Actor] = field(default_factory=Claims)
     signals: Signals = field(default_factory=Signals)
     plan_cache: PlanCache = field(default_factory=PlanCache)
+    floor_map: FloorMap = field(default_factory=FloorMap)
     models: dict[Hashable, Model] = field(default_factory=dict)  # the latest, for things to come
 
     def __post_init__(self) -> None:
@@ -153,7 +155,13 @@ class Actor:
         self.unreached: np.ndarray | None = None  # the x and z that its behavior has just found no way to
         self.walks_for: Step | None = None  # the behavior that has yet to start, if it has set off early for that
         self.context = PlanningContext(
-            simulation.grasps, simulation.pins, simulation.plan_cache, rng, self.stance, self.hanging
+            simulation.grasps,
+            simulation.pins,
+            simulation.plan_cache,
+            simulation.floor_map,
+            rng,
+            self.stance,
+            self.hanging,
         )
         self.cut()
         self.arms = {side: Arm(self, side, simulation.world) for side in SIDES}

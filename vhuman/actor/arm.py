@@ -66,6 +66,7 @@ class TrackedGrip(Grip):
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
     is_braced: bool = False  # it holds only for as long as a support bears the thing too
     was_poised: bool = False  # the scene had set it down in an attitude from which it would topple
+    is_loosening: bool = False  # the fingers are opening, so they go no deeper
     lapses: int = 0  # tests in a row that it has failed
 
     @property
@@ -198,8 +199,8 @@ class Arm:
         keys = Keys(postures.times, [self.hand.angles(posture) for posture in postures.states])
         return Interpolation(self.hand.rows, priority, duration, keys)
 
-    def contacts(self, thing: Thing) -> Contacts:
-        return contacts_of(self.actor.context.cache, self.hand, self.posture, self.wrist, thing)
+    def contacts(self, thing: Thing, finely: bool = True) -> Contacts:
+        return contacts_of(self.actor.context.cache, self.hand, self.posture, self.wrist, thing, finely)
 
     def take(self, thing: Thing, grasp_type: GraspType, is_braced: bool = False) -> Failure | None:
         """Hold the thing if the fingers do, or if they do with its support's help. If they do not, returns why."""
@@ -307,7 +308,7 @@ class Arm:
         )
         if not shifted and not fingers_differ(self.actor.body.address, self.hand.joints, grip.posture, 1e-3):
             return False
-        grip.contacts, grip.posture = self.contacts(thing), self.posture
+        grip.contacts, grip.posture = self.contacts(thing, not grip.is_loosening), self.posture
         if shifted:
             grip.offset = inverse(self.wrist) @ thing.transform
         return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body.skeleton import frames_along, pose_joint
+from ..body.skeleton import frames_along, pose_all
 from ..geometry.frames import displace
 from ..geometry.vectors import put, row, set_frame
 from ..support.jit import kernel
@@ -57,10 +57,14 @@ def preview_frames(
     solved: np.ndarray,
     arms: tuple[FreeArm, FreeArm],
 ) -> np.ndarray:
-    """(K, J, 4, 4). `legs` is the scope of the stance, which has those rows that are `solved`. `poses` are changed."""
+    """The joints' frames in each pose, one after another, and a spare one. `poses` are changed.
+
+    `legs` is the scope of the stance, which has those rows that are `solved`.
+    """
     count = poses.shape[1] - 1
-    result, frames, states = np.empty((len(poses), count, 4, 4)), np.zeros((count + 1, 4, 4)), np.zeros((len(legs), 3))
-    frames[:, 3, 3] = 1.0
+    room, turns, states = np.empty((len(poses) * count + 1, 4, 4)), np.zeros((count, 4, 4)), np.zeros((len(legs), 3))
+    for joint in range(count):
+        turns[joint, 0, 0] = turns[joint, 1, 1] = turns[joint, 2, 2] = 1.0
     for k in range(len(poses)):
         pose, base = poses[k], footwork.bases[k]
         solve_legs(stance, pose, base, footwork.soles[k], footwork.rolls[k], states, np.bool_(k > 0))
@@ -72,11 +76,12 @@ def preview_frames(
                 _hang(arms[side], pose, footwork.swings[k, side])
             elif arms[side].mode == KEPT:
                 _keep(bones, arms[side], pose, base)
+        frames = room[k * count : (k + 1) * count + 1]  # the base borrows the next pose's first
         set_frame(frames, count, base)
+        pose_all(bones, pose, frames, turns)
         for joint in range(count):
-            pose_joint(bones, pose, frames, joint)
-            set_frame(result[k], joint, frames[joint])
-    return result
+            frames[joint, 3, 0], frames[joint, 3, 1], frames[joint, 3, 2], frames[joint, 3, 3] = 0.0, 0.0, 0.0, 1.0
+    return room
 
 
 @kernel

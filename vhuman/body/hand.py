@@ -7,8 +7,8 @@ shaped (15, 3): the angles of links 1 to 15, as in a pose. A link that the rig l
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +61,21 @@ class Hand:
     @cached_property
     def sphere_links(self) -> np.ndarray:
         return np.repeat(np.arange(16), np.diff(self.arrays.starts[0]))
+
+    def scaled(self, factor: float) -> Hand:
+        links, spheres, skin, starts = self.arrays
+        links, sensors, fine_skin = links.copy(), self.sensors, self.fine_skin
+        links[:, OFFSET] *= factor
+        sizes = np.array([factor, factor, factor, 1, 1])
+        return replace(
+            self,
+            length=self.length * factor,
+            arrays=HandArrays(links, spheres * factor, skin * sizes, starts),
+            pads=self.pads * factor,
+            flanks=self.flanks * factor,
+            sensors=replace(sensors, centres=sensors.centres * factor, radii=sensors.radii * factor),
+            fine_skin=cache(lambda: fine_skin() * sizes),
+        )
 
     def link(self, name: str) -> int | None:
         """The link of that name, or else the last one before it in its digit that has skin."""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.vectors import add, descend, row, set_frame, spin
+from ..geometry.vectors import add, descend, dot, put, row, set_frame, spin, unrotate
 from ..support.bundles import Bundle, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel, leaf
 
@@ -116,6 +116,29 @@ def pose_joint(bones: int, pose: np.ndarray, frames: np.ndarray, joint: int) -> 
         descend(frames, parents[joint], joint, row(offsets, joint))
     for k in range(3):
         spin(frames, joint, (axes[joint, k, 0], axes[joint, k, 1], axes[joint, k, 2]), pose[joint, k])
+
+
+@leaf
+def pose_all(bones: int, pose: np.ndarray, frames: np.ndarray, turns: np.ndarray) -> None:
+    """As `pose_joint` for each. `turns`, (J, 4, 4), keep each joint's rotation, and in their last rows its angles.
+
+    They start as identities, and spare the work for the joints that are as in the last call.
+    """
+    parents, offsets, axes = _open(bones)
+    for joint in range(len(parents)):
+        if row(turns[joint], 3) != row(pose, joint):
+            for i in range(3):
+                put(turns[joint], i, (1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2)))
+            for k in range(3):
+                spin(turns, joint, row(axes[joint], k), pose[joint, k])
+            put(turns[joint], 3, row(pose, joint))
+        parent, offset = parents[joint], row(offsets, joint)
+        if parent < 0:
+            parent, offset = len(parents), add(offset, row(pose, len(parents)))
+        for i in range(3):
+            axis = row(frames[parent], i)
+            put(frames[joint], i, unrotate(turns, joint, axis))
+            frames[joint, i, 3] = frames[parent, i, 3] + dot(axis, offset)
 
 
 @kernel

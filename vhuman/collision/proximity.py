@@ -221,15 +221,13 @@ def _sinking(spheres: int, frames: np.ndarray, root: int, solid: int, places: np
     return total
 
 
-@kernel
-def _root_spheres(spheres: int, frames: np.ndarray, count: int) -> np.ndarray:
+@leaf
+def _place_roots(spheres: int, frames: np.ndarray, placed: np.ndarray) -> None:
     """(K, count, 4): the centres and radii of a tree's first roots, in each set of frames."""
-    found = np.empty((len(frames), count, 4))
-    for k in range(len(frames)):
-        for root in range(count):
-            put(found[k], root, centre_of(open_tree(spheres), frames[k], root))
-            found[k, root, 3] = open_tree(spheres).radii[root]
-    return found
+    for k in range(len(placed)):
+        for root in range(placed.shape[1]):
+            put(placed[k], root, centre_of(open_tree(spheres), frames[k], root))
+            placed[k, root, 3] = open_tree(spheres).radii[root]
 
 
 @kernel
@@ -250,11 +248,48 @@ def gaps_over_time(
     A pair keeps its gap for a few samples while it moves less than its `stillness`. A solid must then be level.
     The gaps that are not `sought` may be given as `within`.
     """
-    gaps, scratch = np.empty((len(pairs), max(len(frames), len(their_frames)))), new_scratch()
-    count, their_count, end, is_open = 0, 0, gaps.shape[1], np.ones(gaps.shape[1], np.bool_)
+    count, their_count, samples = 0, 0, max(len(frames), len(their_frames))
     for p in range(0 if is_solid else len(pairs)):
         count, their_count = max(count, pairs[p, 0] + 1), max(their_count, pairs[p, 1] + 1)
-    mine, their_roots = _root_spheres(spheres, frames, count), _root_spheres(other, their_frames, their_count)
+    roots = np.empty((len(frames), count, 4)), np.empty((len(their_frames), their_count, 4))
+    gaps, is_open, colliders = np.empty((len(pairs), samples)), np.empty(samples, np.bool_), (spheres, other, is_solid)
+    _fill_gaps(
+        colliders,
+        frames,
+        their_frames,
+        pairs,
+        within,
+        precision,
+        stillness,
+        sought,
+        roots,
+        is_open,
+        gaps,
+        new_scratch(),
+    )
+    return gaps
+
+
+@leaf
+def _fill_gaps(
+    colliders: tuple[int, int, bool],
+    frames: np.ndarray,
+    their_frames: np.ndarray,
+    pairs: np.ndarray,
+    within: np.ndarray,
+    precision: float,
+    stillness: np.ndarray,
+    sought: int,
+    roots: tuple[np.ndarray, np.ndarray],
+    is_open: np.ndarray,
+    gaps: np.ndarray,
+    scratch: Scratch,
+) -> None:
+    (spheres, other, is_solid), (mine, their_roots), end = colliders, roots, gaps.shape[1]
+    _place_roots(spheres, frames, mine)
+    _place_roots(other, their_frames, their_roots)
+    for k in range(end):
+        is_open[k] = True
     for p in range(len(pairs)):
         root, their_root, tested, was = pairs[p, 0], pairs[p, 1], -_MOST_KEPT, (0.0, 0.0, 0.0)
         for k in range(gaps.shape[1]):
@@ -282,7 +317,6 @@ def gaps_over_time(
                 gaps[p, k] = gap_between(spheres, own, root, other, theirs, their_root, within[p], precision, scratch)
             if gaps[p, k] < within[p]:
                 end, is_open[k] = k + 1 if sought == Sought.EARLIEST else end, sought != Sought.ONE_A_SAMPLE
-    return gaps
 
 
 @kernel

@@ -54,7 +54,7 @@ class Pairing:
     ) -> np.ndarray:
         """(parts, samples). Of two objects, the smaller is tested as spheres against the larger as a solid.
 
-        In a search for the earliest, pairs that may press into each other are not tested again until they have moved.
+        Unless all are sought, pairs that may press into each other are not tested again until they have moved.
         """
         mover, obstacle, roots = self.mover, self.obstacle, self._roots
         own, theirs = (each if len(each) == 1 else each[samples] for each in (self.frames, self.their_frames))
@@ -65,7 +65,7 @@ class Pairing:
         own, theirs = _for_kernels(own), _for_kernels(theirs)
         is_solid, stillness = (
             isinstance(obstacle, Thing),
-            (self.clearance < 0) * (_STILLNESS[mover is obstacle] * (sought is Sought.EARLIEST)),
+            (self.clearance < 0) * (_STILLNESS[mover is obstacle] * (sought is not Sought.ALL)),
         )
         return gaps_over_time(spheres, own, other, is_solid, theirs, roots, within, precision, stillness, sought.value)
 

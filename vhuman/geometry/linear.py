@@ -18,15 +18,22 @@ def solve_positive(matrix: np.ndarray, vector: np.ndarray) -> None:
     """Replace `vector` by matrix⁻¹·vector. Reads the lower triangle, and leaves its Cholesky factor there."""
     size = len(vector)
     for j in range(size):  # by columns, whose entries do not wait for one another
-        scale = 1.0
-        for i in range(j, size):
-            total = matrix[i, j]
+        own, scale = matrix[j], 1.0
+        for i in range(j, size, 4):  # four rows share each load, and the last may be repeated
+            b, c, d = min(i + 1, size - 1), min(i + 2, size - 1), min(i + 3, size - 1)
+            first, second, third, fourth = matrix[i], matrix[b], matrix[c], matrix[d]
+            s, t, u, v = first[j], second[j], third[j], fourth[j]
             for k in range(j):
-                total -= matrix[i, k] * matrix[j, k]
+                s, t, u, v = (
+                    s - first[k] * own[k],
+                    t - second[k] * own[k],
+                    u - third[k] * own[k],
+                    v - fourth[k] * own[k],
+                )
             if i == j:
-                total = max(total, 1e-18)
-                scale = 1.0 / math.sqrt(total)
-            matrix[i, j] = total * scale
+                s = max(s, 1e-18)
+                scale = 1.0 / math.sqrt(s)
+            fourth[j], third[j], second[j], first[j] = v * scale, u * scale, t * scale, s * scale
         for k in range(j):
             vector[j] -= matrix[j, k] * vector[k]
         vector[j] *= scale

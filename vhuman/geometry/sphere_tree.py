@@ -150,6 +150,12 @@ def build_sphere_tree(
     return tree
 
 
+def scaled_tree(tree: SphereTree, factor: float) -> SphereTree:
+    anchors = tree.anchors.copy()
+    anchors[..., POINT:WEIGHT] *= factor
+    return SphereTree(anchors, tree.radii * factor, tree.children)
+
+
 def rigid_sphere_tree(vertices: np.ndarray, faces: np.ndarray, solid: Tree) -> SphereTree:
     """With one root, on one frame."""
     area = float(np.linalg.norm(face_normals(vertices, faces), axis=1).sum())

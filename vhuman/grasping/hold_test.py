@@ -29,6 +29,7 @@ _FINELY_FACETED = 0.06  # metres of radius, up to which a round primitive's mesh
 _SHALLOW, _HALVINGS = 0.85 * DEEPEST, 7
 _BETWEEN_SAMPLES = 0.03  # hand lengths; no skin is farther from a sample
 _OFF_A_BONE = 0.0003  # metres
+_ALONG = np.linspace(0, 1, 17).reshape(-1, 1, 1, 1)  # a bone
 _SPHERES_STAND_OUT = 0.001  # of the skin, as it shifts with the posture
 
 
@@ -131,8 +132,8 @@ def brace_on(thing: Thing, others: Sequence[Thing]) -> Contacts | None:
     return Contacts(feet, np.tile(thing.transform[1, :3], (len(feet), 1)), np.zeros(0, int), 0) if len(feet) else None
 
 
-def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Target) -> Contacts:
-    """`wrist` is in the object's space."""
+def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Target, finely: bool = True) -> Contacts:
+    """`wrist` is in the object's space. `finely` also looks for corners between the samples, and at the bones."""
     skin, centres, radii = (
         hand.skin_points(posture, wrist),
         hand.sphere_centres(posture, wrist),
@@ -146,14 +147,18 @@ def find_contacts(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Ta
     outward = pushes_outward(skin[near], pushes, centres, radii)
     near, pushes = near[outward], pushes[outward]
     pierced = (radii - distances(target.solids, centres)[:, 0] - _SPHERES_STAND_OUT).max()
+    depth = max(0.0, -float(gaps.min()), float(pierced), finely and _fine_depth(hand, posture, wrist, target, gaps))
+    return Contacts(feet[near], pushes, hand.arrays.skin[near, 0, 4].astype(int), depth)
+
+
+def _fine_depth(hand: Hand, posture: np.ndarray, wrist: np.ndarray, target: Target, gaps: np.ndarray) -> float:
+    """`gaps` are those of the usual samples."""
     frames, is_close = hand.frames(posture, wrist), np.zeros(len(LINKS), bool)
     is_close[hand.arrays.skin[gaps < _BETWEEN_SAMPLES * hand.length + target.cell, 0, 4].astype(int)] = True
-    finest = deepest(target, hand.fine_skin(), frames, is_close)
     joints = frames[1:, :3, 3].reshape(5, 3, 3)[(hand.joints[1:] >= 0).reshape(5, 3).all(1)]
-    bones = np.linspace(joints[:, :-1], joints[:, 1:], 17).reshape(-1, 3)  # in some rigs they lie just under the skin
-    is_at_a_bone = len(bones) > 0 and probe(target, bones)[0].min() < _OFF_A_BONE
-    depth = max(0.0, -float(gaps.min()), float(finest), float(pierced), 2 * DEEPEST * is_at_a_bone)
-    return Contacts(feet[near], pushes, hand.arrays.skin[near, 0, 4].astype(int), depth)
+    bones = (joints[:, :-1] + _ALONG * (joints[:, 1:] - joints[:, :-1])).reshape(-1, 3)
+    is_at_a_bone = len(bones) > 0 and probe(target, bones)[0].min() < _OFF_A_BONE  # some lie just under the skin
+    return max(float(deepest(target, hand.fine_skin(), frames, is_close)), 2 * DEEPEST * is_at_a_bone)
 
 
 def _is_cuff(hand: Hand, samples: np.ndarray) -> np.ndarray:

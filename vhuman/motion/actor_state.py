@@ -30,6 +30,7 @@ from ..grasping.database import GraspDatabase
 from ..grasping.grasp import Grasp
 from ..grasping.pins import Pin
 from ..world.body_index import BodyState
+from ..world.floor_map import FloorMap
 from ..world.objects import Thing
 from ..world.state import WorldState
 from ..world.terrain import STAIR, floor_beside
@@ -51,6 +52,7 @@ class PlanningContext:
     grasps: GraspDatabase
     pins: Mapping[Thing, list[Pin]]
     cache: PlanCache
+    floor_map: FloorMap
     rng: np.random.Generator
     stance: Stance  # as a solver of legs
     hanging: Mapping[str, HangingArm]  # and of idle arms

@@ -22,7 +22,7 @@ from ..body.legs import Legs, fit_legs
 from ..body.postures import relaxed
 from ..body.proxy_spheres import ProxySpheres, fit_proxy_spheres
 from ..collision.proximity import Sought, gaps_over_time
-from ..geometry.sphere_tree import SphereTree
+from ..geometry.sphere_tree import SphereTree, scaled_tree
 from ..geometry.transforms import transform_points
 from ..support.bundles import Bundle
 
@@ -32,15 +32,23 @@ _IN_THE_LAP = np.radians([6, 52, 55])  # the shoulder's flexion, the elbow's, an
 
 
 class Anatomy:
-    def __init__(self, figure: Figure, twin: Anatomy | None = None) -> None:
-        """A `twin` has the same shape, and lends its hands and its collider, which are slow to fit."""
-        self.figure, self._twin = figure, twin
+    def __init__(self, figure: Figure, twin: Anatomy | None = None, scale: float = 1.0) -> None:
+        """A `twin` has the same shape, but for that scale. It lends its hands, its collider and its grasp sets."""
+        self.figure, self._twin, self._scale = figure, twin, scale
         self._seated: dict[tuple[float, ...], np.ndarray] = {}
         self._bent_limbs: dict[tuple[str, bool, bytes], Limb] = {}
 
+    def scaled(self, factor: float) -> Anatomy:
+        return self if factor == 1 else Anatomy(self.figure.scaled(factor), self, factor)
+
+    @property
+    def standard(self) -> Anatomy:
+        """The one whose grasp sets it shares."""
+        return self if self._twin is None else self._twin.standard
+
     @cached_property
     def bulk(self) -> Bulk:
-        return self._twin.bulk if self._twin else bulk_of(self.figure)
+        return self._twin.bulk if self._twin and self._scale == 1 else bulk_of(self.figure)
 
     @cached_property
     def proxy_spheres(self) -> ProxySpheres:
@@ -48,7 +56,9 @@ class Anatomy:
 
     @cached_property
     def collider(self) -> Bundle[SphereTree]:
-        return self._twin.collider if self._twin else Bundle(fit_collider(self.figure, self.bulk.is_stout))
+        if (twin := self._twin) is None:
+            return Bundle(fit_collider(self.figure, self.bulk.is_stout))
+        return twin.collider if self._scale == 1 else Bundle(scaled_tree(twin.collider.arrays, self._scale))
 
     @cached_property
     def parts(self) -> np.ndarray:
@@ -108,7 +118,9 @@ class Anatomy:
 
     @cached_property
     def hands(self) -> dict[str, Hand]:
-        return self._twin.hands if self._twin else {side: fit_hand(self.figure, side) for side in SIDES}
+        if (twin := self._twin) is None:
+            return {side: fit_hand(self.figure, side) for side in SIDES}
+        return twin.hands if self._scale == 1 else {side: hand.scaled(self._scale) for side, hand in twin.hands.items()}
 
     @cached_property
     def limbs(self) -> dict[str, Limb]:

@@ -2,6 +2,7 @@
 
 A set is searched for once, at a standard table, for each way up that the object rests, each eighth of a turn that it is
 seen from, and each band of heights. It depends on nothing else, so a clip is the same whether or not it was stored.
+Characters who are scaled from one standard figure share its sets.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ from ..grasping.choices import Choice, Reacher, natural_reach
 from ..grasping.costs import EFFORT
 from ..grasping.hold_test import strength_of, target_of
 from ..grasping.pools import Pool
+from ..grasping.problem import PIVOT
 from ..grasping.search import Option, finalists, fingerprint, option_of, rows_of
 from ..support.cache import Arrays, cached
 from ..support.threads import aside
@@ -42,6 +44,7 @@ _IF_ROUND = 0.6  # of a search, for a ball or a cylinder: by symmetry many place
 _TURNS = np.radians([0, 14, -14, 30, -30, 55, -55, 85, -85])  # about the upright, at which each grasp is tried
 _SCATTER = np.radians(6)
 _NUDGES, _NUDGE_SIZE = 60, 0.4
+_REFITTING = 800  # further nudges, times the share by which a hand differs in size from its standard
 _ROUGH = 2.0  # what a grasp mostly costs beyond that at the table, until it is nudged
 _WORSE = 7.0  # the cost beyond that of the set's best, at which a search of this very situation is worth its time
 _HALF_TURNS = np.array([np.diag(signs) for signs in ((1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1))], float)
@@ -66,18 +69,22 @@ def from_set(
     """Those of the set's grasps that are about as good here as at its table, each with the work that it took."""
     if (seen := view_of(anatomy, reacher, thing)) is None:
         return
-    known, solids = grasp_set(anatomy, reacher.hand.side, thing, choices, seen[0]), solids_of([thing, *obstacles])
+    standard, side = anatomy.standard, reacher.hand.side
+    known, solids = grasp_set(standard, side, thing, choices, seen[0]), solids_of([thing, *obstacles])
     if not len(known["costs"]):
         return
-    natural = natural_reach(reacher, thing.centre)
+    natural, smaller = natural_reach(reacher, thing.centre), standard.hands[side].length / reacher.hand.length - 1
     expected = known["costs"] + EFFORT * reacher.limb.effort(natural) + reacher.reluctance
     place, target, work = thing.transform @ rigid(seen[1]), target_of(thing, obstacles), 0.0
+
+    nudges = _NUDGES + round(_REFITTING * abs(smaller))
 
     def fitted(k: int) -> Pool:
         turns = rotation(np.outer(_TURNS + rng.normal(0, _SCATTER) * (_TURNS != 0), Y))
         wrists = rigid(turns, thing.centre - turns @ thing.centre) @ place @ known["wrists"][k]
         parameters = np.tile(known["parameters"][k], (len(turns), 1))
         pool = Pool(reacher, choices[known["indices"][k, 1]], thing, rng, wrists, parameters, natural)
+        pool.wrists = wrists @ rigid(position=smaller * pool.problem.vectors[PIVOT])  # so the hollow stays where it was
         aside(pool.improve(solids, len(_TURNS), 0, 0.0, 1)[0])
         return pool
 
@@ -87,8 +94,8 @@ def from_set(
             pools = sorted([*pools, fitted(unfitted.pop(0))], key=lambda pool: pool.costs.min())
             work += PLACEMENT * len(_TURNS)
             continue
-        aside((pool := pools.pop(0)).improve(solids, 1, _NUDGES, _NUDGE_SIZE)[0])
-        work += PLACEMENT * _NUDGES
+        aside((pool := pools.pop(0)).improve(solids, 1, nudges, _NUDGE_SIZE)[0])
+        work += PLACEMENT * nudges
         if pool.costs[0] < expected.min() + _WORSE:
             found = rows_of([(pool, 0)], [reacher], choices, solids)
             yield option_of(found, 0, [reacher], thing, choices, obstacles, target), work + SETTLING

@@ -40,13 +40,15 @@ class Grip:
         return Grip(thing, self.type, self.offset, *taken, self.contacts, self.bound_for, uptake=self.uptake)
 
 
-def contacts_of(cache: PlanCache, hand: Hand, posture: np.ndarray, wrist: np.ndarray, thing: Thing) -> Contacts:
+def contacts_of(
+    cache: PlanCache, hand: Hand, posture: np.ndarray, wrist: np.ndarray, thing: Thing, finely: bool = True
+) -> Contacts:
     turn = facing(thing, wrist)
 
     def find() -> Contacts:
-        return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing)).turned(turn.T)
+        return find_contacts(hand, posture, inverse(thing.transform) @ wrist, target_of(thing), finely).turned(turn.T)
 
-    return cache.of(key_of(("contacts", hand), wrist, [thing], posture), find).turned(turn)
+    return cache.of(key_of(("contacts", hand, finely), wrist, [thing], posture), find).turned(turn)
 
 
 def grasp_as_it_is(

@@ -1,6 +1,6 @@
 """Finding a way for a whole body, with what it carries, from where it stands to another place.
 
-The floor is a grid of 7 cm, on which Dijkstra's algorithm finds a way that prefers room. The way is pulled straight and
+The scene's floor map is a grid of 7 cm, on which the cheapest way is one that prefers room. It is pulled straight and
 rounded. In a tight spot the body backs out before it turns, and it comes in head on. Up to 0.7 m, it steps sideways or
 back without turning.
 
@@ -124,7 +124,8 @@ class PathPlanner:
 
     def _ways(self, radius: float, avoided: Sequence[np.ndarray] = ()) -> tuple[FloorPlan, np.ndarray, Ways] | None:
         things = [*self.things, *(thing for thing in self.underfoot if thing != FLOOR)]
-        plan = FloorPlan(things, np.array([*self._discs, *avoided]), self.floor, self.height, radius + _SPARE)
+        floor_map, discs = self.actor.context.floor_map, np.array([*self._discs, *avoided])
+        plan = FloorPlan(floor_map, things, discs, self.floor, self.height, radius + _SPARE)
         out = self._doorstep(plan, self.start)
         return None if out is None else (plan, out, plan.ways_from(out[:2], self.toward))
 

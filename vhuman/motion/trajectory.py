@@ -90,7 +90,7 @@ class Trajectory:
         frames = preview_frames(
             body.skeleton.bones.address, poses, footwork, stance.address, stance.scope, solved, (left, right)
         )
-        return poses, frames
+        return poses, frames[:-1].reshape(len(poses), len(body.skeleton), 4, 4)
 
     def volume(self) -> SweptVolume:
         body, frames = self.body, self._previewed()[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from ..animation.locomotion.footing import place_of, root_transforms_at
 from ..animation.playback import RATE
 from ..body.figure import Figure
 from ..body.human import build_human
+from ..body.human.figures import RANGES
 from ..body.skeleton import Skeleton
 from ..geometry.surface import Surface
 from ..geometry.transforms import Y
@@ -21,6 +23,7 @@ from ..support.files import split_fragment
 from .arguments import PathLike, linear_color, number
 
 _ON_THE_FLOOR = 0.03  # metres
+_USUAL_HEIGHT, _SIZES = 1.75, 1.2  # metres; and the factor from one standard height to the next
 
 
 def make_anatomy(
@@ -37,19 +40,30 @@ def make_anatomy(
     if model is None:
         if mapping is not None or hands is not None:
             raise InputError("mapping and hands are for a character with a model. Remove them, or give a model.")
-        twin = _built_in(**given)
+        twin = _built_in(given.pop("height", _USUAL_HEIGHT), **given)
         return Anatomy(twin.figure if color is None else _dressed(twin.figure, linear_color(color)), twin)
     if given.keys() - {"height"} or color is not None:
         raise InputError("build, hand-size and color are for the built-in human. Remove them, or remove the model.")
     from ..rigs.rig_loader import load_rig
 
     fitted = None if hands is None else "builtin" if hands == "builtin" else Path(hands)
-    return Anatomy(load_rig(Path(model), given.get("height"), None if mapping is None else Path(mapping), fitted))
+    files, tall = (None if mapping is None else Path(mapping), fitted), given.get("height")
+    if tall is None or tall <= 0:
+        return Anatomy(load_rig(Path(model), tall, *files))
+    return Anatomy(load_rig(Path(model), _standard_height(tall), *files)).scaled(tall / _standard_height(tall))
 
 
-@lru_cache(4)
-def _built_in(**sizes: float) -> Anatomy:
-    return Anatomy(build_human(**sizes))
+def _standard_height(height: float) -> float:
+    """The one that a character is scaled from. All that have it in common share their grasp sets."""
+    return float(_USUAL_HEIGHT * _SIZES ** round(math.log(height / _USUAL_HEIGHT, _SIZES)))
+
+
+@lru_cache(16)
+def _built_in(height: float, **shape: float) -> Anatomy:
+    low, high = RANGES["height"]
+    if not low <= height <= high or (standard := min(max(_standard_height(height), low), high)) == height:
+        return Anatomy(build_human(height, **shape))
+    return _built_in(standard, **shape).scaled(height / standard)
 
 
 def _dressed(figure: Figure, color: tuple[float, float, float]) -> Figure:

@@ -18,7 +18,7 @@ from .scene import Scene
 def prepare_grasps(scene: Scene) -> Iterator[tuple[str, str, int]]:
     """For each body and each loose shape, resting as it is now. Yields their names, and how many sets there are."""
     simulation = scene._simulation
-    bodies = {actor.anatomy.hands["r"]: actor for actor in reversed(simulation.actors.values())}
+    bodies = {actor.anatomy.standard.hands["r"]: actor for actor in reversed(simulation.actors.values())}
     loose = [thing for thing in simulation.world.things.values() if not (thing.fixed or thing.link or thing.holder)]
     shapes = {(thing.shape.likeness, thing.mass, thing.ports): thing for thing in reversed(loose)}
     for actor, thing in product(reversed(bodies.values()), reversed(shapes.values())):

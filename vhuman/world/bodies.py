@@ -11,7 +11,7 @@ import numpy as np
 from ..body.colliders import LEGS, SKIN, Part
 from ..body.hand import Hand
 from ..body.hanim import SIDES
-from ..body.skeleton import Skeleton, pose_joint
+from ..body.skeleton import Skeleton, pose_all
 from ..geometry.grid import file_box, union
 from ..geometry.sphere_tree import SphereTree, centre_of, open_tree
 from ..geometry.vectors import Vec, add, length, place, put, row, set_frame, sub
@@ -32,6 +32,7 @@ class _Body(NamedTuple):
     pose: Floats2
     base: Floats2
     frames: Floats3  # the base comes last
+    turns: Floats3  # as `pose_all` keeps them
     poses: Floats3  # as it was last located, and the time before
     earlier_base: Floats2
     joints: Ints  # that carry the sensors
@@ -64,7 +65,10 @@ class Body:
         centres = np.vstack([own.centres for own in sensors])
         spheres = np.column_stack([centres, np.concatenate([own.radii for own in sensors])])
         frames, poses = np.tile(base, (len(pose), 1, 1)), np.array([pose, pose])
-        self._bundle = Bundle(_Body(self._facts, pose, base, frames, poses, base.copy(), joints, centres, spheres))
+        turns = np.tile(np.eye(4), (len(skeleton), 1, 1))
+        self._bundle = Bundle(
+            _Body(self._facts, pose, base, frames, turns, poses, base.copy(), joints, centres, spheres)
+        )
         self.address, self.frames = self._bundle.address, frames[:-1]
         self._still_frames: np.ndarray | None = None
         self.sensor_arrays = {side: SensorArrays(spheres[starts[k] : starts[k + 1]]) for k, side in enumerate(SIDES)}
@@ -121,7 +125,7 @@ def locate(bodies: Sequence[Body], grid: int) -> None:
 @leaf
 def _locate(addresses: np.ndarray, grid: int) -> None:
     for address in addresses:
-        facts, pose, base, frames, poses, earlier_base, joints, centres, spheres = open_body(address)
+        facts, pose, base, frames, turns, poses, earlier_base, joints, centres, spheres = open_body(address)
         for joint in range(len(pose)):
             put(poses[1], joint, row(poses[0], joint))
             put(poses[0], joint, row(pose, joint))
@@ -130,8 +134,7 @@ def _locate(addresses: np.ndarray, grid: int) -> None:
                 earlier_base[i, j] = frames[len(pose) - 1, i, j]
         set_frame(frames, len(pose) - 1, base)
         left, right = _tilt(frames, facts[_ANKLES]), _tilt(frames, facts[_ANKLES + 1])
-        for joint in range(len(pose) - 1):
-            pose_joint(facts[_BONES], pose, frames, joint)
+        pose_all(facts[_BONES], pose, frames, turns)
         for side, before in enumerate((left, right)):
             facts[STEPPED + side] = length(sub(_tilt(frames, facts[_ANKLES + side]), before)) > _PLANTED
         for s in range(len(joints)):

@@ -32,6 +32,8 @@ class Release(HandBehavior):
         if arm.bears or self.parts_hands:
             yield self._part_hands()
         elif (opening := plan_opening(self.actor.state().arms[arm.side])) is not None:
+            if arm.grip is not None:
+                arm.grip.is_loosening = True
             yield self.movement().shape(arm, opening, self.lasting(_AT_ONCE if self.is_sudden else _SECONDS))
         arm.let_go()  # as a rule the hold test has, as the fingers left it
         if placement is not None:

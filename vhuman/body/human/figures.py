@@ -18,7 +18,7 @@ from ..wrist_seam import join_hand
 from .palette import MATERIALS
 from .proportions import STATURE, human_skeleton
 
-_RANGES = {"height": (0.5, 3.0), "build": (0.0, 1.0), "hand_size": (0.8, 1.25)}
+RANGES = {"height": (0.5, 3.0), "build": (0.0, 1.0), "hand_size": (0.8, 1.25)}
 
 
 def build_human(height: float = 1.75, build: float = 0.5, hand_size: float = 1.0) -> Figure:
@@ -42,7 +42,7 @@ def build_hand(side: str, height: float = 1.75, build: float = 0.5, hand_size: f
 
 
 def _parts(parts: tuple[str, ...], height: float, build: float, hand_size: float) -> list[Figure]:
-    for (name, (low, high)), value in zip(_RANGES.items(), (height, build, hand_size), strict=True):
+    for (name, (low, high)), value in zip(RANGES.items(), (height, build, hand_size), strict=True):
         if not isinstance(value, Real) or not low <= float(value) <= high:
             raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
     build, hand_size = float(build), float(hand_size)
