@@ -9,7 +9,7 @@ import numpy as np
 
 from ..body.hanim import kind
 from ..body.skeleton import SHIFT, Skeleton
-from ..geometry.vectors import Vec, add, cross, descend, dot, origin, rotate, set_frame, spin, sub, times
+from ..geometry.vectors import Vec, add, cos_and_sin, cross, dot, origin, put, rotate, row, set_frame, spun, sub, times
 from ..support.jit import inlined, leaf
 
 # Rows of a hinge's entry in `Chain.hinges`. One with no axis only slides.
@@ -96,13 +96,18 @@ def hinge_vector(hinges: np.ndarray, k: int, which: int) -> Vec:
 @leaf
 def pose_chain(hinges: np.ndarray, frames: np.ndarray, base: np.ndarray, angles: np.ndarray) -> None:
     set_frame(frames, 0, base)
-    for k in range(len(angles)):
-        slide = times(hinge_vector(hinges, k, SLIDE), angles[k])
-        descend(frames, k, k + 1, add(hinge_vector(hinges, k, OFFSET), slide))
-        axis = hinge_vector(hinges, k, AXIS)
-        if dot(axis, axis) > 0.0:
-            spin(frames, k + 1, axis, angles[k])
-    descend(frames, len(angles), len(angles) + 1, hinge_vector(hinges, len(angles), OFFSET))
+    x, y, z, at = row(base, 0), row(base, 1), row(base, 2), origin(frames, 0)  # the frame stays in registers
+    for k in range(len(angles) + 1):
+        angle = angles[k] if k < len(angles) else 0.0
+        offset = add(hinge_vector(hinges, k, OFFSET), times(hinge_vector(hinges, k, SLIDE), angle))
+        at, axis = add(at, (dot(x, offset), dot(y, offset), dot(z, offset))), hinge_vector(hinges, k, AXIS)
+        if angle != 0.0 and dot(axis, axis) > 0.0:
+            c, s = cos_and_sin(angle)
+            x, y, z = spun(x, axis, c, s), spun(y, axis, c, s), spun(z, axis, c, s)
+        put(frames[k + 1], 0, x)
+        put(frames[k + 1], 1, y)
+        put(frames[k + 1], 2, z)
+        frames[k + 1, 0, 3], frames[k + 1, 1, 3], frames[k + 1, 2, 3] = at
 
 
 @inlined

@@ -53,10 +53,9 @@ def solve(
     weights = _all_free(len(angles)) if mobility is None else mobility
     easing, wanted = (0, angles) if preferred is None else (14, preferred)
     lever = LEVER if orient else 0.0
-    reached, miss = _solve(
-        chain.hinges, base.copy(), target.copy(), angles, weights, wanted, easing, lever, restarts, *tolerance
-    )
-    return Solution(angles, reached, miss)
+    base, target = (base if base.flags.carray else base.copy()), (target if target.flags.carray else target.copy())
+    reached, miss = _solve(chain.hinges, base, target, angles, weights, wanted, easing, lever, restarts, *tolerance)
+    return tuple.__new__(Solution, (angles, reached, miss))  # its own constructor would add a tenth to the time
 
 
 @cache
@@ -169,7 +168,7 @@ def _solve(
     near: float,
     aligned: float,
 ) -> tuple[bool, float]:
-    frames, work = workspace(len(angles))
+    frames, work = np.empty((len(angles) + 2, 4, 4)), np.empty((len(angles), 9))
     trial, least, closest, state = angles.copy(), math.inf, math.inf, 12345
     for _ in range(restarts + 1):
         miss, twist = descend_to(

@@ -131,7 +131,8 @@ def _on_triangle(p: Vec, a: Vec, b: Vec, c: Vec) -> Vec:
 
 
 @inlined
-def _to_box(nodes: np.ndarray, node: int, p: Vec) -> float:
+def to_box(nodes: np.ndarray, node: int, p: Vec) -> float:
+    """The squared distance from a node's."""
     total = 0.0
     for k in range(3):
         total += max(nodes[node, k] - p[k], p[k] - nodes[node, 3 + k], 0.0) ** 2
@@ -141,17 +142,23 @@ def _to_box(nodes: np.ndarray, node: int, p: Vec) -> float:
 @leaf
 def nearest(tree: Tree, p: Vec, within: float, stack: np.ndarray) -> tuple[float, Vec]:
     """The distance to the mesh and the nearest point on it, or `within` and p if nothing is that near."""
+    return about_nearest(tree, p, within, 1.0, stack)
+
+
+@leaf
+def about_nearest(tree: Tree, p: Vec, within: float, leeway: float, stack: np.ndarray) -> tuple[float, Vec]:
+    """The same, but up to `leeway` times as far as the nearest. Far from a fine mesh, that is much quicker."""
     corners, nodes, spans = tree
     best, found, top = within * within, p, 1
     stack[0] = 0
     while top:
         top -= 1
         node = stack[top]
-        if _to_box(nodes, node, p) >= best:
+        if to_box(nodes, node, p) * leeway * leeway >= best:
             continue
         child = spans[node, 0]
         if child:
-            first = 0 if _to_box(nodes, child, p) < _to_box(nodes, child + 1, p) else 1
+            first = 0 if to_box(nodes, child, p) < to_box(nodes, child + 1, p) else 1
             stack[top], stack[top + 1] = child + 1 - first, child + first
             top += 2
             continue

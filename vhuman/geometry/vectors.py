@@ -10,6 +10,8 @@ from ..support.jit import inlined, leaf
 
 Vec = tuple[float, float, float]
 
+_TAYLOR = np.array([[(-1) ** k / math.factorial(2 * k + odd) for odd in (0, 1)] for k in range(8, -1, -1)])
+
 
 @leaf
 def row(array: np.ndarray, index: int) -> Vec:
@@ -106,12 +108,28 @@ def descend(frames: np.ndarray, parent: int, child: int, offset: Vec) -> None:
 
 
 @inlined
+def cos_and_sin(angle: float) -> tuple[float, float]:
+    """To 10⁻¹⁴, with no branch and no call: Taylor's series at a quarter of the angle, which is then doubled twice."""
+    x = 0.25 * (angle - math.tau * np.rint(angle / math.tau))
+    y, c, s = x * x, 0.0, 0.0
+    for k in range(len(_TAYLOR)):
+        c, s = c * y + _TAYLOR[k, 0], s * y + _TAYLOR[k, 1]
+    c, s = 2.0 * c * c - 1.0, 2.0 * c * s * x
+    return 2.0 * c * c - 1.0, 2.0 * c * s
+
+
+@inlined
+def spun(v: Vec, axis: Vec, c: float, s: float) -> Vec:
+    """A row of a frame that is turned about one of its own unit axes, by the angle with that cosine and sine."""
+    return add(add(times(v, c), times(cross(v, axis), s)), times(axis, dot(v, axis) * (1.0 - c)))
+
+
+@inlined
 def spin(frames: np.ndarray, k: int, axis: Vec, angle: float) -> None:
     """Turn frame k about one of its own unit axes."""
     if angle == 0.0:
         return
-    c, s = math.cos(angle), math.sin(angle)
+    c, s = cos_and_sin(angle)
     for i in range(3):
         v = (frames[k, i, 0], frames[k, i, 1], frames[k, i, 2])
-        turned = add(add(times(v, c), times(cross(v, axis), s)), times(axis, dot(v, axis) * (1.0 - c)))
-        frames[k, i, 0], frames[k, i, 1], frames[k, i, 2] = turned
+        frames[k, i, 0], frames[k, i, 1], frames[k, i, 2] = spun(v, axis, c, s)
