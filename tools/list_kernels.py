@@ -18,7 +18,7 @@ from vhuman.support.precompile import LIST, name_of, spelling_of
 TICK, SEARCH = "vhuman.animation.pose_buffer:resolve_all", "vhuman.grasping.local_search:improve"
 # These share their callees with a tick, which the main process compiles early on.
 LEFT_TO_MAIN = tuple(
-    f"vhuman.animation.{name}" for name in ("idle:", "ik:", "preview:", "locomotion.", "pose_buffer:resolve")
+    f"vhuman.animation.{name}" for name in ("clock:", "idle:", "ik:", "preview:", "locomotion.", "pose_buffer:resolve")
 )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..body.skeleton import Skeleton
-from .pose_buffer import Layer, PoseBuffer, award, resolve, resolve_all
+from .pose_buffer import LAST, Layer, PoseBuffer, award, resolve_all
 from .program import Kernel, MotorProgram, Priority
 
 
@@ -121,7 +121,7 @@ class Arbiter:
         for layer in self._stepped:
             program = layer.program
             if program.reads_pose:
-                resolve(pose_buffer.address, first, first := self._order.index(layer), dt)
+                pose_buffer.resolve(first, first := self._order.index(layer), dt)
             if (states := program.step(pose_buffer.seen, layer.mine, dt)) is not None:
                 layer.states[:] = states
             if program.done and not layer.was_done:
@@ -169,7 +169,7 @@ class ArbiterBatch:
 
     def step(self, dt: float) -> None:
         firsts = [own._propose(dt) if own._is_stale or own._stepped else 0 for own in self._arbiters]
-        count = resolve_all(self._addresses, np.array(firsts, np.int64), dt, self._ended)
+        count = resolve_all(self._addresses, np.array(firsts, np.int64), LAST, dt, self._ended)
         for arbiter in self._arbiters:
             arbiter._pose = None
         for k in self._ended[:count].tolist():

@@ -18,6 +18,7 @@ from .locomotion.gait_playback import play_gait
 from .locomotion.stance import stand
 from .program import Kernel, MotorProgram
 
+LAST = -1
 _SHORTEST_BLEND = 0.15  # seconds
 _BLEND_PER_RADIAN = 0.5
 _SERIAL, _KERNEL, _DATA, _LIMITED, _OVER = range(5)  # of a layer's `facts`
@@ -98,6 +99,10 @@ class PoseBuffer:
     def set_order(self, layers: list[int]) -> None:
         self._order = Bundle(_Order(np.array(layers, np.int64)))
         self.arrays.facts[_ORDER] = self._order.address
+
+    def resolve(self, first: int, end: int, dt: float) -> None:
+        """Some layers ahead of the rest."""
+        resolve_all(places := np.array([self.address]), np.array([first]), end, dt, places)
 
     def cut(self) -> None:
         arrays = self.arrays
@@ -187,7 +192,7 @@ def _close(address: int, dt: float) -> None:
 
 
 @kernel
-def resolve(address: int, first: int, end: int, dt: float) -> None:
+def _resolve(address: int, first: int, end: int, dt: float) -> None:
     """Those layers of the order. After the last, the step is over."""
     pose_buffer = _open(address)
     pose, layers = pose_buffer.pose, _open_order(pose_buffer.facts[_ORDER]).layers
@@ -221,11 +226,15 @@ def resolve(address: int, first: int, end: int, dt: float) -> None:
 
 
 @kernel
-def resolve_all(addresses: np.ndarray, firsts: np.ndarray, dt: float, ended: np.ndarray) -> int:
-    """Each from its first layer on. Lists the places of those in which a program has run out, and counts them."""
+def resolve_all(addresses: np.ndarray, firsts: np.ndarray, end: int, dt: float, ended: np.ndarray) -> int:
+    """Each from its first layer to that end, or else to its last.
+
+    Lists the places of those in which a program has run out by their last, and counts them.
+    """
     count = 0
     for k in range(len(addresses)):
         facts = _open(addresses[k]).facts
-        resolve(addresses[k], firsts[k], len(_open_order(facts[_ORDER]).layers), dt)
-        ended[count], count, facts[_ENDED] = k, count + facts[_ENDED], 0
+        _resolve(addresses[k], firsts[k], len(_open_order(facts[_ORDER]).layers) if end == LAST else end, dt)
+        if end == LAST:
+            ended[count], count, facts[_ENDED] = k, count + facts[_ENDED], 0
     return count

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Generic, TypeVar, cast, get_args, get_type_hi
 import numpy as np
 from numba import from_dtype, types
 from numba.extending import intrinsic
+from numba.np.numpy_support import as_dtype
 
 Floats = Annotated[np.ndarray, np.float64, 1]
 Floats2 = Annotated[np.ndarray, np.float64, 2]
@@ -55,7 +56,7 @@ def opener(kind: type[Record]) -> Callable[[int], Record]:
         for member in members:
             item, array = context.get_data_type(member.dtype), context.make_array(member)(context, builder)
             data, shape = builder.inttoptr(next(words), item.as_pointer()), [next(words) for _ in range(member.ndim)]
-            strides = [size := context.get_constant(types.intp, context.get_abi_sizeof(item))]
+            strides = [size := context.get_constant(types.intp, as_dtype(member.dtype).itemsize)]
             for length in shape[:0:-1]:
                 strides.insert(0, builder.mul(strides[0], length))
             context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)

@@ -14,24 +14,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from importlib import import_module
-from types import SimpleNamespace
+from types import CodeType, SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import cgutils, ir, types
+from numba.core import cgutils, errors, ir, types
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.lowering import Lower
 from numba.core.runtime import _nrt_python, rtsys
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
 VERSIONS = (0, 62), (0, 68)  # the first and the last
 HAS_SHORTCUTS = VERSIONS[0] <= numba.version_info.short <= VERSIONS[1]
 
 _usual_lowering: Any = NativeLowering.run_pass
+_usual_inlining: Any = InlineClosureLikes.run_pass
 _usual_call_type: Any = types.BaseFunction.get_call_type
+_UNCOLOURED = SimpleNamespace(**dict.fromkeys(("code", "errmsg", "filename", "indicate", "highlight", "reset"), str))
 _signatures: dict[tuple[Any, ...], Any] = {}
 
 
@@ -42,6 +45,9 @@ def shortcuts() -> Iterator[None]:
         global_compiler_lock,
         _replaced(NativeLowering, "run_pass", _lower_to_ir),
         _replaced(NativeLowering, "lowering_class", _TerseLower),
+        _replaced(errors, "_termcolor_inst", _UNCOLOURED),  # numba words an error for each statement, in case
+        _replaced(NopythonRewrites, "run_pass", lambda *_: False),  # they fuse arithmetic on whole arrays
+        _replaced(InlineClosureLikes, "run_pass", _inline_if_nested),
         _replaced(types.BaseFunction, "get_call_type", _remembered_call_type),
     ):
         yield
@@ -102,6 +108,12 @@ def _remembered_call_type(function: Any, context: Any, args: Any, kws: Any) -> A
             return signature
     _signatures[key], function._impl_keys[signature.args] = signature, function.typing_key
     return signature
+
+
+def _inline_if_nested(inlining: Any, state: Any) -> Any:
+    """Only a function with a closure or a comprehension needs that pass, or one that numba has put together itself."""
+    is_flat = state.bc is not None and not any(isinstance(own, CodeType) for own in state.func_id.code.co_consts)
+    return False if is_flat and state.func_id.modname.startswith("vhuman.") else _usual_inlining(inlining, state)
 
 
 def _lower_to_ir(lowering: Any, state: Any) -> Any:
