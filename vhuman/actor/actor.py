@@ -34,6 +34,7 @@ from ..motion.actor_state import ActorState, ArmState, PlanningContext
 from ..motion.anatomy import Anatomy
 from ..motion.perch_planner import perch_on
 from ..motion.plan_cache import PlanCache
+from ..motion.rehearsal import Rehearsal
 from ..motion.seat_planner import place_on_seat, seated_pose
 from ..motion.style import Style
 from ..motion.trajectory import Trajectory
@@ -75,6 +76,7 @@ class Simulation:
     claims: Claims[Actor] = field(default_factory=Claims)
     signals: Signals = field(default_factory=Signals)
     plan_cache: PlanCache = field(default_factory=PlanCache)
+    lookahead: dict[Actor, Callable[[], None]] = field(default_factory=dict)  # planning that can wait, the oldest first
     floor_map: FloorMap = field(default_factory=FloorMap)
     models: dict[Hashable, Model] = field(default_factory=dict)  # the latest, for things to come
 
@@ -153,6 +155,7 @@ class Actor:
         self.is_detailed = True  # or else that fades out
         self.blink = 0.0  # how far its eyes were shut in that pose, from 0 to 1
         self.unreached: np.ndarray | None = None  # the x and z that its behavior has just found no way to
+        self.rehearsal: Rehearsal | None = None  # what has been planned ahead for a step to come
         self.walks_for: Step | None = None  # the behavior that has yet to start, if it has set off early for that
         self.context = PlanningContext(
             simulation.grasps,

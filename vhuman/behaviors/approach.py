@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from typing import TypeVar
+from contextlib import suppress
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..animation.locomotion.footing import place_of
 from ..motion.actor_state import ActorState, ArmState
 from ..motion.overlap import EARLIEST, arrival
 from ..motion.path_planner import PathPlanner
+from ..motion.rehearsal import Rehearsal
 from ..motion.retreat import carrying_pose
 from ..motion.stance_planner import Attempt, plan_from_a_stance
 from ..motion.stance_selection import StanceOption
@@ -66,12 +68,28 @@ class Approach:
         self.moves, self._behavior, self._has_waited = 0, behavior, False
         self._going: PathFollowing | None = None
         self._has_climbed = False
+        self._rehearsal: Rehearsal | None = None
+        self._has_recalled = False
 
     def body(self) -> ActorState:
         """The state to plan from: as it is, or as it will arrive if it is in its last stride to a stance."""
         actor, walking = self._behavior.actor, self._going and self._going.walking
         self._behavior.arriving = walking if walking and walking is actor.walking and not walking.halted else None
-        return actor.state() if self._behavior.arriving is None else arrival(actor.state(), self._behavior.arriving)
+        body = actor.state() if self._behavior.arriving is None else arrival(actor.state(), self._behavior.arriving)
+        if not (self._has_recalled or self._is_on_the_move()):
+            self._has_recalled = True
+            self._recall(body)
+        return body
+
+    def _recall(self, body: ActorState) -> None:
+        """Take up what has been planned ahead for this behavior, and call off any planning that is still under way."""
+        actor = self._behavior.actor
+        if (rehearsal := actor.rehearsal) is not None and rehearsal.purpose == self._behavior.identity:
+            actor.rehearsal = None
+            if rehearsal.is_from(body):
+                self._rehearsal, self.rehearsed = rehearsal, rehearsal.plan if rehearsal.stance is None else None
+        if self._behavior.plans_ahead:
+            actor.simulation.lookahead.pop(actor, None)
 
     def arms(self, sides: str) -> list[ArmState]:
         body = self.body()
@@ -133,11 +151,35 @@ class Approach:
             except Failure:
                 if self.moves > 1:
                     raise
+        rehearsal, self._rehearsal = self._rehearsal, None
+        if rehearsal and (stance := rehearsal.stance_for(body, "".join(arm.side for arm in arms), point)):
+            return cast(T, rehearsal.plan), stance
         return plan_from_a_stance(arms, point, attempt, target, self._behavior.walk is not False)
 
     def _is_on_the_move(self) -> bool:
         actor = self._behavior.actor
         return actor.is_shifting or any(isinstance(step, PathFollowing) for step in actor.running)
+
+
+class _Rehearsed(Exception):
+    """No `Failure`, after which a behavior would try something else."""
+
+
+class DryRun(Approach):
+    """Within its block, the first search for a stance is kept as the actor's rehearsal, and ends the block."""
+
+    def __enter__(self) -> DryRun:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        return kind is not None and issubclass(kind, _Rehearsed | Failure)
+
+    def plan(self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None) -> T | Step:
+        behavior = self._behavior
+        with suppress(Failure):
+            found = plan_from_a_stance(arms, point, attempt, target, behavior.walk is not False)
+            behavior.actor.rehearsal = Rehearsal(behavior.identity, arms[0].actor.root_transform, point, target, *found)
+        raise _Rehearsed
 
 
 def _run(step: Step) -> Script:

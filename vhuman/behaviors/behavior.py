@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping, MutableMapping
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any, ClassVar, Literal, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 
@@ -17,7 +19,9 @@ from ..actor.generator_step import GeneratorStep, Script
 from ..actor.steps import NOW, Step
 from ..actor.trajectory_execution import Movement
 from ..body.hanim import SIDES
+from ..grasping.budget import SearchBudget
 from ..grasping.grasp import Grasp
+from ..motion.actor_state import ActorState
 from ..motion.stance_selection import is_hidden
 from ..support.errors import InputError, unknown
 from ..support.failure import Code, Failure
@@ -41,12 +45,13 @@ class Notes:
     grasps: list[Grasp] = field(default_factory=list)
     cast: dict[str, None] = field(default_factory=dict)  # the names of all whose behaviors they are
     upcoming: Callable[[], Step | None] = lambda: None  # what starts once the running behavior ends, in any task
+    next_task: Callable[[], Step | None] = lambda: None  # the first step of the one that is queued behind it
     is_exported: bool = False  # the task is to become a clip of its own
     played: tuple[float, bool] | None = None  # for how long its latest clip played, and whether that loops
 
     def branch(self) -> Notes:
         """For steps that run beside others: they keep to their own arm, and tell what follows of it too."""
-        return Notes(_Branch({}, self.arms), self.grasps, self.cast)
+        return Notes(_Branch({}, self.arms), self.grasps, self.cast, next_task=self.next_task)
 
 
 class _Branch(ChainMap[Actor, Arm]):
@@ -64,6 +69,7 @@ class Behavior(GeneratorStep):
     is_internal: ClassVar[bool] = False  # only other behaviors run it
     no_end: ClassVar[str] = ""  # why it takes no `end`, if it does not
     purpose: ClassVar[Purpose] = ""  # for a thing in the hand, which decides the grip that it is taken in
+    is_slight: ClassVar[bool] = False  # it takes little planning, and leaves the feet where they are
     follows = False  # it keeps up with a target that the host moves; otherwise it is started again
     replans = True  # it starts again if the monitor stops it, or once somebody has got out of its way
     is_last = False  # the plan's step ends with it
@@ -139,6 +145,35 @@ class Behavior(GeneratorStep):
         """The actor's behavior that starts as soon as this one ends, if the two may blend."""
         step = self.notes.upcoming() if self.is_last and self.end is None else None
         return step if isinstance(step, Behavior) and step.actor is self.actor else None
+
+    @property
+    def plans_ahead(self) -> bool:
+        """Has it any use for `rehearse`?"""
+        return False
+
+    @property
+    def identity(self) -> Hashable:
+        """The same for each instance that is made for one step of a plan."""
+        return self.label, self.where
+
+    def rehearse(self, body: ActorState) -> None:
+        """Before its turn, do what planning it can from the state that it is expected to start from."""
+
+    def foresee(self, outcome: Callable[[], ActorState]) -> None:
+        """Say what state the present movement will leave. Time to spare then goes to planning the next step from it."""
+        self.actor.simulation.lookahead.pop(self.actor, None)
+        self.actor.simulation.lookahead[self.actor] = partial(self._rehearse_next, outcome)
+
+    def _rehearse_next(self, outcome: Callable[[], ActorState]) -> None:
+        queued = [first, *first.later] if isinstance(first := self.notes.next_task(), Behavior) else []
+        step = next((step for step in (*self.later, *queued) if not step.is_slight), None)
+        if step is None or not (step.plans_ahead and step.actor is self.actor and self.actor.can_move):
+            return
+        if any(isinstance(own, Thing) and own in self.actor.simulation.changes.gone for own in step.arguments.values()):
+            return
+        with suppress(Failure, InputError):  # which the step will meet in its turn
+            body = outcome()
+            step.rehearse(replace(body, context=replace(body.context, budget=SearchBudget(), hindrances=WeakSet())))
 
     def starts_on_foot(self) -> bool:
         """Will it surely walk first, from where the body stands? It then brings the arms in as it goes."""

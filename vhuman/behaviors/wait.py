@@ -14,6 +14,7 @@ class Wait(Behavior):
 
     duration = Parameter(parameters.seconds, "Seconds. By default 1.", also=("seconds",))
 
+    is_slight = True
     _waited = 0.0  # before the scene was saved
     _since: float | None = None
 

@@ -49,6 +49,7 @@ def remove_thing(simulation: Simulation, thing: Thing) -> None:
                 arm.pursuit.stop()
                 arm.pursuit = arm.reach_again = None
     simulation.world.remove(thing)
+    simulation.lookahead.clear()
 
 
 def move_actor(task_queue: TaskQueue, root_transform: np.ndarray) -> None:
@@ -87,6 +88,7 @@ def remove_actor(task_queue: TaskQueue) -> None:
     actor.simulation.changes.remove(actor, actor.simulation.time)
     actor.simulation.actors = {name: other for name, other in actor.simulation.actors.items() if other is not actor}
     actor.simulation.crowd.remove(actor)
+    actor.simulation.lookahead.pop(actor, None)
 
 
 def _note_moves(simulation: Simulation, before: dict[Thing, np.ndarray]) -> None:

@@ -31,7 +31,7 @@ class Loop:
         self.fresh: list[Collision] = []  # the last tick's
         self.observers: list[Callable[[], None]] = []  # called after each tick, before the host's callbacks
         self._ticks = self._blocked = 0
-        self.scheduler = Scheduler()
+        self.scheduler = Scheduler(simulation.lookahead)
         self._held: dict[Arm, Thing] = {}
 
     @property

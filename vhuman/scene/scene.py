@@ -361,7 +361,7 @@ class Scene:
 
     def _spare_thoughts(self) -> None:
         """One that waits may be in the middle of the list of things, and keeps that as it was."""
-        if any(task_queue.is_thinking for task_queue in self._loop.awake):
+        if self._simulation.lookahead or any(task_queue.is_thinking for task_queue in self._loop.awake):
             self._simulation.world.things = dict(self._simulation.world.things)
 
 

@@ -2,16 +2,18 @@
 
 A new job has a short first slice, which is enough for most. After that the oldest goes first, and one that waits for
 another thread leaves its time to the rest. A job that has been kept waiting may go on past the budget, so that orders
-which come together leave nobody standing.
+which come together leave nobody standing. What is left of the budget goes to planning ahead.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, wait
 from time import perf_counter
 
+from ..actor.actor import Actor
 from ..actor.steps import TICK
+from ..support.jobs import SlicedJob
 from .task import Collisions
 from .task_queue import TaskQueue
 
@@ -21,7 +23,9 @@ _CATCHING_UP, _LONGEST = 2.0, 0.008  # budgets, and seconds: an overdue job take
 
 
 class Scheduler:
-    def __init__(self) -> None:
+    def __init__(self, lookahead: dict[Actor, Callable[[], None]]) -> None:
+        self._lookahead = lookahead
+        self._rehearsing: dict[Actor, tuple[Callable[[], None], SlicedJob]] = {}  # those that have been begun
         self.budget: float | None = None
         self._thinkers: dict[TaskQueue, int] = {}  # for how many ticks; the oldest first
         self._deadline = self._latest = 0.0  # by `perf_counter`: as a rule, and for those who are overdue
@@ -35,6 +39,8 @@ class Scheduler:
         """One tick's worth. Unless it `is_live` and there is a budget, every job runs to its end."""
         if self.budget is None or not is_live:
             self._thinkers.clear()
+            self._lookahead.clear()
+            self._drop_stale()
             for task_queue in task_queues:
                 task_queue.think(TICK, felt, None)
             return
@@ -46,6 +52,25 @@ class Scheduler:
                 self._thinkers[task_queue] = self._thinkers.get(task_queue, -1) + 1
         while self._proceed(felt):
             pass
+        self._plan_ahead()
+
+    def _drop_stale(self) -> None:
+        for actor in [actor for actor, (work, _) in self._rehearsing.items() if self._lookahead.get(actor) is not work]:
+            self._rehearsing.pop(actor)[1].abandon()
+
+    def _plan_ahead(self) -> None:
+        """It never waits for another thread, and never goes past the budget."""
+        self._drop_stale()
+        for actor, work in list(self._lookahead.items()):
+            if perf_counter() >= self._deadline:
+                return
+            _, job = self._rehearsing[actor] = self._rehearsing.get(actor) or (work, SlicedJob(work))
+            try:
+                if all(future.done() for future in job.awaited):
+                    job.proceed(self._deadline)
+            finally:
+                if job.dead:
+                    del self._rehearsing[actor], self._lookahead[actor]
 
     def _proceed(self, felt: Collisions) -> bool:
         """Give the next job its slice. Is there time for more?"""

@@ -59,7 +59,7 @@ class TaskQueue:
     def add(self, order: TaskRequest, interrupt: bool = False) -> Task:
         if self.actor in self.actor.simulation.changes.gone:
             raise InputError(f"{self.actor.name} has been removed from the scene. Add a new character.")
-        notes = Notes(upcoming=self._upcoming)
+        notes = Notes(upcoming=self._upcoming, next_task=self._next_task)
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
         task = Task(order.plan.name, self, step, notes, order)
         if self._queue and self._queue[0]._order is None:
@@ -101,7 +101,9 @@ class TaskQueue:
 
     def restart(self, task: Task, order: TaskRequest) -> None:
         """From the top, with a new version of its plan."""
-        notes = Notes(grasps=task._notes.grasps, upcoming=self._upcoming, is_exported=bool(task.name))
+        notes = Notes(
+            grasps=task._notes.grasps, upcoming=self._upcoming, next_task=self._next_task, is_exported=bool(task.name)
+        )
         step = refine(order.plan, order.given, self.actor, self.loop.plans, notes, order.where)
         if task is self.current:
             self._abandon()
@@ -141,6 +143,9 @@ class TaskQueue:
             return None
         following = (task._step.first() for task in islice(self._queue, 1, 2) if not (task.name or self._queue[0].name))
         return next(chain(self._queue[0]._step.after(), following), None)
+
+    def _next_task(self) -> Step | None:
+        return next((task._step.first() for task in islice(self._queue, 1, 2)), None)
 
     def _advance(self, dt: float, collisions: Collisions) -> None:
         self._run(dt, collisions)

@@ -7,7 +7,10 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from ..actor.actor import Actor
+from ..animation.interpolation import FollowPath
 from ..collision.proximity import solid_of, spheres_of
 from ..support.files import shipped
 from ..world.affordances import affordance_of
@@ -18,6 +21,7 @@ from ..world.world import World
 @cache
 def warm_up(new_scene: Callable[[], Any]) -> None:
     """Load the kernels and the modules that are loaded on first use, by running small errands."""
+    _ = FollowPath(np.arange(1), 0, 1.0, list(np.zeros((2, 1, 3)))).present  # for fingers that meet something else
     scene = new_scene()
     body = scene.add_character("Body")
     scene.add_object("Table", box=(0.8, 0.9, 0.5), position=(0, 0.45, 1.3), fixed=True)

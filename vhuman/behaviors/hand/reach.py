@@ -27,11 +27,12 @@ from ...motion.goal_poses import Ends, nearer_first
 from ...motion.grasp_planner import GraspPlan, GraspRequest, plan_reach
 from ...motion.interception import REACHING, intercept
 from ...motion.motion_request import ArmMotion
+from ...motion.rehearsal import holding
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
 from ...world.objects import RidingOn, Thing
 from .. import parameters
-from ..approach import Approach
+from ..approach import Approach, DryRun
 from ..behavior import Notes
 from ..hand_behavior import HandBehavior
 from ..parameters import Parameter
@@ -99,6 +100,30 @@ class Reach(Hinted):
             self.use(side)
             movement = self.movement()
             yield movement.travel(motion, *self._times(motion, movement))
+
+    @property
+    def plans_ahead(self) -> bool:
+        return self.object is not None and not self.wants_both
+
+    def rehearse(self, body: ActorState) -> None:
+        sequel, thing = self._sequel(), self.object and body.world[self.object]
+        free = [body.arms[side] for side in self._named_side(sequel) or "rl" if body.hands[side].grip is None]
+        if thing is None or not free or thing in body.load:
+            return
+        with DryRun(self) as approach:
+            arms, selection = nearer_first(free, thing.centre), GripSelection(self, approach)
+            request = self._request(thing, arms, sequel, None)
+            if self._is_free(request) and selection.is_for_use and selection.for_use(arms, request) is not None:
+                return
+            if not (len(arms) == 2 and is_open_to_both(request, sequel) and prefers_both(body, request)):
+                selection.handiest(sorted(arms, key=lambda arm: arm.side != request.hint.side), request)
+
+    def _named_side(self, sequel: list[HandBehavior]) -> str | None:
+        return self._side or next((step.hand for step in sequel if step.hand), None)
+
+    def _is_free(self, request: GraspRequest) -> bool:
+        """May it choose the grip for the thing's use?"""
+        return request.closes and not (self.onward or self.vet or request.hint.type or self.wants_both)
 
     def _has_it_already(self) -> Arm | None:
         """The hand that holds the thing, if the plan is only to take it somewhere, as when that is tried again."""
@@ -179,7 +204,7 @@ class Reach(Hinted):
 
     def _plan(self, approach: Approach, selection: GripSelection, thing: Thing, later: Places) -> GraspPlan | Step:
         actor, sequel = self.actor, self._sequel()
-        side = self._side or next((step.hand for step in sequel if step.hand), None)
+        side = self._named_side(sequel)
         named = [actor.arms[own] for own in side or "rl"]
         sides = [arm.side for arm in named if arm.grip is None and (side or arm.opening is None)]
         actor.look_at(RidingOn(thing, thing.shape.centre if self._port is None else self._port.frame[:3, 3]))
@@ -192,8 +217,8 @@ class Reach(Hinted):
         body = replace(body, world=body.world.with_things(later)) if later else body
         arms = nearer_first([body.arms[own] for own in sides], body.world[thing].centre)
         request, approach.rehearsed = self._request(body.world[thing], arms, sequel, approach.rehearsed), None
-        is_free = request.closes and not (later or self.onward or self.vet or request.hint.type or self.wants_both)
-        if is_free and selection.is_for_use and (found := selection.for_use(arms, request)) is not None:
+        is_for_use = selection.is_for_use and self._is_free(request) and not later
+        if is_for_use and (found := selection.for_use(arms, request)) is not None:
             return self._after_the_other(found, side)
         if self.wants_both:
             if len(arms) < 2:
@@ -271,6 +296,8 @@ class Reach(Hinted):
         pursuit = Pursuit(RidingOn(grasp.thing, grasp.wrist))
         movement.travel(plan.motion, seconds, lead, pursuit, Priority.AIDING)
         movement.on_halt = arm.give_up_reaching
+        if plan.uptake is None and not is_foreseen:
+            self.foresee(partial(holding, plan))
         if is_foreseen and arm.motion is not None:
             arm.motion.heeds_from = _HEEDING
         return movement

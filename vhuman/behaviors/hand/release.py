@@ -21,7 +21,7 @@ class Release(HandBehavior):
     After a Place or a Stack, it fails unless the object stays where it was put.
     """
 
-    is_brief, purpose = True, "move"
+    is_brief, is_slight, purpose = True, True, "move"
     is_sudden = False  # the fingers are round a thing that is to fall past them
     parts_hands = False  # both are on a thing that somebody else has taken from them
 

@@ -58,6 +58,7 @@ class PathFollowing(Behavior):
     rehearsed: Walking | None = None  # one to that place, which was planned when the place was chosen
     heir: Behavior | None = None  # to which it leaves the walk; with one from the first, it only sets off
     onward: Callable[[], PathFollowing | None] | None = None  # gives that of the next step, if it may go on into that
+    on_setting_off: Callable[[Callable[[], ActorState]], None] | None = None  # is told the state that it will leave
     _asked: tuple[Actor, ...] = ()
 
     def run(self) -> Script:
@@ -174,6 +175,8 @@ class PathFollowing(Behavior):
                 passing = walking.sample + np.linalg.norm(both.path[walking.sample : last] - end, axis=1).argmin()
                 walking.divert(both.falls, both.freedom)
                 early, onward.walking = (len(both.path) - passing) / RATE, walking
+        if self.on_setting_off is not None and walking.falls:
+            self.on_setting_off(lambda: arrival(actor.state(), walking))
         yield Striding(actor, walking, early)
         if onward is not None and onward.walking is walking and not walking.halted:
             self.heir = actor.walks_for = onward.heir

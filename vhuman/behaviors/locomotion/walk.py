@@ -52,7 +52,7 @@ class Walk(Behavior):
             actor.walks_for, going.walking = None, begun.walking
         else:
             going = self._path_following()
-        going.onward = self._next_walk
+        going.onward, going.on_setting_off = self._next_walk, self.foresee
         yield going
 
     def set_off_early(self) -> PathFollowing:

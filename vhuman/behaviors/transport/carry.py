@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Generator
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -14,14 +15,16 @@ from ...actor.placement_goal import Placement
 from ...actor.steps import Step, Until
 from ...animation.target import Target
 from ...geometry.transforms import inverse, transform_points
+from ...motion.actor_state import ActorState
 from ...motion.carry_planner import CarryGoal, CarryPlan, destination_of, plan_carry
 from ...motion.grip import Grip
 from ...motion.laying_down import LayingGoal, laying
+from ...motion.rehearsal import at_rest
 from ...support.failure import Code, Failure
 from ...world.objects import RidingOn, Thing
 from ...world.state import WorldState
 from .. import parameters
-from ..approach import Approach, Approaching, until_planned
+from ..approach import Approach, Approaching, DryRun, until_planned
 from ..behavior import Purpose
 from ..hand.work_in_hand import WorkInHand
 from ..parameters import Parameter
@@ -46,6 +49,22 @@ class Carry(Approaching):
         is_only = arm.grip is not None and (arm.other.grip is None or self.hand == arm.side)
         return is_only and self.hand in (None, arm.side) and self.carry_goal(WorldState.of(self.world)).is_afoot
 
+    @property
+    def plans_ahead(self) -> bool:
+        return not self.is_slight
+
+    def rehearse(self, body: ActorState) -> None:
+        laden = [body.arms[side] for side in body.loads]
+        if len(laden) == 1 and self.hand in (None, laden[0].side):
+            with DryRun(self) as approach:
+                if (goal := laying(laden[0], self.carry_goal(body.world))).is_afoot:
+                    point = destination_of(laden[0], goal)
+                    approach.plan(laden, point, lambda arms: plan_carry(arms[0], goal, self._arc), None)
+
+    @property
+    def _arc(self) -> float | None:
+        return self.actor.style.carry_arc if self.arc is None else self.arc
+
     def held(self) -> Grip:
         if (grip := self.choose_arm(holding=True).grip) is None:
             if (grasp := self.arm.grasp) is not None and grasp.thing.fixed:
@@ -59,7 +78,7 @@ class Carry(Approaching):
         self, goal_in: Callable[[WorldState], CarryGoal], higher: float | None = None
     ) -> Generator[Step, None, CarryPlan]:
         """Crouch or walk, if the goal allows and needs that, until the hand can take the thing there."""
-        approach, arc = Approach(self), self.actor.style.carry_arc if self.arc is None else self.arc
+        approach, arc = Approach(self), self._arc
 
         def plan() -> CarryPlan | Step:
             grip, arm = self.held(), approach.arms(self.arm.side)[0]
@@ -103,6 +122,8 @@ class Carry(Approaching):
 
         carrying, centre = self.carry(plan), transform_points(plan.end, thing.shape.centre)
         self.actor.look_at(Target(centre))
+        if len(self.actor.body.held) == 1:
+            self.foresee(partial(at_rest, plan.motion.request.body, thing.with_cargo(end)))
         yield Until(watch_support, carrying, is_polled=False)
         if tilted is not None:
             self._end = inverse(self.actor.root_transform) @ end
