@@ -135,13 +135,13 @@ def _screen(
             if other == slot:
                 for pair in range(len(_OWN_PAIRS) if body.facts[IMPROVISES] else _ARM_PAIRS):
                     a, b, limit = _OWN_PAIRS[pair, 0], _OWN_PAIRS[pair, 1], _FROM_ITSELF[pair]
-                    if gap_between(tree, frames, a, tree, frames, b, limit, _ROUGHLY, scratch) < limit:
+                    if gap_between(tree, frames, a, tree, frames, b, limit, _ROUGHLY, 0.0, scratch) < limit:
                         found.append((_BODIES, slot, slot))
                 continue
             for a in range(_PARTS):
                 for b in range(_PARTS):
                     limit, spheres = _FROM_OTHERS[a, b], theirs.facts[COLLIDER]
-                    if gap_between(tree, frames, a, spheres, theirs.frames, b, limit, _ROUGHLY, scratch) < limit:
+                    if gap_between(tree, frames, a, spheres, theirs.frames, b, limit, _ROUGHLY, 0.0, scratch) < limit:
                         found.append((_BODIES, slot, other))
     for slot in moved:
         low, high = box_of(things, slot)

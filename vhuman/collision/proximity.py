@@ -173,6 +173,11 @@ def gap_to_solid(
         first, count = tree.children[scratch.pending[top, 0], 0], tree.children[scratch.pending[top, 0], 1]
 
 
+@inlined
+def _has_parts(tree: SphereTree, node: int, grain: float) -> bool:
+    return bool(tree.children[node, 1] > 0 and tree.radii[node] >= grain)
+
+
 @leaf
 def gap_between(
     these: int,
@@ -183,9 +188,13 @@ def gap_between(
     their_root: int,
     within: float,
     precision: float,
+    grain: float,
     scratch: Scratch,
 ) -> float:
-    """Between two trees. The depth that it can tell is at most the thickness of their two shells."""
+    """Between two trees. The depth that it can tell is at most the thickness of their two shells.
+
+    A node whose radius is below `grain` counts as a leaf, which makes the gap a little less.
+    """
     one, other = open_tree(these), open_tree(those)
     least, cutoff, top = within, within, 0
     a, count, b, their_count = root, min(one.children[root, 1], 1), their_root, min(other.children[their_root, 1], 1)
@@ -195,7 +204,7 @@ def gap_between(
             centre = centre_of(one, frames, i)
             for j in range(b, b + their_count):
                 gap = length(sub(centre, centre_of(other, their_frames, j))) - one.radii[i] - other.radii[j]
-                if gap < cutoff and one.children[i, 1] + other.children[j, 1]:
+                if gap < cutoff and (_has_parts(one, i, grain) or _has_parts(other, j, grain)):
                     top = _push(scratch, top, bottom, i, j, gap)
                 elif gap < cutoff:
                     least, cutoff = gap, gap - precision
@@ -205,7 +214,7 @@ def gap_between(
             return least
         top -= 1
         a, count, b, their_count = scratch.pending[top, 0], 1, scratch.pending[top, 1], 1
-        if other.children[b, 1] == 0 or (one.children[a, 1] and one.radii[a] > other.radii[b]):
+        if not _has_parts(other, b, grain) or (_has_parts(one, a, grain) and one.radii[a] > other.radii[b]):
             a, count = one.children[a, 0], one.children[a, 1]
         else:
             b, their_count = other.children[b, 0], other.children[b, 1]
@@ -240,6 +249,7 @@ def gaps_over_time(
     pairs: np.ndarray,
     within: np.ndarray,
     precision: float,
+    grain: float,
     stillness: np.ndarray,
     sought: int,
 ) -> np.ndarray:
@@ -260,6 +270,7 @@ def gaps_over_time(
         pairs,
         within,
         precision,
+        grain,
         stillness,
         sought,
         roots,
@@ -278,6 +289,7 @@ def _fill_gaps(
     pairs: np.ndarray,
     within: np.ndarray,
     precision: float,
+    grain: float,
     stillness: np.ndarray,
     sought: int,
     roots: tuple[np.ndarray, np.ndarray],
@@ -314,7 +326,9 @@ def _fill_gaps(
             if is_solid:
                 gaps[p, k] = gap_to_solid(spheres, own, root, other, theirs, their_root, within[p], precision, scratch)
             else:
-                gaps[p, k] = gap_between(spheres, own, root, other, theirs, their_root, within[p], precision, scratch)
+                gaps[p, k] = gap_between(
+                    spheres, own, root, other, theirs, their_root, within[p], precision, grain, scratch
+                )
             if gaps[p, k] < within[p]:
                 end, is_open[k] = k + 1 if sought == Sought.EARLIEST else end, sought != Sought.ONE_A_SAMPLE
 

@@ -25,6 +25,7 @@ from .proximity import Sought, gaps_over_time, solid_of, spheres_of
 _DRIFT = 0.0008  # metres by which a pair may come closer on the way than it is at an end
 _PRECISION = 0.0002  # metres
 _STILLNESS = 0.002, 0.01  # metres that a body may move on the floor, and against itself, between two tests of a sweep
+_GRAIN = 0.4  # of a personal space, which need not be kept to the millimetre
 _ANYTHING = ContactPolicy()
 _WITH_BONES = {Part.LEFT_BONE: ARMS["l"][1], Part.RIGHT_BONE: ARMS["r"][1], Part.CORE: Part.TRUNK}
 
@@ -40,6 +41,7 @@ class Pairing:
     obstacle: Collider
     their_frames: np.ndarray  # the same, or with K = 1 if it is still
     parts: Parts
+    grain: float = 0.0  # metres of radius, below which a node of a body's tree counts as solid
 
     def __post_init__(self) -> None:
         table = _table(self.parts, self.obstacle == FLOOR, self.obstacle is self.mover)
@@ -67,7 +69,9 @@ class Pairing:
             isinstance(obstacle, Thing),
             (self.clearance < 0) * (_STILLNESS[mover is obstacle] * (sought is not Sought.ALL)),
         )
-        return gaps_over_time(spheres, own, other, is_solid, theirs, roots, within, precision, stillness, sought.value)
+        return gaps_over_time(
+            spheres, own, other, is_solid, theirs, roots, within, precision, self.grain, stillness, sought.value
+        )
 
     def planted(self) -> list[int]:
         """The pairs of a leg and the floor in which the foot keeps its height and its slopes. The ends tell all."""
@@ -129,6 +133,9 @@ class CollisionWorld:
             if not (pairing.gaps(wanted, precision=1.0, sought=Sought.EARLIEST) < wanted[:, None]).any():
                 continue
             ends = pairing.gaps(wanted + _DRIFT, [0, -1])
+            if pairing.grain and (ends < np.minimum(pairing.grain, wanted)[:, None]).any():  # that may hide a contact
+                pairing.grain = 0.0
+                ends = pairing.gaps(wanted + _DRIFT, [0, -1])
             last = np.maximum(ends[:, -1] - _DRIFT, -pairing.contact) if policy.ends_close else wanted
             first = np.clip(_PRECISION - pairing.limit, ends[:, 0] - _DRIFT, ends[:, 0] - 1.25 * _PRECISION)
             wanted = np.minimum(np.minimum(wanted, last), first)  # so that the monitor does not stop it as it leaves
@@ -187,7 +194,8 @@ class CollisionWorld:
             (low, high), (their_low, their_high) = boxes[mover].tolist(), boxes[other].tolist()
             is_near = max(map(sub, low + their_low, their_high + high)) < reach
             if is_near and (parts := _tested(mover, other, policy)):
-                yield Pairing(mover, tracks[mover], other, tracks[other], parts)
+                grain = _GRAIN * policy.personal_space * (isinstance(other, Body) and isinstance(mover, Body))
+                yield Pairing(mover, tracks[mover], other, tracks[other], parts, grain)
                 pause()
         for body, frames in volume.frames.items():
             if parts := _own_pairs(tuple(policy.parts), policy.self_collision):

@@ -112,7 +112,7 @@ class Anatomy:
         own = [HANDS[side], *[Part.LEFT_BONE + SIDES.index(side)] * self.bulk.is_stout]
         pairs, tree = np.array([*product(own, parts)], np.int64), self.collider.address
         wanted = np.full(len(pairs), _OFF_THE_THIGH * self.hands[side].length)
-        gaps = gaps_over_time(tree, frames, tree, False, frames, pairs, wanted, 1.0, 0 * wanted, Sought.ALL.value)
+        gaps = gaps_over_time(tree, frames, tree, False, frames, pairs, wanted, 1.0, 0.0, 0 * wanted, Sought.ALL.value)
         clear = gaps.min(0) >= wanted[0]
         return float(_FARTHER_OUT[max(np.flatnonzero(~clear), default=-1) + 1]) if clear[-1] else 0.0
 

@@ -40,6 +40,7 @@ _AT_LAST = 3600.0  # seconds from now, by when the others have got to where they
 _STRIDES = (1.0, 0.7, 0.45)  # shares of a full step
 _GENTLE_STEPS = (4, 9, 16)
 _RUN_INS = np.linspace(0, 0.6, 7)[:, None]  # metres from which a place is come into straight
+_ALIKE = 0.005  # metres or radians, within which a way is not tried a second time
 _MOST_DETOURS = 4  # round walkers
 _ENCOUNTER = (-0.3, 0.2, 0.7, 1.4)  # seconds from when two would meet
 _DISTANT, _ABOUT = 2.5, 0.45  # metres from the way, beyond which somebody is a disc of so many hip heights
@@ -190,15 +191,27 @@ class PathPlanner:
             direct = np.linspace(self.start, [*place[:2], self.start[2] + turn], 12)
             if self._is_clear(direct) and (walking := self._walked(direct)):
                 return walking
+        tried: list[np.ndarray] = []
         for radius in sorted({*self._radii, self._radii[0] + 2 * _SPARE}):
             found, avoided = self._plan(radius), list[np.ndarray]()
             for _ in range(_MOST_DETOURS):
-                if found and (walking := self._way(*found, place)):
+                if (way := found and self._way(*found, place)) is None or any(_is_alike(way, own) for own in tried):
+                    break
+                tried.append(way)
+                if self._is_clear(_dense(way)) and (walking := self._walked(way)):
                     return walking
-                if not found or not (more := self._encounter(place)):
+                if not (more := self._encounter(place)):
                     break
                 found = self._ways(radius, avoided := avoided + more)
         return None
+
+    def way_in_time(self, place: np.ndarray) -> Walking | None:
+        """A walk for once the others have come to stand. One who is on the move now is not counted on to stay there."""
+        walking, leaving, met = self.way_to(place, among_walkers=False), self.leaving, self.obstruction
+        if passing := [o for o in self.others if o.is_walking and met and met.obstacle in (o.body, *o.load)]:
+            self.leaving = [*leaving, *passing]
+            walking, self.leaving = self.way_to(place, among_walkers=False), leaving
+        return walking
 
     def still_allows(self, walking: Walking) -> bool:
         """Can a walk that was planned earlier start now?"""
@@ -241,7 +254,7 @@ class PathPlanner:
         ends, least = np.array([self.start[:2], place[:2]]), self._radii[0] + 2 * _SPARE
         return [disc for disc in discs if (np.linalg.norm(ends - disc[:2], axis=1) > disc[2] + least).all()]
 
-    def _way(self, plan: FloorPlan, out: np.ndarray, ways: Ways, place: np.ndarray) -> Walking | None:
+    def _way(self, plan: FloorPlan, out: np.ndarray, ways: Ways, place: np.ndarray) -> np.ndarray | None:
         if np.isnan(place[2]):
             line = ways.to(place[:2]) if np.isfinite(ways.cost(place[:2])) else np.array([out[:2], place[:2]])
             place = np.r_[place[:2], np.arctan2(*(line[-1] - line[-2]))]
@@ -249,9 +262,7 @@ class PathPlanner:
             return None
         places = np.vstack([self.start, out, flowing(ways.to(into[:2]), out[2], into[2]), into, place])
         places[:, 2] = np.unwrap(places[:, 2])
-        along = np.r_[0, np.cumsum(1 + np.floor(15 * np.abs(np.diff(places, axis=0)).max(1)))]
-        dense = np.column_stack([np.interp(np.arange(along[-1] + 1), along, column) for column in places.T])
-        return self._walked(places) if self._is_clear(dense) else None
+        return places
 
     def _walked(self, way: np.ndarray) -> Walking | None:
         """With shorter and quieter steps, if it would sway into a thing, or the legs knock against the load."""
@@ -278,6 +289,15 @@ class PathPlanner:
         roomy = plan.room(places[:, :2]) >= plan.radius
         roomy &= True if ways is None else np.isfinite(ways.cost(places[:, :2]))
         return next((p for p in places[roomy][:25] if self._is_clear(np.linspace(place, p, 8))), None)
+
+
+def _dense(way: np.ndarray) -> np.ndarray:
+    along = np.r_[0, np.cumsum(1 + np.floor(15 * np.abs(np.diff(way, axis=0)).max(1)))]
+    return np.column_stack([np.interp(np.arange(along[-1] + 1), along, column) for column in way.T])
+
+
+def _is_alike(way: np.ndarray, other: np.ndarray) -> bool:
+    return way.shape == other.shape and bool(np.abs(way - other).max() < _ALIKE)
 
 
 def _outline(volume: SweptVolume) -> np.ndarray:

@@ -172,7 +172,7 @@ def stance_options(
         if not any(_alike(stance, other, size, arms[0].uses_both) for other in offered):
             offered.append(stance)
             stays = np.array_equal(stance.place, here)
-            if (walking := None if stays else path_planner.way_to(stance.place, among_walkers=False)) or stays:
+            if (walking := None if stays else path_planner.way_in_time(stance.place)) or stays:
                 yield (stance := replace(stance, walking=walking))
                 if is_high and len(offered) == 1 and not stance.pelvis_offset.any():  # it is worth a second try
                     yield replace(stance, pelvis_offset=tiptoe)

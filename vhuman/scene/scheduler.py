@@ -1,8 +1,9 @@
 """Sharing a step's budget among the characters who think.
 
-A new job has a short first slice, which is enough for most. After that the oldest goes first, and one that waits for
-another thread leaves its time to the rest. A job that has been kept waiting may go on past the budget, so that orders
-which come together leave nobody standing. What is left of the budget goes to planning ahead.
+A new job has a short first slice, which is enough for most. After that the oldest goes first, unless it has turned
+out to be long, and one that waits for another thread leaves its time to the rest. A job that has been kept waiting may
+go on past the budget, so that orders which come together leave nobody standing. What is left of the budget goes to
+planning ahead.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from .task_queue import TaskQueue
 
 _FIRST_SLICE = 0.25  # of the budget
 _OVERDUE = 3  # ticks of thinking
+_LONG = 0.04  # seconds of work, after which a job lets the others go first
 _CATCHING_UP, _LONGEST = 2.0, 0.008  # budgets, and seconds: an overdue job takes a step's thinking past neither
 
 
@@ -75,7 +77,8 @@ class Scheduler:
     def _proceed(self, felt: Collisions) -> bool:
         """Give the next job its slice. Is there time for more?"""
         self._thinkers = {own: ticks for own, ticks in self._thinkers.items() if own.is_thinking}
-        now, ready = perf_counter(), next((own for own in self._thinkers if not own.awaited), None)
+        waiting = (own for own in self._thinkers if not own.awaited)
+        now, ready = perf_counter(), min(waiting, key=lambda own: own.seconds_thought > _LONG, default=None)
         if ready is None:
             if not self._thinkers or now >= self._deadline:
                 return False

@@ -48,6 +48,10 @@ class TaskQueue:
         return self._job is not None
 
     @property
+    def seconds_thought(self) -> float:
+        return 0.0 if self._job is None else self._job.seconds
+
+    @property
     def awaited(self) -> list[Future[Any]]:
         """The work on other threads without which its thinking cannot go on. An interruption does not wait for it."""
         return [] if self._job is None or self._urgent else [own for own in self._job.awaited if not own.done()]

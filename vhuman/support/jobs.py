@@ -26,6 +26,7 @@ class SlicedJob(greenlet):
     def __init__(self, work: Callable[[], None]) -> None:
         super().__init__(work)
         self.deadline = 0.0  # by `perf_counter`
+        self.seconds = 0.0  # that its slices have taken
         self.watches: list[Callable[[], object]] = []
         self.awaited: Sequence[Future[Any]] = ()  # the last jobs that it gave to other threads
         self._thread = threading.get_ident()
@@ -33,8 +34,9 @@ class SlicedJob(greenlet):
     def proceed(self, deadline: float) -> bool:
         """Is it finished? What the work raises passes through."""
         self._adopt()
-        self.deadline = deadline
+        self.deadline, begun = deadline, perf_counter()
         self.switch()
+        self.seconds += perf_counter() - begun
         return bool(self.dead)
 
     def abandon(self) -> None:
