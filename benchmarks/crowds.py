@@ -22,6 +22,7 @@ from pyquaternion import Quaternion
 
 import vhuman as vh
 from vhuman.animation import arbiter
+from vhuman.collision import monitor
 from vhuman.support.files import shipped
 from vhuman.world import bodies, sensor_contacts
 from vhuman.world.bullet import pose_of
@@ -111,7 +112,7 @@ def crowd() -> None:
     print(f"varied crowd: {1e6 * timed(scene, 2 * CYCLE).mean() / 10:.0f} µs a character and tick, planning included")
 
 
-KERNELS = (arbiter, "resolve_all"), (bodies, "_locate"), (sensor_contacts, "_feel_all")
+KERNELS = (arbiter, "resolve_all"), (bodies, "_locate"), (sensor_contacts, "_feel_all"), (monitor, "_screen")
 
 
 def clocked(kernel, total: Counter):

@@ -63,6 +63,29 @@ def seconds_to_grasp(mesh: Path, cache: Path, unseen: bool) -> float:
     return time.perf_counter() - begun + loading * unseen
 
 
+def seconds_in_new_places(mesh: Path) -> list[float]:
+    """For an object that has been grasped from every side. Each time it lies otherwise, beside two new boxes."""
+    rng, scene, taken = np.random.default_rng(0), vh.Scene(), []
+    actor = scene.add_character("Body")._actor
+    scene.add_object("Table", box=(1.2, 0.9, 0.7), position=(0, 0.45, 0.6), fixed=True)
+    for k, heading in enumerate([*range(0, 360, 45), *rng.uniform(0, 360, 8)]):
+        spot = np.array([-0.15, 0, 0.44]) + (k >= 8) * rng.uniform(-1, 1, 3) * [0.1, 0, 0.05]
+        added = [scene.add_object("Thing", model=mesh, up="z", mass=0.2, position=spot, heading=heading, on="Table")]
+        for n, turn in enumerate(rng.uniform([-1.3, 0.5], [-0.5, 1.3]) if k >= 8 else ()):
+            beside = spot + (added[0]._thing.shape.radius + 0.1) * np.array([np.sin(turn), 0, np.cos(turn)])
+            added.append(scene.add_object(f"Box{n}", box=(0.06, 0.1, 0.06), position=beside, on="Table"))
+        begun, state = time.perf_counter(), actor.state().arms["r"]
+        try:
+            first_that_works({reacher_of(state): state}, GraspRequest(added[0]._thing.state), lambda *found: found)
+            taken.append(time.perf_counter() - begun)
+        except Failure:
+            taken.append(float("inf"))
+        actor.context.budget.spent = 0.0
+        for own in added:
+            scene.remove(own)
+    return taken[8:]
+
+
 def close_with_pybullet(arm, thing, grasp_type, wrist: np.ndarray) -> None:
     """Step each digit until one of its spheres touches, bisect to the contact, and wrap the outer segments on."""
     hand, bullet = arm.hand, arm.world.bullet
@@ -175,6 +198,8 @@ def main() -> None:
         for label, times in (("unseen", unseen), ("cached", known)):
             slowest = meshes[int(np.argmax(times))]
             print(f"  {label}: median {statistics.median(times):.3f} s, slowest {max(times):.3f} s ({slowest.name})")
+        anew = np.concatenate([seconds_in_new_places(mesh) for mesh in meshes])
+        print(f"  known, in a new place: median {np.median(anew):.3f} s; {np.mean(anew < 0.04):.0%} take under 0.04")
         print(
             f"  unseen, on all cores: median {together:.3f} s, {statistics.median(unseen) / together:.2f} times as fast"
         )

@@ -12,6 +12,7 @@ from vhuman.geometry.shape import Shape
 from vhuman.geometry.solids import distances, pack
 from vhuman.geometry.surface import Material, Surface, vertex_normals
 from vhuman.geometry.tree import build_tree, cast, signed_distances
+from vhuman.geometry.vectors import cos_and_sin
 
 TURNS = Rotation.random(200, 0)
 RING, TUBE = 0.04, 0.015
@@ -141,3 +142,17 @@ def test_inside_is_right_among_many_overlapping_shells(count):
     slats, points = trimesh.util.concatenate(boxes), points_within(1, 3000) * [0.05, 0.33, 0.15]
     within = (np.abs(points[:, None] - centres) < sizes / 2).all(2).any(1)
     assert np.array_equal(signed_distances(build_tree(slats.vertices, slats.faces), points)[0] < 0, within)
+
+
+def test_the_kernels_cosine_and_sine_are_numpys():
+    angles = np.r_[np.random.default_rng(0).uniform(-20, 20, 500), np.pi * np.arange(-8, 9) / 4]
+    assert np.abs([*map(cos_and_sin, angles)] - np.column_stack([np.cos(angles), np.sin(angles)])).max() < 1e-14
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 11, 108])
+def test_a_positive_system_of_any_size_is_solved(size):
+    rng = np.random.default_rng(size)
+    root, vector = rng.normal(size=(size, size)), rng.normal(size=size)
+    matrix, solved = root @ root.T + np.eye(size), vector.copy()
+    solve_positive(np.tril(matrix), solved)
+    assert np.allclose(matrix @ solved, vector)

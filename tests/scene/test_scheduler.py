@@ -18,17 +18,18 @@ class Thinker:
     work: float = 0.0  # seconds
     awaited: list[Future] = field(default_factory=list)
     is_thinking: bool = False
+    seconds_thought: float = 0.0
 
     def think(self, dt, felt, deadline):
         spent = 0.0 if self.awaited else min(self.work, max(deadline - self.clock[0], 0.0))
         self.clock[0] += spent + 1e-9
-        self.work -= spent
+        self.work, self.seconds_thought = self.work - spent, self.seconds_thought + spent
         self.is_thinking = self.work > 1e-9
 
 
 @pytest.fixture
 def steps(monkeypatch):
-    clock, own = [0.0], scheduler.Scheduler()
+    clock, own = [0.0], scheduler.Scheduler({})
     own.budget = BUDGET
     monkeypatch.setattr(scheduler, "perf_counter", lambda: clock[0])
     monkeypatch.setattr(scheduler, "wait", lambda _, seconds, __: clock.__setitem__(0, clock[0] + seconds + 1e-9))
@@ -53,6 +54,15 @@ def test_a_short_job_does_not_wait_behind_a_long_one(steps):
     short.work = 0.2 * BUDGET
     run([long, short], 1)
     assert long.is_thinking and not short.is_thinking
+
+
+def test_one_that_takes_a_few_steps_passes_one_that_has_turned_out_long(steps):
+    run, thinker = steps
+    long, later = thinker(1.0), thinker()
+    run([long, later], 20)
+    later.work = 3 * BUDGET
+    run([long, later], 4)
+    assert long.is_thinking and not later.is_thinking
 
 
 def test_one_who_waits_for_another_thread_leaves_the_budget_to_the_rest(steps):

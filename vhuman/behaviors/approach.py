@@ -86,7 +86,7 @@ class Approach:
         actor = self._behavior.actor
         if (rehearsal := actor.rehearsal) is not None and rehearsal.purpose == self._behavior.identity:
             actor.rehearsal = None
-            if rehearsal.is_from(body):
+            if rehearsal.holds_for(body):
                 self._rehearsal, self.rehearsed = rehearsal, rehearsal.plan if rehearsal.stance is None else None
         if self._behavior.plans_ahead:
             actor.simulation.lookahead.pop(actor, None)
@@ -178,7 +178,7 @@ class DryRun(Approach):
         behavior = self._behavior
         with suppress(Failure):
             found = plan_from_a_stance(arms, point, attempt, target, behavior.walk is not False)
-            behavior.actor.rehearsal = Rehearsal(behavior.identity, arms[0].actor.root_transform, point, target, *found)
+            behavior.actor.rehearsal = Rehearsal(behavior.identity, arms[0].actor, point, target, *found)
         raise _Rehearsed
 
 

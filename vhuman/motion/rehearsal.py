@@ -17,37 +17,43 @@ from .grasp_planner import GraspPlan
 from .grip import Grip
 from .stance_selection import StanceOption
 
-_SAME_PLACE, _SAME_POINT = 1e-4, 0.02  # metres
+_SAME_PLACE, _SAME_POINT, _BESIDE = 0.004, 0.02, 0.5  # metres
 _ELBOW_ROOM = 1.0  # metres from a stance, within which somebody else calls it into question
 _HANGING = HandState(None, None, False, True, False, False, False, False, None)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Rehearsal:
     purpose: Hashable  # tells the step that it is for
-    root_transform: np.ndarray  # that it was planned from
+    body: ActorState  # that it was planned from
     point: np.ndarray  # that the hand is to go to
-    target: Thing | None  # the state of the thing there
+    target: Thing | None
     plan: object
     stance: StanceOption | None
 
-    def is_from(self, body: ActorState) -> bool:
-        """Are the body and the target where it took them to be?"""
-        pairs = [(body.root_transform, self.root_transform)]
-        pairs += [] if self.target is None else [(body.world[self.target].transform, self.target.transform)]
-        return all(np.abs(now - then).max() < _SAME_PLACE for now, then in pairs)
+    def __post_init__(self) -> None:
+        self._around = self._things_around(self.body)
+
+    def holds_for(self, body: ActorState) -> bool:
+        """Are the body, the target and all that is by the point or the stance where it took them to be?"""
+        now, then = self._things_around(body), self._around
+        pairs = [(body.root_transform, self.body.root_transform), *((now[own], then[own]) for own in now.keys() & then)]
+        return now.keys() == then.keys() and all(np.abs(one - other).max() < _SAME_PLACE for one, other in pairs)
 
     def stance_for(self, body: ActorState, sides: str, point: np.ndarray) -> StanceOption | None:
         """Its own, if that is for one of those hands and that point, and nobody else is there or going there."""
-        if (
-            (stance := self.stance) is None
-            or stance.side not in sides
-            or np.abs(point - self.point).max() > _SAME_POINT
-        ):
+        stance = self.stance
+        if stance is None or stance.side not in sides or np.abs(point - self.point).max() > _SAME_POINT:
             return None
         others = body.others_near(point[None], 2 * _ELBOW_ROOM)
         taken = [own for o in others for own in (o.root_transform[::2, 3], o.destination) if own is not None]
         return None if any(np.linalg.norm(own - stance.place[:2]) < _ELBOW_ROOM for own in taken) else stance
+
+    def _things_around(self, body: ActorState) -> dict[Thing, np.ndarray]:
+        x, z = self.body.root_transform[::2, 3] if self.stance is None else self.stance.place[:2]
+        near = body.world.near(np.array([self.point, (x, self.body.root_transform[1, 3], z)]), _BESIDE)
+        things = [*near, *([] if self.target is None else [body.world[self.target]])]
+        return {thing: thing.transform for thing in things if thing not in body.load}
 
 
 def holding(plan: GraspPlan) -> ActorState:

@@ -77,14 +77,14 @@ class Scheduler:
     def _proceed(self, felt: Collisions) -> bool:
         """Give the next job its slice. Is there time for more?"""
         self._thinkers = {own: ticks for own, ticks in self._thinkers.items() if own.is_thinking}
-        waiting = (own for own in self._thinkers if not own.awaited)
+        waiting = [own for own in self._thinkers if not own.awaited]
         now, ready = perf_counter(), min(waiting, key=lambda own: own.seconds_thought > _LONG, default=None)
         if ready is None:
             if not self._thinkers or now >= self._deadline:
                 return False
             wait([future for own in self._thinkers for future in own.awaited], self._deadline - now, FIRST_COMPLETED)
             return True
-        is_overdue = self._thinkers[ready] >= _OVERDUE and len(self._thinkers) > 1  # one alone is kept by nobody
+        is_overdue = self._thinkers[waiting[0]] >= _OVERDUE and len(self._thinkers) > 1  # one alone is kept by nobody
         if now < (deadline := self._latest if is_overdue else self._deadline):
             ready.think(TICK, felt, deadline)
         return now < deadline
