@@ -50,11 +50,11 @@ def test_a_set_from_the_disk_gives_the_same_pose_and_another_seed_another(search
 
 
 def test_like_hands_share_a_set_whoever_has_filled_it(searches, monkeypatch):
-    cold = picked_up(-0.2, 0.45, height=1.63)
+    cold = picked_up(-0.2, 0.45, height=1.68)
     another_cache = f"{grasp_sets._source()} again"
     monkeypatch.setattr(grasp_sets, "_source", lambda: another_cache)
-    picked_up(-0.2, 0.45, height=1.68)
-    assert np.array_equal(picked_up(-0.2, 0.45, height=1.63), cold) and len(searches) == 2
+    picked_up(-0.2, 0.45, height=1.8)
+    assert np.array_equal(picked_up(-0.2, 0.45, height=1.68), cold) and len(searches) == 2
     picked_up(-0.15, 0.35, height=1.3)
     assert len(searches) == 3
 

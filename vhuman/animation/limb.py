@@ -174,7 +174,7 @@ class Limb:
             out[_ABDUCTION] += min(_SWING * depth, -_SOONEST_SWING * found.angles[_ABDUCTION], _FLARES[-1])
             swung = solve(self.chain, base, wrist, found.angles, mobility=self.mobility, preferred=out, orient=orient)
             found = swung if swung.reached and abs(self.twist(swung.angles)) < MOST_TWIST else found
-        return found._replace(reached=found.reached and abs(self.twist(found.angles)) < MOST_TWIST)
+        return found._replace(reached=False) if found.reached and abs(self.twist(found.angles)) >= MOST_TWIST else found
 
     def reach_past_trunk(self, base: np.ndarray, wrist: np.ndarray, start: np.ndarray) -> tuple[Solution, float]:
         """The same, with the elbow as far out as it takes; and how deep the forearm still is in the trunk."""

@@ -26,6 +26,7 @@ _CHECKS = 97  # samples for timing a route and for proving it clear
 _EVENLY = np.linspace(0, 1, _CHECKS)
 _AT_CHECKS, _CUBIC = bezier(_EVENLY), bezier(np.linspace(0, 1, 64), 4)
 _TIMES, _MIDWAY = time_of(SAMPLES), 1 - np.linspace(-1, 1, CONTROL_POINTS) ** 2
+_ALONG = np.linspace(0, 1, CONTROL_POINTS)[:, None]
 _ROUGHLY, _FAIRLY, _WELL = 0.8, 0.9, 0.96  # shares of the cost that a last step leaves
 _FASTEST = np.radians(330)  # a second, for any hinge
 _SHORTEST = 0.02  # metres; a shorter path takes as long
@@ -124,7 +125,8 @@ def straight_route(limb: Limb, base: np.ndarray, start: np.ndarray, goal: np.nda
 def candidate_routes(limb: Limb, base: np.ndarray, trip: Trip, solids: Solids) -> Iterator[Route]:
     """Routes that have been bent away from the solids, the most direct first. It is for the caller to prove one."""
     chain, u = limb.chain, SAMPLES
-    straight = np.linspace(trip.start, trip.goal, CONTROL_POINTS)
+    straight = trip.start + _ALONG * (trip.goal - trip.start)
+    straight[-1] = trip.goal
     first, last = chain.tip(base, trip.start), chain.tip(base, trip.goal)
     arm, curve, usual = Linkage(chain, base), Curve.of(limb), trip.guide_weights
     clearance = ClearanceConstraint.between(arm, limb, np.array([trip.start, trip.goal]), trip.load, solids)

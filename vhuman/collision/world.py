@@ -20,7 +20,8 @@ from ..world.state import WorldState
 from ..world.supports import FLOOR
 from ..world.swept_volume import SweptVolume
 from .policy import ARM_AND_ARM, ARM_AND_CORE, BODY, OBJECT, Collider, ContactPolicy, Violation, tolerance_between
-from .proximity import Sought, gaps_over_time, solid_of, spheres_of
+from .proximity import solid_of, spheres_of
+from .swept_gaps import Sought, gaps_over_time
 
 _DRIFT = 0.0008  # metres by which a pair may come closer on the way than it is at an end
 _PRECISION = 0.0002  # metres
@@ -186,7 +187,7 @@ class CollisionWorld:
         pause()
         movers = _tracks(volume)
         boxes = {mover: _box(mover, frames) for mover, frames in movers.items()}
-        others = self._others(volume.times, np.vstack(list(boxes.values())), reach, movers, policy)
+        others = self._others(volume.times, np.concatenate([*boxes.values()]), reach, movers, policy)
         candidates = [*combinations(movers, 2), *product(movers, others)]
         boxes |= {other: _box(other, frames) for other, frames in others.items()}
         tracks = others | movers

@@ -21,7 +21,7 @@ from ..body.hanim import SIDES, kind
 from ..body.legs import Legs, fit_legs
 from ..body.postures import relaxed
 from ..body.proxy_spheres import ProxySpheres, fit_proxy_spheres
-from ..collision.proximity import Sought, gaps_over_time
+from ..collision.swept_gaps import Sought, gaps_over_time
 from ..geometry.sphere_tree import SphereTree, scaled_tree
 from ..geometry.transforms import transform_points
 from ..support.bundles import Bundle

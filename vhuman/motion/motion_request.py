@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -141,7 +141,7 @@ class MotionRequest:
     def lag(self) -> np.ndarray | None:
         """How far the hips start from where `base` has them, if they have yet to get there."""
         present, pelvis_offset = self.arm.actor.present_offset, self.arm.actor.footing.pelvis_offset
-        return None if present is None or np.allclose(present, pelvis_offset) else present - pelvis_offset
+        return None if present is None or np.abs(present - pelvis_offset).max() < 1e-6 else present - pelvis_offset
 
     @cached_property
     def solids(self) -> Solids:
@@ -329,9 +329,8 @@ class MotionRequest:
                 raise fault
         if self.lag is not None:
             route = replace(route, duration=max(route.duration, crouching_time(self.lag) / CROUCHING))
-        shares, few = np.linspace(0, 1, _SAMPLES[0] + round(_SAMPLES[1] * route.duration)), np.linspace(0, 1, 13)
-        shares = (shares + 2 * time_of(shares)) / 3  # closest where the hand is fastest
-        if route.second is not None and not second_angles(self.arm, route, few)[1]:
+        shares = _sampled(_SAMPLES[0] + round(_SAMPLES[1] * route.duration))
+        if route.second is not None and not second_angles(self.arm, route, np.linspace(0, 1, 13))[1]:
             raise _cannot_follow(self.arm)
         volume = ArmMotion(self, route, fingers).trajectory(shares).volume()
         self.sweep(volume, **({} if route.second is None else {"parts": SKIN, "margin": -1.0}))
@@ -364,6 +363,13 @@ class MotionRequest:
         if arm.grasp is not None and np.linalg.norm(arm.grasp.wrist_in_world[:3, 3] - arm.wrist[:3, 3]) < 0.05:
             return -approach_of(arm.grasp, arm.wrist)
         return np.zeros(3)
+
+
+@lru_cache(256)
+def _sampled(count: int) -> np.ndarray:
+    """Shares of a route's time, closest where the hand is fastest."""
+    shares = np.linspace(0, 1, count)
+    return np.asarray((shares + 2 * time_of(shares)) / 3)
 
 
 def _blocked(violation: Violation) -> Failure:

@@ -104,7 +104,8 @@ class Body:
     def planted_legs(self, frames: np.ndarray) -> list[Part]:
         """Those whose ankles keep their height and their slopes in all of (K, J, 4, 4) frames."""
         tilts = frames[:, self._facts[_ANKLES : _ANKLES + 2], 1]
-        return [leg for leg, waver in zip(LEGS, np.ptp(tilts, axis=0).max(1), strict=True) if waver < 3 * _PLANTED]
+        wavers = (tilts.max(0) - tilts.min(0)).tolist()
+        return [leg for leg, waver in zip(LEGS, wavers, strict=True) if max(waver) < 3 * _PLANTED]
 
     def hold(self, side: str, thing: Thing | None, slot: int) -> None:
         """`slot` is the thing's in the world's index."""

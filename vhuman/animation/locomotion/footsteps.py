@@ -5,6 +5,7 @@ A foot's place is the one at which the body would stand if that foot were in its
 
 from __future__ import annotations
 
+import math
 from itertools import product
 from typing import NamedTuple
 
@@ -44,6 +45,10 @@ def offset(place: np.ndarray, by: np.ndarray) -> np.ndarray:
 
 def _turned(steps: np.ndarray, headings: np.ndarray) -> np.ndarray:
     """In place."""
+    if steps.ndim == 1:  # one at a time, plain arithmetic is five times as fast
+        (left, ahead, _), c, s = steps.tolist(), math.cos(headings), math.sin(headings)
+        steps[0], steps[1] = left * c + ahead * s, ahead * c - left * s
+        return steps
     x, z, cos, sin = steps[..., 0], steps[..., 1], np.cos(headings), np.sin(headings)
     steps[..., 0], steps[..., 1] = x * cos + z * sin, z * cos - x * sin
     return steps
@@ -72,7 +77,7 @@ def flowing(corners: np.ndarray, first: float, last: float) -> np.ndarray:
 
 def pivoted(place: np.ndarray, ball: np.ndarray, radians: np.ndarray) -> np.ndarray:
     """A foot's place once it has turned on its ball, which is that far to the left and ahead of the place."""
-    at = np.r_[ball, 0]
+    at = np.array([*ball, 0])
     return offset(offset(place, at) + np.multiply.outer(radians, [0, 0, 1]), -at)
 
 
@@ -126,10 +131,12 @@ def steps_to(
         outward, aim, pivot = 1 - 2 * foot, aims[min(len(falls), len(aims) - 1)], 0.0
         if balls is not None:
             turn = aim[2] - feet[1 - foot][2]
-            pivot = float(np.clip(turn - outward * np.clip(outward * turn, -_TOE_IN, _TOE_OUT), -_PIVOT, _PIVOT))
+            pivot = float(min(max(turn - outward * min(max(outward * turn, -_TOE_IN), _TOE_OUT), -_PIVOT), _PIVOT))
+        if balls is not None and pivot:
             feet[1 - foot] = pivoted(feet[1 - foot], balls[1 - foot], np.array(pivot))
         step = seen_from(feet[1 - foot], aim)
-        step[::2] = outward * np.clip(outward * step[::2], [-_INWARD * size, -_TOE_IN], [np.inf, _TOE_OUT])
+        step[0] = outward * max(outward * step[0], -_INWARD * size)
+        step[2] = outward * min(max(outward * step[2], -_TOE_IN), _TOE_OUT)
         feet[foot] = offset(feet[1 - foot], step)
         falls.append(Footfall(foot, feet[foot], pivot))
         foot = 1 - foot
@@ -139,7 +146,7 @@ def steps_to(
 def _lengths(steps: float, first: tuple[float, ...], is_under_way: bool = False) -> np.ndarray:
     """The fewest that add up to that many full steps, with shorter ones to set off and to stop."""
     for count in range(1, int(steps) + 2 * len(first) + 2):
-        rising = np.r_[first, np.ones(count)][:count]
+        rising = np.array([*first, *[1.0] * count][:count])
         if (lengths := np.minimum(1 if is_under_way else rising, rising[::-1])).sum() >= steps:
             break
     return np.asarray(lengths)

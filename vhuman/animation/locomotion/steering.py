@@ -104,6 +104,7 @@ class Steering(Walking):
         vigour = minimum_jerk(self._awake) * (_MARKING_TIME + (1 - _MARKING_TIME) * minimum_jerk(self._going))
         self._take_pose(vigour, dt)
         self.gait = replace(self.gait, places=self._place + self._going * (self.forecast(FORECAST) - self._place))
+        self.path = np.insert(self.gait.places[:, :2], 1, self._floor, axis=1)
         if over and self._awake == 0:
             self.done = True
             self.footing.stand(self.footing.root_transform, np.zeros(3))

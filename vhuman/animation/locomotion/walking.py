@@ -78,11 +78,6 @@ class Walking(MotorProgram):
         return max((len(self.gait.places) - 1) / RATE - self.time, 0.0)
 
     @property
-    def path(self) -> np.ndarray:
-        """The point on the ground under the body, at each sample."""
-        return np.insert(self.gait.places[:, :2], 1, self._floor + self.gait.heights, axis=1)
-
-    @property
     def destination(self) -> np.ndarray:
         """The root transform that it ends with."""
         return np.asarray(self._roots[-1])
@@ -149,6 +144,7 @@ class Walking(MotorProgram):
     def _follow(self, gait: Gait) -> None:
         self.gait, self._soles = gait, soles_of(gait, self.footing.stance, self._floor)
         self._roots = root_transforms_at(gait.places, (self._floor + gait.heights).round(9))
+        self.path = self._roots[:, :3, 3]  # the point on the ground under the body, at each sample
         self._trunks = np.zeros((len(gait.places), len(self._spine) + 2, 3))
         self._trunks[:, 0], self._trunks[:, 1:-1] = gait.pelvis, gait.spine[:, None] / max(1, len(self._spine))
 
