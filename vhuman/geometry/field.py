@@ -16,8 +16,8 @@ CELL = 0.002  # metres, for anything that a hand can hold; coarser where the gri
 MOST_CELLS = 2_000_000
 _MARGIN = 0.022  # of grid around the mesh
 _COARSEST = 4  # cells between the samples of the first pass
-_LEEWAY, _SURELY = 1.06, 1.07  # times the true distance that a sample may be, and a little more
-_SMOOTH = 0.25  # cells of second difference, up to which a cubic gives a sample to a tenth of that
+_LEEWAY = 0.00012  # metres by which a sample may be too far, for each cell that it is from the surface
+_SMOOTH = 0.0005  # metres of second difference, up to which a cubic gives a sample to a tenth of that
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ def _level_tops(tree: Tree, values: np.ndarray, corner: np.ndarray, cell: float)
 
 
 @inlined
-def _cubic(values: np.ndarray, at: tuple[int, int, int], off: tuple[int, int, int], smooth: float) -> float:
+def _cubic(values: np.ndarray, at: tuple[int, int, int], off: tuple[int, int, int]) -> float:
     """A sample from the four of the coarser grid that are in line with it; or infinity, if they bend too much."""
     (i, j, k), (di, dj, dk) = at, off
     for axis in range(3):
@@ -70,14 +70,16 @@ def _cubic(values: np.ndarray, at: tuple[int, int, int], off: tuple[int, int, in
     before, after = float(values[i - di, j - dj, k - dk]), float(values[i + di, j + dj, k + dk])
     first = float(values[i - 3 * di, j - 3 * dj, k - 3 * dk]) - 2 * before + after
     second = float(values[i + 3 * di, j + 3 * dj, k + 3 * dk]) - 2 * after + before
-    return (before + after) / 2 - (first + second) / 16 if abs(first - second) < smooth > abs(first) / 3 else math.inf
+    return (
+        (before + after) / 2 - (first + second) / 16 if max(abs(first - second), abs(first) / 3) < _SMOOTH else math.inf
+    )
 
 
 @kernel
 def _fill(tree: Tree, values: np.ndarray, corner: np.ndarray, cell: float) -> None:
     """Coarse to fine. A sample is measured if it is near the surface where that bends, and otherwise interpolated."""
     stack = np.empty(STACK, np.int64)
-    step = _COARSEST
+    step, leeway, surely = _COARSEST, 1 + _LEEWAY / cell, 1.01 + _LEEWAY / cell
     while step:
         band = (7.0 if step > 1 else 2.0) * cell
         for i in range(0, values.shape[0], step):
@@ -85,7 +87,7 @@ def _fill(tree: Tree, values: np.ndarray, corner: np.ndarray, cell: float) -> No
                 for k in range(0, values.shape[2], step):
                     p = (corner[0] + i * cell, corner[1] + j * cell, corner[2] + k * cell)
                     if step == _COARSEST:
-                        distance = about_nearest(tree, p, math.inf, _LEEWAY, stack)[0]
+                        distance = about_nearest(tree, p, math.inf, leeway, stack)[0]
                         is_within = to_box(tree.nodes, 0, p) == 0.0 and inside(tree, p, stack)
                         values[i, j, k] = -distance if is_within else distance
                         continue
@@ -102,14 +104,14 @@ def _fill(tree: Tree, values: np.ndarray, corner: np.ndarray, cell: float) -> No
                     if low * high > 0.0 and (mean > band or mean < -2.0 * step * cell):
                         values[i, j, k] = mean
                         continue
-                    cubic = _cubic(values, (i, j, k), (di, dj, dk), _SMOOTH * cell)
+                    cubic = _cubic(values, (i, j, k), (di, dj, dk))
                     if cubic < math.inf:
                         values[i, j, k] = cubic
                         continue
                     apart = cell * math.sqrt(di * di + dj * dj + dk * dk)
-                    distance = about_nearest(tree, p, _LEEWAY * (least + 1.01 * apart), _LEEWAY, stack)[0]
+                    distance = about_nearest(tree, p, leeway * (least + 1.01 * apart), leeway, stack)[0]
                     # No surface lies between two points whose distances add up to more than their separation.
-                    as_high, as_low = high + distance > _SURELY * apart, distance - low > _SURELY * apart
+                    as_high, as_low = high + distance > surely * apart, distance - low > surely * apart
                     sure_out, sure_in = as_high and high > 0.0, as_low and low < 0.0
                     within = sure_in if sure_in != sure_out else inside(tree, p, stack)
                     values[i, j, k] = -distance if within else distance
