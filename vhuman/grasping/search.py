@@ -92,10 +92,14 @@ def search(
     The cache's key is the whole situation, so a remembered search gives just what a fresh one would.
     """
     things = [(t.shape, t.transform) for t in (thing, *obstacles)]
+
+    def work() -> Arrays:
+        return finalists(reachers, thing, choices, solids_of([thing, *obstacles]), seed, thoroughness)
+
     found = cached(
         "grasps",
         fingerprint(reachers, things, thing.laden_mass, thing.fixed, thing.keep_off, choices, seed, thoroughness),
-        lambda: finalists(reachers, thing, choices, solids_of([thing, *obstacles]), seed, thoroughness),
+        partial(aside, work) if thoroughness == 1 else work,  # round by round, a short one would wait a tick for each
         keep=_REMEMBERED,
     )
     target, budget = target_of(thing, obstacles), budget or SearchBudget()

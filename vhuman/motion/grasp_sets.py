@@ -85,7 +85,7 @@ def from_set(
         parameters = np.tile(known["parameters"][k], (len(turns), 1))
         pool = Pool(reacher, choices[known["indices"][k, 1]], thing, rng, wrists, parameters, natural)
         pool.wrists = wrists @ rigid(position=smaller * pool.problem.vectors[PIVOT])  # so the hollow stays where it was
-        aside(pool.improve(solids, len(_TURNS), 0, 0.0, 1)[0])
+        pool.improve(solids, len(_TURNS), 0, 0.0, 1)[0]()
         return pool
 
     pools, unfitted = list[Pool](), list(range(len(known["costs"])))
