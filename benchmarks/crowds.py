@@ -11,9 +11,10 @@ import threading
 import time
 import tracemalloc
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -97,22 +98,32 @@ def crowd() -> None:
     for count, steps in ((20, 600), (200, 300), (2000, 30)):
         scene = busy(count)
         timed(scene, 1, (3 if count < 1000 else 1.2) * CYCLE / 60)
-        kernels, real = Counter(), {(m, n): getattr(m, n) for m, n in KERNELS}
-        for (module, name), kernel in real.items():
-            setattr(module, name, clocked(kernel, kernels))
-        times = timed(scene, steps, 1 / 30)
-        for (module, name), kernel in real.items():
-            setattr(module, name, kernel)
+        times, kernels = with_kernels(scene, steps)
         print(
             f"{count} busy: 1/30 s takes {1000 * times.mean():.1f} ms, {5e5 * times.mean() / count:.0f} µs"
-            f" a character and tick, {times.sum() / kernels[0]:.1f} times its batched kernels;"
+            f" a character and tick, {times.sum() / kernels:.1f} times its batched kernels;"
             f" the 99th percentile is {np.percentile(times, 99) / np.median(times):.2f} times the median"
         )
+    scene = vh.Scene()
+    for k in range(200):
+        scene.add_character(f"{k}", position=(5 * k, 0, 0)).run("walk-to", position=(5 * k, 0, 12))
+    timed(scene, 60)
+    times, kernels = with_kernels(scene, 150)
+    print(f"200 who walk: {5e5 * times.mean() / 200:.0f} µs a character and tick, {times.sum() / kernels:.1f} times")
     timed(scene := busy(10, scatter=0.03), 2 * CYCLE)
     print(f"varied crowd: {1e6 * timed(scene, 2 * CYCLE).mean() / 10:.0f} µs a character and tick, planning included")
 
 
 KERNELS = (arbiter, "resolve_all"), (bodies, "_locate"), (sensor_contacts, "_feel_all"), (monitor, "_screen")
+
+
+def with_kernels(scene: vh.Scene, steps: int) -> tuple[np.ndarray, float]:
+    """The seconds of each step of 1/30 s, and those of the batched kernels in all."""
+    kernels = Counter()
+    with ExitStack() as patches:
+        for module, name in KERNELS:
+            patches.enter_context(patch.object(module, name, clocked(getattr(module, name), kernels)))
+        return timed(scene, steps, 1 / 30), kernels[0]
 
 
 def clocked(kernel, total: Counter):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ("town", "ik", "crowds", "grasping", "landmarks", "processes", "analysing", "serving")
+SCRIPTS = ("town", "ik", "crowds", "paths", "grasping", "landmarks", "processes", "analysing", "serving")
 
 if __name__ == "__main__":
     sys.exit(
