@@ -43,7 +43,7 @@ def test_the_wrist_has_one_bell_shaped_peak_of_speed(take):
     assert 1.6 < speed.max() / speed.mean() < 2.1  # minimum jerk has 1.875
 
 
-def test_the_wrists_path_is_slightly_curved(take):
+def test_the_wrists_path_is_minorly_curved(take):
     first, last = reach_of(take)
     path = take.path("r_wrist")[first : last + 2]
     assert 1.005 < speeds(path).sum() * TICK / np.linalg.norm(path[-1] - path[0]) < 1.5

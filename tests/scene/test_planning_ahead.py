@@ -33,10 +33,10 @@ def room(budget=1.0):
     return scene, body
 
 
-def until_rehearsed(scene, body):
+def until_planned_ahead(scene, body):
     for _ in range(100_000):
-        if body._actor.rehearsal is not None:
-            return body._actor.rehearsal
+        if body._actor.speculative_plan is not None:
+            return body._actor.speculative_plan
         scene._loop.scheduler.begin_step()
         scene._loop.scheduler._plan_ahead() if scene._simulation.lookahead else scene.step(TICK)
     raise AssertionError("nothing is planned ahead")
@@ -45,7 +45,7 @@ def until_rehearsed(scene, body):
 def test_the_place_to_stand_for_a_carry_is_chosen_during_the_reach(searches):
     scene, body = room()
     task = body.run("pick-and-place", object="Can", onto="Side", position=(0.3, 0, -2.35))
-    stance = until_rehearsed(scene, body).stance
+    stance = until_planned_ahead(scene, body).stance
     assert scene["Can"].position[2] > 0 and task.grasp is None
     succeed(scene, task)
     assert searches == [False, True]
@@ -58,7 +58,7 @@ def test_a_queued_pick_up_is_planned_during_the_walk_before_it(searches):
     body.position = (0, 0, -1.2)
     body.run("walk-to", position=(0, 0, 0), heading=0)
     task = body.run("pick-up", object="Can")
-    planned = until_rehearsed(scene, body).plan
+    planned = until_planned_ahead(scene, body).plan
     assert body.position[2] < -0.5
     assert np.allclose(succeed(scene, task)._notes.grasps[0].wrist, planned.grasp.wrist, atol=2e-3)
 
@@ -68,7 +68,7 @@ def test_it_is_planned_afresh_once_its_object_has_moved(searches):
     body.position = (0, 0, -1.2)
     body.run("walk-to", position=(0, 0, -0.6), heading=90)
     task = body.run("pick-up", object="Can")
-    planned = until_rehearsed(scene, body).stance
+    planned = until_planned_ahead(scene, body).stance
     scene["Can"].position = scene["Can"].position + np.array([0.7, 0, 0])
     succeed(scene, task)
     assert searches == [True, False] and abs(body.position[0] - planned.place[0]) > 0.2
@@ -77,7 +77,7 @@ def test_it_is_planned_afresh_once_its_object_has_moved(searches):
 def test_a_place_that_is_blocked_meanwhile_is_not_walked_into():
     scene, body = room()
     task = body.run("pick-and-place", object="Can", onto="Side", position=(0.3, 0, -2.35))
-    x, z, _ = until_rehearsed(scene, body).stance.place
+    x, z, _ = until_planned_ahead(scene, body).stance.place
     scene.add_object("Crate", box=(0.3, 0.5, 0.3), position=(x, 0.25, z), fixed=True)
     succeed(scene, task)
     assert not body._actor.violations

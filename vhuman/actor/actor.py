@@ -32,9 +32,9 @@ from ..grasping.database import GraspDatabase
 from ..grasping.pins import Pin
 from ..motion.actor_state import ActorState, ArmState, PlanningContext
 from ..motion.anatomy import Anatomy
+from ..motion.lookahead import SpeculativePlan
 from ..motion.perch_planner import perch_on
 from ..motion.plan_cache import PlanCache
-from ..motion.rehearsal import Rehearsal
 from ..motion.seat_planner import place_on_seat, seated_pose
 from ..motion.style import Style
 from ..motion.trajectory import Trajectory
@@ -155,7 +155,7 @@ class Actor:
         self.is_detailed = True  # or else that fades out
         self.blink = 0.0  # how far its eyes were shut in that pose, from 0 to 1
         self.unreached: np.ndarray | None = None  # the x and z that its behavior has just found no way to
-        self.rehearsal: Rehearsal | None = None  # what has been planned ahead for a step to come
+        self.speculative_plan: SpeculativePlan | None = None  # what has been planned ahead for a step to come
         self.walks_for: Step | None = None  # the behavior that has yet to start, if it has set off early for that
         self.context = PlanningContext(
             simulation.grasps,

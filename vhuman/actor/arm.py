@@ -66,7 +66,6 @@ class TrackedGrip(Grip):
     stride: tuple[np.ndarray, np.ndarray, float] | None = None  # its last two transforms, and the seconds between
     is_braced: bool = False  # it holds only for as long as a support bears the thing too
     was_poised: bool = False  # the scene had set it down in an attitude from which it would topple
-    is_loosening: bool = False  # the fingers are opening, so they go no deeper
     lapses: int = 0  # tests in a row that it has failed
 
     @property
@@ -95,6 +94,7 @@ class Arm:
         self.reach_again: Callable[[], Step] | None = None  # makes a reach for another grasp of the same thing
         self.closing: list[MotorProgram] = []  # the fingers' last, which the monitor may have stopped
         self.placement: Placement | None = None  # where it has set down what it holds
+        self.is_releasing = False  # the fingers are opening, so they go no deeper
         self.touching: set[tuple[int, Thing]] = set()
 
     def __str__(self) -> str:
@@ -308,7 +308,7 @@ class Arm:
         )
         if not shifted and not fingers_differ(self.actor.body.address, self.hand.joints, grip.posture, 1e-3):
             return False
-        grip.contacts, grip.posture = self.contacts(thing, not grip.is_loosening), self.posture
+        grip.contacts, grip.posture = self.contacts(thing, not self.is_releasing), self.posture
         if shifted:
             grip.offset = inverse(self.wrist) @ thing.transform
         return True

@@ -47,6 +47,6 @@ def advance(clock: np.ndarray, dt: float) -> bool:
 
 
 @leaf
-def eased(share: float) -> float:
+def clamped_minimum_jerk(share: float) -> float:
     """As `timing.minimum_jerk`, of a share that may be beyond 0 or 1."""
     return 0.0 if share < 0 else 1.0 if share > 1 else share * share * share * (10 + share * (6 * share - 15))

@@ -13,7 +13,7 @@ from ..geometry.vectors import add, descend, direction, length, origin, put, row
 from ..support.bundles import Bundle, Floats, Floats2, Floats3, Ints, opener
 from ..support.jit import kernel
 from .chain import LIMITS, SLIDE, hinge_vector, pose_chain
-from .clock import WHOLE, eased
+from .clock import WHOLE, clamped_minimum_jerk
 from .ik import LEVER, turn_to
 from .ik_tracking import track
 from .locomotion.gait_playback import sway_of
@@ -121,7 +121,7 @@ def _aim(address: int, progress: float, planned: np.ndarray) -> None:
     """
     r = _open(address)
     frames, links = r.frames, np.empty((len(planned) + 2, 4, 4))
-    share = r.now[_HAS_TARGET] * eased((progress - r.now[_HEEDS_FROM]) / (0.7 - r.now[_HEEDS_FROM]))
+    share = r.now[_HAS_TARGET] * clamped_minimum_jerk((progress - r.now[_HEEDS_FROM]) / (0.7 - r.now[_HEEDS_FROM]))
     pose_chain(r.hinges, links, frames[_BASE], planned)
     set_frame(frames, _WANTED, links[-1])
     if share > 0.0:
@@ -142,7 +142,7 @@ def follow_route(
     r = _open(address)
     hinges, count = r.hinges, len(r.joints)
     planned, start, angles, mobility = np.empty(count), np.empty(count), np.empty(count), np.empty(count)
-    angles_at(r.control, r.ways, eased(progress), planned)
+    angles_at(r.control, r.ways, clamped_minimum_jerk(progress), planned)
     _aim(address, progress, planned)
     kept = 0.5 ** (dt / _RETURN) if progress < 1.0 else 1.0  # only the planned posture has been proved clear
     shift = row(pose, len(pose) - 1)  # less the chain's own, as in `Chain.base`

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..support.bundles import Bundle, Floats, Floats3, Ints, opener
 from ..support.jit import leaf
-from .clock import WHOLE, eased
+from .clock import WHOLE, clamped_minimum_jerk
 from .program import Kernel, TimedProgram
 from .timing import minimum_jerk
 
@@ -117,11 +117,13 @@ def interpolate(address: int, progress: float, states: np.ndarray) -> None:
     keys, knots, begun = _open_keys(_open(address).keys[0])
     place, k = progress, 1
     if len(begun):
-        place = knots[-1] * (1.0 if begun[0] > WHOLE else min(max((eased(progress) - begun[0]) / (1 - begun[0]), 0), 1))
+        place = knots[-1] * (
+            1.0 if begun[0] > WHOLE else min(max((clamped_minimum_jerk(progress) - begun[0]) / (1 - begun[0]), 0), 1)
+        )
     while k < len(knots) - 1 and knots[k] < place:
         k += 1
     share = (place - knots[k - 1]) / (knots[k] - knots[k - 1])
-    share = share if len(begun) else eased(share)
+    share = share if len(begun) else clamped_minimum_jerk(share)
     for row in range(len(states)):
         for c in range(3):
             states[row, c] = keys[k - 1, row, c] + share * (keys[k, row, c] - keys[k - 1, row, c])

@@ -13,9 +13,9 @@ from ..actor.steps import Step, Until
 from ..actor.turn_taking import TurnTaking, at_work_near
 from ..animation.locomotion.footing import place_of
 from ..motion.actor_state import ActorState, ArmState
+from ..motion.lookahead import SpeculativePlan
 from ..motion.overlap import EARLIEST, arrival
 from ..motion.path_planner import PathPlanner
-from ..motion.rehearsal import Rehearsal
 from ..motion.retreat import carrying_pose
 from ..motion.stance_planner import Attempt, plan_from_a_stance
 from ..motion.stance_selection import StanceOption
@@ -68,7 +68,7 @@ class Approach:
         self.moves, self._behavior, self._has_waited = 0, behavior, False
         self._going: PathFollowing | None = None
         self._has_climbed = False
-        self._rehearsal: Rehearsal | None = None
+        self._speculative: SpeculativePlan | None = None
         self._has_recalled = False
 
     def body(self) -> ActorState:
@@ -84,10 +84,13 @@ class Approach:
     def _recall(self, body: ActorState) -> None:
         """Take up what has been planned ahead for this behavior, and call off any planning that is still under way."""
         actor = self._behavior.actor
-        if (rehearsal := actor.rehearsal) is not None and rehearsal.purpose == self._behavior.identity:
-            actor.rehearsal = None
-            if rehearsal.holds_for(body):
-                self._rehearsal, self.rehearsed = rehearsal, rehearsal.plan if rehearsal.stance is None else None
+        if (speculative := actor.speculative_plan) is not None and speculative.purpose == self._behavior.identity:
+            actor.speculative_plan = None
+            if speculative.holds_for(body):
+                self._speculative, self.rehearsed = (
+                    speculative,
+                    speculative.plan if speculative.stance is None else None,
+                )
         if self._behavior.plans_ahead:
             actor.simulation.lookahead.pop(actor, None)
 
@@ -151,9 +154,9 @@ class Approach:
             except Failure:
                 if self.moves > 1:
                     raise
-        rehearsal, self._rehearsal = self._rehearsal, None
-        if rehearsal and (stance := rehearsal.stance_for(body, "".join(arm.side for arm in arms), point)):
-            return cast(T, rehearsal.plan), stance
+        speculative, self._speculative = self._speculative, None
+        if speculative and (stance := speculative.stance_for(body, "".join(arm.side for arm in arms), point)):
+            return cast(T, speculative.plan), stance
         return plan_from_a_stance(arms, point, attempt, target, self._behavior.walk is not False)
 
     def _is_on_the_move(self) -> bool:
@@ -161,25 +164,25 @@ class Approach:
         return actor.is_shifting or any(isinstance(step, PathFollowing) for step in actor.running)
 
 
-class _Rehearsed(Exception):
+class _Planned(Exception):
     """No `Failure`, after which a behavior would try something else."""
 
 
 class DryRun(Approach):
-    """Within its block, the first search for a stance is kept as the actor's rehearsal, and ends the block."""
+    """Within its block, the first search for a stance is kept as the actor's speculative plan, and ends the block."""
 
     def __enter__(self) -> DryRun:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
-        return kind is not None and issubclass(kind, _Rehearsed | Failure)
+        return kind is not None and issubclass(kind, _Planned | Failure)
 
     def plan(self, arms: list[ArmState], point: np.ndarray, attempt: Attempt[T], target: Thing | None) -> T | Step:
         behavior = self._behavior
         with suppress(Failure):
             found = plan_from_a_stance(arms, point, attempt, target, behavior.walk is not False)
-            behavior.actor.rehearsal = Rehearsal(behavior.identity, arms[0].actor, point, target, *found)
-        raise _Rehearsed
+            behavior.actor.speculative_plan = SpeculativePlan(behavior.identity, arms[0].actor, point, target, *found)
+        raise _Planned
 
 
 def _run(step: Step) -> Script:

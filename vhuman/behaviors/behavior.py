@@ -69,7 +69,7 @@ class Behavior(GeneratorStep):
     is_internal: ClassVar[bool] = False  # only other behaviors run it
     no_end: ClassVar[str] = ""  # why it takes no `end`, if it does not
     purpose: ClassVar[Purpose] = ""  # for a thing in the hand, which decides the grip that it is taken in
-    is_slight: ClassVar[bool] = False  # it takes little planning, and leaves the feet where they are
+    is_minor: ClassVar[bool] = False  # it takes little planning, and leaves the feet where they are
     follows = False  # it keeps up with a target that the host moves; otherwise it is started again
     replans = True  # it starts again if the monitor stops it, or once somebody has got out of its way
     is_last = False  # the plan's step ends with it
@@ -148,7 +148,7 @@ class Behavior(GeneratorStep):
 
     @property
     def plans_ahead(self) -> bool:
-        """Has it any use for `rehearse`?"""
+        """Has it any use for `plan_ahead`?"""
         return False
 
     @property
@@ -156,24 +156,24 @@ class Behavior(GeneratorStep):
         """The same for each instance that is made for one step of a plan."""
         return self.label, self.where
 
-    def rehearse(self, body: ActorState) -> None:
+    def plan_ahead(self, body: ActorState) -> None:
         """Before its turn, do what planning it can from the state that it is expected to start from."""
 
     def foresee(self, outcome: Callable[[], ActorState]) -> None:
         """Say what state the present movement will leave. Time to spare then goes to planning the next step from it."""
         self.actor.simulation.lookahead.pop(self.actor, None)
-        self.actor.simulation.lookahead[self.actor] = partial(self._rehearse_next, outcome)
+        self.actor.simulation.lookahead[self.actor] = partial(self._plan_next_step, outcome)
 
-    def _rehearse_next(self, outcome: Callable[[], ActorState]) -> None:
+    def _plan_next_step(self, outcome: Callable[[], ActorState]) -> None:
         queued = [first, *first.later] if isinstance(first := self.notes.next_task(), Behavior) else []
-        step = next((step for step in (*self.later, *queued) if not step.is_slight), None)
+        step = next((step for step in (*self.later, *queued) if not step.is_minor), None)
         if step is None or not (step.plans_ahead and step.actor is self.actor and self.actor.can_move):
             return
         if any(isinstance(own, Thing) and own in self.actor.simulation.changes.gone for own in step.arguments.values()):
             return
         with suppress(Failure, InputError):  # which the step will meet in its turn
             body = outcome()
-            step.rehearse(replace(body, context=replace(body.context, budget=SearchBudget(), hindrances=WeakSet())))
+            step.plan_ahead(replace(body, context=replace(body.context, budget=SearchBudget(), hindrances=WeakSet())))
 
     def starts_on_foot(self) -> bool:
         """Will it surely walk first, from where the body stands? It then brings the arms in as it goes."""

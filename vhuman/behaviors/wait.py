@@ -14,7 +14,7 @@ class Wait(Behavior):
 
     duration = Parameter(parameters.seconds, "Seconds. By default 1.", also=("seconds",))
 
-    is_slight = True
+    is_minor = True
     _waited = 0.0  # before the scene was saved
     _since: float | None = None
 

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..animation.interpolation import Keys
-from ..geometry.transforms import X, Z, inverse, rigid, rotation, transform_points
-from ..grasping.balance import SURE_FRICTION
+from ..geometry.transforms import inverse, transform_points
 from ..grasping.choices import Choice, Reacher, natural_reach
 from ..grasping.database import GraspType
 from ..grasping.grasp import WIDEST_AT, Grasp
-from ..grasping.hold_test import MOST_SQUEEZE, strength_of
+from ..grasping.hold_test import strength_of
 from ..grasping.search import Option, search, work_of
 from ..grasping.wrist_sampling import find_sites
 from ..support.failure import Code, Failure, Reasons
@@ -24,12 +23,12 @@ from ..world.objects import Thing
 from ..world.ports import find_ports
 from ..world.ports.port import Port
 from .actor_state import ActorState, ArmState
-from .goal_poses import UNSUITABLE, Ends, easiest_first, nearer_first
+from .goal_poses import UNSUITABLE, nearer_first
 from .grasp_cache import CachedGrasp, GraspCacheKey
+from .grasp_costs import Onward, insecurity_cost, onward_cost, opening_cost
 from .grasp_hints import Hint, Round
 from .grasp_sets import from_set
-from .grip import slips
-from .motion_request import ArmMotion, MotionRequest, approach_of, steady
+from .motion_request import ArmMotion, MotionRequest, approach_of
 from .plan_cache import Aim, key_of
 from .uptake import Uptake
 
@@ -40,9 +39,6 @@ _Sound = tuple[float, float, ArmState, Grasp, np.ndarray]  # the search's cost, 
 
 _BEYOND_ANY_GRIP = 3.0  # times the strongest grasp, for a weight that is not worth a search
 _TRIFLE = 3.0  # a further cost that is not worth looking at another grasp for
-_INSECURE = 20.0  # the cost of a grasp that would not hold upside down
-_WIDER = 500.0  # the cost of a metre of opening beyond that asked for
-_WOBBLES = rigid(rotation(np.radians(10) * np.array([X, -X, Z, -Z])))
 _FOR_DISHES = ("feix:extension-type", "feix:parallel-extension")
 _LARGE = 0.3  # metres of radius
 _HIGH = 1.2  # hand lengths below the shoulder
@@ -58,7 +54,7 @@ class GraspRequest:
     port: Port | None = None
     type: GraspType | None = None
     closes: bool = False  # the fingers close as soon as the hand is there
-    onward: Callable[[ArmState], tuple[Ends, Ends]] | None = None  # as `onward_ends` gives them
+    onward: Onward | None = None
     hint: Hint = field(default_factory=Hint)
     opening: float | None = None
     arc: float | None = None
@@ -325,61 +321,12 @@ def _sound(
             continue
         cost += grasp_request.hint.cost(grasp)
         further = (
-            _insecurity(grasp)
-            + _onward_cost(request, grasp, angles, grasp_request)
+            insecurity_cost(grasp)
+            + onward_cost(request, grasp, angles, grasp_request.onward)
             + grasp_request.drawback(arm, grasp)
-            + _too_wide(grasp, grasp_request.opening)
+            + opening_cost(grasp, grasp_request.opening)
         )
         yield cost, further, arm, grasp, angles
-
-
-def _insecurity(grasp: Grasp) -> float:
-    """The cost of a grasp that would not hold any way up, or only with no friction and no strength to spare.
-
-    One that would not survive the wobble of being carried is a last resort.
-    """
-    if grasp.brace is not None:
-        return 0.0
-    thing, strength = grasp.thing, strength_of(grasp.hand, grasp.type.strength)
-    most = min(MOST_SQUEEZE, strength / (thing.mass * GRAVITY))
-    if grasp.contacts.worst_squeeze(thing, SURE_FRICTION) < 0.7 * most:
-        return 0.0
-    if grasp.contacts.worst_squeeze(thing) < most:
-        return 0.6 * _INSECURE
-    return UNSUITABLE if slips(grasp, _WOBBLES @ thing.transform) else 1.2 * _INSECURE
-
-
-def _too_wide(grasp: Grasp, opening: float | None) -> float:
-    """The cost of a grasp that the fingers cannot come in to with as small an opening as is asked for."""
-    least = 0.0 if opening is None else grasp.hand.aperture(grasp.ready) - grasp.hand.aperture(grasp.closed)
-    return _WIDER * max(0.0, least - (opening or 0.0))
-
-
-def _onward_cost(request: MotionRequest, grasp: Grasp, angles: np.ndarray, grasp_request: GraspRequest) -> float:
-    """Of the posture in which this grasp leaves the arm where the plan takes the thing.
-
-    A place that no grasp serves for is for the later behavior to report.
-    """
-    ends, distant = grasp_request.onward(request.arm) if grasp_request.onward else ([], [])
-    if not ends:
-        return 0.0
-    laden = replace(request, carried=(grasp.thing, inverse(grasp.wrist))).toward(
-        np.array([end[:3, 3] for end, _ in ends])
-    )
-    options = easiest_first(request.arm, [(end @ grasp.wrist, extra) for end, extra in ends], angles)
-    if distant:
-        if not any(_hand_fits(request, grasp, end) for end, _ in distant):
-            return UNSUITABLE
-        return 0.6 * min(options[0][0] if options else np.inf, 80.0)
-    return next(
-        (0.6 * min(cost, 80.0) for cost, there in options if not laden.in_the_way(there, grasp.closed)), UNSUITABLE
-    )
-
-
-def _hand_fits(request: MotionRequest, grasp: Grasp, end: np.ndarray) -> bool:
-    """Has the hand room where the thing ends, wherever the body will stand? A rim may be in the fingers' way."""
-    ignored = [grasp.thing, *grasp.thing.cargo, *request.arm.actor.world.bodies_near(end[None, :3, 3], 0.3)]
-    return request.hand_obstruction([end @ grasp.wrist], steady(grasp.closed), ignored=ignored) is None
 
 
 def _explain(arm: ArmState, grasp_request: GraspRequest, reasons: Reasons, short: float) -> Failure:

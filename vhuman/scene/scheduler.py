@@ -27,7 +27,7 @@ _CATCHING_UP, _LONGEST = 2.0, 0.008  # budgets, and seconds: an overdue job take
 class Scheduler:
     def __init__(self, lookahead: dict[Actor, Callable[[], None]]) -> None:
         self._lookahead = lookahead
-        self._rehearsing: dict[Actor, tuple[Callable[[], None], SlicedJob]] = {}  # those that have been begun
+        self._begun: dict[Actor, tuple[Callable[[], None], SlicedJob]] = {}  # those that have been begun
         self.budget: float | None = None
         self._thinkers: dict[TaskQueue, int] = {}  # for how many ticks; the oldest first
         self._deadline = self._latest = 0.0  # by `perf_counter`: as a rule, and for those who are overdue
@@ -57,8 +57,8 @@ class Scheduler:
         self._plan_ahead()
 
     def _drop_stale(self) -> None:
-        for actor in [actor for actor, (work, _) in self._rehearsing.items() if self._lookahead.get(actor) is not work]:
-            self._rehearsing.pop(actor)[1].abandon()
+        for actor in [actor for actor, (work, _) in self._begun.items() if self._lookahead.get(actor) is not work]:
+            self._begun.pop(actor)[1].abandon()
 
     def _plan_ahead(self) -> None:
         """It never waits for another thread, and never goes past the budget."""
@@ -66,13 +66,13 @@ class Scheduler:
         for actor, work in list(self._lookahead.items()):
             if perf_counter() >= self._deadline:
                 return
-            _, job = self._rehearsing[actor] = self._rehearsing.get(actor) or (work, SlicedJob(work))
+            _, job = self._begun[actor] = self._begun.get(actor) or (work, SlicedJob(work))
             try:
                 if all(future.done() for future in job.awaited):
                     job.proceed(self._deadline)
             finally:
                 if job.dead:
-                    del self._rehearsing[actor], self._lookahead[actor]
+                    del self._begun[actor], self._lookahead[actor]
 
     def _proceed(self, felt: Collisions) -> bool:
         """Give the next job its slice. Is there time for more?"""

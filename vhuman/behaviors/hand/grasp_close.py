@@ -40,7 +40,7 @@ class GraspClose(HandBehavior):
     If the grasp that a Reach chose does not hold, the hand opens and tries another, twice at most.
     """
 
-    suits_both_hands = is_slight = True
+    suits_both_hands = is_minor = True
 
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 

@@ -16,7 +16,7 @@ _SECONDS = 0.45
 class GraspOpen(HandBehavior):
     """Opens a hand: beside a Reach, to suit its object and in time with it; alone, to a grasp's start posture."""
 
-    suits_both_hands = is_slight = True
+    suits_both_hands = is_minor = True
 
     grasp_type = Parameter(parameters.grasp_type, "By default the reach's, or cylindrical.")
 

@@ -26,8 +26,8 @@ from ...motion.carry_planner import onward_ends
 from ...motion.goal_poses import Ends, nearer_first
 from ...motion.grasp_planner import GraspPlan, GraspRequest, plan_reach
 from ...motion.interception import REACHING, intercept
+from ...motion.lookahead import holding
 from ...motion.motion_request import ArmMotion
-from ...motion.rehearsal import holding
 from ...support.errors import InputError
 from ...support.failure import Code, Failure
 from ...world.objects import RidingOn, Thing
@@ -105,7 +105,7 @@ class Reach(Hinted):
     def plans_ahead(self) -> bool:
         return self.object is not None and not self.wants_both
 
-    def rehearse(self, body: ActorState) -> None:
+    def plan_ahead(self, body: ActorState) -> None:
         sequel, thing = self._sequel(), self.object and body.world[self.object]
         free = [body.arms[side] for side in self._named_side(sequel) or "rl" if body.hands[side].grip is None]
         if thing is None or not free or thing in body.load:

@@ -21,7 +21,7 @@ class Release(HandBehavior):
     After a Place or a Stack, it fails unless the object stays where it was put.
     """
 
-    is_brief, is_slight, purpose = True, True, "move"
+    is_brief, is_minor, purpose = True, True, "move"
     is_sudden = False  # the fingers are round a thing that is to fall past them
     parts_hands = False  # both are on a thing that somebody else has taken from them
 
@@ -32,9 +32,11 @@ class Release(HandBehavior):
         if arm.bears or self.parts_hands:
             yield self._part_hands()
         elif (opening := plan_opening(self.actor.state().arms[arm.side])) is not None:
-            if arm.grip is not None:
-                arm.grip.is_loosening = True
-            yield self.movement().shape(arm, opening, self.lasting(_AT_ONCE if self.is_sudden else _SECONDS))
+            arm.is_releasing = True
+            try:
+                yield self.movement().shape(arm, opening, self.lasting(_AT_ONCE if self.is_sudden else _SECONDS))
+            finally:
+                arm.is_releasing = False
         arm.let_go()  # as a rule the hold test has, as the fingers left it
         if placement is not None:
             yield Until(lambda: not self.world.is_moving(placement.thing), Pause(_SETTLING))

@@ -31,7 +31,7 @@ class Rest(ArmBehavior):
     If the next step starts with a walk, this is done as the body sets off. If that takes the load on, it is left out.
     """
 
-    suits_both_hands = is_slight = True
+    suits_both_hands = is_minor = True
 
     both = Parameter(parameters.flag, "true for both arms at once.")
 

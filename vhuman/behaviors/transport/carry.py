@@ -19,7 +19,7 @@ from ...motion.actor_state import ActorState
 from ...motion.carry_planner import CarryGoal, CarryPlan, destination_of, plan_carry
 from ...motion.grip import Grip
 from ...motion.laying_down import LayingGoal, laying
-from ...motion.rehearsal import at_rest
+from ...motion.lookahead import at_rest
 from ...support.failure import Code, Failure
 from ...world.objects import RidingOn, Thing
 from ...world.state import WorldState
@@ -51,9 +51,9 @@ class Carry(Approaching):
 
     @property
     def plans_ahead(self) -> bool:
-        return not self.is_slight
+        return not self.is_minor
 
-    def rehearse(self, body: ActorState) -> None:
+    def plan_ahead(self, body: ActorState) -> None:
         laden = [body.arms[side] for side in body.loads]
         if len(laden) == 1 and self.hand in (None, laden[0].side):
             with DryRun(self) as approach:

@@ -24,7 +24,7 @@ class Lift(Carry):
     From a crouch it stands up, and from tiptoe it lowers its heels. Before a Walk, it turns away as it lifts.
     """
 
-    suits_both_hands, is_slight, purpose = True, True, "hold"
+    suits_both_hands, is_minor, purpose = True, True, "hold"
 
     height = Parameter(parameters.distance, f"Metres. By default {LIFT}, or {LEAST_LIFT} if that is a strain.")
 

@@ -23,7 +23,7 @@ _HANGING = HandState(None, None, False, True, False, False, False, False, None)
 
 
 @dataclass(eq=False)
-class Rehearsal:
+class SpeculativePlan:
     purpose: Hashable  # tells the step that it is for
     body: ActorState  # that it was planned from
     point: np.ndarray  # that the hand is to go to
