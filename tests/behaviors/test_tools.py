@@ -71,6 +71,20 @@ def test_a_hammer_in_the_fist_withstands_nearly_every_pull_in_pybullet():
 
 
 @needs_game
+def test_no_corner_passes_through_a_finger_between_two_steps_of_a_move_in_the_hand():
+    scene, top = vh.Scene(), 0.92251
+    body = scene.add_character("Body", model=GAME.parent / "rigs" / "sintel.glb", height=1.8135)
+    scene.add_object("Table", box=(1.2, top, 0.7), position=(0, 0.46125, 0.6), fixed=True)
+    model, place = GAME.parent / "objects" / "phillips_screwdriver.obj", (-0.25705, 0, 0.42983)
+    tool = scene.add_object("Thing", model=model, up="z", mass=0.097, position=place, heading=-128, on="Table")
+    task, depths = body.run("pick-up", object=tool), []
+    while not task.done:
+        scene.step(TICK)
+        depths += [arm.contacts(tool._thing).depth for arm in body._actor.arms.values() if arm.grip]
+    assert task.reason is None and max(depths) < 0.003
+
+
+@needs_game
 @pytest.mark.parametrize("heading", [60, 90, 120])
 def test_a_gloved_palm_takes_an_axe_without_sinking_into_it(heading, caplog):
     scene = vh.Scene()

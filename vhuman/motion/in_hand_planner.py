@@ -8,12 +8,14 @@ from itertools import product
 import numpy as np
 
 from ..animation.ik import solve
+from ..collision.policy import HAND
 from ..geometry.smoothing import gaussian_smoothed
 from ..geometry.solids import distances
 from ..geometry.transforms import Y, between, inverse, rigid, rotation, transform_points, unit
 from ..grasping.hold_test import brace_on, find_contacts, strength_of, target_of
 from ..grasping.in_hand import InHandMove
 from ..support.failure import Code, Failure, first_feasible
+from ..support.jobs import pause
 from ..world.ports.affordance import Affordance
 from ..world.world import solids_of
 from .motion_request import MotionRequest
@@ -24,6 +26,7 @@ _TILTS = np.radians(np.arange(0, 76, 1.5))
 _FLARES = np.radians([0, 25, 50]).tolist()
 _RAISED = 0.0005  # metres, since it sags between two steps
 _ROOM, _LEAST_ROOM = 0.002, 0.0003  # metres between the fingers and the support, and where there is no more
+_STRETCH, _MOST_STRETCHES = 0.0015, 8  # metres, and how many of them in a step
 _STEADY = 0.7  # the share of the thing's turn in the hand that is not made up for by the arm
 
 
@@ -109,3 +112,17 @@ def _prove_held(uptake: Uptake, request: MotionRequest) -> None:
         contacts = find_contacts(hand, posture, wrist, target)
         if fault := contacts.braced(brace_on(there, request.obstacles)).fault(there, strength, leeway=1.05):
             raise Failure(f"as the fingers work it into the hand, {fault}", Code.NO_GRASP)
+    _prove_shallow(move)
+
+
+def _prove_shallow(move: InHandMove) -> None:
+    """A corner can pass through a finger between those, so the depth is tested for each short stretch of the skin."""
+    hand, target = move.start.hand, target_of(move.start.thing)
+    centres = np.array([hand.sphere_centres(*own) for own in zip(move.postures, move.wrists, strict=True)])
+    for k, travel in enumerate(np.linalg.norm(np.diff(centres, axis=0), axis=2).max(1)):
+        pause()
+        for share in np.linspace(0, 1, 1 + min(int(travel / _STRETCH), _MOST_STRETCHES), endpoint=False)[1:]:
+            posture = move.postures[k] + share * (move.postures[k + 1] - move.postures[k])
+            depth = find_contacts(hand, posture, between(move.wrists[k], move.wrists[k + 1], share), target).depth
+            if depth > HAND.limit:
+                raise Failure(f"as the fingers work it into the hand, they go {1000 * depth:.0f} mm in", Code.NO_GRASP)
